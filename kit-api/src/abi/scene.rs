@@ -1,0 +1,265 @@
+//! The world as an update call sees it. All but the host table is plain data that refers by index.
+
+use super::{NONE, Pose};
+use crate::props::{CameraRef, TargetRef, TrackRef};
+use abi_stable::StableAbi;
+use glam::{DQuat, DVec2, DVec3};
+use std::ffi::{c_char, c_void};
+
+/// A run of items in one of the scene's arrays.
+#[repr(C)]
+#[derive(StableAbi, Clone, Copy, Debug, Default, PartialEq)]
+pub struct Span {
+    /// The index of the first.
+    pub first: u32,
+    /// How many there are.
+    pub count: u32,
+}
+
+impl Span {
+    /// The items that it covers.
+    pub fn of<T>(self, items: &[T]) -> &[T] {
+        &items[self.first as usize..][..self.count as usize]
+    }
+}
+
+/// Where something is on a track.
+#[repr(C)]
+#[derive(StableAbi, Clone, Copy, Debug, PartialEq)]
+pub struct TrackPosition {
+    /// The track.
+    pub track: TrackRef,
+    /// How many times it has passed the start of a closed track, less the times it went back.
+    pub lap: i32,
+    /// Metres along the centreline.
+    pub along: f64,
+    /// Metres to the right of it, on the banked surface.
+    pub across: f64,
+    /// Metres off that surface.
+    pub above: f64,
+}
+
+impl TrackPosition {
+    /// The position of something that rides no track.
+    pub const OFF_TRACK: Self = Self { track: TrackRef(NONE), lap: 0, along: 0.0, across: 0.0, above: 0.0 };
+}
+
+/// A target exists. Without this flag its other fields mean nothing.
+pub const TARGET_PRESENT: u32 = 1;
+
+/// Something that a camera can follow: one thing, or the weighted centre of a group.
+#[repr(C)]
+#[derive(StableAbi, Clone, Copy, Debug)]
+pub struct Target {
+    /// Where it is at the end of the step.
+    #[sabi(unsafe_opaque_field)]
+    pub position: DVec3,
+    /// It faces its own −Z.
+    #[sabi(unsafe_opaque_field)]
+    pub rotation: DQuat,
+    /// Metres a second, over the last step in which time passed.
+    #[sabi(unsafe_opaque_field)]
+    pub velocity: DVec3,
+    /// For a group, the radius about `position` that holds its members.
+    pub radius: f64,
+    /// Its place on a track, or [`TrackPosition::OFF_TRACK`].
+    pub track: TrackPosition,
+    /// A group's members in the scene.
+    pub members: Span,
+    /// The `TARGET_` flags.
+    pub flags: u32,
+}
+
+impl Target {
+    /// Whether it exists.
+    #[inline]
+    pub fn is_present(&self) -> bool {
+        self.flags & TARGET_PRESENT != 0
+    }
+
+    /// Its place on a track, if it rides one.
+    #[inline]
+    pub fn track_position(&self) -> Option<TrackPosition> {
+        (self.track.track.0 != NONE).then_some(self.track)
+    }
+}
+
+/// A target's part in a group.
+#[repr(C)]
+#[derive(StableAbi, Clone, Copy, Debug, PartialEq)]
+pub struct Member {
+    /// The target, which may be absent.
+    pub target: TargetRef,
+    /// Its pull on the group's centre.
+    pub weight: f64,
+    /// Its size in metres.
+    pub radius: f64,
+}
+
+/// A channel's input for one step. While no time passes, `look` and `zoom` are zero.
+#[repr(C)]
+#[derive(StableAbi, Clone, Copy, Debug, Default, PartialEq)]
+pub struct Input {
+    /// Right and forward, each from −1 to 1.
+    #[sabi(unsafe_opaque_field)]
+    pub movement: DVec2,
+    /// Degrees right and up, as from a mouse.
+    #[sabi(unsafe_opaque_field)]
+    pub look: DVec2,
+    /// Degrees a second right and up, as from a stick.
+    #[sabi(unsafe_opaque_field)]
+    pub look_rate: DVec2,
+    /// Notches of the wheel. Positive is closer.
+    pub zoom: f64,
+    /// Bit `n` is set while the scene's button `n` is held.
+    pub buttons: u64,
+}
+
+/// A button's name, padded with NUL.
+#[repr(C)]
+#[derive(StableAbi, Clone, Copy, Debug, PartialEq)]
+pub struct Button {
+    /// The bytes, of which the last is always NUL.
+    pub name: [u8; 64],
+}
+
+impl Button {
+    /// The button of that name, unless the name is too long.
+    pub fn named(name: &str) -> Option<Self> {
+        let mut button = Self { name: [0; 64] };
+        button.name[..63].get_mut(..name.len())?.copy_from_slice(name.as_bytes());
+        Some(button)
+    }
+}
+
+/// A track, as a run of the scene's samples. One with none no longer exists.
+#[repr(C)]
+#[derive(StableAbi, Clone, Copy, Debug, Default, PartialEq)]
+pub struct TrackSpan {
+    /// Its samples, in order. A closed track's last repeats its first.
+    pub samples: Span,
+    /// 1 for a loop, and otherwise 0.
+    pub closed: u32,
+}
+
+/// A point on a centreline. Between two, the line is the cubic that matches both tangents.
+#[repr(C)]
+#[derive(StableAbi, Clone, Copy, Debug, PartialEq)]
+pub struct TrackSample {
+    /// Metres from the start.
+    pub along: f64,
+    /// The point.
+    #[sabi(unsafe_opaque_field)]
+    pub position: DVec3,
+    /// The unit tangent.
+    #[sabi(unsafe_opaque_field)]
+    pub forward: DVec3,
+    /// The unit vector across the banked surface.
+    #[sabi(unsafe_opaque_field)]
+    pub right: DVec3,
+    /// Metres from edge to edge.
+    pub width: f64,
+}
+
+/// The candidate stands in every channel.
+pub const CANDIDATE_SHARED: u32 = 1;
+/// The candidate's `pose` is set.
+pub const CANDIDATE_POSED: u32 = 1 << 1;
+
+/// A camera that an arbiter may choose.
+#[repr(C)]
+#[derive(StableAbi, Clone, Copy, Debug)]
+pub struct Candidate {
+    /// Its name, without its channel.
+    pub name: CameraRef,
+    /// Its target, which may be absent.
+    pub target: TargetRef,
+    /// Its priority plus influences.
+    pub score: i64,
+    /// Its latest pose, before noise.
+    pub pose: Pose,
+    /// The `CANDIDATE_` flags.
+    pub flags: u32,
+}
+
+impl Candidate {
+    /// Whether it stands in every channel.
+    pub fn is_shared(&self) -> bool {
+        self.flags & CANDIDATE_SHARED != 0
+    }
+
+    /// Its latest pose. On standby it has one only if the arbiter asks for poses.
+    pub fn latest_pose(&self) -> Option<&Pose> {
+        (self.flags & CANDIDATE_POSED != 0).then_some(&self.pose)
+    }
+}
+
+/// Where a cast stopped.
+#[repr(C)]
+#[derive(StableAbi, Clone, Copy, Debug, Default, PartialEq)]
+pub struct Hit {
+    /// Metres that the sphere's centre travelled.
+    pub distance: f64,
+    /// The unit normal of the surface.
+    pub normal: [f64; 3],
+}
+
+/// What a kit may ask of the host during an update. Each function takes `context`.
+#[repr(C)]
+#[derive(StableAbi)]
+pub struct HostTable {
+    /// Passed to each function.
+    pub context: *mut c_void,
+    /// Sweeps a sphere between two points. Returns 1 and fills `hit` if something is in the way.
+    pub cast: unsafe extern "C" fn(
+        context: *mut c_void,
+        from: *const [f64; 3],
+        to: *const [f64; 3],
+        radius: f64,
+        hit: *mut Hit,
+    ) -> u32,
+    /// Writes a line to the host's log.
+    pub log: unsafe extern "C" fn(context: *mut c_void, text: *const c_char),
+    /// The host's extension of that name, or null if it has none.
+    pub extension: unsafe extern "C" fn(context: *mut c_void, name: *const c_char) -> *const c_void,
+}
+
+/// The scene of one update call. It and all that it points to are valid for that call alone.
+#[repr(C)]
+#[derive(StableAbi)]
+pub struct RawScene {
+    /// Seconds played, at the end of the step.
+    pub time: f64,
+    /// Seconds that pass in this call. It is never negative; at 0, a repeated call must change nothing.
+    pub dt: f64,
+    /// Targets and groups.
+    pub targets: *const Target,
+    /// How many there are.
+    pub target_count: usize,
+    /// The members of every group.
+    pub members: *const Member,
+    /// How many there are.
+    pub member_count: usize,
+    /// Tracks.
+    pub tracks: *const TrackSpan,
+    /// How many there are.
+    pub track_count: usize,
+    /// The samples of every track.
+    pub samples: *const TrackSample,
+    /// How many there are.
+    pub sample_count: usize,
+    /// Input, by channel.
+    pub inputs: *const Input,
+    /// How many there are.
+    pub input_count: usize,
+    /// The names behind the bits of [`Input::buttons`].
+    pub buttons: *const Button,
+    /// How many there are.
+    pub button_count: usize,
+    /// The candidates of every arbiter's job.
+    pub candidates: *const Candidate,
+    /// How many there are.
+    pub candidate_count: usize,
+    /// The way back to the host.
+    pub host: *const HostTable,
+}

@@ -1,0 +1,85 @@
+//! Yaw and pitch, in degrees. Yaw 0 faces −Z and grows to the left; pitch grows upward.
+
+use glam::{DQuat, DVec3};
+
+/// The same angle, from −180 to 180.
+#[inline]
+pub fn wrap(degrees: f64) -> f64 {
+    if degrees.abs() <= 180.0 { degrees } else { (degrees + 180.0).rem_euclid(360.0) - 180.0 }
+}
+
+/// The rotation with that yaw and pitch, and no roll.
+#[inline]
+pub fn rotation(yaw: f64, pitch: f64) -> DQuat {
+    DQuat::from_rotation_y(yaw.to_radians()) * DQuat::from_rotation_x(pitch.to_radians())
+}
+
+/// The level unit vector that a yaw faces.
+#[inline]
+pub fn direction(yaw: f64) -> DVec3 {
+    let (sin, cos) = yaw.to_radians().sin_cos();
+    DVec3::new(-sin, 0.0, -cos)
+}
+
+/// The yaw that faces along a vector, unless it is vertical.
+#[inline]
+pub fn yaw_along(vector: DVec3) -> Option<f64> {
+    let level = vector.x * vector.x + vector.z * vector.z;
+    (level > 1e-14 * vector.y * vector.y).then(|| f64::atan2(-vector.x, -vector.z).to_degrees())
+}
+
+/// The yaw of a rotation. Facing straight down, it is the way that the top of the view points.
+#[inline]
+pub fn yaw_of(rotation: DQuat) -> f64 {
+    yaw_along(rotation * DVec3::NEG_Z)
+        .unwrap_or_else(|| wrap(2.0 * rotation.y.atan2(rotation.w).to_degrees()))
+}
+
+/// The pitch of a rotation.
+#[inline]
+pub fn pitch_of(rotation: DQuat) -> f64 {
+    let forward = rotation * DVec3::NEG_Z;
+    forward.y.atan2(forward.x.hypot(forward.z)).to_degrees()
+}
+
+/// The rotation that faces along a vector with a level horizon. A vertical vector gets yaw 0.
+#[inline]
+pub fn facing(vector: DVec3) -> DQuat {
+    // (sin θ, 1 + cos θ) points along (sin θ/2, cos θ/2), so no trigonometry is needed. Near a half turn
+    // that cancels, and (1 − cos θ, sin θ) points the same way.
+    let level = (vector.x * vector.x + vector.z * vector.z).sqrt();
+    let (yaw_sin, yaw_cos) = match vector.z {
+        _ if level == 0.0 => (0.0, 1.0),
+        z if z <= 0.0 => (-vector.x, level - z),
+        z => ((level + z).copysign(-vector.x), vector.x.abs()),
+    };
+    let (pitch_sin, pitch_cos) = (vector.y, vector.length() + level);
+    let scaled =
+        DQuat::from_xyzw(yaw_cos * pitch_sin, yaw_sin * pitch_cos, -yaw_sin * pitch_sin, yaw_cos * pitch_cos);
+    let scale = scaled.length_recip();
+    if scale.is_finite() { scaled * scale } else { DQuat::IDENTITY }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn facing_a_direction_gives_back_its_yaw_and_pitch() {
+        for yaw in (-180..=180).step_by(15).map(f64::from) {
+            for pitch in (-85..=85).step_by(17).map(f64::from) {
+                let found = facing(rotation(yaw, pitch) * DVec3::NEG_Z * 7.0);
+                assert!(wrap(yaw_of(found) - yaw).abs() < 1e-9, "{yaw} {pitch}");
+                assert!((pitch_of(found) - pitch).abs() < 1e-9, "{yaw} {pitch}");
+                assert!((found * DVec3::X).y.abs() < 1e-12, "the horizon tilts at {yaw} {pitch}");
+            }
+        }
+    }
+
+    #[test]
+    fn straight_down_has_a_rotation_and_a_yaw() {
+        assert!((facing(DVec3::NEG_Y) * DVec3::NEG_Z).abs_diff_eq(DVec3::NEG_Y, 1e-12));
+        assert!((yaw_of(rotation(40.0, -90.0)) - 40.0).abs() < 1e-9);
+        assert_eq!(facing(DVec3::ZERO), DQuat::IDENTITY);
+    }
+}

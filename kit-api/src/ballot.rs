@@ -1,0 +1,48 @@
+//! One channel's choice, as an arbiter sees it.
+
+use crate::abi::{self, Job};
+use crate::driver::Scene;
+use crate::{CameraRef, Candidate, Step};
+
+/// A channel's candidates, and the arbiter's choice among them. A candidate is known by its index here.
+pub struct Ballot<'a> {
+    pub(crate) scene: &'a Scene<'a>,
+    pub(crate) job: &'a mut Job,
+}
+
+impl Ballot<'_> {
+    /// The channel's id.
+    pub fn channel(&self) -> u32 {
+        self.job.channel
+    }
+
+    /// The time, and the channel's target and input.
+    pub fn step(&self) -> Step<'_> {
+        Step { scene: self.scene, job: self.job }
+    }
+
+    /// The channel's enabled cameras, best first by the standard rules.
+    pub fn candidates(&self) -> &[Candidate] {
+        self.job.candidates.of(self.scene.candidates)
+    }
+
+    /// The standard arbiter's choice.
+    pub fn standard(&self) -> Option<usize> {
+        (self.job.candidates.count > 0).then_some(0)
+    }
+
+    /// The candidate that has won until now.
+    pub fn incumbent(&self) -> Option<usize> {
+        (self.job.incumbent != abi::NONE).then_some(self.job.incumbent as usize)
+    }
+
+    /// The best candidate of that name.
+    pub fn find(&self, name: CameraRef) -> Option<usize> {
+        self.candidates().iter().position(|candidate| candidate.name == name)
+    }
+
+    /// Makes a candidate the winner, or with `None` leaves the view to hold.
+    pub fn elect(&mut self, winner: Option<usize>) {
+        self.job.winner = winner.map_or(abi::NONE, |index| index.min(abi::NONE as usize - 1) as u32);
+    }
+}

@@ -1,0 +1,96 @@
+//! Damping that gives the same result at every frame rate.
+
+use crate::{Step, angle};
+use glam::{DQuat, DVec2, DVec3};
+use serde::{Deserialize, Serialize};
+use std::f64::consts::LN_2;
+use std::ops::{Add, Mul, Sub};
+
+/// A quantity that [`Damped`] can hold.
+pub trait Dampable:
+    Copy + Default + Add<Output = Self> + Sub<Output = Self> + Mul<f64, Output = Self>
+{
+}
+
+impl Dampable for f64 {}
+impl Dampable for DVec2 {}
+impl Dampable for DVec3 {}
+
+/// A value that trails a goal, and closes half the gap in each half-life. A half-life of 0 is rigid.
+///
+/// It starts on its goal, settles there when its camera wakes, and keeps its lag through a warp.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Damped<T> {
+    goal: Option<T>,
+    lag: T,
+}
+
+impl<T: Dampable> Damped<T> {
+    /// Trails a goal that moved evenly through the step, such as a target's position.
+    #[inline]
+    pub fn follow(&mut self, goal: T, half_life: f64, step: &Step) -> T {
+        self.advance(goal, step, |lag, last| Decay::over(step.dt(), half_life).trail(lag, goal - last))
+    }
+
+    /// Approaches a goal that stood still through the step, such as a setting or a held button.
+    #[inline]
+    pub fn ease(&mut self, goal: T, half_life: f64, step: &Step) -> T {
+        self.advance(goal, step, |lag, last| (lag + (goal - last)) * Decay::over(step.dt(), half_life).kept)
+    }
+
+    #[inline]
+    fn advance(&mut self, goal: T, step: &Step, next_lag: impl FnOnce(T, T) -> T) -> T {
+        self.lag = match self.goal.replace(goal) {
+            Some(_) if step.is_warp() && !step.is_waking() => self.lag,
+            Some(last) if !step.is_waking() => next_lag(self.lag, last),
+            _ => T::default(),
+        };
+        goal - self.lag
+    }
+}
+
+impl Damped<f64> {
+    /// Like [`follow`](Self::follow) for an angle in degrees, which takes the short way round.
+    #[inline]
+    pub fn follow_angle(&mut self, goal: f64, half_life: f64, step: &Step) -> f64 {
+        self.advance(goal, step, |lag, last| {
+            angle::wrap(Decay::over(step.dt(), half_life).trail(lag, angle::wrap(goal - last)))
+        })
+    }
+}
+
+impl Damped<DVec3> {
+    /// Like [`follow`](Self::follow), for a camera that turns with its target: a warp turns the lag too.
+    #[inline]
+    pub fn follow_turning(&mut self, goal: DVec3, half_life: f64, step: &Step) -> DVec3 {
+        if step.warp_turn() != 0.0 {
+            self.lag = DQuat::from_rotation_y(step.warp_turn().to_radians()) * self.lag;
+        }
+        self.follow(goal, half_life, step)
+    }
+}
+
+/// The exact solution of `lag' = velocity − k·lag` over one step, where `k = ln 2 / half-life`.
+struct Decay {
+    /// The share of the old lag that is left.
+    kept: f64,
+    /// The share of the goal's movement that becomes lag.
+    trailed: f64,
+}
+
+impl Decay {
+    #[inline]
+    fn over(dt: f64, half_life: f64) -> Self {
+        if half_life <= 0.0 {
+            return Self { kept: 0.0, trailed: 0.0 };
+        }
+        let rate = LN_2 * dt / half_life;
+        let closed = -(-rate).exp_m1();
+        Self { kept: 1.0 - closed, trailed: if rate > 0.0 { closed / rate } else { 1.0 } }
+    }
+
+    #[inline]
+    fn trail<T: Dampable>(&self, lag: T, moved: T) -> T {
+        lag * self.kept + moved * self.trailed
+    }
+}

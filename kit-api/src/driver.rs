@@ -1,0 +1,80 @@
+//! A registration with its Rust type erased: the safe mirror of the ABI. For hosts, not for kits.
+
+use crate::abi::{self, Button, Job, TrackSample, TrackSpan};
+use crate::props::{Prop, Value};
+use crate::{Candidate, Hit, Input, Lens, Member, Target};
+use std::any::Any;
+use std::ffi::CStr;
+
+pub use crate::track::{Knot, sample_track};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Camera,
+    Stage,
+    Mover,
+    Arbiter,
+}
+
+impl Role {
+    pub const ALL: [Self; 4] = [Self::Camera, Self::Stage, Self::Mover, Self::Arbiter];
+
+    pub fn noun(self) -> &'static str {
+        ["camera", "stage", "mover", "arbiter"][self as usize]
+    }
+
+    pub fn extension(self) -> &'static CStr {
+        [abi::CAMERAS, abi::STAGES, abi::MOVERS, abi::ARBITERS][self as usize]
+    }
+}
+
+/// All that can be known of a registration without running it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Declaration {
+    pub role: Role,
+    pub name: String,
+    pub description: String,
+    pub props: Vec<Prop>,
+    /// The ABI's `TYPE_` flags.
+    pub flags: u32,
+    pub state_version: u32,
+    pub lens: Lens,
+}
+
+/// Owns and runs the instances of one registration. Each method is its namesake in [`abi::TypeDecl`].
+pub trait Driver: Send {
+    fn create(&mut self, props: &Value) -> Result<u64, String>;
+    fn set_props(&mut self, instance: u64, props: &Value) -> Result<(), String>;
+    fn destroy(&mut self, instance: u64) -> Result<(), String>;
+    fn save(&mut self, instance: u64) -> Result<Vec<u8>, String>;
+    fn restore(&mut self, instance: u64, state: &[u8]) -> Result<(), String>;
+    fn update(&mut self, scene: &Scene, jobs: &mut [Job]) -> Result<(), String>;
+}
+
+/// The safe mirror of [`abi::HostTable`].
+pub trait Services {
+    fn cast(&self, from: [f64; 3], to: [f64; 3], radius: f64) -> Option<Hit>;
+    fn log(&self, text: &str);
+}
+
+/// The safe mirror of [`abi::RawScene`].
+#[derive(Clone, Copy)]
+pub struct Scene<'a> {
+    pub time: f64,
+    pub dt: f64,
+    pub targets: &'a [Target],
+    pub members: &'a [Member],
+    pub tracks: &'a [TrackSpan],
+    pub samples: &'a [TrackSample],
+    pub inputs: &'a [Input],
+    pub buttons: &'a [Button],
+    pub candidates: &'a [Candidate],
+    pub host: &'a dyn Services,
+}
+
+/// Says what a caught panic was about.
+pub fn describe_panic(payload: &(dyn Any + Send)) -> String {
+    let text =
+        payload.downcast_ref::<&str>().copied().or(payload.downcast_ref::<String>().map(String::as_str));
+    format!("it panicked: {}", text.unwrap_or("no message"))
+}

@@ -1,0 +1,112 @@
+//! The driver behind every registration that is written in Rust.
+
+use crate::abi::{self, Job};
+use crate::driver::{Driver, Scene};
+use crate::props::Value;
+use crate::{Arbiter, Ballot, Camera, Mover, Placement, Pose, Props, Stage, State, Step};
+
+/// Runs one instance on its jobs.
+pub(crate) trait Run<T, P>: Fn(&mut T, &P, &Scene, &mut [Job]) + Send {}
+
+impl<T, P, F: Fn(&mut T, &P, &Scene, &mut [Job]) + Send> Run<T, P> for F {}
+
+/// The instances of one type, side by side. An instance's number is its slot.
+pub(crate) struct Pool<T, P, F> {
+    slots: Vec<Option<(T, P)>>,
+    free: Vec<usize>,
+    run: F,
+}
+
+impl<T: State, P: Props, F: Run<T, P>> Pool<T, P, F> {
+    pub(crate) fn new(run: F) -> Self {
+        Self { slots: Vec::new(), free: Vec::new(), run }
+    }
+}
+
+#[inline]
+fn find<I>(slots: &mut [Option<I>], instance: u64) -> Result<&mut I, String> {
+    slots
+        .get_mut(instance as usize)
+        .and_then(Option::as_mut)
+        .ok_or_else(|| format!("there is no instance {instance}"))
+}
+
+fn read<P: Props>(props: &Value) -> Result<P, String> {
+    P::read(props).ok_or_else(|| "the props do not match their declaration".to_owned())
+}
+
+impl<T: State, P: Props, F: Run<T, P>> Driver for Pool<T, P, F> {
+    fn create(&mut self, props: &Value) -> Result<u64, String> {
+        let instance = (T::default(), read(props)?);
+        let slot = self.free.pop().unwrap_or_else(|| {
+            self.slots.push(None);
+            self.slots.len() - 1
+        });
+        self.slots[slot] = Some(instance);
+        Ok(slot as u64)
+    }
+
+    fn set_props(&mut self, instance: u64, props: &Value) -> Result<(), String> {
+        find(&mut self.slots, instance)?.1 = read(props)?;
+        Ok(())
+    }
+
+    fn destroy(&mut self, instance: u64) -> Result<(), String> {
+        find(&mut self.slots, instance)?;
+        self.free.push(instance as usize);
+        self.slots[instance as usize] = None;
+        Ok(())
+    }
+
+    fn save(&mut self, instance: u64) -> Result<Vec<u8>, String> {
+        rmp_serde::to_vec_named(&find(&mut self.slots, instance)?.0).map_err(|error| error.to_string())
+    }
+
+    fn restore(&mut self, instance: u64, state: &[u8]) -> Result<(), String> {
+        find(&mut self.slots, instance)?.0 =
+            rmp_serde::from_slice(state).map_err(|error| error.to_string())?;
+        Ok(())
+    }
+
+    fn update(&mut self, scene: &Scene, jobs: &mut [Job]) -> Result<(), String> {
+        for jobs in jobs.chunk_by_mut(|a, b| a.instance == b.instance) {
+            let (state, props) = find(&mut self.slots, jobs[0].instance)?;
+            (self.run)(state, props, scene, jobs);
+        }
+        Ok(())
+    }
+}
+
+#[inline]
+pub(crate) fn run_camera<T: Camera>(camera: &mut T, props: &T::Props, scene: &Scene, jobs: &mut [Job]) {
+    for job in jobs {
+        if let Some(pose) = camera.update(props, &Step { scene, job }) {
+            (job.pose, job.result) = (pose, abi::RESULT_POSE);
+        }
+    }
+}
+
+#[inline]
+pub(crate) fn run_stage<T: Stage>(stage: &mut T, props: &T::Props, scene: &Scene, jobs: &mut [Job]) {
+    for job in jobs {
+        job.pose = stage.update(props, &Step { scene, job }, job.pose);
+        job.result = abi::RESULT_POSE;
+    }
+}
+
+#[inline]
+pub(crate) fn run_mover<T: Mover>(mover: &mut T, props: &T::Props, scene: &Scene, jobs: &mut [Job]) {
+    for job in jobs {
+        match mover.update(props, &Step { scene, job }) {
+            Some(Placement::World(position, rotation)) => {
+                (job.pose, job.result) = (Pose::new(position, rotation), abi::RESULT_POSE);
+            }
+            Some(Placement::Track(track)) => (job.track, job.result) = (track, abi::RESULT_TRACK),
+            None => {}
+        }
+    }
+}
+
+pub(crate) fn run_arbiter<T: Arbiter>(arbiter: &mut T, props: &T::Props, scene: &Scene, jobs: &mut [Job]) {
+    arbiter.evaluate(props, jobs.iter_mut().map(|job| Ballot { scene, job }));
+}

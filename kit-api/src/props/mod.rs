@@ -1,0 +1,136 @@
+//! Typed settings, declared once.
+//!
+//! `#[derive(Props)]` on a struct declares a prop for each field. Its doc comment is the help, and
+//! `#[prop(default = …, min = …, max = …, unit = "…")]` gives the rest. The host checks every config and
+//! call against the declaration, so a registration never sees a value that is missing or out of range.
+//!
+//! | Field | In a config |
+//! |---|---|
+//! | `bool`, `i64`, `f64`, `String` | the same |
+//! | `DVec3` | `[x, y, z]` |
+//! | a plain enum that derives `Props` | a variant's name in snake case |
+//! | [`TargetRef`], [`TrackRef`], [`CameraRef`] | a name |
+//! | `Option<T>` | a `T`, or left out |
+//! | `Vec<T>` | a list |
+//! | a struct that derives `Props` | a table |
+//!
+//! A prop with no default is required, except that an option is `None`, a list is empty, and a table takes
+//! its own fields' defaults.
+
+mod types;
+
+pub use camkit_api_derive::Props;
+pub use types::{CameraRef, TargetRef, TrackRef};
+
+/// A registration's settings. Derive it, or use `()` for none.
+pub trait Props: PropType + Send + 'static {
+    /// The declaration of each field, in order.
+    fn declare() -> Vec<Prop>;
+}
+
+/// A type that a prop can have.
+pub trait PropType: Sized {
+    /// How a default is written.
+    type Literal;
+
+    /// What a config may give for it.
+    fn kind() -> Kind;
+
+    /// A default as a value.
+    fn literal(literal: Self::Literal) -> Value;
+
+    /// Reads a value, unless it is of another kind.
+    fn read(value: &Value) -> Option<Self>;
+}
+
+/// The declaration of one prop.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Prop {
+    /// Its key in a config.
+    pub name: String,
+    /// What it does.
+    pub help: String,
+    /// What it holds.
+    pub kind: Kind,
+    /// Its value when a config gives none.
+    pub default: Value,
+    /// The least that a number in it may be.
+    pub min: f64,
+    /// The most that a number in it may be.
+    pub max: f64,
+    /// Such as `m` or `s`, or empty.
+    pub unit: String,
+}
+
+impl Prop {
+    /// A prop with no default, range or unit.
+    pub fn new(name: &str, help: &str, kind: Kind) -> Self {
+        Self {
+            name: name.to_owned(),
+            help: help.to_owned(),
+            kind,
+            default: Value::None,
+            min: f64::NEG_INFINITY,
+            max: f64::INFINITY,
+            unit: String::new(),
+        }
+    }
+}
+
+/// What a prop holds. The ABI freezes this list.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Kind {
+    /// True or false.
+    Bool,
+    /// A whole number.
+    Int,
+    /// A finite number.
+    Float,
+    /// Text.
+    Text,
+    /// Three finite numbers.
+    Vector,
+    /// One of these names.
+    Choice(Vec<String>),
+    /// The name of a target or group, which need not exist yet.
+    Target,
+    /// The name of a track.
+    Track,
+    /// The name of a camera, without its channel.
+    Camera,
+    /// That kind, or nothing.
+    Optional(Box<Kind>),
+    /// Any number of that kind.
+    List(Box<Kind>),
+    /// A table of further props.
+    Record(Vec<Prop>),
+}
+
+/// A checked value. The ABI freezes this list.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Value {
+    /// Nothing.
+    None,
+    /// True or false.
+    Bool(bool),
+    /// A whole number.
+    Int(i64),
+    /// A finite number.
+    Float(f64),
+    /// Text.
+    Text(String),
+    /// Three finite numbers.
+    Vector([f64; 3]),
+    /// A choice, target, track or camera name.
+    Index(u32),
+    /// A list's items, or a record's fields in declared order.
+    List(Vec<Value>),
+}
+
+impl Value {
+    /// A list's items or a record's fields.
+    pub fn items(&self) -> Option<&[Value]> {
+        if let Self::List(items) = self { Some(items) } else { None }
+    }
+}

@@ -1,0 +1,131 @@
+//! What a registration can see while it updates.
+
+use crate::abi::{self, Button, Job};
+use crate::driver::Scene;
+use crate::{Hit, Input, Lens, Member, Pose, Target, TargetRef, Track, TrackRef};
+use glam::{DVec2, DVec3};
+
+/// One instance's view of one update.
+///
+/// Besides the update in which time passes, there may be others with a [`dt`](Self::dt) of 0: in a pause,
+/// or just after a warp or an edit. Repeating one of those must change nothing.
+#[derive(Clone, Copy)]
+pub struct Step<'a> {
+    pub(crate) scene: &'a Scene<'a>,
+    pub(crate) job: &'a Job,
+}
+
+impl<'a> Step<'a> {
+    /// The seconds that pass. Never negative.
+    #[inline]
+    pub fn dt(&self) -> f64 {
+        self.scene.dt
+    }
+
+    /// The seconds played, at the end of this update.
+    #[inline]
+    pub fn time(&self) -> f64 {
+        self.scene.time
+    }
+
+    /// The camera's target, the thing that a mover moves, or the target of an arbiter's channel.
+    #[inline]
+    pub fn target(&self) -> Option<&'a Target> {
+        self.find(TargetRef(self.job.target))
+    }
+
+    /// The target that a prop or a group names, while it exists.
+    #[inline]
+    pub fn find(&self, target: TargetRef) -> Option<&'a Target> {
+        self.scene.targets.get(target.0 as usize).filter(|target| target.is_present())
+    }
+
+    /// Every target and group, starting with the config's targets in their order.
+    pub fn targets(&self) -> impl Iterator<Item = (TargetRef, &'a Target)> + use<'a> {
+        (0..).map(TargetRef).zip(self.scene.targets).filter(|(_, target)| target.is_present())
+    }
+
+    /// A group's members. A single target has none.
+    pub fn members(&self, group: &Target) -> &'a [Member] {
+        group.members.of(self.scene.members)
+    }
+
+    /// The track that a prop or a track position names, while it exists.
+    #[inline]
+    pub fn track(&self, track: TrackRef) -> Option<Track<'a>> {
+        Track::in_scene(self.scene.tracks, self.scene.samples, track)
+    }
+
+    /// The input of the instance's channel.
+    #[inline]
+    pub fn input(&self) -> Input {
+        self.scene.inputs.get(self.job.channel as usize).copied().unwrap_or_default()
+    }
+
+    /// Degrees that the player looked right and up in this step, by mouse and stick together.
+    #[inline]
+    pub fn look(&self) -> DVec2 {
+        let input = self.input();
+        input.look + input.look_rate * self.dt()
+    }
+
+    /// Whether the player holds the button of that name.
+    pub fn button(&self, name: &str) -> bool {
+        let (held, wanted) = (self.input().buttons, Button::named(name));
+        (0..u64::BITS)
+            .zip(self.scene.buttons)
+            .any(|(bit, button)| held >> bit & 1 == 1 && Some(*button) == wanted)
+    }
+
+    /// Width over height of the narrowest view that draws the camera.
+    #[inline]
+    pub fn aspect(&self) -> f64 {
+        self.job.aspect
+    }
+
+    /// The camera's lens, as configured.
+    #[inline]
+    pub fn lens(&self) -> Lens {
+        self.job.pose.lens
+    }
+
+    /// Whether the camera is new, was on standby or last returned no pose, so that it should settle at once.
+    #[inline]
+    pub fn is_waking(&self) -> bool {
+        self.job.flags & abi::JOB_WAKING != 0
+    }
+
+    /// Whether this update only reports a teleport. [`Damped`](crate::Damped) deals with that by itself.
+    #[inline]
+    pub fn is_warp(&self) -> bool {
+        self.job.flags & abi::JOB_WARP != 0
+    }
+
+    /// Degrees of yaw that a warp turned the target by. It is 0 in any other update.
+    #[inline]
+    pub fn warp_turn(&self) -> f64 {
+        self.job.turn
+    }
+
+    /// The view that a waking camera takes over, or the one through which a mover's player looks.
+    #[inline]
+    pub fn view(&self) -> Option<&'a Pose> {
+        (self.job.flags & abi::JOB_HAS_VIEW != 0).then_some(&self.job.pose)
+    }
+
+    /// The view whose angles a waking camera should take, because its blend has `inherit`.
+    #[inline]
+    pub fn inherited(&self) -> Option<&'a Pose> {
+        self.view().filter(|_| self.job.flags & abi::JOB_INHERIT != 0)
+    }
+
+    /// Sweeps a sphere through the game's physics, and returns the first thing in its way.
+    pub fn cast(&self, from: DVec3, to: DVec3, radius: f64) -> Option<Hit> {
+        self.scene.host.cast(from.into(), to.into(), radius)
+    }
+
+    /// Writes a line to the host's log. A kit's own logger is not the host's.
+    pub fn log(&self, text: &str) {
+        self.scene.host.log(text);
+    }
+}

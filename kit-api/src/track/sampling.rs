@@ -1,0 +1,96 @@
+//! Turns a track's points into samples measured by arc length.
+
+use crate::abi::TrackSample;
+use glam::{DQuat, DVec3};
+
+const SAMPLES_PER_SEGMENT: u32 = 32;
+
+/// The nodes and weights of three-point Gauss–Legendre quadrature on `[0, 1]`.
+const QUADRATURE: [(f64, f64); 3] =
+    [(0.112_701_665_379_258_3, 5.0 / 18.0), (0.5, 8.0 / 18.0), (0.887_298_334_620_741_7, 5.0 / 18.0)];
+
+/// A point that a track passes through.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[allow(missing_docs)]
+pub struct Knot {
+    pub position: DVec3,
+    pub width: f64,
+    /// Degrees that the right edge is lowered by.
+    pub bank: f64,
+}
+
+/// Samples the centripetal Catmull-Rom spline through `knots`: at least two, with no two neighbours alike.
+pub fn sample_track(knots: &[Knot], closed: bool) -> Vec<TrackSample> {
+    let count = knots.len();
+    let segments = if closed { count } else { count - 1 };
+    // An open track's first and last chords stand in for those beyond its ends.
+    let chord = |segment: isize| {
+        let index =
+            if closed { segment.rem_euclid(count as isize) } else { segment.clamp(0, count as isize - 2) };
+        knots[(index as usize + 1) % count].position - knots[index as usize].position
+    };
+
+    let mut samples = Vec::with_capacity(segments * SAMPLES_PER_SEGMENT as usize + 1);
+    let (mut along, mut level_right) = (0.0, DVec3::X);
+    let piece = 1.0 / f64::from(SAMPLES_PER_SEGMENT);
+    for segment in 0..segments {
+        let (from, to) = (&knots[segment], &knots[(segment + 1) % count]);
+        let chords = [-1, 0, 1].map(|offset| chord(segment as isize + offset));
+        let curve = Cubic::centripetal(chords);
+        for index in u32::from(segment > 0)..=SAMPLES_PER_SEGMENT {
+            let t = f64::from(index) * piece;
+            if index > 0 {
+                along += curve.length(t - piece, t);
+            }
+            let forward = curve.velocity(t).normalize_or(chords[1].normalize());
+            // A level "right" would flip where the track goes over the vertical, so there it is carried on.
+            let level = forward.cross(DVec3::Y);
+            level_right = if level.length_squared() < 1e-6 {
+                level_right.reject_from_normalized(forward).normalize_or(forward.any_orthonormal_vector())
+            } else if forward.y.abs() > 0.5 || level_right.dot(level) < -0.9 * level.length() {
+                level.normalize() * if samples.is_empty() { 1.0 } else { level_right.dot(level).signum() }
+            } else {
+                level.normalize()
+            };
+            let eased = t * t * (3.0 - 2.0 * t);
+            let bank = from.bank + (to.bank - from.bank) * eased;
+            samples.push(TrackSample {
+                along,
+                position: from.position + curve.offset(t),
+                forward,
+                right: DQuat::from_axis_angle(forward, bank.to_radians()) * level_right,
+                width: from.width + (to.width - from.width) * eased,
+            });
+        }
+    }
+    samples
+}
+
+/// One segment, relative to its start so that it stays exact far from the origin.
+struct Cubic([DVec3; 3]);
+
+impl Cubic {
+    /// The segment along the middle one of three chords, where each takes the square root of its length in time.
+    fn centripetal(chords: [DVec3; 3]) -> Self {
+        let times = chords.map(|chord| chord.length().sqrt());
+        let tangent = |a: usize, b: usize| {
+            (chords[a] / times[a] + chords[b] / times[b] - (chords[a] + chords[b]) / (times[a] + times[b]))
+                * times[1]
+        };
+        let (leave, arrive) = (tangent(0, 1), tangent(1, 2));
+        Self([leave, chords[1] * 3.0 - leave * 2.0 - arrive, leave + arrive - chords[1] * 2.0])
+    }
+
+    fn offset(&self, t: f64) -> DVec3 {
+        (self.0[0] + (self.0[1] + self.0[2] * t) * t) * t
+    }
+
+    fn velocity(&self, t: f64) -> DVec3 {
+        self.0[0] + (self.0[1] * 2.0 + self.0[2] * (3.0 * t)) * t
+    }
+
+    fn length(&self, from: f64, to: f64) -> f64 {
+        let speed = |node: f64| self.velocity(from + (to - from) * node).length();
+        QUADRATURE.iter().map(|&(node, weight)| speed(node) * weight).sum::<f64>() * (to - from)
+    }
+}

@@ -1,0 +1,81 @@
+//! The `ride` camera.
+
+use camkit_api::prelude::*;
+
+/// The settings of the `ride` camera.
+#[derive(Props)]
+#[non_exhaustive]
+pub struct RideProps {
+    /// How far back along the centreline from the rider it runs.
+    #[prop(default = 6.0, min = 0.0, unit = "m")]
+    pub behind: f64,
+    /// How far above the centreline it runs.
+    #[prop(default = 3.0, min = 0.0, unit = "m")]
+    pub height: f64,
+    /// How far past the rider it aims.
+    #[prop(default = 8.0, min = 0.0, unit = "m")]
+    pub look_ahead: f64,
+    /// The time to close half the gap to the rider. The faster they go, the further it drops back.
+    #[prop(default = 0.06, min = 0.0, unit = "s")]
+    pub half_life: f64,
+    /// The share of the rider's sideways movement that it follows. At 0 it keeps to the centreline.
+    #[prop(default = 0.0, min = 0.0, max = 1.0)]
+    pub sway: f64,
+}
+
+/// A target that rides a track.
+#[non_exhaustive]
+pub struct Rider<'a> {
+    /// The track.
+    pub track: Track<'a>,
+    /// Where on it the target is.
+    pub position: TrackPosition,
+}
+
+impl<'a> Rider<'a> {
+    fn of(target: &Target, step: &Step<'a>) -> Option<Self> {
+        let position = target.track_position()?;
+        Some(Self { track: step.track(position.track)?, position })
+    }
+}
+
+/// The camera's own target if that rides a track, or else the first target that does.
+pub fn find_track_rider<'a>(step: &Step<'a>) -> Option<Rider<'a>> {
+    let others = step.targets().map(|(_, target)| target);
+    step.target().into_iter().chain(others).find_map(|target| Rider::of(target, step))
+}
+
+/// The shot of a rider who is `along` metres down a track, shifted `across` metres to the right.
+pub fn aim_along_track(track: &Track, along: f64, across: f64, props: &RideProps) -> Pose {
+    let eye = track.at(along - props.behind).offset(across, 0.0) + DVec3::Y * props.height;
+    Pose::looking_at(eye, track.at(along + props.look_ahead).offset(across, 0.0))
+}
+
+/// The `ride` camera. It is damped in track coordinates, so its lag never cuts a corner or a crest.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Ride {
+    track: Option<TrackRef>,
+    /// Metres along and across.
+    place: Damped<DVec2>,
+    had_own_rider: bool,
+}
+
+impl Camera for Ride {
+    type Props = RideProps;
+    const LENS: Lens = Lens::STANDARD.with_fov(52.0);
+
+    fn update(&mut self, props: &RideProps, step: &Step) -> Option<Pose> {
+        match step.target() {
+            // The view holds when its own rider is removed, and does not leap to a rival.
+            None if self.had_own_rider => return None,
+            target => self.had_own_rider = target.is_some_and(|target| target.track_position().is_some()),
+        }
+        let Rider { track, position } = find_track_rider(step)?;
+        if self.track.replace(position.track) != Some(position.track) && !step.is_warp() {
+            self.place = Damped::default();
+        }
+        let goal = DVec2::new(track.distance(&position), position.across * props.sway);
+        let place = self.place.follow(goal, props.half_life, step);
+        Some(aim_along_track(&track, place.x, place.y, props))
+    }
+}

@@ -99,18 +99,14 @@ impl Arena {
 /// `items` is null, or points to `count` items that outlive `'a`.
 pub unsafe fn slice<'a, T>(items: *const T, count: usize) -> &'a [T] {
     // SAFETY: the caller's promise.
-    if items.is_null() { &[] } else { unsafe { std::slice::from_raw_parts(items, count) } }
+    unsafe { if items.is_null() { &[] } else { std::slice::from_raw_parts(items, count) } }
 }
 
 /// # Safety
 /// `text` is null, or ends in NUL.
 pub unsafe fn read_text(text: *const c_char) -> String {
     // SAFETY: the caller's promise.
-    if text.is_null() {
-        String::new()
-    } else {
-        unsafe { CStr::from_ptr(text) }.to_string_lossy().into_owned()
-    }
+    unsafe { if text.is_null() { c"" } else { CStr::from_ptr(text) } }.to_string_lossy().into_owned()
 }
 
 /// # Safety

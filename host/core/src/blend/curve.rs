@@ -1,0 +1,51 @@
+//! How a blend's weight rises with time.
+
+use serde::Deserialize;
+use std::f64::consts::PI;
+
+/// Each starts at 0, ends at 1 and never goes back.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Curve {
+    /// At an even pace.
+    Linear,
+    /// Starts gently.
+    EaseIn,
+    /// Ends gently.
+    EaseOut,
+    /// Starts and ends gently.
+    #[default]
+    EaseInOut,
+    /// Starts very gently, and arrives hard.
+    CubicIn,
+    /// Leaves hard, and ends very gently.
+    CubicOut,
+    /// Lingers at both ends.
+    CubicInOut,
+    /// Half a cosine wave.
+    SineInOut,
+    /// Starts and ends with no acceleration either.
+    Smoother,
+    /// No blend at all.
+    Cut,
+}
+
+impl Curve {
+    /// The weight at a share `t` of the time.
+    pub fn weight(self, t: f64) -> f64 {
+        let rest = 1.0 - t;
+        match self {
+            Self::Linear => t,
+            Self::EaseIn => t * t,
+            Self::EaseOut => 1.0 - rest * rest,
+            Self::EaseInOut => t * t * (3.0 - 2.0 * t),
+            Self::CubicIn => t.powi(3),
+            Self::CubicOut => 1.0 - rest.powi(3),
+            Self::CubicInOut if t < 0.5 => 4.0 * t.powi(3),
+            Self::CubicInOut => 1.0 - 4.0 * rest.powi(3),
+            Self::SineInOut => (1.0 - (PI * t).cos()) / 2.0,
+            Self::Smoother => t.powi(3) * (t * (6.0 * t - 15.0) + 10.0),
+            Self::Cut => 1.0,
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! The pose between two others.
+
+use camkit_api::{Lens, Pose, angle};
+use glam::{DQuat, DVec3, FloatExt};
+use serde::Deserialize;
+
+/// The way that the eye travels.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Shape {
+    /// Straight.
+    #[default]
+    Linear,
+    /// Round the subject's vertical axis, and evenly up or down.
+    Cylindrical,
+    /// Round and over the subject, at an evenly changing distance.
+    Spherical,
+}
+
+/// Which way round a blend goes. It takes the short way at first and then sticks to it, so the view does not
+/// flip when two moving cameras pass through facing opposite ways.
+#[derive(Clone, Copy, Default)]
+pub struct Winding {
+    orbit: Option<f64>,
+    yaw: Option<f64>,
+}
+
+/// The angle `turn`, plus as many whole turns as bring it nearest to the last one, or at first to `hint`.
+fn wind(last: &mut Option<f64>, turn: f64, hint: f64) -> f64 {
+    let near = last.unwrap_or(hint);
+    *last.insert(near + angle::wrap(turn - near))
+}
+
+pub fn between(from: &Pose, to: &Pose, weight: f64, shape: Shape, winding: &mut Winding) -> Pose {
+    let subjects =
+        from.subject().or(to.subject()).map(|either| [from, to].map(|pose| pose.subject().unwrap_or(either)));
+    let position = match subjects {
+        Some(pivots) if shape != Shape::Linear => {
+            let arms = [(from, pivots[0]), (to, pivots[1])].map(|(pose, pivot)| Arm::of(pose, pivot));
+            pivots[0].lerp(pivots[1], weight) + Arm::between(&arms, weight, shape, &mut winding.orbit)
+        }
+        _ => from.position + (to.position - from.position) * weight,
+    };
+
+    // Yaw blends apart from tilt, which keeps a level horizon level.
+    let [(from_yaw, from_tilt), (to_yaw, to_tilt)] = [from, to].map(|pose| split_yaw(pose.rotation));
+    let yaw = from_yaw + wind(&mut winding.yaw, to_yaw - from_yaw, winding.orbit.unwrap_or(0.0)) * weight;
+    let rotation = DQuat::from_rotation_y(yaw.to_radians()) * from_tilt.slerp(to_tilt, weight);
+
+    let mut pose = Pose::new(position, rotation).with_lens(lens_between(from.lens, to.lens, weight));
+    if let Some([from_subject, to_subject]) = subjects {
+        pose = pose.about(from_subject + (to_subject - from_subject) * weight);
+        // Where only one camera has a subject, the other's framing of it means nothing.
+        if from.subject().and(to.subject()).is_some() {
+            pose.rotation = keep_framed(&pose, from, to, weight);
+        }
+    }
+    pose.rotation = pose.rotation.normalize();
+    pose
+}
+
+/// The height that the lens frames changes evenly, which its angle would not.
+fn lens_between(from: Lens, to: Lens, weight: f64) -> Lens {
+    if from == to {
+        return from;
+    }
+    let [from_height, to_height] = [from, to].map(|lens| (lens.fov.to_radians() / 2.0).tan());
+    let fov = 2.0 * from_height.lerp(to_height, weight).atan().to_degrees();
+    Lens { fov, near: from.near.lerp(to.near, weight), far: from.far.lerp(to.far, weight) }
+}
+
+/// Splits a rotation into degrees about the vertical, and the rest. It holds straight up and down too.
+fn split_yaw(rotation: DQuat) -> (f64, DQuat) {
+    let yaw = 2.0 * rotation.y.atan2(rotation.w);
+    (yaw.to_degrees(), DQuat::from_rotation_y(-yaw) * rotation)
+}
+
+/// An eye's place about its pivot.
+struct Arm {
+    yaw: f64,
+    out: f64,
+    up: f64,
+}
+
+impl Arm {
+    fn of(pose: &Pose, pivot: DVec3) -> Self {
+        let offset = pose.position - pivot;
+        let yaw = angle::yaw_along(-offset).unwrap_or_else(|| angle::yaw_of(pose.rotation));
+        Self { yaw, out: offset.x.hypot(offset.z), up: offset.y }
+    }
+
+    fn between([from, to]: &[Self; 2], weight: f64, shape: Shape, winding: &mut Option<f64>) -> DVec3 {
+        let (out, up) = if shape == Shape::Spherical {
+            let reach = from.out.hypot(from.up).lerp(to.out.hypot(to.up), weight);
+            let (sin, cos) = from.up.atan2(from.out).lerp(to.up.atan2(to.out), weight).sin_cos();
+            (reach * cos, reach * sin)
+        } else {
+            (from.out.lerp(to.out, weight), from.up.lerp(to.up, weight))
+        };
+        DVec3::Y * up - angle::direction(from.yaw + wind(winding, to.yaw - from.yaw, 0.0) * weight) * out
+    }
+}
+
+/// Turns a blended pose so that its subject moves evenly across the screen. The turn fades out wherever it
+/// would whip round: close to the subject, over it, or facing away from it.
+fn keep_framed(pose: &Pose, from: &Pose, to: &Pose, weight: f64) -> DQuat {
+    let fade = |value: f64, none: f64, full: f64| ((value - none) / (full - none)).clamp(0.0, 1.0);
+    let [from_sight, to_sight] = [from, to].map(|end| end.rotation.inverse() * (end.subject - end.position));
+    let on_screen = from_sight.normalize_or_zero().lerp(to_sight.normalize_or_zero(), weight);
+    let sight = pose.subject - pose.position;
+    let (Some(framed), Some(wanted)) = ((pose.rotation * on_screen).try_normalize(), sight.try_normalize())
+    else {
+        return pose.rotation;
+    };
+    let nearness = sight.length() / from_sight.length().lerp(to_sight.length(), weight);
+    let strength =
+        fade(nearness, 0.05, 0.3) * fade(framed.dot(wanted), -0.5, 0.0) * fade(on_screen.length(), 0.1, 0.5);
+
+    let pan = angle::yaw_along(wanted)
+        .zip(angle::yaw_along(framed))
+        .map_or(0.0, |(wanted, framed)| angle::wrap(wanted - framed));
+    let levelness = fade(framed.y.abs().max(wanted.y.abs()), 0.99, 0.9) * fade(pan.abs(), 170.0, 120.0);
+    let panned = DQuat::from_rotation_y((pan * levelness * strength).to_radians());
+    DQuat::IDENTITY.slerp(DQuat::from_rotation_arc(panned * framed, wanted), strength)
+        * panned
+        * pose.rotation
+}

@@ -1,0 +1,67 @@
+//! The types that every host has. They use nothing that a kit could not.
+
+mod chase;
+mod classic;
+mod fixed;
+mod fly;
+mod follow;
+mod orbit;
+mod shooter;
+mod side;
+mod walk;
+
+use camkit_api::Registration;
+
+macro_rules! cameras {
+    ($($variant:ident = $name:literal, $camera:ty, $description:literal;)*) => {
+        /// The built-in cameras. A game's or a kit's is a plain string beside these.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum CameraType {
+            $(#[doc = $description] $variant,)*
+        }
+
+        impl CameraType {
+            /// Every built-in camera.
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
+
+            /// What a config calls it.
+            pub const fn name(self) -> &'static str {
+                match self { $(Self::$variant => $name,)* }
+            }
+        }
+
+        fn cameras() -> Vec<Registration> {
+            vec![$(Registration::camera::<$camera>($name, $description)),*]
+        }
+    };
+}
+
+cameras! {
+    Default = "default", orbit::FreeOrbit, "Orbits the target; the player looks around and zooms";
+    Shooter = "shooter", shooter::Shooter, "Aims over the target's shoulder; the `aim` button closes in";
+    Classic = "classic", classic::Classic, "A high orbit that swings behind the target as it travels";
+    Side = "side", side::Side, "Watches from one side, and leads the way the target runs";
+    Chase = "chase", chase::Chase, "Stays behind the way the target faces; the player can glance around";
+    Fly = "fly", fly::Fly, "Flies free of any target; the buttons are `up`, `down` and `boost`";
+    Fixed = "fixed", fixed::Fixed, "Stands still, and looks at a point or at the target";
+    Follow = "follow", follow::Follow, "Keeps an offset from the target in world axes, and looks at it";
+}
+
+impl AsRef<str> for CameraType {
+    fn as_ref(&self) -> &str {
+        self.name()
+    }
+}
+
+impl std::fmt::Display for CameraType {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+pub fn registrations() -> impl Iterator<Item = Registration> {
+    cameras()
+        .into_iter()
+        .chain([Registration::mover::<walk::Walk>("walk", "Walks where the player steers; `sprint` runs")])
+}

@@ -1,0 +1,48 @@
+//! The `default` camera.
+
+use camkit_api::prelude::*;
+
+#[derive(Props)]
+pub struct OrbitProps {
+    /// How far from the pivot it rests.
+    #[prop(default = 6.0, min = 0.0, unit = "m")]
+    distance: f64,
+    /// How far above the target the pivot is.
+    #[prop(default = 1.2, unit = "m")]
+    height: f64,
+    /// How far above the pivot it rests.
+    #[prop(default = 18.0, min = -89.0, max = 89.0, unit = "°")]
+    elevation: f64,
+    /// The lowest that the player can swing it.
+    #[prop(default = -60.0, min = -89.0, max = 89.0, unit = "°")]
+    min_elevation: f64,
+    /// The highest that the player can swing it.
+    #[prop(default = 85.0, min = -89.0, max = 89.0, unit = "°")]
+    max_elevation: f64,
+    /// The time to close half the gap to the target. Looking around is never delayed.
+    #[prop(default = 0.08, min = 0.0, unit = "s")]
+    half_life: f64,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct FreeOrbit {
+    pivot: Damped<DVec3>,
+    orbit: Orbit,
+}
+
+impl Camera for FreeOrbit {
+    type Props = OrbitProps;
+
+    fn update(&mut self, props: &OrbitProps, step: &Step) -> Option<Pose> {
+        let pivot = self.pivot.follow_turning(
+            step.target()?.position + DVec3::Y * props.height,
+            props.half_life,
+            step,
+        );
+        let boom = Boom::new(props.distance, props.elevation)
+            .elevations(props.min_elevation, props.max_elevation)
+            .zooms(0.3, 4.0)
+            .half_life(props.half_life);
+        Some(self.orbit.update(pivot, &boom, step))
+    }
+}

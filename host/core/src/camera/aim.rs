@@ -1,0 +1,70 @@
+//! Keeps the roll of a look-at camera steady.
+//!
+//! A level horizon spins without limit as the subject passes straight under or over the eye. So a camera may
+//! twist about its line of sight only so fast, and comes level again afterward.
+
+use camkit_api::{Pose, angle};
+use glam::{DQuat, DVec3};
+
+/// The sine of the steepest pitch, 70°, at which the horizon is always level.
+const SHALLOW: f64 = 0.9397;
+/// The twist allowed for each radian that the line of sight swings: the tangent of that pitch.
+const TWIST_PER_SWING: f64 = 2.75;
+/// The twist allowed besides, in radians a second.
+const LEVELLING_RATE: f64 = 2.0;
+/// Nearer than this to its subject, in metres, an eye has no direction to look in.
+const ON_SUBJECT: f64 = 1e-6;
+
+#[derive(Default)]
+pub struct Aim(Option<Last>);
+
+#[derive(Clone, Copy)]
+struct Last {
+    wished: DQuat,
+    granted: DQuat,
+    shallow: bool,
+}
+
+impl Aim {
+    /// Settles the rotation of a pose that looks at its subject.
+    #[inline]
+    pub fn steady(&mut self, pose: &mut Pose, dt: f64) {
+        if pose.flags & Pose::LOOKS_AT_SUBJECT == 0 {
+            self.0 = None;
+            return;
+        }
+        let sight = pose.subject - pose.position;
+        let wished = if pose.rotation.length_squared() == 0.0 { angle::facing(sight) } else { pose.rotation };
+        let shallow = sight.y * sight.y < SHALLOW * SHALLOW * sight.length_squared();
+        let on_subject = sight.length_squared() < ON_SUBJECT * ON_SUBJECT;
+        pose.rotation = match self.0 {
+            None => wished,
+            Some(last) if on_subject || (dt == 0.0 && wished == last.wished) => last.granted,
+            Some(last) if shallow && last.shallow && last.granted == last.wished => wished,
+            Some(last) => limit_twist(last.granted, wished.normalize(), dt).unwrap_or(wished),
+        };
+        self.0 = Some(Last { wished, granted: pose.rotation, shallow });
+    }
+
+    /// Turns with a warp.
+    pub fn turn(&mut self, degrees: f64) {
+        if let Some(last) = self.0.as_mut().filter(|_| degrees != 0.0) {
+            let turn = DQuat::from_rotation_y(degrees.to_radians());
+            (last.wished, last.granted) = (turn * last.wished, turn * last.granted);
+        }
+    }
+}
+
+/// The rotation nearest to `wished` that shares its line of sight, unless `wished` itself is within reach.
+fn limit_twist(last: DQuat, wished: DQuat, dt: f64) -> Option<DQuat> {
+    let (was, sight) = (last.normalize() * DVec3::NEG_Z, wished * DVec3::NEG_Z);
+    let carried = DQuat::from_rotation_arc(was, sight) * last;
+    let twist = wished.inverse() * carried;
+    let roll = angle::wrap(2.0 * twist.z.atan2(twist.w).to_degrees()).to_radians();
+
+    // Exactly vertical, no way is level, so the camera stays as it came.
+    let vertical = angle::yaw_along(sight).is_none();
+    let swing = was.cross(sight).length().atan2(was.dot(sight));
+    let allowed = if vertical { 0.0 } else { LEVELLING_RATE * dt + TWIST_PER_SWING * swing };
+    (roll.abs() > allowed + 1e-9).then(|| wished * DQuat::from_rotation_z(roll - allowed.copysign(roll)))
+}

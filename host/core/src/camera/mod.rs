@@ -1,0 +1,186 @@
+//! A camera entity: its settings, its instances and its latest shot.
+
+mod aim;
+mod pipeline;
+
+pub use pipeline::Pipeline;
+
+use crate::channel::Binding;
+use crate::config::CameraDef;
+use crate::registry::{InstanceId, Registry};
+use crate::tree::EntityId;
+use crate::world::World;
+use aim::Aim;
+use camkit_api::driver::Role;
+use camkit_api::{CameraRef, Lens, Pose, TargetRef, abi};
+
+pub type Cameras = slotmap::SecondaryMap<EntityId, Camera>;
+
+pub struct Camera {
+    /// Its settings now: the config's, with whatever calls have changed.
+    pub def: CameraDef,
+    pub origin: Origin,
+    pub name: CameraRef,
+    pub binding: Binding,
+    /// The channel whose input it reads, and whose target it follows unless it has its own.
+    pub home: u32,
+    /// When it was activated or enabled. The later wins a tie.
+    pub activated: u64,
+    pub instance: InstanceId,
+    pub own_target: Option<TargetRef>,
+    /// In the order in which they run.
+    stages: Vec<Stage>,
+    lens: Lens,
+    run: Run,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Origin {
+    Config,
+    Call,
+    Pick,
+    /// A rig's copy of a level camera that has `clone_per_channel`.
+    CopyOf(EntityId),
+}
+
+struct Stage {
+    instance: InstanceId,
+    is_noise: bool,
+    aim: Aim,
+}
+
+/// A pose before noise, for gameplay, and after it, for drawing.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Shot {
+    pub stable: Pose,
+    pub drawn: Pose,
+}
+
+/// A change that a camera must take in before more time passes.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Jolt {
+    /// Its goal may have moved, and it should glide there.
+    Glide,
+    /// Its state is from some time ago, and it should keep just its lag.
+    Reanchor,
+}
+
+/// What lasts while a camera is live.
+#[derive(Default)]
+struct Run {
+    shot: Option<Shot>,
+    aim: Aim,
+    /// The last round in which it was live.
+    round: u64,
+    /// It has produced a pose since it last woke, and did so in its latest update.
+    settled: bool,
+    jolt: Option<Jolt>,
+    /// Its target at the last update, and that target's birth.
+    following: Option<(TargetRef, u64)>,
+    aspect: f64,
+    /// The view that it takes over, and whether it inherits that view's angles.
+    handover: Option<(Pose, bool)>,
+}
+
+impl Camera {
+    /// An unregistered camera with checked settings.
+    pub fn new(
+        name: &str,
+        def: CameraDef,
+        origin: Origin,
+        registry: &mut Registry,
+        world: &mut World,
+    ) -> Self {
+        let kind = registry.catalog().recall(Role::Camera, &def.type_name);
+        let instance = registry.assign(None, kind, &def.props, &mut world.binder());
+        let mut camera = Self {
+            def,
+            origin,
+            name: world.refer_to_camera(name),
+            binding: Binding::None,
+            home: 0,
+            activated: 0,
+            instance,
+            own_target: None,
+            stages: Vec::new(),
+            lens: Lens::STANDARD,
+            run: Run::default(),
+        };
+        camera.refresh(registry, world);
+        camera
+    }
+
+    /// Brings its instances into line with `def`, and with their types' declarations. Whatever keeps its type
+    /// keeps its state.
+    pub fn refresh(&mut self, registry: &mut Registry, world: &mut World) {
+        let kind = registry.catalog().recall(Role::Camera, &self.def.type_name);
+        let instance = registry.assign(Some(self.instance), kind, &self.def.props, &mut world.binder());
+        if std::mem::replace(&mut self.instance, instance) != instance {
+            self.run = Run::default();
+        }
+        self.def.props.clone_from(registry.props(instance));
+        let own_lens = registry.declaration(instance).lens;
+        self.lens = Some(self.def.lens.over(own_lens)).filter(Lens::is_valid).unwrap_or(own_lens);
+        self.own_target = world.refer_to_target(self.def.target.as_deref());
+
+        let mut old = std::mem::take(&mut self.stages);
+        for used in &self.def.stages {
+            let kind = registry.catalog().recall(Role::Stage, &used.type_name);
+            let kept = old
+                .iter()
+                .position(|stage| registry.type_of(stage.instance) == kind)
+                .map(|index| old.remove(index));
+            let instance = registry.assign(
+                kept.as_ref().map(|stage| stage.instance),
+                kind,
+                &used.props,
+                &mut world.binder(),
+            );
+            let is_noise = registry.declaration(instance).flags & abi::TYPE_ADDS_NOISE != 0;
+            self.stages.push(Stage {
+                instance,
+                is_noise,
+                aim: kept.map(|stage| stage.aim).unwrap_or_default(),
+            });
+        }
+        old.into_iter().for_each(|stage| registry.remove(stage.instance));
+        self.stages.sort_by_key(|stage| {
+            (stage.is_noise, registry.declaration(stage.instance).flags & abi::TYPE_REPOSITIONS)
+        });
+        self.jolt(Jolt::Glide);
+    }
+
+    /// Its own instance, and then its stages'.
+    pub fn instances(&self) -> impl Iterator<Item = InstanceId> {
+        [self.instance].into_iter().chain(self.stages.iter().map(|stage| stage.instance))
+    }
+
+    /// Whether it can win: it is enabled, and its code is there to run.
+    pub fn is_eligible(&self, registry: &Registry) -> bool {
+        self.def.enabled && registry.is_ready(self.instance)
+    }
+
+    pub fn shot(&self) -> Option<&Shot> {
+        self.run.shot.as_ref()
+    }
+
+    pub fn lens(&self) -> Lens {
+        self.lens
+    }
+
+    /// The aspect that it last framed for.
+    pub fn aspect(&self) -> f64 {
+        self.run.aspect
+    }
+
+    pub fn jolt(&mut self, jolt: Jolt) {
+        if self.run.jolt < Some(jolt) {
+            self.run.jolt = Some(jolt);
+        }
+    }
+
+    /// Has it settle at its next update, as if it had been on standby.
+    pub fn unsettle(&mut self) {
+        self.run.settled = false;
+    }
+}

@@ -1,0 +1,196 @@
+//! Channels, and the priority tables in which cameras register.
+
+use crate::config::Config;
+use crate::registry::InstanceId;
+use crate::tree::{EntityId, Stamp};
+use camkit_api::TargetRef;
+use std::ops::{Index, IndexMut};
+
+/// One player's place. It keeps its target and its highest token while it has no rig.
+#[derive(Default)]
+pub struct Channel {
+    pub rig: Option<Rig>,
+    /// The rig's core, once that has registered.
+    pub core: Option<EntityId>,
+    pub highest_token: u64,
+    pub target: Option<TargetRef>,
+    pub pick: Option<EntityId>,
+    pub arbiter: Option<InstanceId>,
+    pub winner: Option<EntityId>,
+    /// Something has changed that could change the winner.
+    pub stale: bool,
+    /// It has been warned that it has no rig to spawn.
+    pub inert: bool,
+    /// The zones that its target was in at the last step.
+    pub zones: Vec<usize>,
+    /// A join or a drop that overrides the config.
+    joined: Option<bool>,
+    active: bool,
+    table: Vec<EntityId>,
+}
+
+impl Channel {
+    pub fn is_active(&self) -> bool {
+        self.active
+    }
+
+    pub fn table(&self) -> &[EntityId] {
+        &self.table
+    }
+}
+
+pub struct Rig {
+    pub root: EntityId,
+    pub name: String,
+}
+
+/// How a camera is registered. It remembers this, so that it can unregister the same way.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Binding {
+    StampAware(Stamp),
+    LegacyChannel0,
+    Direct(u32),
+    Shared,
+    None,
+}
+
+impl Binding {
+    /// The one channel that it stands in.
+    pub fn channel(self) -> Option<u32> {
+        match self {
+            Self::StampAware(Stamp { channel, .. }) | Self::Direct(channel) => Some(channel),
+            Self::LegacyChannel0 => Some(0),
+            Self::Shared | Self::None => None,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::StampAware(_) => "stamp_aware",
+            Self::LegacyChannel0 => "legacy_channel_0",
+            Self::Direct(_) => "direct",
+            Self::Shared => "shared",
+            Self::None => "none",
+        }
+    }
+}
+
+/// Every channel that has ever been named. The list never shrinks, so tokens never start again.
+#[derive(Default)]
+pub struct Channels {
+    channels: Vec<Channel>,
+    shared: Vec<EntityId>,
+    /// The lobby's count, if a call has set it.
+    count: Option<u32>,
+}
+
+impl Index<u32> for Channels {
+    type Output = Channel;
+
+    fn index(&self, id: u32) -> &Channel {
+        &self.channels[id as usize]
+    }
+}
+
+impl IndexMut<u32> for Channels {
+    fn index_mut(&mut self, id: u32) -> &mut Channel {
+        &mut self.channels[id as usize]
+    }
+}
+
+impl Channels {
+    pub fn grow_to(&mut self, count: u32) {
+        self.channels.resize_with(self.channels.len().max(count as usize), Channel::default);
+    }
+
+    pub fn ids(&self) -> std::ops::Range<u32> {
+        0..self.channels.len() as u32
+    }
+
+    pub fn active(&self) -> impl Iterator<Item = (u32, &Channel)> {
+        (0..).zip(&self.channels).filter(|(_, channel)| channel.active)
+    }
+
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut Channel> {
+        self.channels.iter_mut()
+    }
+
+    /// An active channel has every shared camera in its table. An inactive one has none, and no winner.
+    pub fn set_active(&mut self, id: u32, active: bool) {
+        let channel = &mut self.channels[id as usize];
+        match (std::mem::replace(&mut channel.active, active), active) {
+            (false, true) => channel.table.extend(&self.shared),
+            (true, false) => channel.table.retain(|camera| !self.shared.contains(camera)),
+            _ => return,
+        }
+        (channel.winner, channel.stale) = (None, true);
+    }
+
+    pub fn register(&mut self, camera: EntityId, binding: Binding) {
+        self.grow_to(binding.channel().map_or(0, |channel| channel + 1));
+        self.touch(binding, |table| table.push(camera));
+        if binding == Binding::Shared {
+            self.shared.push(camera);
+        }
+    }
+
+    pub fn unregister(&mut self, camera: EntityId, binding: Binding) {
+        self.touch(binding, |table| table.retain(|entry| *entry != camera));
+        self.shared.retain(|entry| *entry != camera);
+    }
+
+    /// Has the channels that a binding stands in arbitrate again.
+    pub fn mark_stale(&mut self, binding: Binding) {
+        self.touch(binding, |_| {});
+    }
+
+    pub fn mark_all_stale(&mut self) {
+        self.iter_mut().for_each(|channel| channel.stale = true);
+    }
+
+    /// Changes the table of each channel that a binding stands in.
+    fn touch(&mut self, binding: Binding, change: impl Fn(&mut Vec<EntityId>)) {
+        let shared = binding == Binding::Shared;
+        let range = match binding.channel() {
+            Some(id) => id as usize..id as usize + 1,
+            None => 0..if shared { self.channels.len() } else { 0 },
+        };
+        for channel in self.channels[range].iter_mut().filter(|channel| channel.active || !shared) {
+            change(&mut channel.table);
+            channel.stale = true;
+        }
+    }
+
+    /// How many channels the lobby asks for.
+    pub fn count(&self, config: &Config) -> u32 {
+        self.count.or(config.manager.active_channel_count).unwrap_or(u32::MAX).min(config.channel_count())
+    }
+
+    /// Sets the lobby's count. It drops anyone beyond it, and invites those whom it newly reaches.
+    pub fn set_count(&mut self, count: u32, config: &Config) {
+        let undisturbed = self.count(config).min(count);
+        for (id, channel) in (0..).zip(&mut self.channels).skip(undisturbed as usize) {
+            channel.joined = channel.joined.filter(|joined| *joined && id < count);
+        }
+        self.count = Some(count);
+    }
+
+    /// Goes back to the config's count.
+    pub fn forget_count(&mut self) {
+        self.count = None;
+    }
+
+    /// Whether a channel's player is in the game.
+    pub fn is_playing(&self, id: u32, config: &Config) -> bool {
+        id < config.channel_count() && self[id].joined.unwrap_or_else(|| self.plays_by_default(id, config))
+    }
+
+    fn plays_by_default(&self, id: u32, config: &Config) -> bool {
+        config.channel(id).is_none_or(|channel| channel.enabled_by_default && id < self.count(config))
+    }
+
+    /// Joins or drops a player. With `None`, the config decides again.
+    pub fn set_playing(&mut self, id: u32, playing: Option<bool>, config: &Config) {
+        self[id].joined = playing.filter(|playing| *playing != self.plays_by_default(id, config));
+    }
+}

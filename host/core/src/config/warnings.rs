@@ -1,0 +1,53 @@
+//! What is legal in a config, but probably a slip.
+
+use super::{ANY, Config, Scope};
+use crate::suggest;
+use indexmap::IndexSet;
+
+impl Config {
+    pub(crate) fn warnings(&self) -> IndexSet<String> {
+        let mut warnings = IndexSet::new();
+        let configured = self.channels().len();
+        match (self.tier(), self.manager.active_channel_count) {
+            (2, _) if self.level.cores.is_empty() => {
+                warnings.insert(
+                    "there is no view: set `manager.primary_rig`, or add a core under `[level.cores]`"
+                        .to_owned(),
+                );
+            }
+            (3, _) if configured == 0 => {
+                warnings
+                    .insert("instanced channels are on, but there are no `[[manager.channels]]`".to_owned());
+            }
+            (3, Some(count)) if count as usize > configured => {
+                warnings.insert(format!(
+                    "`active_channel_count` is {count}, but only {configured} channels are listed"
+                ));
+            }
+            _ => {}
+        }
+
+        for (name, camera) in self.cameras() {
+            if camera.scope != Scope::TrueUnique
+                && (camera.all_channels_share || camera.bound_channel.is_some())
+            {
+                warnings.insert(format!(
+                    "the camera `{name}` needs `scope = \"true_unique\"` for `bound_channel` or `all_channels_share` to apply"
+                ));
+            }
+        }
+
+        // A call can add a camera later, so an unknown one is no error.
+        let cameras: IndexSet<_> = self.cameras().map(|(name, _)| name.as_str()).collect();
+        let blended = self.blends.iter().flat_map(|blend| [("a blend", &blend.from), ("a blend", &blend.to)]);
+        for (user, name) in blended.chain(self.world.zones.values().map(|zone| ("a zone", &zone.camera))) {
+            if name != ANY && !cameras.contains(name.as_str()) {
+                warnings.insert(format!(
+                    "{user} names the camera `{name}`, which the config lacks.{}",
+                    suggest(name, &cameras)
+                ));
+            }
+        }
+        warnings
+    }
+}

@@ -1,0 +1,123 @@
+//! Why a call or a config was refused.
+
+use std::fmt::{self, Display};
+
+/// The outcome of a call that can be refused. A refused call changes nothing.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// A cause, and the key that it concerns.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Error {
+    path: Vec<Key>,
+    cause: String,
+}
+
+/// One step on the way to a value in a config or a request.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Key {
+    /// Into a table.
+    Name(String),
+    /// Into a list.
+    Index(usize),
+}
+
+impl From<&str> for Key {
+    fn from(name: &str) -> Self {
+        Self::Name(name.to_owned())
+    }
+}
+
+impl From<&String> for Key {
+    fn from(name: &String) -> Self {
+        Self::Name(name.clone())
+    }
+}
+
+impl From<usize> for Key {
+    fn from(index: usize) -> Self {
+        Self::Index(index)
+    }
+}
+
+#[doc(hidden)]
+impl Error {
+    pub fn new(cause: impl Into<String>) -> Self {
+        Self { path: Vec::new(), cause: cause.into() }
+    }
+
+    /// Says that the error lies under `key`.
+    pub fn at(mut self, key: impl Into<Key>) -> Self {
+        self.path.insert(0, key.into());
+        self
+    }
+
+    pub fn path(&self) -> &[Key] {
+        &self.path
+    }
+
+    /// A name that is not among the known ones, which are listed unless there are very many.
+    pub fn unknown<S: AsRef<str>>(what: &str, name: &str, known: impl IntoIterator<Item = S>) -> Self {
+        let known: Vec<_> = known.into_iter().collect();
+        let listed = match known.len() {
+            0 => " There are none.".to_owned(),
+            1..=64 => format!(" Known: {}.", known.iter().map(S::as_ref).collect::<Vec<_>>().join(", ")),
+            _ => String::new(),
+        };
+        Self::new(format!("unknown {what} `{name}`.{}{listed}", suggest(name, &known)))
+    }
+}
+
+/// A sentence that offers the name nearest to a mistyped one, or nothing if none is near.
+pub fn suggest<S: AsRef<str>>(name: &str, known: impl IntoIterator<Item = S>) -> String {
+    let typed = name.chars().take(128).collect::<String>().to_lowercase();
+    let scored =
+        known.into_iter().map(|known| (strsim::jaro_winkler(&typed, &known.as_ref().to_lowercase()), known));
+    let nearest = scored.filter(|(score, _)| *score > 0.75).min_by(|a, b| b.0.total_cmp(&a.0));
+    nearest.map(|(_, known)| format!(" Did you mean `{}`?", known.as_ref())).unwrap_or_default()
+}
+
+impl Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        for (depth, key) in self.path.iter().enumerate() {
+            match key {
+                Key::Name(name) if depth == 0 => write!(f, "{name}")?,
+                Key::Name(name) => write!(f, ".{name}")?,
+                Key::Index(index) => write!(f, "[{index}]")?,
+            }
+        }
+        write!(f, "{}{}", if self.path.is_empty() { "" } else { ": " }, self.cause)
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// [`Error::at`] for a result.
+pub(crate) trait At {
+    fn at(self, key: impl Into<Key>) -> Self;
+}
+
+impl<T> At for Result<T> {
+    fn at(self, key: impl Into<Key>) -> Self {
+        self.map_err(|error| error.at(key))
+    }
+}
+
+/// Returns an error with that cause unless the condition holds.
+macro_rules! ensure {
+    ($condition:expr, $($cause:tt)+) => {
+        if $condition { Ok(()) } else { Err($crate::Error::new(format!($($cause)+))) }
+    };
+}
+pub(crate) use ensure;
+
+/// The largest size of any number given to the host. Squares and sums of such numbers stay finite.
+pub(crate) const NUMBER_LIMIT: f64 = 1e12;
+
+pub(crate) fn check_numbers(numbers: &[f64]) -> Result<()> {
+    numbers.iter().try_for_each(|number| {
+        ensure!(
+            number.abs() <= NUMBER_LIMIT,
+            "{number:e} is not a finite number within the limit of ±{NUMBER_LIMIT:e}"
+        )
+    })
+}

@@ -1,0 +1,92 @@
+//! What a frame reports.
+
+use crate::names::Name;
+use serde::Serialize;
+
+/// Something that happened since the last frame. Cameras and cores are named as entities, like `ch0/follow`.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(tag = "event", rename_all = "snake_case")]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each variant's doc covers its fields")]
+pub enum Event {
+    /// A rig's root was stamped for a channel.
+    #[non_exhaustive]
+    Stamped { entity: Name, channel: u32, token: u64 },
+    /// A channel got its rig. It may have no core.
+    #[non_exhaustive]
+    ChannelSpawned { channel: u32, core: Option<Name> },
+    /// A channel lost its rig.
+    #[non_exhaustive]
+    ChannelDespawned { channel: u32 },
+    /// The rigs have spawned, at the start or after a stage load.
+    Startup,
+    /// Below tier 3, a new camera won.
+    #[non_exhaustive]
+    SettingNewCam { camera: Name },
+    /// In tier 3, a new camera won a channel.
+    #[non_exhaustive]
+    SettingNewCamOnChannel { channel: u32, camera: Name },
+    /// One shared camera has won every active channel.
+    #[non_exhaustive]
+    AllChannelsActivatedSharedCam { camera: Name },
+    /// The channels no longer agree on a shared camera.
+    #[non_exhaustive]
+    SharedCamReleased { camera: Name },
+    /// The main view moved to this core. A free core has no channel.
+    #[non_exhaustive]
+    ActiveCameraChanged { channel: Option<u32>, core: Name },
+    /// A core began to blend.
+    #[non_exhaustive]
+    BlendStarted { channel: Option<u32>, core: Name, from: Name, to: Name },
+    /// A blend ran to its end. An interrupted one never does.
+    #[non_exhaustive]
+    BlendFinished { channel: Option<u32>, core: Name, from: Name, to: Name },
+    /// A target came into a trigger.
+    #[non_exhaustive]
+    TriggerEntered { target: Name, trigger: Name },
+    /// A target left a trigger.
+    #[non_exhaustive]
+    TriggerExited { target: Name, trigger: Name },
+    /// A target or group was removed.
+    #[non_exhaustive]
+    TargetLost { target: Name },
+    /// An edit to the config took effect.
+    ConfigReloaded,
+    /// An edit to the config was refused, and the last good one goes on.
+    #[non_exhaustive]
+    ReloadFailed { message: String },
+    /// Something is probably not as its author meant.
+    #[non_exhaustive]
+    Warning { message: String },
+    /// A kit arrived.
+    #[non_exhaustive]
+    KitLoaded { kit: String },
+    /// A kit's new build took over.
+    #[non_exhaustive]
+    KitReloaded { kit: String },
+    /// A kit went away.
+    #[non_exhaustive]
+    KitRemoved { kit: String },
+    /// A library was refused, or waits for a config that fits it. One that cannot be read goes by its file name.
+    #[non_exhaustive]
+    KitRejected { kit: String, message: String },
+    /// A kit panicked or returned nonsense.
+    #[non_exhaustive]
+    KitFault { kit: String, message: String },
+}
+
+/// The events that only the owner of the files can know of.
+#[doc(hidden)]
+impl Event {
+    pub fn reload_failed(message: String) -> Self {
+        Self::ReloadFailed { message }
+    }
+
+    pub fn kit_rejected(kit: String, message: String) -> Self {
+        Self::KitRejected { kit, message }
+    }
+
+    pub fn warning(message: String) -> Self {
+        Self::Warning { message }
+    }
+}

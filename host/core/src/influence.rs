@@ -1,0 +1,34 @@
+//! Influences: amounts added to a camera's priority in the channels that have a target.
+
+use camkit_api::{CameraRef, TargetRef};
+use std::collections::HashMap;
+
+pub struct Influence {
+    pub source: String,
+    pub camera: CameraRef,
+    pub amount: i32,
+}
+
+/// The influences that calls have added, by target. Those with none apply everywhere.
+#[derive(Default)]
+pub struct Influences(HashMap<Option<TargetRef>, Vec<Influence>>);
+
+impl Influences {
+    /// Adds one, in place of any from the same source on the same target.
+    pub fn set(&mut self, target: Option<TargetRef>, influence: Influence) {
+        self.remove(target, &influence.source);
+        self.0.entry(target).or_default().push(influence);
+    }
+
+    pub fn remove(&mut self, target: Option<TargetRef>, source: &str) {
+        if let Some(influences) = self.0.get_mut(&target) {
+            influences.retain(|influence| influence.source != source);
+        }
+    }
+
+    /// Those that apply in a channel with this target, each with the target that it was given.
+    pub fn on(&self, target: Option<TargetRef>) -> impl Iterator<Item = (Option<TargetRef>, &Influence)> {
+        let keys = [None].into_iter().chain(target.map(Some));
+        keys.flat_map(|key| self.0.get(&key).into_iter().flatten().map(move |influence| (key, influence)))
+    }
+}

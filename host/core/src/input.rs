@@ -1,0 +1,124 @@
+//! Each channel's input.
+
+use crate::error::{At, check_numbers, ensure};
+use crate::{Error, Result};
+use camkit_api::Input;
+use camkit_api::abi::Button;
+use glam::DVec2;
+use serde::Deserialize;
+
+const MAX_BUTTONS: usize = u64::BITS as usize;
+
+/// A change to a channel's input. What it leaves out stays as it was.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct InputChange {
+    #[serde(rename = "move")]
+    movement: Option<[f64; 2]>,
+    look_rate: Option<[f64; 2]>,
+    buttons: Option<Vec<String>>,
+    look: Option<[f64; 2]>,
+    zoom: Option<f64>,
+}
+
+impl InputChange {
+    /// Holds the movement stick: right and forward, each from −1 to 1.
+    pub fn movement(self, right: f64, forward: f64) -> Self {
+        Self { movement: Some([right, forward]), ..self }
+    }
+
+    /// Holds the look stick, in degrees a second.
+    pub fn look_rate(self, right: f64, up: f64) -> Self {
+        Self { look_rate: Some([right, up]), ..self }
+    }
+
+    /// Holds exactly these buttons.
+    pub fn buttons(self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { buttons: Some(names.into_iter().map(Into::into).collect()), ..self }
+    }
+
+    /// Adds mouse movement, in degrees.
+    pub fn look(self, right: f64, up: f64) -> Self {
+        Self { look: Some([right, up]), ..self }
+    }
+
+    /// Adds notches of the wheel. Positive is closer.
+    pub fn zoom(self, notches: f64) -> Self {
+        Self { zoom: Some(notches), ..self }
+    }
+}
+
+/// Input waits in `next` until a step in which time passes.
+#[derive(Default)]
+pub struct Inputs {
+    next: Vec<Input>,
+    current: Vec<Input>,
+    buttons: Vec<Button>,
+}
+
+impl Inputs {
+    pub fn change(&mut self, channel: u32, change: &InputChange) -> Result<()> {
+        for (key, pair) in [("move", change.movement), ("look_rate", change.look_rate), ("look", change.look)]
+        {
+            check_numbers(&pair.unwrap_or_default()).at(key)?;
+        }
+        check_numbers(change.zoom.as_slice()).at("zoom")?;
+        let held = change.buttons.as_ref().map(|names| self.bits_for(names)).transpose().at("buttons")?;
+
+        self.next.resize(self.next.len().max(channel as usize + 1), Input::default());
+        let input = &mut self.next[channel as usize];
+        input.movement =
+            change.movement.map_or(input.movement, |pair| DVec2::from(pair).clamp(-DVec2::ONE, DVec2::ONE));
+        input.look_rate = change.look_rate.map_or(input.look_rate, DVec2::from);
+        input.buttons = held.unwrap_or(input.buttons);
+        input.look += DVec2::from(change.look.unwrap_or_default());
+        input.zoom += change.zoom.unwrap_or_default();
+        Ok(())
+    }
+
+    /// Gives each name a bit, taking over those of buttons that nobody holds.
+    fn bits_for(&mut self, names: &[String]) -> Result<u64> {
+        let mut bits = 0;
+        for name in names {
+            let button =
+                Button::named(name).ok_or_else(|| Error::new("a button's name is limited to 63 bytes"))?;
+            let bit = self.buttons.iter().position(|known| *known == button).unwrap_or_else(|| {
+                self.next
+                    .iter()
+                    .chain(&self.current)
+                    .fold(bits, |held, input| held | input.buttons)
+                    .trailing_ones() as usize
+            });
+            ensure!(bit < MAX_BUTTONS, "at most {MAX_BUTTONS} different buttons can be held at once")?;
+            self.buttons.resize(self.buttons.len().max(bit + 1), button);
+            self.buttons[bit] = button;
+            bits |= 1 << bit;
+        }
+        Ok(bits)
+    }
+
+    /// Hands what has built up to a step in which time passes.
+    pub fn begin_step(&mut self) {
+        self.current.clone_from(&self.next);
+        spend(&mut self.next);
+    }
+
+    /// Leaves just what is held, for any updates before the next such step.
+    pub fn end_step(&mut self) {
+        spend(&mut self.current);
+    }
+
+    pub fn current(&self) -> &[Input] {
+        &self.current
+    }
+
+    pub fn buttons(&self) -> &[Button] {
+        &self.buttons
+    }
+}
+
+fn spend(inputs: &mut [Input]) {
+    for input in inputs {
+        (input.look, input.zoom) = (DVec2::ZERO, 0.0);
+    }
+}

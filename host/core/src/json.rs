@@ -1,0 +1,160 @@
+//! Reads typed values from a JSON tree. Configs and requests both come this way.
+//!
+//! `serde_json` can do the reading, but its errors speak of Rust types and say nothing of where. These name
+//! the key, use a designer's words and suggest the nearest name.
+
+use crate::error::{At, check_numbers};
+use crate::{Error, Result};
+use serde::de::value::StrDeserializer;
+use serde::de::{self, DeserializeSeed, Visitor};
+use serde::{Deserialize, forward_to_deserialize_any};
+use serde_json::Value;
+
+/// A JSON object, in the order written.
+pub type Table = serde_json::Map<String, Value>;
+
+/// Reads a `T`.
+pub fn read<'a, T: Deserialize<'a>>(value: &'a Value) -> Result<T> {
+    T::deserialize(Reader(value))
+}
+
+/// The error for a value of the wrong kind.
+pub(crate) fn mismatch(expected: &str, found: &Value) -> Error {
+    let found = match found {
+        Value::Null => "nothing".to_owned(),
+        Value::Bool(_) | Value::Number(_) => found.to_string(),
+        Value::String(text) => format!("the text {:?}", text.chars().take(60).collect::<String>()),
+        Value::Array(items) => format!("a list of {}", items.len()),
+        Value::Object(_) => "a table".to_owned(),
+    };
+    Error::new(format!("expected {expected}, found {found}"))
+}
+
+impl de::Error for Error {
+    fn custom<T: std::fmt::Display>(cause: T) -> Self {
+        Self::new(cause.to_string())
+    }
+
+    fn unknown_field(key: &str, known: &[&str]) -> Self {
+        Self::unknown("key", key, known)
+    }
+
+    fn unknown_variant(name: &str, known: &[&str]) -> Self {
+        Self::unknown("name", name, known)
+    }
+
+    fn missing_field(key: &str) -> Self {
+        Self::new(format!("the key `{key}` is missing"))
+    }
+}
+
+struct Reader<'a>(&'a Value);
+
+macro_rules! whole_numbers {
+    ($($method:ident: $ty:ty),*) => {$(
+        fn $method<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value> {
+            let whole = self.0.as_f64().filter(|number| number.fract() == 0.0).map(|number| number as i128);
+            let exact = self.0.as_number().and_then(|number| number.as_i128()).or(whole);
+            match exact.map(|number| <$ty>::try_from(number).map(|_| i64::try_from(number))) {
+                Some(Ok(Ok(number))) => visitor.visit_i64(number),
+                Some(_) => Err(mismatch(&format!("a whole number from {} to {}", <$ty>::MIN, <$ty>::MAX), self.0)),
+                None => Err(mismatch("a whole number", self.0)),
+            }
+        }
+    )*};
+}
+
+impl<'a> de::Deserializer<'a> for Reader<'a> {
+    type Error = Error;
+
+    fn deserialize_any<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value> {
+        match self.0 {
+            Value::Array(items) => visitor.visit_seq(Items(items.iter().enumerate())),
+            Value::Object(table) => visitor.visit_map(Entries { entries: table.iter(), current: None }),
+            scalar => scalar.deserialize_any(visitor).map_err(de::Error::custom),
+        }
+    }
+
+    whole_numbers!(deserialize_i32: i32, deserialize_i64: i64, deserialize_u32: u32, deserialize_u64: u64);
+
+    fn deserialize_bool<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value> {
+        visitor.visit_bool(self.0.as_bool().ok_or_else(|| mismatch("true or false", self.0))?)
+    }
+
+    fn deserialize_f64<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value> {
+        let number = self.0.as_f64().ok_or_else(|| mismatch("a number", self.0))?;
+        check_numbers(&[number])?;
+        visitor.visit_f64(number)
+    }
+
+    fn deserialize_str<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value> {
+        visitor.visit_borrowed_str(self.0.as_str().ok_or_else(|| mismatch("text in quotes", self.0))?)
+    }
+
+    fn deserialize_string<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value> {
+        self.deserialize_str(visitor)
+    }
+
+    fn deserialize_option<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value> {
+        if self.0.is_null() { visitor.visit_none() } else { visitor.visit_some(self) }
+    }
+
+    fn deserialize_seq<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value> {
+        if self.0.is_array() { self.deserialize_any(visitor) } else { Err(mismatch("a list", self.0)) }
+    }
+
+    fn deserialize_tuple<V: Visitor<'a>>(self, len: usize, visitor: V) -> Result<V::Value> {
+        match self.0 {
+            Value::Array(items) if items.len() == len => self.deserialize_any(visitor),
+            other => Err(mismatch(&format!("a list of {len} numbers"), other)),
+        }
+    }
+
+    fn deserialize_map<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value> {
+        if self.0.is_object() { self.deserialize_any(visitor) } else { Err(mismatch("a table", self.0)) }
+    }
+
+    fn deserialize_struct<V: Visitor<'a>>(self, _: &str, _: &[&str], visitor: V) -> Result<V::Value> {
+        self.deserialize_map(visitor)
+    }
+
+    fn deserialize_enum<V: Visitor<'a>>(self, _: &str, names: &[&str], visitor: V) -> Result<V::Value> {
+        let name =
+            self.0.as_str().ok_or_else(|| mismatch(&format!("one of {}", names.join(", ")), self.0))?;
+        visitor.visit_enum(StrDeserializer::new(name))
+    }
+
+    forward_to_deserialize_any! {
+        <V: Visitor<'a>>
+        i8 i16 u8 u16 f32 char bytes byte_buf unit unit_struct newtype_struct tuple_struct identifier ignored_any
+    }
+}
+
+struct Items<'a>(std::iter::Enumerate<std::slice::Iter<'a, Value>>);
+
+impl<'a> de::SeqAccess<'a> for Items<'a> {
+    type Error = Error;
+
+    fn next_element_seed<T: DeserializeSeed<'a>>(&mut self, seed: T) -> Result<Option<T::Value>> {
+        self.0.next().map(|(index, item)| seed.deserialize(Reader(item)).at(index)).transpose()
+    }
+}
+
+struct Entries<'a> {
+    entries: serde_json::map::Iter<'a>,
+    current: Option<(&'a String, &'a Value)>,
+}
+
+impl<'a> de::MapAccess<'a> for Entries<'a> {
+    type Error = Error;
+
+    fn next_key_seed<K: DeserializeSeed<'a>>(&mut self, seed: K) -> Result<Option<K::Value>> {
+        self.current = self.entries.next();
+        self.current.map(|(key, _)| seed.deserialize(StrDeserializer::new(key)).at(key)).transpose()
+    }
+
+    fn next_value_seed<V: DeserializeSeed<'a>>(&mut self, seed: V) -> Result<V::Value> {
+        let (key, value) = self.current.ok_or_else(|| Error::new("a value was read before its key"))?;
+        seed.deserialize(Reader(value)).at(key)
+    }
+}

@@ -1,0 +1,35 @@
+//! The camera manager inside camkit. It has no files, threads, clock or unsafe code, so the same calls always
+//! give the same frames.
+//!
+//! Only what the `camkit` crate re-exports is stable. The rest serves that crate alone.
+
+#![forbid(unsafe_code)]
+
+mod blend;
+mod builtin;
+mod camera;
+mod channel;
+pub mod config;
+mod error;
+mod event;
+mod frame;
+mod influence;
+mod input;
+pub mod json;
+mod manager;
+mod names;
+mod physics;
+mod registry;
+mod tree;
+mod viewport;
+mod world;
+
+pub use builtin::CameraType;
+pub use error::{Error, Key, Result, suggest};
+pub use event::Event;
+pub use frame::{Frame, View};
+pub use input::InputChange;
+pub use manager::{CameraInfo, Hosting, Manager, Reload, Viewer};
+pub use physics::Physics;
+pub use registry::{Catalog, Disposer, check_kit};
+pub use world::{OnTrack, Transform};

@@ -1,0 +1,260 @@
+//! Which camera wins each channel, and when they all agree.
+
+use super::Manager;
+use super::spawning::Phase;
+use crate::channel::Binding;
+use crate::error::At;
+use crate::influence::Influence;
+use crate::names::Name;
+use crate::physics::StepServices;
+use crate::registry::{Batch, InstanceId};
+use crate::tree::EntityId;
+use crate::{Event, Result, names};
+use camkit_api::abi::{self, Span};
+use camkit_api::driver::Scene;
+use camkit_api::{Candidate, Pose, TargetRef};
+use std::cmp::Reverse;
+
+#[derive(Default)]
+pub struct Arbitration {
+    /// `manager.arbiter`.
+    pub arbiter: Option<InstanceId>,
+    /// The shared camera that has won every active channel.
+    collapsed: Option<(EntityId, Name)>,
+    activations: u64,
+    // Working memory for arbiters: their jobs, each job's candidates, and the camera behind each candidate.
+    batch: Batch<(u32, Span)>,
+    candidates: Vec<Candidate>,
+    entrants: Vec<(Rank, EntityId)>,
+    verdicts: Vec<(u32, Option<EntityId>)>,
+}
+
+/// Priority plus influences, and then the tie-break. The greatest wins.
+pub type Rank = (i64, u64);
+
+impl Arbitration {
+    pub fn next_activation(&mut self) -> u64 {
+        self.activations += 1;
+        self.activations
+    }
+
+    pub fn collapsed(&self) -> Option<&Name> {
+        self.collapsed.as_ref().map(|(_, name)| name)
+    }
+}
+
+impl Manager {
+    /// Adds `amount` to the priority of every camera called `camera`, in each channel that has `target`, or
+    /// with no target in all. It replaces any influence from the same source on the same target.
+    pub fn add_influence(
+        &mut self,
+        source: &str,
+        target: Option<&str>,
+        camera: &str,
+        amount: i32,
+    ) -> Result<()> {
+        target.map_or(Ok(()), names::check).at("target")?;
+        names::check(camera).at("camera")?;
+        let (target, camera) = (self.world.refer_to_target(target), self.world.refer_to_camera(camera));
+        self.influences.set(target, Influence { source: source.to_owned(), camera, amount });
+        self.mark_influenced(target);
+        Ok(())
+    }
+
+    /// Removes the influence from that source on that target, if there is one.
+    pub fn remove_influence(&mut self, source: &str, target: Option<&str>) {
+        if let Some(target) = target.map_or(Some(None), |name| self.world.targets.lookup(name).map(Some)) {
+            self.influences.remove(target, source);
+            self.mark_influenced(target);
+        }
+    }
+
+    fn mark_influenced(&mut self, target: Option<TargetRef>) {
+        for channel in self.channels.iter_mut().filter(|channel| target.is_none() || channel.target == target)
+        {
+            channel.stale = true;
+        }
+    }
+
+    /// Marks the channels whose target has gone into or out of a zone.
+    pub(super) fn watch_zones(&mut self) {
+        if self.world.zones.is_empty() {
+            return;
+        }
+        for channel in self.channels.iter_mut() {
+            let around = || self.world.zones_around(channel.target).map(|(index, _)| index);
+            if !around().eq(channel.zones.iter().copied()) {
+                channel.zones.clear();
+                channel.zones.extend(around());
+                channel.stale = true;
+            }
+        }
+    }
+
+    /// The influences on a camera in a channel, each with the target that it came through.
+    pub(super) fn influences_on(
+        &self,
+        channel: u32,
+        camera: EntityId,
+    ) -> impl Iterator<Item = (Option<TargetRef>, &Influence)> {
+        let (target, name) = (self.channels[channel].target, self.cameras[camera].name);
+        let zones = self.world.zones_around(target).map(move |(_, influence)| (target, influence));
+        self.influences.on(target).chain(zones).filter(move |(_, influence)| influence.camera == name)
+    }
+
+    pub(super) fn rank(&self, channel: u32, id: EntityId) -> Rank {
+        let influenced: i64 =
+            self.influences_on(channel, id).map(|(_, influence)| i64::from(influence.amount)).sum();
+        (i64::from(self.cameras[id].def.priority) + influenced, self.cameras[id].activated)
+    }
+
+    pub(super) fn eligible(&self, channel: u32) -> impl Iterator<Item = EntityId> {
+        self.channels[channel]
+            .table()
+            .iter()
+            .copied()
+            .filter(|id| self.cameras[*id].is_eligible(&self.registry))
+    }
+
+    /// The arbiter that serves a channel in place of the standard rules: its own, or else the manager's.
+    pub(super) fn arbiter_of(&self, channel: u32) -> Option<InstanceId> {
+        self.channels[channel]
+            .arbiter
+            .or(self.arbitration.arbiter)
+            .filter(|arbiter| self.registry.is_ready(*arbiter))
+    }
+
+    /// A channel's winner, unless that has been removed since it won.
+    pub(super) fn winner_of(&self, channel: u32) -> Option<EntityId> {
+        self.channels[channel].winner.filter(|winner| self.cameras.contains_key(*winner))
+    }
+
+    /// Settles a channel by the standard rules, if those serve it.
+    pub(super) fn arbitrate_by_priority(&mut self, channel: u32) {
+        if self.arbiter_of(channel).is_none() {
+            self.crown(channel, self.eligible(channel).max_by_key(|id| self.rank(channel, *id)));
+        }
+    }
+
+    /// Settles every channel that has changed. Outside of play, arbitration is locked.
+    pub(super) fn arbitrate(&mut self, dt: f64, services: &StepServices) {
+        if self.phase == Phase::Playing {
+            let mut arbiters_due = false;
+            for id in self.channels.ids() {
+                match (self.channels[id].is_active(), self.arbiter_of(id)) {
+                    (true, None) if self.channels[id].stale => self.arbitrate_by_priority(id),
+                    (true, Some(arbiter)) => arbiters_due |= self.is_due(id, arbiter),
+                    _ => {}
+                }
+            }
+            if arbiters_due {
+                self.run_arbiters(dt, services);
+            }
+        }
+        self.watch_collapse();
+    }
+
+    fn is_due(&self, channel: u32, arbiter: InstanceId) -> bool {
+        self.channels[channel].stale
+            || self.registry.declaration(arbiter).flags & (abi::TYPE_EVERY_STEP | abi::TYPE_NEEDS_POSES) != 0
+    }
+
+    fn run_arbiters(&mut self, dt: f64, services: &StepServices) {
+        // The manager's arbiter judges all its channels together, so their jobs go side by side.
+        let overall = self.arbitration.arbiter;
+        let served =
+            |manager: &Self, id: u32| manager.arbiter_of(id).filter(|_| manager.channels[id].is_active());
+        let overall_due = self.channels.ids().any(|id| {
+            served(self, id).is_some_and(|arbiter| Some(arbiter) == overall && self.is_due(id, arbiter))
+        });
+        for id in self.channels.ids().filter(|_| overall_due) {
+            if let Some(arbiter) = served(self, id).filter(|arbiter| Some(*arbiter) == overall) {
+                self.draw_up_ballot(id, arbiter);
+            }
+        }
+        for id in self.channels.ids() {
+            if let Some(arbiter) =
+                served(self, id).filter(|arbiter| Some(*arbiter) != overall && self.is_due(id, *arbiter))
+            {
+                self.draw_up_ballot(id, arbiter);
+            }
+        }
+
+        let Arbitration { batch, candidates, entrants, verdicts, .. } = &mut self.arbitration;
+        batch.run(
+            &mut self.registry,
+            &Scene { candidates, ..self.world.scene(dt, services) },
+            |(channel, span), job| {
+                let winner = span.of(entrants).get(job.winner as usize).map(|(_, camera)| *camera);
+                if winner.is_none() && job.winner != abi::NONE {
+                    return Err("it chose a candidate that is not on the ballot");
+                }
+                verdicts.push((channel, winner));
+                Ok(())
+            },
+        );
+        candidates.clear();
+        entrants.clear();
+        verdicts.sort_unstable_by_key(|(channel, _)| Reverse(*channel));
+        while let Some((channel, winner)) = self.arbitration.verdicts.pop() {
+            self.crown(channel, winner);
+        }
+    }
+
+    fn draw_up_ballot(&mut self, channel: u32, arbiter: InstanceId) {
+        let mut entrants = std::mem::take(&mut self.arbitration.entrants);
+        let first = entrants.len();
+        entrants.extend(self.eligible(channel).map(|id| (self.rank(channel, id), id)));
+        let ballot = &mut entrants[first..];
+        ballot.sort_unstable_by_key(|(rank, _)| Reverse(*rank));
+
+        for &((score, _), id) in ballot.iter() {
+            let camera = &self.cameras[id];
+            let pose = camera.shot().filter(|_| self.pipeline.is_live(camera)).map(|shot| shot.stable);
+            let shared = if camera.binding == Binding::Shared { abi::CANDIDATE_SHARED } else { 0 };
+            self.arbitration.candidates.push(Candidate {
+                name: camera.name,
+                target: camera.target(&self.channels).unwrap_or(TargetRef(abi::NONE)),
+                score,
+                pose: pose.unwrap_or(Pose::ORIGIN),
+                flags: shared | pose.map_or(0, |_| abi::CANDIDATE_POSED),
+            });
+        }
+        let span = Span { first: first as u32, count: ballot.len() as u32 };
+        if let Some(job) = self.arbitration.batch.add(&self.registry, arbiter, (channel, span)) {
+            let incumbent = ballot.iter().position(|(_, id)| Some(*id) == self.channels[channel].winner);
+            (job.channel, job.candidates) = (channel, span);
+            job.target = self.channels[channel].target.map_or(abi::NONE, |target| target.0);
+            job.incumbent = incumbent.map_or(abi::NONE, |index| index as u32);
+            job.winner = if ballot.is_empty() { abi::NONE } else { 0 };
+        }
+        self.arbitration.entrants = entrants;
+    }
+
+    fn crown(&mut self, channel: u32, winner: Option<EntityId>) {
+        self.channels[channel].stale = false;
+        let last = std::mem::replace(&mut self.channels[channel].winner, winner);
+        if let Some(camera) = winner.filter(|_| winner != last).map(|winner| self.tree.name(winner).clone()) {
+            self.events.push(match self.config.tier() {
+                3 => Event::SettingNewCamOnChannel { channel, camera },
+                _ => Event::SettingNewCam { camera },
+            });
+        }
+    }
+
+    fn watch_collapse(&mut self) {
+        let mut winners = self.channels.active().map(|(id, _)| self.winner_of(id));
+        let shared = winners.next().flatten().filter(|first| self.cameras[*first].binding == Binding::Shared);
+        let agreed = shared.filter(|first| winners.all(|winner| winner == Some(*first)));
+        drop(winners);
+        if agreed == self.arbitration.collapsed.as_ref().map(|(id, _)| *id) {
+            return;
+        }
+        let now = agreed.map(|id| (id, self.tree.name(id).clone()));
+        match (std::mem::replace(&mut self.arbitration.collapsed, now.clone()), now) {
+            (_, Some((_, camera))) => self.events.push(Event::AllChannelsActivatedSharedCam { camera }),
+            (Some((_, camera)), None) => self.events.push(Event::SharedCamReleased { camera }),
+            (None, None) => {}
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! The cam manager. Each file here holds one of its duties, with the calls that belong to it.
+
+mod arbitration;
+mod cameras;
+mod copies;
+mod inspect;
+mod registration;
+mod reload;
+mod routing;
+mod spawning;
+mod stamping;
+mod step;
+mod targets;
+mod types;
+mod views;
+
+pub use reload::Reload;
+pub use routing::Viewer;
+pub use step::Hosting;
+pub use types::CameraInfo;
+
+use crate::camera::{Cameras, Pipeline};
+use crate::channel::Channels;
+use crate::config::Config;
+use crate::error::ensure;
+use crate::influence::Influences;
+use crate::registry::Registry;
+use crate::tree::{EntityId, Tree};
+use crate::world::{Movers, World};
+use crate::{Event, Frame, Result};
+use arbitration::Arbitration;
+use routing::Core;
+use slotmap::SecondaryMap;
+use spawning::Phase;
+use std::sync::Arc;
+use views::Screen;
+
+/// The cameras of one game, and every call that steers them. A call that is refused changes nothing.
+///
+/// Calls name cameras and cores as entities, like `ch0/follow`, `level/finale` or `ch1/core`.
+pub struct Manager {
+    config: Arc<Config>,
+    phase: Phase,
+    registry: Registry,
+    world: World,
+    movers: Movers,
+    steering: targets::Steering,
+    tree: Tree,
+    cameras: Cameras,
+    cores: SecondaryMap<EntityId, Core>,
+    /// In the config's order.
+    level_cores: Vec<EntityId>,
+    /// The level cameras that have `clone_per_channel`.
+    cloned: Vec<EntityId>,
+    channels: Channels,
+    influences: Influences,
+    arbitration: Arbitration,
+    pipeline: Pipeline,
+    screen: Screen,
+    /// The running config's warnings, each of which is given once.
+    config_warnings: indexmap::IndexSet<String>,
+    events: Vec<Event>,
+    frame: Frame,
+}
+
+impl Manager {
+    fn warn(&mut self, message: String) {
+        self.events.push(Event::warning(message));
+    }
+
+    fn check_channel(&self, channel: u32) -> Result<()> {
+        let (count, tier) = (self.config.channel_count(), self.config.tier());
+        ensure!(
+            channel == 0 || tier == 3,
+            "tier {tier} has only channel 0: channel {channel} needs `enable_instanced_channels`"
+        )?;
+        ensure!(channel < count, "there is no channel {channel}: the last is {}", count - 1)
+    }
+}

@@ -1,0 +1,197 @@
+//! One step, from the movers to the frame.
+
+use super::spawning::Phase;
+use super::{Manager, Reload};
+use crate::config::Config;
+use crate::error::{At, ensure};
+use crate::physics::StepServices;
+use crate::registry::{Catalog, Owner, Registry};
+use crate::{Event, Frame, Physics, Result, builtin};
+use camkit_api::abi;
+
+/// The longest step, in seconds.
+const MAX_DT: f64 = 1e6;
+
+/// What only the owner of a manager's files and clock does. Games reach it through `camkit::Host`.
+pub trait Hosting {
+    /// A manager in its lobby, with an empty config and the built-in types.
+    fn empty() -> Self;
+    /// The running config.
+    fn config(&self) -> &Config;
+    /// The types that a config may name.
+    fn catalog(&self) -> &Catalog;
+    /// Applies a config and kits that fit each other.
+    fn apply(&mut self, reload: Reload);
+    /// Adds to the events of the next frame.
+    fn announce(&mut self, event: Event);
+    /// The events since the last frame.
+    fn pending_events(&self) -> &[Event];
+    /// Lets `dt` seconds pass.
+    fn advance(&mut self, dt: f64, physics: Option<&dyn Physics>) -> Result<()>;
+    /// The latest step's views, with every event since this was last called.
+    fn take_frame(&mut self) -> &Frame;
+    /// What [`take_frame`](Self::take_frame) last returned.
+    fn frame(&self) -> &Frame;
+}
+
+impl Hosting for Manager {
+    fn empty() -> Self {
+        let mut registry = Registry::default();
+        for registration in builtin::registrations() {
+            registry.register(Owner::BuiltIn, registration).expect("the built-in types are valid");
+        }
+        let mut manager = Self {
+            config: Default::default(),
+            phase: Phase::Lobby,
+            registry,
+            world: Default::default(),
+            movers: Default::default(),
+            steering: Default::default(),
+            tree: Default::default(),
+            cameras: Default::default(),
+            cores: Default::default(),
+            level_cores: Vec::new(),
+            cloned: Vec::new(),
+            channels: Default::default(),
+            influences: Default::default(),
+            arbitration: Default::default(),
+            pipeline: Default::default(),
+            screen: Default::default(),
+            config_warnings: Default::default(),
+            events: Vec::new(),
+            frame: Frame::default(),
+        };
+        manager.channels.grow_to(1);
+        manager
+    }
+
+    fn config(&self) -> &Config {
+        &self.config
+    }
+
+    fn catalog(&self) -> &Catalog {
+        self.registry.catalog()
+    }
+
+    fn apply(&mut self, reload: Reload) {
+        self.reload(reload);
+    }
+
+    fn announce(&mut self, event: Event) {
+        self.events.push(event);
+    }
+
+    fn pending_events(&self) -> &[Event] {
+        &self.events
+    }
+
+    fn advance(&mut self, dt: f64, physics: Option<&dyn Physics>) -> Result<()> {
+        ensure!((0.0..=MAX_DT).contains(&dt), "{dt} is out of range: it must be from 0 to {MAX_DT} seconds")
+            .at("dt")?;
+        let services = StepServices(physics);
+        self.catch_up(&services);
+        if dt > 0.0 {
+            self.move_targets(dt, &services);
+        }
+        self.world.settle(&mut self.events);
+        self.watch_zones();
+        self.present(dt, &services);
+        self.world.inputs.end_step();
+
+        // A fault is mended within its step, so no frame is drawn by a benched camera.
+        while self.recover_from_faults() {
+            self.catch_up(&services);
+            self.present(0.0, &services);
+        }
+        Ok(())
+    }
+
+    fn take_frame(&mut self) -> &Frame {
+        self.write_frame();
+        self.frame.events.clear();
+        std::mem::swap(&mut self.frame.events, &mut self.events);
+        &self.frame
+    }
+
+    fn frame(&self) -> &Frame {
+        &self.frame
+    }
+}
+
+impl Manager {
+    /// Lets the live cameras take in what calls and reloads have done since the last step.
+    fn catch_up(&mut self, services: &StepServices) {
+        self.world.update_groups();
+        loop {
+            let scene = self.world.scene(0.0, services);
+            self.pipeline.catch_up(
+                &mut self.cameras,
+                &self.channels,
+                &self.world.targets,
+                &mut self.registry,
+                &scene,
+            );
+            self.pipeline.report_missing(&mut self.world, &self.tree, &mut self.events);
+            self.world.targets.forget_jumps();
+            if !self.recover_from_faults() {
+                return;
+            }
+        }
+    }
+
+    fn present(&mut self, dt: f64, services: &StepServices) {
+        self.arbitrate(dt, services);
+        self.list_panes();
+        for index in 0..self.screen.panes.len() {
+            let pane = self.screen.panes[index];
+            self.route(pane.core, pane.channel, dt);
+        }
+        self.lay_out();
+        self.list_live_cameras();
+
+        let scene = self.world.scene(dt, services);
+        self.pipeline.update(
+            &mut self.cameras,
+            &self.channels,
+            &self.world.targets,
+            &mut self.registry,
+            &scene,
+        );
+        self.pipeline.report_missing(&mut self.world, &self.tree, &mut self.events);
+        for pane in &self.screen.panes {
+            self.cores[pane.core].mix.update(|id| self.cameras.get(id)?.shot());
+        }
+    }
+
+    fn list_live_cameras(&mut self) {
+        self.pipeline.begin_round();
+        for pane in &self.screen.panes {
+            let arbiter = pane.channel.and_then(|channel| Some((channel, self.arbiter_of(channel)?)));
+            let watched = arbiter.filter(|(_, arbiter)| {
+                self.registry.declaration(*arbiter).flags & abi::TYPE_NEEDS_POSES != 0
+            });
+            let standby = watched.map_or(&[][..], |(channel, _)| self.channels[channel].table());
+            for id in self.cores[pane.core].mix.cameras() {
+                if let Some(camera) = self.cameras.get_mut(id) {
+                    self.pipeline.keep_live(id, camera, pane.aspect);
+                }
+            }
+            for &id in standby {
+                if self.cameras[id].def.enabled {
+                    self.pipeline.keep_live(id, &mut self.cameras[id], pane.aspect);
+                }
+            }
+        }
+    }
+
+    /// Finishes a change to the rigs: arbitrates, and tidies up after any core that has gone.
+    pub(super) fn settle(&mut self) {
+        self.arbitrate(0.0, &StepServices::default());
+        for channel in self.channels.ids() {
+            if self.core_of(channel).is_none() {
+                self.drop_pick(channel);
+            }
+        }
+        self.watch_main_view();
+    }
+}

@@ -1,0 +1,111 @@
+//! The calls that feed the world: targets, groups and input.
+
+use super::Manager;
+use crate::config::MemberDef;
+use crate::error::{At, ensure};
+use crate::physics::StepServices;
+use crate::world::Spot;
+use crate::{Error, InputChange, OnTrack, Result, Transform, names};
+use camkit_api::TargetRef;
+use std::collections::HashMap;
+
+/// The lowest channel that has each target. It is worked out again after any change.
+pub type Steering = Option<HashMap<TargetRef, u32>>;
+
+impl Manager {
+    /// Creates a target, or moves it evenly over the next step in which time passes.
+    pub fn set_target(&mut self, name: &str, to: Transform) -> Result<()> {
+        self.world.move_target(name, Spot::World(to))
+    }
+
+    /// Like [`set_target`](Self::set_target), to a place on a track. On a closed one it goes the short way round.
+    pub fn set_track_position(&mut self, name: &str, to: &OnTrack) -> Result<()> {
+        self.world.move_target(name, Spot::Track(to))
+    }
+
+    /// Teleports a target. The cameras that follow it go along with their lag, and it crosses no trigger.
+    pub fn warp_target(&mut self, name: &str, to: Transform) -> Result<()> {
+        self.world.warp_target(name, Spot::World(to))
+    }
+
+    /// Like [`warp_target`](Self::warp_target), to a place on a track.
+    pub fn warp_target_on_track(&mut self, name: &str, to: &OnTrack) -> Result<()> {
+        self.world.warp_target(name, Spot::Track(to))
+    }
+
+    /// Removes a target or a group. Its cameras hold their pose until it is back.
+    pub fn remove_target(&mut self, name: &str) -> Result<()> {
+        let id = self.world.targets.find(name)?;
+        self.world.remove_target(id, &mut self.registry, &mut self.events);
+        Ok(())
+    }
+
+    /// Creates a group, or replaces its members.
+    pub fn set_group(&mut self, name: &str, members: impl IntoIterator<Item = MemberDef>) -> Result<()> {
+        self.world.set_group(name, members.into_iter().collect())
+    }
+
+    /// Adds a member to a group, or replaces its weight and radius.
+    pub fn add_group_member(&mut self, group: &str, member: MemberDef) -> Result<()> {
+        let mut members = self.members_of(group)?;
+        match members.iter_mut().find(|held| held.target == member.target) {
+            Some(held) => *held = member,
+            None => members.push(member),
+        }
+        self.world.set_group(group, members)
+    }
+
+    /// Takes a member out of a group.
+    pub fn remove_group_member(&mut self, group: &str, target: &str) -> Result<()> {
+        let mut members = self.members_of(group)?;
+        ensure!(
+            members.iter().any(|held| held.target == target),
+            "`{target}` is not in the group `{group}`"
+        )?;
+        members.retain(|held| held.target != target);
+        self.world.set_group(group, members)
+    }
+
+    fn members_of(&self, group: &str) -> Result<Vec<MemberDef>> {
+        let names = self.world.targets.ids().map(|id| self.world.targets.name(id));
+        let groups = names.filter(|name| self.world.group_members(name).is_some());
+        self.world.group_members(group).cloned().ok_or_else(|| Error::unknown("group", group, groups))
+    }
+
+    /// Gives a channel a target or a group, which need not exist yet, or takes its target away.
+    pub fn set_channel_target(&mut self, channel: u32, target: Option<&str>) -> Result<()> {
+        self.check_channel(channel)?;
+        target.map_or(Ok(()), names::check).at("target")?;
+        self.retarget(channel, target);
+        Ok(())
+    }
+
+    pub(super) fn retarget(&mut self, channel: u32, target: Option<&str>) {
+        let channel = &mut self.channels[channel];
+        (channel.target, channel.stale) = (self.world.refer_to_target(target), true);
+        self.steering = None;
+    }
+
+    /// Changes a channel's input. Its cameras read it, and so does the mover of its target.
+    pub fn set_input(&mut self, channel: u32, change: &InputChange) -> Result<()> {
+        self.check_channel(channel)?;
+        self.world.inputs.change(channel, change)
+    }
+
+    pub(super) fn move_targets(&mut self, dt: f64, services: &StepServices) {
+        let steering = self.steering.get_or_insert_with(|| {
+            let channels = (0..self.config.channel_count()).rev();
+            channels.filter_map(|id| Some((self.channels[id].target?, id))).collect()
+        });
+        // A player with no view of their own watches channel 0.
+        let view_of = |channel: u32| {
+            let core = self.channels[channel]
+                .core
+                .or(self.channels[0].core)
+                .or(self.level_cores.first().copied())?;
+            self.cores[core].mix.shot().map(|shot| shot.stable)
+        };
+        let steer = |target| steering.get(&target).map(|&channel| (channel, view_of(channel)));
+        self.world.advance(dt, services, &mut self.registry, &mut self.movers, steer);
+    }
+}

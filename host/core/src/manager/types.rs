@@ -1,0 +1,108 @@
+//! The registry as games see it, and what follows when a type's code changes or faults.
+
+use super::Manager;
+use crate::camera::Jolt;
+use crate::json::Table;
+use crate::registry::{Disposer, Owner, Recovery, props};
+use crate::{Event, Result};
+use camkit_api::driver::Role;
+use camkit_api::{Registration, abi};
+use serde::Serialize;
+use std::collections::BTreeSet;
+
+/// A camera type that can be picked.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct CameraInfo {
+    /// What to call it: `kit:name` if another type holds its bare name.
+    pub name: String,
+    /// One line on what it does.
+    pub description: String,
+    /// The kit that registered it, if any did.
+    pub kit: Option<String>,
+    /// Whether it moves with its target.
+    pub follows_target: bool,
+    /// Whether it keeps its target in view.
+    pub aims_at_target: bool,
+    /// Each prop's kind, default, range, unit and help, by name.
+    pub props: Table,
+}
+
+impl Manager {
+    /// Registers one of the game's own types. Do so before loading a config that names it.
+    pub fn register(&mut self, registration: Registration) -> Result<Disposer> {
+        let disposer = self.registry.register(Owner::Game, registration)?;
+        self.adopt_code(&[Owner::Game], Jolt::Glide);
+        Ok(disposer)
+    }
+
+    /// Forgets one of the game's types. Whatever uses it is benched until it is registered again.
+    pub fn dispose(&mut self, disposer: Disposer) {
+        self.registry.dispose(disposer);
+        self.channels.mark_all_stale();
+    }
+
+    /// The camera types that can run now: built-in ones, the game's and the kits'.
+    pub fn list_cameras(&self) -> Vec<CameraInfo> {
+        let catalog = self.registry.catalog();
+        let describe = |kind| {
+            let declaration = catalog.declaration(kind);
+            CameraInfo {
+                name: catalog.label(kind).to_string(),
+                description: declaration.description.clone(),
+                kit: if let Owner::Kit(name) = catalog.owner(kind) { Some(name.clone()) } else { None },
+                follows_target: declaration.flags & abi::TYPE_FOLLOWS_TARGET != 0,
+                aims_at_target: declaration.flags & abi::TYPE_AIMS_AT_TARGET != 0,
+                props: props::describe(&declaration.props),
+            }
+        };
+        catalog.of_role(Role::Camera).filter(|kind| self.registry.is_available(*kind)).map(describe).collect()
+    }
+
+    /// Starts every instance on its owner's new code. Returns the channels whose rigs use any of it.
+    pub(super) fn adopt_code(&mut self, owners: &[Owner], jolt: Jolt) -> BTreeSet<u32> {
+        let mut rigs = BTreeSet::new();
+        if owners.is_empty() {
+            return rigs;
+        }
+        self.registry.wake_all(&mut self.world.binder());
+        for (id, camera) in &mut self.cameras {
+            let registry = &self.registry;
+            if camera
+                .instances()
+                .any(|instance| owners.contains(registry.catalog().owner(registry.type_of(instance))))
+            {
+                camera.refresh(&mut self.registry, &mut self.world);
+                camera.jolt(jolt);
+                rigs.extend(self.tree.find_stamp(id).map(|(_, stamp)| stamp.channel));
+            }
+        }
+        self.channels.mark_all_stale();
+        rigs
+    }
+
+    /// Deals with the faults that have been caught. Returns whether any code was benched or replaced.
+    pub(super) fn recover_from_faults(&mut self) -> bool {
+        let mut changed = false;
+        while let Some(Recovery { owner, message, rolled_back }) = self.registry.recover() {
+            self.events.push(match owner {
+                Owner::BuiltIn => Event::warning(message),
+                _ => Event::KitFault { kit: owner.prefix().to_owned(), message },
+            });
+            changed |= owner != Owner::BuiltIn;
+            self.channels.mark_all_stale();
+            if rolled_back {
+                let rigs = self.adopt_code(&[owner], Jolt::Reanchor);
+                self.restamp_rigs(rigs);
+            }
+        }
+        self.report_registry_warnings();
+        changed
+    }
+
+    /// Gives each warning once, however many instances raised it.
+    pub(super) fn report_registry_warnings(&mut self) {
+        let warnings: BTreeSet<_> = self.registry.take_warnings().into_iter().collect();
+        self.events.extend(warnings.into_iter().map(Event::warning));
+    }
+}

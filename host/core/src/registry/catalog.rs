@@ -1,0 +1,147 @@
+//! Which types exist, and what each name means.
+
+use crate::names::Name;
+use crate::{Error, Result};
+use camkit_api::driver::{Declaration, Role};
+use std::sync::Arc;
+
+/// A type, for the whole run. A kit's new build keeps its types' ids.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TypeId(pub(super) usize);
+
+/// Who registered a type.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Owner {
+    BuiltIn,
+    Game,
+    Kit(String),
+}
+
+impl Owner {
+    /// What goes before the colon in a qualified name.
+    pub fn prefix(&self) -> &str {
+        match self {
+            Self::BuiltIn => "camkit",
+            Self::Game => "game",
+            Self::Kit(name) => name,
+        }
+    }
+}
+
+#[derive(Clone)]
+struct Entry {
+    owner: Owner,
+    declaration: Arc<Declaration>,
+    /// Its bare name if it holds that, and otherwise its qualified one.
+    label: Name,
+    /// It was disposed of, or dropped from its kit. A kit that is merely removed keeps its types.
+    forgotten: bool,
+}
+
+/// The declarations of every type. A bare name belongs to the first that claimed it.
+#[derive(Clone, Default)]
+pub struct Catalog {
+    entries: Vec<Entry>,
+}
+
+impl Catalog {
+    fn named(&self, role: Role, name: &str) -> impl Iterator<Item = (TypeId, &Entry)> {
+        let (prefix, bare) = name.split_once(':').map_or((None, name), |(prefix, bare)| (Some(prefix), bare));
+        self.all().filter(move |(_, entry)| {
+            let declared = &entry.declaration;
+            declared.role == role
+                && declared.name == bare
+                && prefix.is_none_or(|prefix| prefix == entry.owner.prefix())
+        })
+    }
+
+    fn all(&self) -> impl Iterator<Item = (TypeId, &Entry)> {
+        (0..).map(TypeId).zip(&self.entries)
+    }
+
+    fn current(&self, role: Role, name: &str) -> Option<TypeId> {
+        self.named(role, name).find(|(_, entry)| !entry.forgotten).map(|(id, _)| id)
+    }
+
+    pub(crate) fn find(&self, role: Role, name: &str) -> Result<TypeId> {
+        self.current(role, name).ok_or_else(|| {
+            Error::unknown(
+                &format!("{} type", role.noun()),
+                name,
+                self.of_role(role).map(|id| self.label(id)),
+            )
+        })
+    }
+
+    /// The type behind a name that once passed [`find`](Self::find), even if it has since been forgotten.
+    pub(crate) fn recall(&self, role: Role, name: &str) -> TypeId {
+        let forgotten = || self.named(role, name).next().map(|(id, _)| id);
+        self.current(role, name).or_else(forgotten).expect("a type's name is checked before it is used")
+    }
+
+    pub(crate) fn of_role(&self, role: Role) -> impl Iterator<Item = TypeId> {
+        self.all()
+            .filter(move |(_, entry)| entry.declaration.role == role && !entry.forgotten)
+            .map(|(id, _)| id)
+    }
+
+    pub(crate) fn of_owner(&self, owner: &Owner) -> Vec<TypeId> {
+        self.all().filter(|(_, entry)| entry.owner == *owner).map(|(id, _)| id).collect()
+    }
+
+    pub(crate) fn declaration(&self, id: TypeId) -> &Declaration {
+        &self.entries[id.0].declaration
+    }
+
+    pub(crate) fn owner(&self, id: TypeId) -> &Owner {
+        &self.entries[id.0].owner
+    }
+
+    pub(crate) fn label(&self, id: TypeId) -> &Name {
+        &self.entries[id.0].label
+    }
+
+    /// Adds a type, or replaces its owner's earlier one of that name.
+    pub(super) fn declare(&mut self, owner: &Owner, declaration: Declaration) -> TypeId {
+        let (role, qualified) = (declaration.role, format!("{}:{}", owner.prefix(), declaration.name));
+        let holder = self.current(role, &declaration.name);
+        // A forgotten type comes back in its old place, unless that would take its name from another.
+        let earlier = self
+            .named(role, &qualified)
+            .find(|(id, entry)| !entry.forgotten || holder.is_none_or(|held| held.0 < id.0));
+        let id = earlier.map_or(TypeId(self.entries.len()), |(id, _)| id);
+        let label =
+            if holder.is_none_or(|held| held == id) { declaration.name.as_str() } else { &qualified }.into();
+        let entry =
+            Entry { owner: owner.clone(), declaration: Arc::new(declaration), label, forgotten: false };
+        match self.entries.get_mut(id.0) {
+            Some(earlier) => *earlier = entry,
+            None => self.entries.push(entry),
+        }
+        id
+    }
+
+    pub(super) fn forget(&mut self, id: TypeId) {
+        self.entries[id.0].forgotten = true;
+    }
+
+    /// Makes these a kit's only types.
+    pub(super) fn declare_kit(
+        &mut self,
+        kit: &str,
+        declarations: impl Iterator<Item = Declaration>,
+    ) -> Vec<TypeId> {
+        let owner = Owner::Kit(kit.to_owned());
+        let declared: Vec<_> = declarations.map(|declaration| self.declare(&owner, declaration)).collect();
+        for dropped in self.of_owner(&owner).into_iter().filter(|id| !declared.contains(id)) {
+            self.forget(dropped);
+        }
+        declared
+    }
+
+    /// The catalog as it would be with a kit's build in place.
+    pub fn with_kit(mut self, kit: &str, declarations: &[Declaration]) -> Self {
+        self.declare_kit(kit, declarations.iter().cloned());
+        self
+    }
+}

@@ -1,0 +1,206 @@
+//! An instance's life: made from props, put to sleep as bytes when its code goes, and woken on new code.
+
+use super::props::{self, Bind};
+use super::{Registry, TypeId};
+use crate::Key;
+use crate::config::Use;
+use crate::json::Table;
+use camkit_api::driver::Role;
+use camkit_api::props::Value;
+
+slotmap::new_key_type! {
+    /// One camera, stage, mover or arbiter. It outlives the code that runs it.
+    pub struct InstanceId;
+}
+
+pub(super) struct Instance {
+    pub kind: TypeId,
+    pub status: Status,
+    props: Table,
+    /// Its state when its code was last swapped or benched.
+    saved: Option<Saved>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Status {
+    /// Its driver knows it by this number.
+    Running(u64),
+    /// It will run once its type has a driver.
+    Asleep,
+    /// It lacks a prop that its type now requires.
+    Unfit,
+}
+
+struct Saved {
+    version: u32,
+    bytes: Vec<u8>,
+}
+
+impl Registry {
+    /// Whether an instance can take part: its code is loaded and not on the bench.
+    pub fn is_ready(&self, id: InstanceId) -> bool {
+        let instance = &self.instances[id];
+        self.is_available(instance.kind) && instance.status != Status::Unfit
+    }
+
+    /// The props that it runs with. Those that its type no longer takes have been dropped.
+    pub fn props(&self, id: InstanceId) -> &Table {
+        &self.instances[id].props
+    }
+
+    /// Returns an instance of that type with those props: `existing` if it is of that type, with its state
+    /// kept, and otherwise a new one in its place.
+    pub fn assign(
+        &mut self,
+        existing: Option<InstanceId>,
+        kind: TypeId,
+        props: &Table,
+        bind: &mut Bind,
+    ) -> InstanceId {
+        if let Some(id) = existing {
+            if self.type_of(id) == kind {
+                if self.instances[id].props != *props {
+                    self.instances[id].props.clone_from(props);
+                    self.configure(id, bind);
+                }
+                return id;
+            }
+            self.remove(id);
+        }
+        let id = self.instances.insert(Instance {
+            kind,
+            status: Status::Asleep,
+            props: props.clone(),
+            saved: None,
+        });
+        self.configure(id, bind);
+        id
+    }
+
+    /// [`assign`](Self::assign) for a place in the config that may be empty.
+    pub fn assign_use(
+        &mut self,
+        place: &mut Option<InstanceId>,
+        role: Role,
+        used: Option<&Use>,
+        bind: &mut Bind,
+    ) {
+        *place = match (place.take(), used) {
+            (existing, Some(used)) => {
+                Some(self.assign(existing, self.catalog.recall(role, &used.type_name), &used.props, bind))
+            }
+            (existing, None) => {
+                existing.into_iter().for_each(|id| self.remove(id));
+                None
+            }
+        };
+    }
+
+    pub fn remove(&mut self, id: InstanceId) {
+        if let Some(Instance { kind, status: Status::Running(number), .. }) = self.instances.remove(id) {
+            self.call(kind, |driver| driver.destroy(number));
+        }
+    }
+
+    /// Starts every instance that has been waiting for its code.
+    pub fn wake_all(&mut self, bind: &mut Bind) {
+        for id in self.select(|instance| instance.status == Status::Asleep) {
+            self.configure(id, bind);
+        }
+    }
+
+    fn select(&self, wanted: impl Fn(&Instance) -> bool) -> Vec<InstanceId> {
+        self.instances.iter().filter(|(_, instance)| wanted(instance)).map(|(id, _)| id).collect()
+    }
+
+    /// Hands an instance's props to its driver, and starts it there if need be.
+    fn configure(&mut self, id: InstanceId, bind: &mut Bind) {
+        let Instance { kind, status, .. } = self.instances[id];
+        if !self.is_available(kind) {
+            return;
+        }
+        match (self.fit(id, bind), status) {
+            (Some(props), Status::Running(number)) => {
+                self.call(kind, |driver| driver.set_props(number, &props));
+            }
+            (Some(props), _) => {
+                if let Some(number) = self.call(kind, |driver| driver.create(&props)) {
+                    self.instances[id].status = Status::Running(number);
+                    self.restore(id, number);
+                }
+            }
+            (None, _) => {
+                self.put_to_sleep(id, true);
+                self.instances[id].status = Status::Unfit;
+            }
+        }
+    }
+
+    /// Checks an instance's props. The config's always fit, but a build can outdate those that a call set.
+    fn fit(&mut self, id: InstanceId, bind: &mut Bind) -> Option<Value> {
+        let instance = &mut self.instances[id];
+        let declaration = self.catalog.declaration(instance.kind);
+        let (noun, name) = (declaration.role.noun(), &declaration.name);
+        loop {
+            let error = match props::check(&declaration.props, &instance.props, bind) {
+                Ok(props) => return Some(props),
+                Err(error) => error,
+            };
+            let dropped =
+                matches!(error.path(), [Key::Name(key), ..] if instance.props.shift_remove(key).is_some());
+            let outcome = if dropped { "drops a prop that no longer fits" } else { "cannot run" };
+            self.warnings.push(format!("a `{name}` {noun} {outcome}: {error}"));
+            if !dropped {
+                return None;
+            }
+        }
+    }
+
+    fn restore(&mut self, id: InstanceId, number: u64) {
+        let Some(saved) = self.instances[id].saved.take() else { return };
+        let (kind, version) = (self.type_of(id), self.declaration(id).state_version);
+        let restored = if saved.version == version {
+            self.try_call(kind, |driver| driver.restore(number, &saved.bytes))
+        } else {
+            Err(format!("its state version went from {} to {version}", saved.version))
+        };
+        if let Err(cause) = restored {
+            let declaration = self.declaration(id);
+            self.warnings.push(format!(
+                "a `{}` {} starts afresh: {cause}",
+                declaration.name,
+                declaration.role.noun()
+            ));
+        }
+        // If this build faults, the last one takes this state back.
+        self.instances[id].saved = Some(saved);
+    }
+
+    /// Takes every instance of a type off its driver, and returns the driver. With `save`, they keep their
+    /// present state; without, the state that they last saved.
+    pub(super) fn retire(&mut self, kind: TypeId, save: bool) -> Option<Box<dyn camkit_api::driver::Driver>> {
+        for id in self.select(|instance| instance.kind == kind) {
+            self.put_to_sleep(id, save);
+        }
+        self.faults.retain(|(faulty, _)| *faulty != kind);
+        self.drivers[kind.0].take()
+    }
+
+    fn put_to_sleep(&mut self, id: InstanceId, save: bool) {
+        let Status::Running(number) = std::mem::replace(&mut self.instances[id].status, Status::Asleep)
+        else {
+            return;
+        };
+        let (kind, version) = (self.type_of(id), self.declaration(id).state_version);
+        if save {
+            match self.try_call(kind, |driver| driver.save(number)) {
+                Ok(bytes) => self.instances[id].saved = Some(Saved { version, bytes }),
+                Err(cause) => self
+                    .warnings
+                    .push(format!("`{}` could not save its state: {cause}", self.catalog.label(kind))),
+            }
+        }
+        // Code on its way out has nothing left to lose by failing here.
+        self.try_call(kind, |driver| driver.destroy(number)).ok();
+    }
+}

@@ -1,0 +1,177 @@
+//! Types arriving and leaving: a game's one at a time, and a kit's all together.
+
+use super::{Owner, Registry, TypeId, props};
+use crate::error::{At, ensure};
+use crate::{Result, names};
+use camkit_api::driver::{Declaration, Driver};
+use camkit_api::{Kit, Manifest, Registration};
+use serde_json::{Value, json};
+
+/// Stands for a registration. Give it to `dispose` to take the type away; dropping it leaves the type for good.
+#[derive(Debug)]
+pub struct Disposer(TypeId);
+
+pub(super) struct KitRecord {
+    manifest: Manifest,
+    standing: Standing,
+    reloads: u32,
+    /// The build before the running one, if that never faulted.
+    fallback: Option<Kit>,
+}
+
+#[derive(Clone, Copy, PartialEq, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
+enum Standing {
+    Running,
+    Benched,
+    Removed,
+}
+
+/// What was done about a fault.
+pub struct Recovery {
+    pub owner: Owner,
+    pub message: String,
+    pub rolled_back: bool,
+}
+
+fn check_declaration(declaration: &Declaration) -> Result<()> {
+    names::check_word(&declaration.name)?;
+    ensure!(declaration.lens.is_valid(), "its lens is not valid")
+        .and(props::check_declarations(&declaration.props))
+        .at(&declaration.name)
+}
+
+/// Checks what a kit declares, before any of it is registered.
+pub fn check_kit<'a>(name: &str, declarations: impl IntoIterator<Item = &'a Declaration>) -> Result<()> {
+    let plain = name.chars().all(|letter| letter.is_alphanumeric() || matches!(letter, '-' | '_'));
+    ensure!(plain, "a kit's name holds only letters, digits, `-` and `_`, and this one is {name:?}")?;
+    names::check_word(name)?;
+    ensure!(
+        name != Owner::BuiltIn.prefix() && name != Owner::Game.prefix(),
+        "the kit name `{name}` is reserved"
+    )?;
+    let mut seen = Vec::new();
+    for declaration in declarations {
+        check_declaration(declaration)?;
+        let Declaration { role, name, .. } = declaration;
+        ensure!(!seen.contains(&(role, name)), "it registers the {} `{name}` twice", role.noun())?;
+        seen.push((role, name));
+    }
+    Ok(())
+}
+
+impl Registry {
+    pub fn register(&mut self, owner: Owner, registration: Registration) -> Result<Disposer> {
+        let Registration { declaration, driver } = registration;
+        check_declaration(&declaration)?;
+        let Declaration { role, name, .. } = &declaration;
+        let taken = self.catalog.find(*role, &format!("{}:{name}", owner.prefix())).is_ok();
+        ensure!(!taken, "the game has already registered the {} `{name}`", role.noun())?;
+        let kind = self.catalog.declare(&owner, declaration);
+        self.seat(kind, driver);
+        Ok(Disposer(kind))
+    }
+
+    pub fn dispose(&mut self, Disposer(kind): Disposer) {
+        // A disposer from another host must not take away some unrelated type.
+        if self.catalog.of_owner(&Owner::Game).contains(&kind) {
+            self.retire(kind, true);
+            self.catalog.forget(kind);
+        }
+    }
+
+    /// Gives a type its driver. Instances that were unfit for the last one get another chance.
+    fn seat(&mut self, kind: TypeId, driver: Box<dyn Driver>) {
+        self.drivers.resize_with(self.drivers.len().max(kind.0 + 1), || None);
+        self.retire(kind, true);
+        self.drivers[kind.0] = Some(driver);
+    }
+
+    /// Puts a checked kit's build in place, and says whether it replaced one. Its instances sleep until
+    /// [`wake_all`](Self::wake_all), so that a new config can give them new props first.
+    pub fn install(&mut self, kit: Kit) -> bool {
+        let name = kit.manifest.name.clone();
+        let owner = Owner::Kit(name.clone());
+        let faulted = self.faults.iter().any(|(kind, _)| *self.catalog.owner(*kind) == owner);
+        let known = self.kits.get(&name).map(|record| (record.standing, record.reloads));
+        let previous = self.withdraw(&name, |_| true);
+        let fallback = previous.filter(|_| !faulted);
+        let replaces = known.is_some_and(|(standing, _)| standing != Standing::Removed);
+        let reloads = known.map_or(0, |(_, reloads)| reloads + u32::from(replaces));
+        let manifest = self.seat_kit(kit);
+        self.kits.insert(name, KitRecord { manifest, standing: Standing::Running, reloads, fallback });
+        replaces
+    }
+
+    fn seat_kit(&mut self, kit: Kit) -> Manifest {
+        let declarations = kit.registrations.iter().map(|registration| registration.declaration.clone());
+        let kinds = self.catalog.declare_kit(&kit.manifest.name, declarations);
+        for (kind, registration) in kinds.into_iter().zip(kit.registrations) {
+            self.seat(kind, registration.driver);
+        }
+        kit.manifest
+    }
+
+    /// Takes a kit's running build off its instances, and returns it. `save` chooses the types whose state is saved.
+    fn withdraw(&mut self, name: &str, save: impl Fn(TypeId) -> bool) -> Option<Kit> {
+        let record = self.kits.get(name).filter(|record| record.standing == Standing::Running)?;
+        let mut build = Kit { manifest: record.manifest.clone(), registrations: Vec::new() };
+        for kind in self.catalog.of_owner(&Owner::Kit(name.to_owned())) {
+            let declaration = self.catalog.declaration(kind).clone();
+            build
+                .registrations
+                .extend(self.retire(kind, save(kind)).map(|driver| Registration { declaration, driver }));
+        }
+        Some(build)
+    }
+
+    /// Benches a kit's types. They stay in the catalog, and their instances keep their state.
+    pub fn remove_kit(&mut self, name: &str) {
+        self.withdraw(name, |_| true);
+        if let Some(record) = self.kits.get_mut(name) {
+            (record.standing, record.fallback) = (Standing::Removed, None);
+        }
+    }
+
+    /// Deals with the oldest fault: a kit goes back to its previous build if it can, and is otherwise benched.
+    pub fn recover(&mut self) -> Option<Recovery> {
+        let (faulty, cause) = (!self.faults.is_empty()).then(|| self.faults.remove(0))?;
+        let owner = self.catalog.owner(faulty).clone();
+        let mut rolled_back = false;
+        let outcome = match &owner {
+            Owner::BuiltIn => "it holds its pose",
+            Owner::Game => {
+                self.retire(faulty, false);
+                "it is benched until it is registered again"
+            }
+            Owner::Kit(name) => match self.kits[name].fallback.take() {
+                Some(fallback) => {
+                    self.withdraw(name, |_| false);
+                    self.kits[name].manifest = self.seat_kit(fallback);
+                    rolled_back = true;
+                    "the kit has gone back to its previous build"
+                }
+                None => {
+                    self.withdraw(name, |kind| kind != faulty);
+                    self.kits[name].standing = Standing::Benched;
+                    "the kit is benched until a new build arrives"
+                }
+            },
+        };
+        Some(Recovery { owner, message: format!("{cause}; {outcome}"), rolled_back })
+    }
+
+    pub fn describe_kits(&self) -> Vec<Value> {
+        let describe = |KitRecord { manifest, standing, reloads, .. }: &KitRecord| {
+            json!({
+                "name": manifest.name,
+                "version": manifest.version,
+                "license": manifest.license,
+                "description": manifest.description,
+                "status": standing,
+                "reloads": reloads,
+            })
+        };
+        self.kits.values().map(describe).collect()
+    }
+}

@@ -1,0 +1,167 @@
+//! Props between the JSON that people write and the values that registrations read.
+
+use crate::error::{At, ensure};
+use crate::json::{self, Table};
+use crate::{Error, Result};
+use camkit_api::props::{Kind, Prop, Value};
+use serde_json::{Value as Json, json};
+
+/// Turns the name of a target, track or camera into its index.
+pub type Bind<'a> = dyn FnMut(&Kind, &str) -> Result<u32> + 'a;
+
+/// Checks what was given against the declarations, and fills in the defaults.
+pub fn check(declared: &[Prop], given: &Table, bind: &mut Bind) -> Result<Value> {
+    if let Some(key) = given.keys().find(|key| declared.iter().all(|prop| prop.name != **key)) {
+        return Err(Error::unknown("prop", key, declared.iter().map(|prop| &prop.name)).at(key));
+    }
+    let values = declared.iter().map(|prop| match given.get(&prop.name).filter(|value| !value.is_null()) {
+        Some(value) => check_value(prop, &prop.kind, value, bind).at(&prop.name),
+        None => default_of(prop, bind),
+    });
+    values.collect::<Result<_>>().map(Value::List)
+}
+
+fn default_of(prop: &Prop, bind: &mut Bind) -> Result<Value> {
+    match (&prop.default, &prop.kind) {
+        (Value::None, Kind::Optional(_)) => Ok(Value::None),
+        (Value::None, Kind::List(_)) => Ok(Value::List(Vec::new())),
+        (Value::None, Kind::Record(fields)) => check(fields, &Table::new(), bind).at(&prop.name),
+        (Value::None, _) => Err(Error::new(format!("the prop `{}` is missing", prop.name))),
+        (default, kind) => check_value(prop, kind, &to_json(kind, default), bind).at(&prop.name),
+    }
+}
+
+fn check_value(prop: &Prop, kind: &Kind, given: &Json, bind: &mut Bind) -> Result<Value> {
+    Ok(match kind {
+        Kind::Bool => Value::Bool(json::read(given)?),
+        Kind::Text => Value::Text(json::read(given)?),
+        Kind::Int => {
+            Value::Int(json::read(given).and_then(|int: i64| check_range(prop, int as f64).map(|()| int))?)
+        }
+        Kind::Float => {
+            Value::Float(json::read(given).and_then(|float| check_range(prop, float).map(|()| float))?)
+        }
+        Kind::Vector => {
+            let vector: [f64; 3] = json::read(given)?;
+            vector.iter().try_for_each(|part| check_range(prop, *part))?;
+            Value::Vector(vector)
+        }
+        Kind::Choice(names) => {
+            let name: &str = json::read(given)?;
+            let index = names.iter().position(|known| known == name);
+            Value::Index(index.ok_or_else(|| Error::unknown("name", name, names))? as u32)
+        }
+        Kind::Target | Kind::Track | Kind::Camera => Value::Index(bind(kind, json::read(given)?)?),
+        Kind::Optional(_) if given.is_null() => Value::None,
+        Kind::Optional(kind) => check_value(prop, kind, given, bind)?,
+        Kind::List(kind) => {
+            let items = given.as_array().ok_or_else(|| json::mismatch("a list", given))?.iter().enumerate();
+            Value::List(
+                items
+                    .map(|(index, item)| check_value(prop, kind, item, bind).at(index))
+                    .collect::<Result<_>>()?,
+            )
+        }
+        Kind::Record(fields) => {
+            check(fields, given.as_object().ok_or_else(|| json::mismatch("a table", given))?, bind)?
+        }
+    })
+}
+
+fn check_range(prop: &Prop, number: f64) -> Result<()> {
+    ensure!(number >= prop.min, "{number} is out of range: it must be {} or more", prop.min)?;
+    ensure!(number <= prop.max, "{number} is out of range: it must be {} or less", prop.max)
+}
+
+/// Checks that names are distinct, and that each default is a value that a config could give.
+pub fn check_declarations(declared: &[Prop]) -> Result<()> {
+    for (index, prop) in declared.iter().enumerate() {
+        let repeated = declared[..index].iter().any(|earlier| earlier.name == prop.name);
+        ensure!(!prop.name.is_empty() && !repeated, "the prop name {:?} is empty or used twice", prop.name)?;
+        ensure!(prop.min <= prop.max, "its range is empty").at(&prop.name)?;
+        if prop.default != Value::None {
+            default_of(prop, &mut |_, name| crate::names::check(name).map(|()| 0))?;
+        }
+        if let Kind::Record(fields) = innermost(&prop.kind) {
+            check_declarations(fields).at(&prop.name)?;
+        }
+    }
+    Ok(())
+}
+
+fn innermost(kind: &Kind) -> &Kind {
+    if let Kind::Optional(inner) | Kind::List(inner) = kind { innermost(inner) } else { kind }
+}
+
+/// A declared default as a config would give it.
+fn to_json(kind: &Kind, value: &Value) -> Json {
+    match (kind, value) {
+        (Kind::Optional(kind), _) => to_json(kind, value),
+        (Kind::Choice(names), Value::Index(index)) => json!(names.get(*index as usize)),
+        (Kind::List(kind), Value::List(items)) => items.iter().map(|item| to_json(kind, item)).collect(),
+        (Kind::Record(fields), Value::List(items)) => fields
+            .iter()
+            .zip(items)
+            .map(|(field, item)| (field.name.clone(), to_json(&field.kind, item)))
+            .collect(),
+        (Kind::List(_), Value::None) => json!([]),
+        (Kind::Record(fields), Value::None) => with_defaults(fields, &Table::new()).into(),
+        (_, Value::Bool(flag)) => json!(flag),
+        (_, Value::Int(int)) => json!(int),
+        (_, Value::Float(float)) => json!(float),
+        (_, Value::Text(text)) => json!(text),
+        (_, Value::Vector(vector)) => json!(vector),
+        (_, Value::None | Value::Index(_) | Value::List(_)) => Json::Null,
+    }
+}
+
+/// Every prop's value, whether given or not.
+pub fn with_defaults(declared: &[Prop], given: &Table) -> Table {
+    let value_of = |prop: &Prop| match (&prop.kind, given.get(&prop.name)) {
+        (Kind::Record(fields), Some(Json::Object(given))) => with_defaults(fields, given).into(),
+        (Kind::Optional(_), None | Some(Json::Null)) if prop.default == Value::None => Json::Null,
+        (kind, None | Some(Json::Null)) => to_json(kind, &prop.default),
+        (_, Some(given)) => given.clone(),
+    };
+    declared.iter().map(|prop| (prop.name.clone(), value_of(prop))).collect()
+}
+
+/// The declarations, by name, for a tool to read.
+pub fn describe(declared: &[Prop]) -> Table {
+    let describe_one = |(prop, (name, default)): (&Prop, (String, Json))| {
+        let mut described = describe_kind(&prop.kind);
+        described["default"] = default;
+        described["help"] = json!(prop.help);
+        for (key, bound) in
+            [("min", prop.min), ("max", prop.max)].into_iter().filter(|(_, bound)| bound.is_finite())
+        {
+            described[key] = json!(bound);
+        }
+        if !prop.unit.is_empty() {
+            described["unit"] = json!(prop.unit);
+        }
+        (name, described)
+    };
+    declared.iter().zip(with_defaults(declared, &Table::new())).map(describe_one).collect()
+}
+
+fn describe_kind(kind: &Kind) -> Json {
+    match kind {
+        Kind::Bool => json!({ "kind": "bool" }),
+        Kind::Int => json!({ "kind": "integer" }),
+        Kind::Float => json!({ "kind": "float" }),
+        Kind::Text => json!({ "kind": "string" }),
+        Kind::Vector => json!({ "kind": "vector" }),
+        Kind::Target => json!({ "kind": "target" }),
+        Kind::Track => json!({ "kind": "track" }),
+        Kind::Camera => json!({ "kind": "camera" }),
+        Kind::Choice(names) => json!({ "kind": "enum", "choices": names }),
+        Kind::List(item) => json!({ "kind": "list", "item": describe_kind(item) }),
+        Kind::Record(fields) => json!({ "kind": "record", "fields": describe(fields) }),
+        Kind::Optional(kind) => {
+            let mut described = describe_kind(kind);
+            described["optional"] = json!(true);
+            described
+        }
+    }
+}

@@ -1,0 +1,163 @@
+//! Targets and groups coming and going, by call or by an edit to the config.
+
+use super::targets::{Jump, Place};
+use super::{OnTrack, Spot, Transform, World};
+use crate::config::{MemberDef, TargetDef, WorldDef};
+use crate::error::ensure;
+use crate::registry::Registry;
+use crate::{Event, Result, names};
+use camkit_api::driver::Role;
+use camkit_api::{TargetRef, TrackPosition};
+use glam::{DQuat, DVec3};
+use serde_json::{Value, json};
+
+impl World {
+    pub fn remove_target(&mut self, id: TargetRef, registry: &mut Registry, events: &mut Vec<Event>) {
+        let target = self.targets.name(id).clone();
+        self.targets.destroy(id).into_iter().for_each(|mover| registry.remove(mover));
+        self.groups.note_change(id, &mut self.targets);
+        if self.groups.has(&target) {
+            self.groups.define(&target, None);
+            self.groups.arrange(&mut self.targets);
+        }
+        events.push(Event::TargetLost { target });
+    }
+
+    pub fn group_members(&self, name: &str) -> Option<&Vec<MemberDef>> {
+        self.groups.members_of(name)
+    }
+
+    pub fn set_group(&mut self, name: &str, members: Vec<MemberDef>) -> Result<()> {
+        names::check(name)?;
+        ensure!(
+            self.groups.has(name) || self.targets.existing(name).is_none(),
+            "`{name}` is a single target, not a group"
+        )?;
+        self.groups.check(&name.to_owned(), &members)?;
+        self.define_group(name, members);
+        self.groups.arrange(&mut self.targets);
+        Ok(())
+    }
+
+    fn define_group(&mut self, name: &str, members: Vec<MemberDef>) {
+        let id = self.targets.existing(name).unwrap_or_else(|| self.targets.create(name));
+        self.groups.define(name, Some(members));
+        self.targets.note_jump(id, Jump::Shift);
+    }
+
+    /// Applies the difference between two checked configs.
+    pub fn apply(
+        &mut self,
+        old: &WorldDef,
+        new: &WorldDef,
+        registry: &mut Registry,
+        events: &mut Vec<Event>,
+    ) {
+        if old.tracks != new.tracks {
+            self.tracks.replace(&new.tracks);
+            self.reseat_riders(|track| old.tracks.get(track) != new.tracks.get(track));
+        }
+        self.triggers.replace(&new.triggers, &mut self.tracks);
+
+        let edited: Vec<_> =
+            new.targets.iter().filter(|(name, def)| old.targets.get(*name) != Some(def)).collect();
+        let groups: Vec<_> =
+            new.groups.iter().filter(|(name, def)| old.groups.get(*name) != Some(def)).collect();
+
+        // What the file dropped goes, and so does anything of the wrong kind under a name that it defines.
+        let mut gone: Vec<_> = old.targets.keys().filter(|name| !new.targets.contains_key(*name)).collect();
+        gone.extend(old.groups.keys().filter(|name| !new.groups.contains_key(*name)));
+        gone.extend(edited.iter().map(|(name, _)| *name).filter(|name| self.groups.has(name)));
+        gone.extend(groups.iter().map(|(name, _)| *name).filter(|name| !self.groups.has(name)));
+        for name in gone {
+            if let Some(id) = self.targets.existing(name) {
+                self.remove_target(id, registry, events);
+            }
+        }
+
+        for (name, def) in &edited {
+            self.place_from_config(name, old.targets.get(*name), def);
+        }
+        for (name, def) in edited {
+            let slot = self.targets.refer(name).0 as usize;
+            let mut mover = self.targets.slots[slot].mover;
+            registry.assign_use(&mut mover, Role::Mover, def.mover.as_ref(), &mut self.binder());
+            self.targets.slots[slot].mover = mover;
+        }
+        for (name, def) in groups {
+            self.define_group(name, def.members.clone());
+        }
+        self.groups.arrange(&mut self.targets);
+        self.replace_zones(&new.zones);
+    }
+
+    /// Riders keep their track position when their track is edited, and their cameras go with them.
+    fn reseat_riders(&mut self, edited: impl Fn(&str) -> bool) {
+        for id in self.targets.ids().collect::<Vec<_>>() {
+            let (target, slot) = (&self.targets.data[id.0 as usize], &self.targets.slots[id.0 as usize]);
+            let place = slot.next.unwrap_or(Place::of(target));
+            if place.track != TrackPosition::OFF_TRACK && edited(self.tracks.name(place.track.track)) {
+                let derailed = Place { track: TrackPosition::OFF_TRACK, ..place };
+                self.warp(
+                    id,
+                    self.tracks
+                        .get(place.track.track)
+                        .map_or(derailed, |track| Place::on(&track, place.track)),
+                );
+            }
+        }
+    }
+
+    /// Creates a target, or warps it by just those of its keys that changed.
+    fn place_from_config(&mut self, name: &str, old: Option<&TargetDef>, new: &TargetDef) {
+        let whole = Transform { position: new.position, rotation: new.rotation, track: None };
+        let spot = new.track.as_ref().map_or(Spot::World(whole), Spot::Track);
+        let placed = match (self.targets.existing(name), old) {
+            (None, _) => self.create_target(name, spot),
+            (Some(id), Some(old)) if new.track.is_none() => {
+                let mut place = Place::of(&self.targets.data[id.0 as usize]);
+                if old.track.is_some() {
+                    place.track = TrackPosition::OFF_TRACK;
+                    self.warp(id, place);
+                }
+                let position =
+                    (old.position != new.position).then(|| new.position.unwrap_or(DVec3::ZERO.into()));
+                let rotation =
+                    (old.rotation != new.rotation).then(|| new.rotation.unwrap_or(DQuat::IDENTITY.into()));
+                let changed = Transform { position, rotation, track: None };
+                if changed == Transform::default() {
+                    Ok(())
+                } else {
+                    self.warp_target(name, Spot::World(changed))
+                }
+            }
+            (Some(_), Some(old)) if old.track == new.track => Ok(()),
+            (Some(_), _) => self.warp_target(name, spot),
+        };
+        placed.expect("the config's targets are checked when it is read");
+    }
+
+    pub fn describe_target(&self, id: TargetRef, registry: &Registry) -> Value {
+        let (target, slot) = (&self.targets.data[id.0 as usize], &self.targets.slots[id.0 as usize]);
+        // A track position reads back as soon as it is set.
+        let Place { position, rotation, track, .. } =
+            slot.next.filter(|next| next.by_track).unwrap_or(Place::of(target));
+        let on_track = (track != TrackPosition::OFF_TRACK)
+            .then(|| OnTrack::new(self.tracks.name(track.track), [track.along, track.across, track.above]));
+        let members = self.groups.members_of(&slot.name);
+        json!({
+            "entity": format!("world/{}", slot.name),
+            "kind": if members.is_some() { "group" } else { "target" },
+            "parent": null,
+            "position": target.is_present().then_some(position),
+            "rotation": rotation,
+            "velocity": target.velocity,
+            "radius": target.radius,
+            "track": on_track,
+            "lap": track.lap,
+            "triggers": slot.inside,
+            "mover": slot.mover.map(|mover| registry.catalog().label(registry.type_of(mover))),
+            "members": members,
+        })
+    }
+}

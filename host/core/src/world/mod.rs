@@ -1,0 +1,88 @@
+//! What cameras look at: targets, groups, tracks, triggers and zones.
+
+mod edits;
+mod groups;
+mod motion;
+mod targets;
+mod tracks;
+mod triggers;
+mod zones;
+
+pub use groups::nesting;
+pub use motion::{Movers, OnTrack, Spot, Transform};
+pub use targets::{Jump, Targets};
+pub use zones::Zones;
+
+use crate::input::Inputs;
+use crate::{Event, Result};
+use camkit_api::driver::{Scene, Services};
+use camkit_api::props::Kind;
+use camkit_api::{CameraRef, TargetRef};
+use groups::Groups;
+use indexmap::IndexSet;
+use tracks::Tracks;
+use triggers::Triggers;
+
+#[derive(Default)]
+pub struct World {
+    pub time: f64,
+    pub inputs: Inputs,
+    pub targets: Targets,
+    pub zones: Zones,
+    tracks: Tracks,
+    groups: Groups,
+    triggers: Triggers,
+    camera_names: IndexSet<String>,
+}
+
+impl World {
+    /// What registrations see in an update.
+    pub fn scene<'a>(&'a self, dt: f64, host: &'a dyn Services) -> Scene<'a> {
+        Scene {
+            time: self.time,
+            dt,
+            targets: self.targets.all(),
+            members: self.groups.members(),
+            tracks: self.tracks.spans(),
+            samples: self.tracks.samples(),
+            inputs: self.inputs.current(),
+            buttons: self.inputs.buttons(),
+            candidates: &[],
+            host,
+        }
+    }
+
+    /// Gives props the index of each name that they refer to.
+    pub fn binder(&mut self) -> impl FnMut(&Kind, &str) -> Result<u32> {
+        |kind, name| {
+            Ok(match kind {
+                Kind::Target => self.targets.refer(name).0,
+                Kind::Track => self.tracks.refer(name).0,
+                _ => self.refer_to_camera(name).0,
+            })
+        }
+    }
+
+    pub fn refer_to_camera(&mut self, name: &str) -> CameraRef {
+        let known = self.camera_names.get_index_of(name);
+        CameraRef(known.unwrap_or_else(|| self.camera_names.insert_full(name.to_owned()).0) as u32)
+    }
+
+    pub fn camera_name(&self, name: CameraRef) -> &str {
+        &self.camera_names[name.0 as usize]
+    }
+
+    pub fn refer_to_target(&mut self, name: Option<&str>) -> Option<TargetRef> {
+        name.map(|name| self.targets.refer(name))
+    }
+
+    pub fn update_groups(&mut self) {
+        self.groups.update(&mut self.targets);
+    }
+
+    /// Brings groups and triggers up to date with the targets.
+    pub fn settle(&mut self, events: &mut Vec<Event>) {
+        self.update_groups();
+        self.triggers.sweep(&mut self.targets, &self.tracks, events);
+    }
+}

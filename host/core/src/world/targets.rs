@@ -1,0 +1,182 @@
+//! The table of targets and groups.
+
+use crate::names::Name;
+use crate::registry::InstanceId;
+use crate::{Error, Result};
+use camkit_api::abi::{Span, TARGET_PRESENT};
+use camkit_api::{Target, TargetRef, TrackPosition};
+use glam::{DQuat, DVec3};
+use std::collections::HashMap;
+
+const ABSENT: Target = Target {
+    position: DVec3::ZERO,
+    rotation: DQuat::IDENTITY,
+    velocity: DVec3::ZERO,
+    radius: 0.0,
+    track: TrackPosition::OFF_TRACK,
+    members: Span { first: 0, count: 0 },
+    flags: 0,
+};
+
+/// A name that anything refers to keeps its slot for good, so a camera can never come to follow a stranger.
+#[derive(Default)]
+pub struct Targets {
+    /// What kits see, by slot.
+    pub(super) data: Vec<Target>,
+    pub(super) slots: Vec<Slot>,
+    by_name: HashMap<Name, TargetRef>,
+    free: Vec<TargetRef>,
+    births: u64,
+    jumped: Vec<TargetRef>,
+}
+
+/// What the host alone knows of a target.
+#[derive(Default)]
+pub(super) struct Slot {
+    pub name: Name,
+    referred_to: bool,
+    /// Counts up over all targets, so it tells a target from an earlier one of its name. 0 while there is none.
+    birth: u64,
+    /// Its absence has been reported, by a warning or by `target_lost`.
+    missed: bool,
+    jump: Option<Jump>,
+    /// Where it will be after the next step in which time passes.
+    pub next: Option<Place>,
+    pub mover: Option<InstanceId>,
+    /// Its position when the step began.
+    pub start: DVec3,
+    /// Where its sweep through triggers begins, unless it got here by a jump.
+    pub swept_from: Option<TrackPosition>,
+    /// The triggers that it is in.
+    pub inside: Vec<Name>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Place {
+    pub position: DVec3,
+    pub rotation: DQuat,
+    pub track: TrackPosition,
+    /// The track position was given, and the rest worked out from it.
+    pub by_track: bool,
+}
+
+/// A change of place that took no time.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Jump {
+    /// Cameras glide to the new place.
+    Shift,
+    /// Cameras go along, and turn by this many degrees of yaw.
+    Warp(f64),
+}
+
+impl Targets {
+    pub fn all(&self) -> &[Target] {
+        &self.data
+    }
+
+    /// A target that is present.
+    pub fn get(&self, id: TargetRef) -> Option<&Target> {
+        Some(&self.data[id.0 as usize]).filter(|target| target.is_present())
+    }
+
+    pub fn name(&self, id: TargetRef) -> &Name {
+        &self.slots[id.0 as usize].name
+    }
+
+    pub fn birth(&self, id: TargetRef) -> u64 {
+        self.slots[id.0 as usize].birth
+    }
+
+    /// The slot of a name, whether or not anything bears it now.
+    pub fn lookup(&self, name: &str) -> Option<TargetRef> {
+        self.by_name.get(name).copied()
+    }
+
+    pub fn existing(&self, name: &str) -> Option<TargetRef> {
+        self.lookup(name).filter(|id| self.birth(*id) != 0)
+    }
+
+    pub fn find(&self, name: &str) -> Result<TargetRef> {
+        self.existing(name).ok_or_else(|| Error::unknown("target", name, self.ids().map(|id| self.name(id))))
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = TargetRef> {
+        (0..self.slots.len() as u32).map(TargetRef).filter(|id| self.birth(*id) != 0)
+    }
+
+    /// The slot that this name has, and always will.
+    pub fn refer(&mut self, name: &str) -> TargetRef {
+        let id = self.slot_for(name);
+        self.slots[id.0 as usize].referred_to = true;
+        id
+    }
+
+    fn slot_for(&mut self, name: &str) -> TargetRef {
+        self.lookup(name).unwrap_or_else(|| {
+            let id = self.free.pop().unwrap_or_else(|| {
+                self.data.push(ABSENT);
+                self.slots.push(Slot::default());
+                TargetRef(self.slots.len() as u32 - 1)
+            });
+            self.slots[id.0 as usize].name = name.into();
+            self.by_name.insert(self.name(id).clone(), id);
+            id
+        })
+    }
+
+    /// Brings a target into being at the origin.
+    pub(super) fn create(&mut self, name: &str) -> TargetRef {
+        let id = self.slot_for(name);
+        self.births += 1;
+        self.slots[id.0 as usize].birth = self.births;
+        self.data[id.0 as usize].flags = TARGET_PRESENT;
+        id
+    }
+
+    /// Ends a target, and returns its mover for the caller to free.
+    pub(super) fn destroy(&mut self, id: TargetRef) -> Option<InstanceId> {
+        self.data[id.0 as usize] = ABSENT;
+        let slot = &mut self.slots[id.0 as usize];
+        let Slot { name, referred_to, mover, .. } = std::mem::take(slot);
+        if referred_to {
+            *slot = Slot { name, referred_to, missed: true, ..Slot::default() };
+        } else {
+            self.by_name.remove(&name);
+            self.free.push(id);
+        }
+        mover
+    }
+
+    /// Whether this is the first time that a camera has needed a target that never came.
+    pub fn newly_missed(&mut self, id: TargetRef) -> bool {
+        let slot = &mut self.slots[id.0 as usize];
+        slot.birth == 0 && !std::mem::replace(&mut slot.missed, true)
+    }
+
+    pub fn jump(&self, id: TargetRef) -> Option<Jump> {
+        self.slots[id.0 as usize].jump
+    }
+
+    pub fn any_warped(&self) -> bool {
+        self.jumped.iter().any(|id| matches!(self.jump(*id), Some(Jump::Warp(_))))
+    }
+
+    pub(super) fn note_jump(&mut self, id: TargetRef, jump: Jump) {
+        let noted = &mut self.slots[id.0 as usize].jump;
+        *noted = Some(match (*noted, jump) {
+            (Some(Jump::Warp(earlier)), Jump::Warp(turn)) => Jump::Warp(earlier + turn),
+            (Some(earlier), Jump::Shift) => earlier,
+            (Some(Jump::Shift), _) => jump,
+            (None, _) => {
+                self.jumped.push(id);
+                jump
+            }
+        });
+    }
+
+    pub fn forget_jumps(&mut self) {
+        for id in self.jumped.drain(..) {
+            self.slots[id.0 as usize].jump = None;
+        }
+    }
+}

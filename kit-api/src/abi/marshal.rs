@@ -120,8 +120,8 @@ pub unsafe fn read_value(raw: &RawValue) -> Value {
         VALUE_INDEX => Value::Index(raw.integer as u32),
         // SAFETY: the caller's promise.
         VALUE_TEXT => Value::Text(unsafe { read_text(raw.text) }),
-        // SAFETY: the caller's promise.
         VALUE_LIST => {
+            // SAFETY: the caller's promise.
             Value::List(unsafe { slice(raw.items, raw.count).iter().map(|item| read_value(item)).collect() })
         }
         _ => Value::None,

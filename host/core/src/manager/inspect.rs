@@ -2,6 +2,7 @@
 
 use super::Manager;
 use crate::channel::Binding;
+use crate::config::{CameraDef, RigDef};
 use crate::names::Name;
 use crate::registry::props;
 use crate::tree::EntityId;
@@ -69,6 +70,8 @@ impl Manager {
             "collapsed": self.arbitration.collapsed(),
             "channels": (0..self.config.channel_count()).flat_map(|channel| self.explain(channel)).collect::<Value>(),
             "entities": self.tree.ids().map(|id| self.describe(id)).chain(targets).collect::<Value>(),
+            "rigs": self.config.rigs.iter().map(describe_rig).collect::<Value>(),
+            "missing_targets": self.world.targets.missing().collect::<Vec<_>>(),
             "kits": self.registry.describe_kits(),
         })
     }
@@ -199,4 +202,9 @@ impl Manager {
         }
         reason
     }
+}
+
+fn describe_rig((name, rig): (&String, &RigDef)) -> Value {
+    let camera = |(name, def): (&String, &CameraDef)| json!({ "name": name, "type": def.type_name, "priority": def.priority });
+    json!({ "name": name, "core": rig.core, "cameras": rig.cameras.iter().map(camera).collect::<Value>() })
 }

@@ -104,6 +104,11 @@ impl Targets {
         (0..self.slots.len() as u32).map(TargetRef).filter(|id| self.birth(*id) != 0)
     }
 
+    /// The names that something refers to, and that nothing bears.
+    pub fn missing(&self) -> impl Iterator<Item = &Name> {
+        self.slots.iter().filter(|slot| slot.referred_to && slot.birth == 0).map(|slot| &slot.name)
+    }
+
     /// The slot that this name has, and always will.
     pub fn refer(&mut self, name: &str) -> TargetRef {
         let id = self.slot_for(name);

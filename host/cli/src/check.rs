@@ -1,0 +1,100 @@
+//! `camkit check`.
+
+use crate::KitArgs;
+use anyhow::Result;
+use camkit::{Event, Host};
+use clap::Args;
+use serde_json::{Value, json};
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+#[derive(Args)]
+pub struct Check {
+    /// The config to check
+    config: PathBuf,
+    /// Print the report as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    kits: KitArgs,
+}
+
+impl Check {
+    pub fn run(self) -> Result<()> {
+        // Starting the config for real finds just what play would.
+        let mut host = Host::new(self.kits.options().watch(false));
+        host.load(&self.config)?;
+        host.start()?;
+        let warnings = host.pending_events().iter().filter_map(|event| match event {
+            Event::Warning { message, .. } | Event::KitRejected { message, .. } => Some(message),
+            _ => None,
+        });
+        let dump = host.dump();
+        let report = json!({
+            "tier": dump["tier"],
+            "channels": dump["channels"],
+            "rigs": dump["rigs"],
+            "kits": dump["kits"],
+            "missing_targets": dump["missing_targets"],
+            "warnings": warnings.collect::<Vec<_>>(),
+        });
+
+        let mut out = io::stdout().lock();
+        if self.json { writeln!(out, "{report:#}") } else { self.print(&report, &mut out) }?;
+        Ok(())
+    }
+
+    fn print(&self, report: &Value, out: &mut impl Write) -> io::Result<()> {
+        let meaning = match report["tier"].as_u64() {
+            Some(1) => "one rig, spawned for channel 0",
+            Some(2) => "cameras placed in the level",
+            _ => "a rig for each channel",
+        };
+        writeln!(out, "{}: tier {} ({meaning})", self.config.display(), report["tier"])?;
+        for channel in items(&report["channels"]) {
+            let name = channel["name"].as_str().map(|name| format!(" ({name})")).unwrap_or_default();
+            let facts = [("rig", "rig"), ("core", "core"), ("target", "target"), ("winner", "starts on")];
+            let mut facts: Vec<_> = facts
+                .iter()
+                .filter_map(|(key, label)| Some(format!("{label} {}", channel[key].as_str()?)))
+                .collect();
+            facts.extend((channel["active"] == false).then(|| "no view at startup".to_owned()));
+            writeln!(out, "channel {}{name}: {}", channel["channel"], facts.join(", "))?;
+        }
+        for rig in items(&report["rigs"]) {
+            let camera = |camera: &Value| {
+                format!(
+                    "{} ({}, priority {})",
+                    text(&camera["name"]),
+                    text(&camera["type"]),
+                    camera["priority"]
+                )
+            };
+            writeln!(
+                out,
+                "rig {}: {}",
+                text(&rig["name"]),
+                items(&rig["cameras"]).map(camera).collect::<Vec<_>>().join(", ")
+            )?;
+        }
+        for kit in items(&report["kits"]) {
+            writeln!(out, "kit {} {}", text(&kit["name"]), text(&kit["version"]))?;
+        }
+        for target in items(&report["missing_targets"]) {
+            writeln!(
+                out,
+                "note: the target `{}` is not in `[world]`, so the game must create it",
+                text(target)
+            )?;
+        }
+        items(&report["warnings"]).try_for_each(|warning| writeln!(out, "warning: {}", text(warning)))
+    }
+}
+
+fn items(list: &Value) -> impl Iterator<Item = &Value> {
+    list.as_array().into_iter().flatten()
+}
+
+fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_default()
+}

@@ -1,0 +1,100 @@
+//! The `camkit` command.
+
+mod cargo;
+mod check;
+mod play;
+mod serve;
+
+use anyhow::Result;
+use camkit::{Host, Options};
+use clap::{Args, Parser, Subcommand};
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+/// Game cameras from TOML and camera kits, both reloaded during play.
+#[derive(Parser)]
+#[command(name = "camkit", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run a config in real time, and reload it and its kits as they change
+    Play(play::Play),
+    /// Validate a config, and print its tier, channels, rigs and warnings
+    Check(check::Check),
+    /// Speak JSON-RPC on stdin and stdout; time moves only on `step`
+    Serve(serve::Serve),
+    /// Load a library and exit, for a host that does not trust it yet
+    #[command(hide = true)]
+    Probe { library: PathBuf },
+}
+
+/// The flags of every command that takes a config.
+#[derive(Args)]
+struct KitArgs {
+    /// Also load the kits in this folder
+    #[arg(long = "kits", value_name = "DIR")]
+    folders: Vec<PathBuf>,
+}
+
+impl KitArgs {
+    fn options(&self) -> Options {
+        self.folders.iter().fold(Options::default().probe_with_this_program(), Options::kits)
+    }
+}
+
+/// The flags of every command that runs a config.
+#[derive(Args)]
+struct RunArgs {
+    #[command(flatten)]
+    kits: KitArgs,
+    /// Do not watch the config and the kits for changes
+    #[arg(long)]
+    no_watch: bool,
+}
+
+impl RunArgs {
+    /// A host that logs to stderr, with `libraries` beside its other kits.
+    fn host(&self, libraries: &[PathBuf]) -> Host {
+        let colour = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
+        tracing_subscriber::fmt()
+            .with_writer(io::stderr)
+            .with_ansi(colour)
+            .with_target(false)
+            .without_time()
+            .log_internal_errors(false)
+            .init();
+        Host::new(libraries.iter().fold(self.kits.options(), Options::kits).watch(!self.no_watch))
+    }
+}
+
+fn run(command: Command) -> Result<()> {
+    match command {
+        Command::Play(play) => play.run(),
+        Command::Check(check) => check.run(),
+        Command::Serve(serve) => serve.run(),
+        Command::Probe { library } => Ok(camkit::probe_here(&library)?),
+    }
+}
+
+fn main() -> ExitCode {
+    match run(Cli::parse().command) {
+        Ok(()) => ExitCode::SUCCESS,
+        // Whoever was reading has all that they want, as with `| head`.
+        Err(error)
+            if error
+                .downcast_ref::<io::Error>()
+                .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) =>
+        {
+            ExitCode::SUCCESS
+        }
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! `camkit serve`.
+
+use crate::RunArgs;
+use anyhow::Result;
+use clap::Args;
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+#[derive(Args)]
+pub struct Serve {
+    /// The config to run
+    config: PathBuf,
+    /// Hold startup until the `start` call
+    #[arg(long)]
+    lobby: bool,
+    #[command(flatten)]
+    run: RunArgs,
+}
+
+impl Serve {
+    pub fn run(self) -> Result<()> {
+        let replies = take_stdout()?;
+        let mut host = self.run.host(&[]);
+        host.load(&self.config)?;
+        if !self.lobby {
+            host.start()?;
+        }
+        Ok(camkit::protocol::serve(&mut host, io::stdin().lock(), replies)?)
+    }
+}
+
+/// Keeps stdout for the protocol alone. Anything else that prints there, such as a kit, goes to stderr.
+#[cfg(unix)]
+pub fn take_stdout() -> io::Result<impl Write> {
+    use std::os::fd::AsFd;
+    let replies = io::stdout().as_fd().try_clone_to_owned()?;
+    rustix::stdio::dup2_stdout(io::stderr())?;
+    Ok(std::fs::File::from(replies))
+}
+
+#[cfg(not(unix))]
+pub fn take_stdout() -> io::Result<impl Write> {
+    Ok(io::stdout())
+}

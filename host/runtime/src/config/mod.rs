@@ -1,0 +1,246 @@
+//! Reads a config and its includes, and merges them into one.
+
+mod changes;
+mod source;
+
+pub use changes::changes;
+
+use camkit_core::config::Config;
+use camkit_core::json::{self, Table};
+use camkit_core::{Error, Key};
+use serde::Deserialize;
+use serde_json::Value;
+use source::Source;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::{fs, io};
+
+const FORMAT: u32 = 1;
+const MAX_BYTES: u64 = 32 << 20;
+const MAX_INCLUDE_DEPTH: usize = 32;
+
+/// Where a config comes from.
+#[derive(Clone)]
+pub enum Root {
+    File(PathBuf),
+    /// Text, whose paths are relative to the working directory. It has no kit folder unless it names one.
+    Text(String),
+}
+
+/// A config that is sound in itself. Whether it fits the registered types is a later question.
+#[derive(Default)]
+pub struct Loaded {
+    pub config: Arc<Config>,
+    /// The merged files.
+    pub document: Value,
+    pub kit_folders: Vec<PathBuf>,
+    /// The root file's folder.
+    pub folder: PathBuf,
+    /// Each file, after those that it includes, with the index of its first blend.
+    sources: Vec<(Source, usize)>,
+}
+
+impl Loaded {
+    /// An error in the merged config, with the file and line that it concerns.
+    pub fn explain(&self, error: &Error) -> String {
+        let mut path = error.path().to_vec();
+        let source = match path.as_mut_slice() {
+            [Key::Name(table), Key::Index(index), ..] if table == "blends" => {
+                self.sources.iter().rfind(|(_, first)| first <= index).inspect(|(_, first)| *index -= first)
+            }
+            _ => self.sources.iter().max_by_key(|(source, _)| source.locate(&path).0),
+        };
+        source.map_or_else(
+            || error.to_string(),
+            |(source, _)| source.render(&error.to_string(), source.locate(&path).1),
+        )
+    }
+}
+
+/// One reading of a config, and what each of its files then held.
+#[derive(Clone)]
+pub struct Reading {
+    pub outcome: Result<Arc<Loaded>, Arc<str>>,
+    files: Arc<[(PathBuf, Contents)]>,
+}
+
+/// A file's real path and text, or why it cannot be read.
+type Contents = Result<(PathBuf, String), String>;
+
+impl Reading {
+    pub fn of(root: &Root) -> Self {
+        let mut reader = Reader::default();
+        let outcome = reader.read_root(root).and_then(|()| {
+            let mut loaded = std::mem::take(&mut reader.loaded);
+            loaded.document = std::mem::take(&mut reader.merged).into();
+            loaded.config = Arc::new(Config::read(&loaded.document).map_err(|error| loaded.explain(&error))?);
+            Ok(Arc::new(loaded))
+        });
+        Self { outcome: outcome.map_err(Arc::from), files: reader.files.into() }
+    }
+
+    /// Whether reading again would give the same.
+    pub fn is_current(&self) -> bool {
+        self.files.iter().all(|(path, contents)| read_file(path) == *contents)
+    }
+
+    /// Whether it is the very reading that `other` is.
+    pub fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.files, &other.files)
+    }
+
+    /// Whether it looks like a save that is still under way.
+    pub fn looks_unfinished(&self) -> bool {
+        self.outcome.is_err()
+            || self.files.iter().any(|(_, contents)| contents.as_ref().is_ok_and(|(_, text)| text.is_empty()))
+    }
+
+    /// Every file that it tried to read.
+    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+        self.files.iter().map(|(path, _)| path)
+    }
+}
+
+fn read_file(path: &Path) -> Contents {
+    let read = || {
+        let file = fs::metadata(path)?;
+        if !file.is_file() {
+            return Err(io::Error::other("it is not a file"));
+        } else if file.len() > MAX_BYTES {
+            return Err(io::Error::other(format!("a config file is limited to {} MiB", MAX_BYTES >> 20)));
+        }
+        Ok((fs::canonicalize(path)?, fs::read_to_string(path)?))
+    };
+    read().map_err(|error| format!("cannot read {}: {error}", shorten(path)))
+}
+
+/// A path as a message shows it: from the working directory, if it is under that.
+pub fn shorten(path: &Path) -> String {
+    let below = std::env::current_dir().ok().and_then(|here| path.strip_prefix(here).ok());
+    below.unwrap_or(path).display().to_string()
+}
+
+#[derive(Default)]
+struct Reader {
+    loaded: Loaded,
+    merged: Table,
+    files: Vec<(PathBuf, Contents)>,
+    /// The real paths of the files being read, outermost first, and of those that are done.
+    open: Vec<PathBuf>,
+    done: Vec<PathBuf>,
+}
+
+/// The keys that belong to each file alone.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Header {
+    format: Option<u32>,
+    include: Vec<String>,
+    kits: KitsHeader,
+}
+
+#[derive(Default, Deserialize)]
+struct KitsHeader {
+    folders: Option<Vec<String>>,
+}
+
+impl Reader {
+    fn read_root(&mut self, root: &Root) -> Result<(), String> {
+        match root {
+            Root::File(path) => {
+                let (real, text) = self.fetch(path)?;
+                self.loaded.folder = real.parent().unwrap_or(&real).to_owned();
+                self.read_source(Source { name: shorten(path), text }, real, &["kits"])
+            }
+            Root::Text(text) => {
+                self.loaded.folder = std::env::current_dir().unwrap_or_default();
+                let name = "(config text)";
+                self.read_source(
+                    Source { name: name.to_owned(), text: text.clone() },
+                    self.loaded.folder.join(name),
+                    &[],
+                )
+            }
+        }
+    }
+
+    fn fetch(&mut self, path: &Path) -> Contents {
+        let contents = read_file(path);
+        self.files.push((path.to_owned(), contents.clone()));
+        contents
+    }
+
+    fn read_source(&mut self, source: Source, real: PathBuf, default_folders: &[&str]) -> Result<(), String> {
+        let mut document = source.parse()?;
+        let Header { format, include, kits } =
+            json::read(&document).map_err(|error| source.explain(&error))?;
+        if let Some(format) = format.filter(|format| *format != FORMAT) {
+            return Err(source.explain(
+                &Error::new(format!("this camkit reads format {FORMAT}, not {format}")).at("format"),
+            ));
+        }
+
+        let folder = real.parent().unwrap_or(&real).to_owned();
+        self.open.push(real);
+        for (index, name) in include.iter().enumerate() {
+            let refuse = |cause: String| source.explain(&Error::new(cause).at(index).at("include"));
+            let path = folder.join(name);
+            let (real, text) = self.fetch(&path).map_err(refuse)?;
+            if self.open.contains(&real) {
+                return Err(refuse(format!(
+                    "the includes form a cycle: {} is already being read",
+                    shorten(&real)
+                )));
+            } else if self.open.len() > MAX_INCLUDE_DEPTH {
+                return Err(refuse(format!("includes are limited to {MAX_INCLUDE_DEPTH} deep")));
+            } else if !self.done.contains(&real) {
+                self.read_source(Source { name: shorten(&path), text }, real, &[])?;
+            }
+        }
+        self.done.extend(self.open.pop());
+
+        let folders =
+            kits.folders.unwrap_or_else(|| default_folders.iter().map(ToString::to_string).collect());
+        self.loaded.kit_folders.extend(folders.iter().map(|name| folder.join(name)));
+        let first_blend = self.merged.get("blends").and_then(Value::as_array).map_or(0, Vec::len);
+        let table = document.as_object_mut().map(std::mem::take).unwrap_or_default();
+        if let Err(error) = merge(&mut self.merged, table, &mut Vec::new()) {
+            let earlier = self
+                .loaded
+                .sources
+                .iter()
+                .find(|(source, _)| source.locate(error.path()).0 == error.path().len());
+            let (cause, span) = (error.to_string(), source.locate(error.path()).1);
+            return Err(source.render(
+                &earlier
+                    .map_or(cause.clone(), |(earlier, _)| format!("{cause}: here, and in {}", earlier.name)),
+                span,
+            ));
+        }
+        self.loaded.sources.push((source, first_blend));
+        Ok(())
+    }
+}
+
+/// Merges a file into those before it. The tables that hold definitions merge, and a definition never does.
+fn merge(into: &mut Table, from: Table, path: &mut Vec<String>) -> Result<(), Error> {
+    for (key, value) in from {
+        let Some(held) = into.get_mut(&key) else {
+            into.insert(key, value);
+            continue;
+        };
+        path.push(key.clone());
+        match (path.iter().map(String::as_str).collect::<Vec<_>>().as_slice(), held, value) {
+            (["format"], ..) => {}
+            (["blends" | "include"] | ["kits", "folders"], Value::Array(held), Value::Array(more)) => {
+                held.extend(more)
+            }
+            ([_] | ["level" | "world", _], Value::Object(held), Value::Object(more)) => {
+                merge(held, more, path).map_err(|error| error.at(&key))?;
+            }
+            _ => return Err(Error::new(format!("`{key}` is defined twice")).at(&key)),
+        }
+        path.pop();
+    }
+    Ok(())
+}

@@ -1,0 +1,208 @@
+//! The manager, together with its files.
+
+use crate::config::Root;
+use crate::kits::Loader;
+use crate::kits::probe::Prober;
+use crate::reload::{Reconciler, Scanner, Watcher, lock};
+use camkit_api::Kit;
+use camkit_core::{Error, Event, Frame, Hosting, Manager, Physics, Reload, Result};
+use std::ops::{Deref, DerefMut};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+
+/// How a [`Host`] treats its files.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    kit_sources: Vec<PathBuf>,
+    no_watch: bool,
+    prober: Option<Prober>,
+}
+
+impl Options {
+    /// Adds a folder of kits, or a single library, to those that the config names.
+    pub fn kits(mut self, path: impl AsRef<Path>) -> Self {
+        self.kit_sources.push(absolute(path.as_ref()));
+        self
+    }
+
+    /// Whether a thread watches the files, which is the default. Without it, only [`Host::reload`] looks at them.
+    pub fn watch(self, watch: bool) -> Self {
+        Self { no_watch: !watch, ..self }
+    }
+
+    /// Names a `camkit` binary, in which each library is tried before it is loaded here. Without one, a library
+    /// that crashes as it loads takes the game with it.
+    pub fn prober(self, camkit: impl Into<PathBuf>) -> Self {
+        Self { prober: Some(Prober::Program(camkit.into())), ..self }
+    }
+
+    #[doc(hidden)]
+    pub fn probe_with_this_program(self) -> Self {
+        Self { prober: Some(Prober::ThisProgram), ..self }
+    }
+}
+
+/// The working directory may change during play, so paths are pinned when they are given.
+fn absolute(path: &Path) -> PathBuf {
+    std::path::absolute(path).unwrap_or_else(|_| path.to_owned())
+}
+
+/// A game's cameras. It dereferences to the [`Manager`], which has the calls that steer them.
+pub struct Host {
+    manager: Manager,
+    reconciler: Reconciler,
+    scanner: Arc<Mutex<Scanner>>,
+    watcher: Option<Watcher>,
+    wants_watcher: bool,
+    /// How many of the pending events are in the log.
+    logged: usize,
+}
+
+impl Host {
+    /// Loads a config, watches it and starts play.
+    pub fn open(config: impl AsRef<Path>) -> Result<Self> {
+        let mut host = Self::new(Options::default());
+        host.load(config)?;
+        host.start()?;
+        Ok(host)
+    }
+
+    /// A host in its lobby, with no config. [Register](Manager::register) the game's types, [load](Self::load) a
+    /// config, and then [start](Manager::start).
+    pub fn new(options: Options) -> Self {
+        let loader = Loader { prober: options.prober, ..Loader::default() };
+        let reconciler = Reconciler::new(options.kit_sources, loader.unload.clone());
+        let scanner = Arc::new(Mutex::new(Scanner::new(loader, reconciler.running_sources())));
+        Self {
+            manager: Manager::empty(),
+            reconciler,
+            scanner,
+            watcher: None,
+            wants_watcher: !options.no_watch,
+            logged: 0,
+        }
+    }
+
+    /// Adds a kit that the game has linked in, from the `register` function that `export_kit!` defines.
+    pub fn link(&mut self, kit: Kit) -> Result<()> {
+        let name = &kit.manifest.name;
+        camkit_core::check_kit(name, kit.registrations.iter().map(|registration| &registration.declaration))?;
+        if !self.reconciler.claim(name) {
+            return Err(Error::new(format!("there is already a kit called `{name}`")));
+        }
+        self.manager.apply(Reload { kits: vec![kit], ..Reload::default() });
+        Ok(())
+    }
+
+    /// Makes this file the config, and loads its kits. Only the difference from the running config is applied, and
+    /// nothing if it is refused. The error names the file, line and cause.
+    pub fn load(&mut self, config: impl AsRef<Path>) -> Result<()> {
+        self.load_root(Root::File(absolute(config.as_ref())), |_| Ok(()))
+    }
+
+    /// Like [`load`](Self::load), from TOML text. Its paths are relative to the working directory.
+    pub fn load_str(&mut self, config: &str) -> Result<()> {
+        self.load_root(Root::Text(config.to_owned()), |_| Ok(()))
+    }
+
+    /// [Begins a stage load](Manager::begin_load_stage), and makes this file the config. If the file is refused,
+    /// the present stage plays on.
+    pub fn begin_load_stage_with(&mut self, config: impl AsRef<Path>) -> Result<()> {
+        self.load_root(Root::File(absolute(config.as_ref())), Manager::begin_load_stage)
+    }
+
+    fn load_root(&mut self, root: Root, prepare: fn(&mut Manager) -> Result<()>) -> Result<()> {
+        let mut scanner = lock(&self.scanner);
+        let last = scanner.switch_to(root);
+        let snapshot = scanner.scan(true);
+        if let Err(error) = self.reconciler.load(&mut self.manager, &snapshot, prepare) {
+            scanner.switch_back(last);
+            return Err(error);
+        }
+        drop(scanner);
+
+        let has_files = snapshot.config.paths().next().is_some() || !snapshot.kit_sources.is_empty();
+        match &self.watcher {
+            Some(watcher) => watcher.refresh(),
+            None if self.wants_watcher && has_files => match Watcher::start(self.scanner.clone(), snapshot) {
+                Ok(watcher) => self.watcher = Some(watcher),
+                Err(error) => self
+                    .manager
+                    .announce(Event::warning(format!("changes to files will not be noticed: {error}"))),
+            },
+            None => {}
+        }
+        self.log_events();
+        Ok(())
+    }
+
+    /// Looks at the files now, and returns once any change is applied or refused. The next frame's events tell which.
+    pub fn reload(&mut self) {
+        let snapshot = lock(&self.scanner).scan(true);
+        self.reconciler.reload(&mut self.manager, &snapshot);
+        self.log_events();
+    }
+
+    /// Applies any reload that is ready, lets `dt` seconds pass, and returns what to draw. At `dt` 0, reloads and
+    /// cuts apply while motion and input wait.
+    pub fn step(&mut self, dt: f64) -> Result<&Frame> {
+        self.run(dt, 1, None)
+    }
+
+    /// Like [`step`](Self::step), with the game's physics to answer the cameras' casts.
+    pub fn step_with(&mut self, dt: f64, physics: &dyn Physics) -> Result<&Frame> {
+        self.run(dt, 1, Some(physics))
+    }
+
+    /// The events that the next frame will begin with.
+    pub fn pending_events(&self) -> &[Event] {
+        self.manager.pending_events()
+    }
+
+    /// Why the config on disk is not the one that is running, until it is mended.
+    pub fn config_error(&self) -> Option<&str> {
+        self.reconciler.config_error()
+    }
+
+    pub(crate) fn run(&mut self, dt: f64, steps: u32, physics: Option<&dyn Physics>) -> Result<&Frame> {
+        self.apply_finished_reloads();
+        for _ in 0..steps {
+            self.manager.advance(dt, physics)?;
+        }
+        self.log_events();
+        self.logged = 0;
+        Ok(self.manager.take_frame())
+    }
+
+    pub(crate) fn apply_finished_reloads(&mut self) {
+        if let Some(snapshot) = self.watcher.as_ref().and_then(Watcher::take) {
+            self.log_events();
+            self.reconciler.reload(&mut self.manager, &snapshot);
+        }
+    }
+
+    /// Where a path that is relative to the running config leads.
+    pub(crate) fn beside_config(&self, path: &str) -> PathBuf {
+        self.reconciler.running().folder.join(path)
+    }
+
+    pub(crate) fn log_events(&mut self) {
+        let events = self.manager.pending_events();
+        events[self.logged.min(events.len())..].iter().for_each(crate::log::log);
+        self.logged = events.len();
+    }
+}
+
+impl Deref for Host {
+    type Target = Manager;
+
+    fn deref(&self) -> &Manager {
+        &self.manager
+    }
+}
+
+impl DerefMut for Host {
+    fn deref_mut(&mut self) -> &mut Manager {
+        &mut self.manager
+    }
+}

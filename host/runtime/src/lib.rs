@@ -1,0 +1,40 @@
+//! A game camera system that belongs to no engine. A [`Host`] reads its rigs from TOML, loads camera kits from
+//! a folder, and swaps either during play.
+//!
+//! ```
+//! use camkit::{Host, Options, Transform};
+//!
+//! let mut host = Host::new(Options::default());
+//! host.load_str(
+//!     r#"
+//!     manager = { primary_rig = "main", target = "hero" }
+//!     rigs.main.cameras.eye = { type = "follow", props = { offset = [0, 2, 5] } }
+//!     "#,
+//! )?;
+//! host.start()?;
+//!
+//! host.set_target("hero", Transform::at([100.0, 0.0, 0.0]))?;
+//! let frame = host.step(1.0 / 60.0)?;
+//! assert_eq!(frame.views[0].position, [100.0, 2.0, 5.0]);
+//! # Ok::<(), camkit::Error>(())
+//! ```
+//!
+//! Units are metres, seconds and degrees. Space is right-handed, with Y up and forward along −Z.
+
+mod config;
+mod host;
+mod kits;
+mod log;
+mod platform;
+pub mod protocol;
+mod reload;
+
+pub use camkit_api::{self as api, Hit, Kit, Registration};
+pub use camkit_core::config::MemberDef as Member;
+pub use camkit_core::{
+    CameraInfo, CameraType, Disposer, Error, Event, Frame, InputChange, Manager, OnTrack, Physics, Result,
+    Transform, View, Viewer,
+};
+pub use host::{Host, Options};
+#[doc(hidden)]
+pub use kits::probe::{Prober, probe_here};

@@ -1,0 +1,104 @@
+//! JSON-RPC 2.0 over a [`Host`], with one message a line. `docs/protocol.md` lists the methods.
+
+mod methods;
+
+use crate::Host;
+use camkit_core::Error;
+use serde_json::{Value, json};
+use std::io::{self, BufRead, Read, Write};
+
+const MAX_REQUEST_BYTES: u64 = 4 << 20;
+
+const PARSE_ERROR: i32 = -32700;
+const INVALID_REQUEST: i32 = -32600;
+const METHOD_NOT_FOUND: i32 = -32601;
+const INVALID_PARAMS: i32 = -32602;
+const REFUSED: i32 = -32000;
+
+/// A JSON-RPC error code, and the cause.
+struct Refusal(i32, String);
+
+impl From<Error> for Refusal {
+    fn from(error: Error) -> Self {
+        Self(REFUSED, error.to_string())
+    }
+}
+
+/// Answers requests until the input ends. A bad request gets an error reply, and the next is served.
+pub fn serve(host: &mut Host, mut input: impl BufRead, mut output: impl Write) -> io::Result<()> {
+    let mut line = Vec::new();
+    loop {
+        line.clear();
+        if input.by_ref().take(MAX_REQUEST_BYTES + 1).read_until(b'\n', &mut line)? == 0 {
+            return Ok(());
+        }
+        let reply = if line.len() as u64 > MAX_REQUEST_BYTES && !line.ends_with(b"\n") {
+            input.skip_until(b'\n')?;
+            Some(reply(
+                &Value::Null,
+                Err(Refusal(
+                    INVALID_REQUEST,
+                    format!("a request is limited to {} MiB", MAX_REQUEST_BYTES >> 20),
+                )),
+            ))
+        } else {
+            respond(host, &line)
+        };
+        if let Some(reply) = reply {
+            output.write_all(format!("{reply}\n").as_bytes())?;
+            output.flush()?;
+        }
+    }
+}
+
+/// The reply to one line. A blank line gets none, and nor does a notification.
+fn respond(host: &mut Host, line: &[u8]) -> Option<Value> {
+    if line.trim_ascii().is_empty() {
+        return None;
+    }
+    match serde_json::from_slice(line) {
+        Err(error) => {
+            Some(reply(&Value::Null, Err(Refusal(PARSE_ERROR, format!("the request is not JSON: {error}")))))
+        }
+        Ok(Value::Array(batch)) if !batch.is_empty() => {
+            let replies: Vec<_> = batch.iter().filter_map(|request| answer(host, request)).collect();
+            (!replies.is_empty()).then(|| replies.into())
+        }
+        Ok(request) => answer(host, &request),
+    }
+}
+
+fn answer(host: &mut Host, request: &Value) -> Option<Value> {
+    let id = request.get("id");
+    let invalid = |cause: &str| {
+        let id = id.filter(|id| id.is_string() || id.is_number());
+        Some(reply(id.unwrap_or(&Value::Null), Err(Refusal(INVALID_REQUEST, cause.to_owned()))))
+    };
+    let Some(method) = request["method"].as_str().filter(|_| request["jsonrpc"] == "2.0") else {
+        return invalid(r#"a request is an object with "jsonrpc": "2.0" and a "method""#);
+    };
+    if id.is_some_and(|id| id.is_boolean() || id.is_array() || id.is_object()) {
+        return invalid("an id is a number or a string");
+    }
+
+    host.apply_finished_reloads();
+    let outcome = match &request["params"] {
+        Value::Null => methods::call(host, method, &json!({})),
+        params @ Value::Object(_) => methods::call(host, method, params),
+        _ => Err(Refusal(INVALID_PARAMS, "params are named, so they go in an object".to_owned())),
+    };
+    host.log_events();
+    if let Err(Refusal(_, cause)) = &outcome {
+        tracing::warn!("The call `{method}` is refused: {cause}");
+    }
+    id.map(|id| reply(id, outcome))
+}
+
+fn reply(id: &Value, outcome: Result<Value, Refusal>) -> Value {
+    match outcome {
+        Ok(result) => json!({ "jsonrpc": "2.0", "id": id, "result": result }),
+        Err(Refusal(code, message)) => {
+            json!({ "jsonrpc": "2.0", "id": id, "error": { "code": code, "message": message } })
+        }
+    }
+}

@@ -1,0 +1,18 @@
+//! Hot reload. The scanner reads files and loads libraries, on the watcher's thread or for a `reload` call. The
+//! reconciler then compares its snapshot with what is running, between two steps.
+
+mod reconciler;
+mod scanner;
+mod trail;
+mod watcher;
+
+pub use reconciler::Reconciler;
+pub use scanner::{Scanner, Snapshot};
+pub use watcher::Watcher;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// Nothing behind these locks is left half-changed by a panic, so a poisoned one is still good.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,273 @@
+//! Decides what a snapshot changes, and applies that to the manager whole or not at all.
+
+use super::scanner::Found;
+use super::{Snapshot, lock};
+use crate::config::{Loaded, Reading, changes, shorten};
+use camkit_api::Kit;
+use camkit_core::{Catalog, Error, Event, Hosting, Key, Manager, Reload};
+use indexmap::IndexMap;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
+
+/// The most lines of an edit that the log shows.
+const MAX_LOGGED_CHANGES: usize = 12;
+
+#[derive(Default)]
+pub struct Reconciler {
+    /// The host's own kit sources, which every config has.
+    extra_sources: Vec<PathBuf>,
+    running_sources: Arc<Mutex<Vec<PathBuf>>>,
+    unload: Arc<AtomicBool>,
+    running: Arc<Loaded>,
+    /// The file that each kit came from. A kit that is linked in has none.
+    kits: IndexMap<String, Option<Found>>,
+    serial: u64,
+    // What has been reported and still stands, so that each problem is reported once.
+    config_error: Option<(Reading, String)>,
+    rejections: Vec<Rejection>,
+}
+
+#[derive(PartialEq)]
+struct Rejection {
+    kit: String,
+    hash: Option<blake3::Hash>,
+    message: String,
+}
+
+impl Rejection {
+    fn of(found: &Found, cause: &str) -> Self {
+        let file_name = || found.path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let kit = found.build.as_ref().map_or_else(|_| file_name(), |build| build.name.clone());
+        Self { kit, hash: found.hash, message: format!("{}: {cause}", shorten(&found.path)) }
+    }
+}
+
+/// What a snapshot means for the kits, under one config.
+#[derive(Default)]
+struct Plan {
+    /// Each kit's file afterward.
+    kits: IndexMap<String, Option<Found>>,
+    /// New kits and new builds.
+    offers: Vec<(Found, Kit)>,
+    rejections: Vec<Rejection>,
+}
+
+impl Reconciler {
+    pub fn new(extra_sources: Vec<PathBuf>, unload: Arc<AtomicBool>) -> Self {
+        Self {
+            running_sources: Arc::new(Mutex::new(extra_sources.clone())),
+            extra_sources,
+            unload,
+            ..Self::default()
+        }
+    }
+
+    /// The kit sources that are in force, for the scanner to read.
+    pub fn running_sources(&self) -> Arc<Mutex<Vec<PathBuf>>> {
+        self.running_sources.clone()
+    }
+
+    pub fn running(&self) -> &Loaded {
+        &self.running
+    }
+
+    /// Why the config on disk is not the one that is running.
+    pub fn config_error(&self) -> Option<&str> {
+        self.config_error.as_ref().map(|(_, message)| message.as_str())
+    }
+
+    /// Reserves a name for a kit that is linked in, unless a kit has it.
+    pub fn claim(&mut self, name: &str) -> bool {
+        !self.kits.contains_key(name) && self.kits.insert(name.to_owned(), None).is_none()
+    }
+
+    /// Switches to a snapshot's config, or says why not and changes nothing. `prepare` runs first, once the config
+    /// is known to be good.
+    pub fn load(
+        &mut self,
+        manager: &mut Manager,
+        snapshot: &Snapshot,
+        prepare: fn(&mut Manager) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let (loaded, plan) = self.plan_config(manager, snapshot).map_err(Error::new)?;
+        prepare(manager)?;
+        self.serial = snapshot.serial;
+        self.apply(manager, Some(loaded), plan);
+        Ok(())
+    }
+
+    /// Applies what it can of a snapshot taken during play, and reports the rest.
+    pub fn reload(&mut self, manager: &mut Manager, snapshot: &Snapshot) {
+        if snapshot.serial <= self.serial {
+            return;
+        }
+        self.serial = snapshot.serial;
+        let is_running =
+            snapshot.config.outcome.as_ref().is_ok_and(|loaded| Arc::ptr_eq(loaded, &self.running));
+        let refusal = match (!is_running).then(|| self.plan_config(manager, snapshot)) {
+            Some(Ok((loaded, plan))) => {
+                log_changes(&self.running, &loaded);
+                self.apply(manager, Some(loaded), plan);
+                return manager.announce(Event::ConfigReloaded);
+            }
+            Some(Err(message)) => Some(message),
+            None => None,
+        };
+
+        // The running config may have lost a type that the game disposed of. That is no reason to hold kits back.
+        let (plan, _) = self.plan(&self.running, manager.catalog(), snapshot);
+        self.apply(manager, None, plan);
+        if let Some(message) = refusal {
+            if !self
+                .config_error
+                .as_ref()
+                .is_some_and(|(reading, told)| reading.is(&snapshot.config) && *told == message)
+            {
+                manager.announce(Event::reload_failed(message.clone()));
+            }
+            self.config_error = Some((snapshot.config.clone(), message));
+        }
+    }
+
+    fn plan_config(&self, manager: &Manager, snapshot: &Snapshot) -> Result<(Arc<Loaded>, Plan), String> {
+        let loaded = snapshot.config.outcome.clone().map_err(|message| message.to_string())?;
+        let (plan, fit) = self.plan(&loaded, manager.catalog(), snapshot);
+        let Err(error) = fit else { return Ok((loaded, plan)) };
+        let mut message = loaded.explain(&error);
+        if error.path().last() == Some(&Key::from("type")) {
+            let searched: Vec<_> = self.sources_of(&loaded).iter().map(|source| shorten(source)).collect();
+            if !searched.is_empty() {
+                message += &format!("\nnote: kits are looked for in {}", searched.join(", "));
+            }
+            message.extend(
+                plan.rejections.iter().map(|rejection| format!("\nnote: refused {}", rejection.message)),
+            );
+        }
+        Err(message)
+    }
+
+    fn sources_of(&self, loaded: &Loaded) -> Vec<PathBuf> {
+        loaded.kit_folders.iter().chain(&self.extra_sources).cloned().collect()
+    }
+
+    /// Plans the kits for a config, and says whether the config then fits. A build that alone keeps it from
+    /// fitting waits.
+    fn plan(&self, loaded: &Loaded, catalog: &Catalog, snapshot: &Snapshot) -> (Plan, Result<(), Error>) {
+        let mut plan = self.choose_files(&self.sources_of(loaded), snapshot);
+        loop {
+            let fit_without = |skipped: Option<usize>| {
+                let offers = plan.offers.iter().enumerate().filter(|(index, _)| Some(*index) != skipped);
+                let builds = offers.flat_map(|(_, (found, _))| &found.build);
+                loaded.config.fit(&builds.fold(catalog.clone(), |catalog, build| {
+                    catalog.with_kit(&build.name, &build.declarations)
+                }))
+            };
+            let Err(error) = fit_without(None) else { return (plan, Ok(())) };
+            let to_blame = |index: &usize| {
+                fit_without(Some(*index)).err().is_none_or(|other| site(&other) != site(&error))
+            };
+            let Some(culprit) = (0..plan.offers.len()).find(to_blame) else { return (plan, Err(error)) };
+
+            let (found, kit) = plan.offers.remove(culprit);
+            let cause = format!("this build waits for a config that fits it: {}", loaded.explain(&error));
+            plan.rejections.push(Rejection::of(&found, &cause));
+            self.keep_as_is(&kit.manifest.name, &mut plan);
+        }
+    }
+
+    /// Settles which file each kit comes from. A running kit's file keeps its name; other names go in file-name order.
+    fn choose_files(&self, sources: &[PathBuf], snapshot: &Snapshot) -> Plan {
+        let mut plan = Plan::default();
+        let files: Vec<_> =
+            snapshot.libraries.iter().filter(|found| sources.contains(&found.source)).collect();
+        for (name, from) in &self.kits {
+            let now = from.as_ref().map(|from| files.iter().find(|found| found.path == from.path));
+            match now.map(|found| found.map(|found| (found, &found.build))) {
+                Some(None) => {}
+                Some(Some((found, Ok(build)))) if build.name == *name => {
+                    self.take_file(found, name, &mut plan)
+                }
+                Some(Some((_, Ok(_)))) => {}
+                // A bad library never displaces a good one.
+                Some(Some((_, Err(_)))) | None => self.keep_as_is(name, &mut plan),
+            }
+        }
+        for found in files {
+            match found.build.as_ref().map(|build| (&build.name, plan.kits.get(&build.name))) {
+                Err(cause) => plan.rejections.push(Rejection::of(found, cause)),
+                Ok((name, None)) => self.take_file(found, name, &mut plan),
+                Ok((_, Some(Some(holder)))) if holder.path == found.path || holder.hash == found.hash => {}
+                Ok((name, Some(holder))) => {
+                    let holder =
+                        holder.as_ref().map_or("the game itself".to_owned(), |holder| shorten(&holder.path));
+                    plan.rejections
+                        .push(Rejection::of(found, &format!("the kit `{name}` already comes from {holder}")));
+                }
+            }
+        }
+        plan
+    }
+
+    fn take_file(&self, found: &Found, name: &str, plan: &mut Plan) {
+        plan.kits.insert(name.to_owned(), Some(found.clone()));
+        let unchanged =
+            self.kits.get(name).and_then(Option::as_ref).is_some_and(|from| from.hash == found.hash);
+        match found.build.iter().find(|_| !unchanged).map(|build| build.open()) {
+            None => {}
+            Some(Ok(kit)) => plan.offers.push((found.clone(), kit)),
+            Some(Err(cause)) => {
+                plan.rejections.push(Rejection::of(found, &cause));
+                self.keep_as_is(name, plan);
+            }
+        }
+    }
+
+    fn keep_as_is(&self, name: &str, plan: &mut Plan) {
+        match self.kits.get(name) {
+            Some(from) => plan.kits.insert(name.to_owned(), from.clone()),
+            None => plan.kits.shift_remove(name),
+        };
+    }
+
+    fn apply(&mut self, manager: &mut Manager, config: Option<Arc<Loaded>>, plan: Plan) {
+        for rejection in plan.rejections.iter().filter(|rejection| !self.rejections.contains(rejection)) {
+            manager.announce(Event::kit_rejected(rejection.kit.clone(), rejection.message.clone()));
+        }
+        self.rejections = plan.rejections;
+        if let Some(loaded) = &config {
+            *lock(&self.running_sources) = self.sources_of(loaded);
+            self.unload.store(loaded.config.kits.unload, Ordering::Relaxed);
+            (self.running, self.config_error) = (loaded.clone(), None);
+        }
+
+        let removed_kits: Vec<_> =
+            self.kits.keys().filter(|name| !plan.kits.contains_key(*name)).cloned().collect();
+        self.kits = plan.kits;
+        if config.is_some() || !plan.offers.is_empty() || !removed_kits.is_empty() {
+            let kits = plan.offers.into_iter().map(|(_, kit)| kit).collect();
+            manager.apply(Reload { config: config.map(|loaded| loaded.config.clone()), kits, removed_kits });
+        }
+    }
+}
+
+/// The camera, stage, mover or arbiter that an error of fit is about.
+fn site(error: &Error) -> &[Key] {
+    let inner = ["type", "props", "lens"].map(Key::from);
+    let end = error.path().iter().position(|key| inner.contains(key));
+    &error.path()[..end.unwrap_or(error.path().len())]
+}
+
+fn log_changes(old: &Loaded, new: &Loaded) {
+    let lines = changes(&old.document, &new.document);
+    for line in lines.iter().take(MAX_LOGGED_CHANGES) {
+        tracing::info!("Edit: {line}");
+    }
+    if lines.len() > MAX_LOGGED_CHANGES {
+        tracing::info!("Edit: and {} more", lines.len() - MAX_LOGGED_CHANGES);
+    }
+    let [was, now] = [old, new].map(|loaded| loaded.config.tier());
+    if was != now {
+        tracing::info!("The manager goes from tier {was} to tier {now}");
+    }
+}

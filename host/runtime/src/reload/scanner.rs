@@ -1,0 +1,137 @@
+//! Reads the config and the kit folders as they are now. All the slow work of a reload is here.
+
+use super::lock;
+use crate::config::{Reading, Root};
+use crate::kits::{Build, Loader};
+use crate::platform::{Fingerprint, is_library_name};
+use indexmap::IndexSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+
+const MAX_LIBRARY_BYTES: u64 = 1 << 30;
+
+/// The files at one moment.
+#[derive(Clone)]
+pub struct Snapshot {
+    /// Later snapshots have higher numbers.
+    pub serial: u64,
+    pub config: Reading,
+    /// The folders, or single files, that were searched for kits.
+    pub kit_sources: IndexSet<PathBuf>,
+    /// In file-name order.
+    pub libraries: Vec<Found>,
+}
+
+/// A file that is a library by its name.
+#[derive(Clone)]
+pub struct Found {
+    /// Which of the kit sources it is in.
+    pub source: PathBuf,
+    pub path: PathBuf,
+    /// Of its bytes, if they could be read.
+    pub hash: Option<blake3::Hash>,
+    pub build: Result<Arc<Build>, String>,
+    fingerprint: Fingerprint,
+}
+
+impl Snapshot {
+    /// Whether something has broken or vanished since `earlier`, as it briefly does during a save or a build.
+    pub fn is_worse_than(&self, earlier: &Self) -> bool {
+        let at = |snapshot: &Self, path: &Path| {
+            snapshot.libraries.iter().find(|found| found.path == path).map(|found| found.hash)
+        };
+        (self.config.looks_unfinished() && !self.config.is(&earlier.config))
+            || earlier.libraries.iter().any(|found| at(self, &found.path).is_none())
+            || self
+                .libraries
+                .iter()
+                .any(|found| found.build.is_err() && at(earlier, &found.path) != Some(found.hash))
+    }
+}
+
+pub struct Scanner {
+    root: Root,
+    /// The running config's kit sources, and the host's own. They are searched even while the file names others,
+    /// since that edit may be refused.
+    running_sources: Arc<Mutex<Vec<PathBuf>>>,
+    loader: Loader,
+    config: Option<Reading>,
+    libraries: Vec<Found>,
+    serial: u64,
+}
+
+impl Scanner {
+    pub fn new(loader: Loader, running_sources: Arc<Mutex<Vec<PathBuf>>>) -> Self {
+        Self {
+            root: Root::Text(String::new()),
+            running_sources,
+            loader,
+            config: None,
+            libraries: Vec::new(),
+            serial: 0,
+        }
+    }
+
+    /// Turns to another config, and returns what [`switch_back`](Self::switch_back) needs to undo that.
+    pub fn switch_to(&mut self, root: Root) -> (Root, Option<Reading>) {
+        (std::mem::replace(&mut self.root, root), self.config.take())
+    }
+
+    pub fn switch_back(&mut self, last: (Root, Option<Reading>)) {
+        (self.root, self.config) = last;
+    }
+
+    /// With `thorough`, it reads even the libraries whose size and times are unchanged.
+    pub fn scan(&mut self, thorough: bool) -> Snapshot {
+        let config =
+            self.config.take().filter(Reading::is_current).unwrap_or_else(|| Reading::of(&self.root));
+        let mut kit_sources: IndexSet<_> =
+            config.outcome.iter().flat_map(|loaded| loaded.kit_folders.clone()).collect();
+        kit_sources.extend(lock(&self.running_sources).iter().cloned());
+
+        let files =
+            kit_sources.iter().flat_map(|source| list(source).into_iter().map(move |path| (source, path)));
+        let mut libraries: Vec<_> =
+            files.filter_map(|(source, path)| self.examine(source, path, thorough)).collect();
+        libraries.sort_by(|a, b| a.path.file_name().cmp(&b.path.file_name()));
+
+        self.serial += 1;
+        self.config = Some(config.clone());
+        self.libraries.clone_from(&libraries);
+        Snapshot { serial: self.serial, config, kit_sources, libraries }
+    }
+
+    fn examine(&self, source: &Path, path: PathBuf, thorough: bool) -> Option<Found> {
+        let file = fs::metadata(&path).ok().filter(fs::Metadata::is_file)?;
+        let (source, fingerprint) = (source.to_owned(), Fingerprint::of(&file));
+        if let Some(known) = self
+            .libraries
+            .iter()
+            .find(|known| known.path == path && known.fingerprint == fingerprint && !thorough)
+        {
+            return Some(Found { source, ..known.clone() });
+        }
+        let bytes = if file.len() > MAX_LIBRARY_BYTES {
+            Err(format!("a library is limited to {} MiB", MAX_LIBRARY_BYTES >> 20))
+        } else {
+            fs::read(&path).map_err(|error| format!("it cannot be read: {error}"))
+        };
+        let hash = bytes.as_ref().ok().map(|bytes| blake3::hash(bytes));
+        let build = bytes.and_then(|bytes| match self.libraries.iter().find(|known| known.hash == hash) {
+            Some(known) => known.build.clone(),
+            None => self.loader.load(path.file_name().unwrap_or_default(), &bytes).map(Arc::new),
+        });
+        Some(Found { source, path, hash, build, fingerprint })
+    }
+}
+
+/// The libraries in a folder, which may be missing, or the one library that `source` itself names.
+fn list(source: &Path) -> Vec<PathBuf> {
+    let mut paths = match fs::read_dir(source) {
+        Ok(entries) => entries.flatten().map(|entry| entry.path()).collect(),
+        Err(_) => vec![source.to_owned()],
+    };
+    paths.retain(|path| is_library_name(path));
+    paths
+}

@@ -1,0 +1,65 @@
+//! A scratch folder with a config and a kit folder in it.
+
+use crate::{Game, camkit, library};
+use std::env::consts::DLL_EXTENSION;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Output;
+use tempfile::TempDir;
+
+/// A game's files. Its path has a space in it.
+pub struct Project(TempDir);
+
+impl Project {
+    /// A project whose `camkit.toml` holds this text.
+    pub fn new(config: &str) -> Self {
+        let project = Self(tempfile::Builder::new().prefix("my game ").tempdir().unwrap());
+        project.write("camkit.toml", config);
+        project
+    }
+
+    /// The same, with a built kit in its `kits` folder.
+    pub fn with_kit(self, name: &str) -> Self {
+        self.install(name, name);
+        self
+    }
+
+    /// A path in the project.
+    pub fn path(&self, relative: impl AsRef<Path>) -> PathBuf {
+        self.0.path().join(relative)
+    }
+
+    /// The path of a library in its `kits` folder.
+    pub fn kit_path(&self, stem: &str) -> PathBuf {
+        self.path(format!("kits/lib{stem}.{DLL_EXTENSION}"))
+    }
+
+    /// Writes a file in place, and makes its folder if need be.
+    pub fn write(&self, relative: impl AsRef<Path>, contents: impl AsRef<[u8]>) {
+        let path = self.path(relative);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, contents).unwrap();
+    }
+
+    /// Replaces some text, which must be there, in `camkit.toml`.
+    pub fn edit(&self, from: &str, to: &str) {
+        let config = fs::read_to_string(self.path("camkit.toml")).unwrap();
+        assert!(config.contains(from), "the config lacks {from:?}");
+        self.write("camkit.toml", config.replace(from, to));
+    }
+
+    /// Copies a built kit over the library `stem`, in place.
+    pub fn install(&self, name: &str, stem: &str) {
+        self.write(self.kit_path(stem), fs::read(library(name)).unwrap());
+    }
+
+    /// Runs `camkit` in the project, to its end.
+    pub fn run(&self, args: &[&str]) -> Output {
+        camkit().args(args).current_dir(self.0.path()).output().unwrap()
+    }
+
+    /// Serves `camkit.toml` with these flags.
+    pub fn serve(self, flags: &[&str]) -> Game {
+        Game::start(self, "camkit.toml", flags)
+    }
+}

@@ -1,0 +1,138 @@
+//! Files in the kit folder that must not load. Each is refused by name, and the good kit rides on.
+
+#![cfg(target_os = "linux")]
+
+use camkit_tests::*;
+use std::fs;
+use std::process::Command;
+
+const RIDE: &str = r#"
+manager = { primary_rig = "r", target = "rider" }
+rigs.r.cameras.ride.type = "ride"
+world.tracks.hill.points = [[0, 0, 0], [0, -50, -300]]
+world.targets.rider = { track = { name = "hill" }, mover = { type = "sled" } }
+"#;
+
+/// A kit with no types, in C.
+const C_KIT: &str = r#"
+#include <stdlib.h>
+#include <unistd.h>
+static const void *extension(void *context, const char *name) { return 0; }
+const struct { unsigned major, size; const void *layout; const char *name, *about[3]; void *open, *close, *extension; }
+    camkit_kit = { 1, sizeof camkit_kit, 0, "plain", {0}, 0, 0, extension };
+"#;
+
+fn compile(source: &str) -> Vec<u8> {
+    let project = Project::new("");
+    project.write("kit.c", source);
+    let status = Command::new("cc")
+        .args(["-shared", "-fPIC", "-o", "kit.so", "kit.c"])
+        .current_dir(project.path(""))
+        .status();
+    assert!(status.unwrap().success());
+    fs::read(project.path("kit.so")).unwrap()
+}
+
+fn on_load(statement: &str) -> Vec<u8> {
+    compile(&format!("{C_KIT}\n__attribute__((constructor)) static void start(void) {{ {statement}; }}"))
+}
+
+fn riding() -> Game {
+    let mut game = Project::new(RIDE).with_kit("camkit_ride").serve(&["--no-watch"]);
+    game.step(0.1);
+    game
+}
+
+/// Writes the bytes as the library `stem`, and checks that they are refused once, for that cause.
+#[track_caller]
+fn assert_refused(game: &mut Game, stem: &str, bytes: &[u8], cause: &str) {
+    game.project.write(game.project.kit_path(stem), bytes);
+    let before = game.reload();
+    assert_eq!(names(&before), ["kit_rejected"], "{cause}");
+    let message = before["events"][0]["message"].as_str().unwrap();
+    assert!(message.contains(&format!("lib{stem}.so")) && message.contains(cause), "{message}");
+    assert!(message.len() < 400, "{message}");
+
+    assert_eq!(names(&game.reload()), [""; 0]);
+    let after = game.step(0.1);
+    assert!(after["views"][0]["type"] == "ride" && position(&after, 0).z < position(&before, 0).z);
+}
+
+#[test]
+fn a_damaged_library_is_refused_beside_or_over_a_good_one() {
+    let good = fs::read(library("ride_wide")).unwrap();
+    let half_copied = [&good[..good.len() / 2], &vec![0; good.len() / 2]].concat();
+    let mut other_processor = good.clone();
+    other_processor[18] = 243;
+    let mut game = riding();
+    for stem in ["broken", "camkit_ride"] {
+        assert_refused(&mut game, stem, b"", "empty");
+        assert_refused(&mut game, stem, b"just some text, and a little more of it", "no library");
+        assert_refused(&mut game, stem, &[0; 4096], "no library");
+        assert_refused(&mut game, stem, &good[..good.len() / 3], "truncated");
+        assert_refused(&mut game, stem, &half_copied, "");
+        assert_refused(&mut game, stem, &other_processor, "built for Riscv64");
+    }
+    game.project.install("ride_wide", "camkit_ride");
+    assert_eq!(game.reload()["views"][0]["fov"], 70.0);
+}
+
+#[test]
+fn a_foreign_or_incompatible_library_is_refused() {
+    let mut game = riding();
+    assert_refused(&mut game, "other", &compile("int answer(void) { return 42; }"), "not a camkit kit");
+    assert_refused(&mut game, "other", &compile(&C_KIT.replace("{ 1, ", "{ 2, ")), "version 2");
+    assert_refused(
+        &mut game,
+        "other",
+        &compile(&C_KIT.replace("*extension; }", "*extension, *more; }")),
+        "incompatible",
+    );
+    assert_refused(
+        &mut game,
+        "other",
+        &fs::read(library("changed_layout")).unwrap(),
+        "incompatible camkit-api: ",
+    );
+    assert_refused(&mut game, "other", &compile(&C_KIT.replace("plain", "../plain")), "a kit's name");
+    let undefined = format!("{C_KIT}\nvoid nowhere(void); void call(void) {{ nowhere(); }}");
+    assert_refused(&mut game, "other", &compile(&undefined), "undefined symbol: nowhere");
+
+    game.project.write(game.project.kit_path("other"), compile(C_KIT));
+    assert_eq!(game.reload()["events"], json!([{ "event": "kit_loaded", "kit": "plain" }]));
+}
+
+#[test]
+fn a_library_that_crashes_exits_or_hangs_as_it_loads_is_refused() {
+    let mut game = riding();
+    assert_refused(&mut game, "wild", &on_load("*(volatile int *)0 = 1"), "SIGSEGV");
+    assert_refused(&mut game, "wild", &on_load("exit(0)"), "exited");
+    assert_refused(&mut game, "wild", &on_load("for (;;) pause()"), "hung");
+}
+
+#[test]
+fn a_second_file_cannot_take_a_running_kits_name() {
+    let mut game = riding();
+    assert_refused(&mut game, "aaa_first", &fs::read(library("ride_wide")).unwrap(), "already comes from");
+    fs::remove_file(game.project.kit_path("camkit_ride")).unwrap();
+    let frame = game.reload();
+    assert_eq!((names(&frame)[0], &frame["views"][0]["fov"]), ("kit_reloaded", &json!(70.0)));
+}
+
+#[test]
+fn files_that_are_no_libraries_by_name_are_ignored() {
+    let mut game = riding();
+    for name in ["README.md", "libride.so.part", "._libride.so", "libride.d", "folder.so/inside.txt"] {
+        game.project.write(format!("kits/{name}"), "not a library");
+    }
+    assert_eq!(names(&game.reload()), [""; 0]);
+}
+
+#[test]
+fn an_unknown_type_at_startup_mentions_the_library_that_was_refused() {
+    let project = Project::new(RIDE);
+    project.write(project.kit_path("ride"), "");
+    let output = project.run(&["check", "camkit.toml"]);
+    assert_eq!(output.status.code(), Some(1));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("libride.so: the file is empty"));
+}

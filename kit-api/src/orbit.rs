@@ -83,14 +83,19 @@ impl Orbit {
 
         // Limits given the wrong way round must not panic, as `clamp` would.
         let (lowest, highest) = boom.elevations;
-        self.raised = (self.raised - up).max(lowest - boom.elevation).min(highest - boom.elevation);
+        let limited = |elevation: f64| elevation.max(lowest).min(highest);
+        let elevation = limited(limited(boom.elevation + self.raised) - up);
+        // Only the player's own swing is kept, so an edit that runs into a limit can be undone.
+        if up != 0.0 {
+            self.raised = elevation - boom.elevation;
+        }
         let (nearest, farthest) = boom.zooms;
         self.notches =
             (self.notches + step.input().zoom).max(farthest.log(ZOOM_NOTCH)).min(nearest.log(ZOOM_NOTCH));
 
         let distance =
             self.distance.ease(boom.distance * ZOOM_NOTCH.powf(self.notches), boom.half_life, step);
-        let rotation = angle::rotation(yaw, -(boom.elevation + self.raised));
+        let rotation = angle::rotation(yaw, -elevation);
         Pose::new(pivot + rotation * DVec3::Z * distance, rotation).about(pivot)
     }
 

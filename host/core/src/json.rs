@@ -35,6 +35,14 @@ impl de::Error for Error {
         Self::new(cause.to_string())
     }
 
+    fn invalid_type(found: de::Unexpected, expected: &dyn de::Expected) -> Self {
+        Self::new(match found {
+            de::Unexpected::Seq => format!("expected {expected}, found a list"),
+            de::Unexpected::Map => format!("expected {expected}, found a table"),
+            other => format!("expected {expected}, found {other}"),
+        })
+    }
+
     fn unknown_field(key: &str, known: &[&str]) -> Self {
         Self::unknown("key", key, known)
     }
@@ -71,7 +79,10 @@ impl<'a> de::Deserializer<'a> for Reader<'a> {
         match self.0 {
             Value::Array(items) => visitor.visit_seq(Items(items.iter().enumerate())),
             Value::Object(table) => visitor.visit_map(Entries { entries: table.iter(), current: None }),
-            scalar => scalar.deserialize_any(visitor).map_err(de::Error::custom),
+            scalar => {
+                let expected = format!("{}", &visitor as &dyn de::Expected);
+                scalar.deserialize_any(visitor).map_err(|_| mismatch(&expected, scalar))
+            }
         }
     }
 
@@ -100,7 +111,13 @@ impl<'a> de::Deserializer<'a> for Reader<'a> {
     }
 
     fn deserialize_seq<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value> {
-        if self.0.is_array() { self.deserialize_any(visitor) } else { Err(mismatch("a list", self.0)) }
+        match self.0 {
+            Value::Array(_) => self.deserialize_any(visitor),
+            Value::Object(_) => {
+                Err(mismatch("a list (in TOML, `[[double brackets]]` head each table of one)", self.0))
+            }
+            other => Err(mismatch("a list", other)),
+        }
     }
 
     fn deserialize_tuple<V: Visitor<'a>>(self, len: usize, visitor: V) -> Result<V::Value> {

@@ -83,7 +83,8 @@ impl<'a> Track<'a> {
         let index = self.piece_at(within);
         let (a, b) = (&self.samples[index], &self.samples[index + 1]);
         let span = b.along - a.along;
-        let t = (within - a.along) / span;
+        // A piece far shorter than the track can round away to nothing.
+        let t = if span > 0.0 { (within - a.along) / span } else { 1.0 };
 
         // The cubic from `a` to `b` that leaves and arrives along their tangents.
         let (chord, leave, arrive) = (b.position - a.position, a.forward * span, b.forward * span);

@@ -9,16 +9,22 @@ impl Track<'_> {
     /// With `near`, it is the closest place that can be reached from there without moving away, so a rider
     /// stays on their own stretch where the track crosses itself. Without, the whole track is searched.
     pub fn project(&self, point: DVec3, near: Option<f64>) -> [f64; 3] {
-        let nearest = match near {
-            Some(along) => self.descend(point, self.piece_at(self.wrap(along))),
-            None => (0..self.samples.len())
-                .min_by(|&a, &b| self.gap(point, a).total_cmp(&self.gap(point, b)))
-                .unwrap_or(0),
-        };
+        let piece = near.map_or_else(|| self.nearest_piece(point), |along| self.piece_at(self.wrap(along)));
+        let nearest = self.descend(point, piece);
         let along = self.wrap(self.refine(point, nearest));
         let place = self.at(along);
         let offset = point - place.position;
         [along, offset.dot(place.right), offset.dot(place.up())]
+    }
+
+    /// Measures to chords, since the nearest sample may lie on another stretch whose points are closer together.
+    fn nearest_piece(&self, point: DVec3) -> usize {
+        let gaps = self.samples.windows(2).map(|ends| {
+            let (offset, chord) = (point - ends[0].position, ends[1].position - ends[0].position);
+            let share = offset.dot(chord) / chord.length_squared().max(f64::MIN_POSITIVE);
+            offset.distance_squared(chord * share.clamp(0.0, 1.0))
+        });
+        gaps.enumerate().min_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(piece, _)| piece)
     }
 
     fn gap(&self, point: DVec3, sample: usize) -> f64 {

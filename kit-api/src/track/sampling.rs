@@ -31,7 +31,8 @@ pub fn sample_track(knots: &[Knot], closed: bool) -> Vec<TrackSample> {
     };
 
     let mut samples = Vec::with_capacity(segments * SAMPLES_PER_SEGMENT as usize + 1);
-    let (mut along, mut level_right) = (0.0, DVec3::X);
+    let first_right = (0..segments).find_map(|segment| level_right(chord(segment as isize).normalize()));
+    let (mut along, mut surface) = (0.0, Surface { right: first_right.unwrap_or(DVec3::X), up: DVec3::Y });
     let piece = 1.0 / f64::from(SAMPLES_PER_SEGMENT);
     for segment in 0..segments {
         let (from, to) = (&knots[segment], &knots[(segment + 1) % count]);
@@ -43,27 +44,43 @@ pub fn sample_track(knots: &[Knot], closed: bool) -> Vec<TrackSample> {
                 along += curve.length(t - piece, t);
             }
             let forward = curve.velocity(t).normalize_or(chords[1].normalize());
-            // A level "right" would flip where the track goes over the vertical, so there it is carried on.
-            let level = forward.cross(DVec3::Y);
-            level_right = if level.length_squared() < 1e-6 {
-                level_right.reject_from_normalized(forward).normalize_or(forward.any_orthonormal_vector())
-            } else if forward.y.abs() > 0.5 || level_right.dot(level) < -0.9 * level.length() {
-                level.normalize() * if samples.is_empty() { 1.0 } else { level_right.dot(level).signum() }
-            } else {
-                level.normalize()
-            };
+            surface = surface.carried_to(forward);
             let eased = t * t * (3.0 - 2.0 * t);
             let bank = from.bank + (to.bank - from.bank) * eased;
             samples.push(TrackSample {
                 along,
                 position: from.position + curve.offset(t),
                 forward,
-                right: DQuat::from_axis_angle(forward, bank.to_radians()) * level_right,
+                right: DQuat::from_axis_angle(forward, bank.to_radians()) * surface.right,
                 width: from.width + (to.width - from.width) * eased,
             });
         }
     }
     samples
+}
+
+/// The level unit vector to the right of a tangent, unless that is all but vertical.
+fn level_right(forward: DVec3) -> Option<DVec3> {
+    Some(forward.cross(DVec3::Y)).filter(|right| right.length_squared() >= 1e-6).map(DVec3::normalize)
+}
+
+/// The axes of the surface before it is banked.
+struct Surface {
+    right: DVec3,
+    up: DVec3,
+}
+
+impl Surface {
+    /// The surface at the next tangent. It is level and upright, except that it does not flip over: it hangs
+    /// upside down through the top of a vertical loop.
+    fn carried_to(&self, forward: DVec3) -> Self {
+        let right = match level_right(forward) {
+            Some(right) if right.cross(forward).dot(self.up) < -0.5 => -right,
+            Some(right) => right,
+            None => self.right.reject_from_normalized(forward).normalize_or(forward.any_orthonormal_vector()),
+        };
+        Self { right, up: right.cross(forward) }
+    }
 }
 
 /// One segment, relative to its start so that it stays exact far from the origin.

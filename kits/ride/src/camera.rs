@@ -58,6 +58,10 @@ pub struct Ride {
     /// Metres along and across.
     place: Damped<DVec2>,
     had_own_rider: bool,
+    /// The metres along that it last made for.
+    goal: f64,
+    /// Whole laps added to the rider's own.
+    extra_laps: f64,
 }
 
 impl Camera for Ride {
@@ -74,8 +78,16 @@ impl Camera for Ride {
         if self.track.replace(position.track) != Some(position.track) && !step.is_warp() {
             self.place = Damped::default();
         }
-        let goal = DVec2::new(track.distance(&position), position.across * props.sway);
-        let place = self.place.follow(goal, props.half_life, step);
+        // A new rider may be laps ahead of the last, and the camera should not run those laps to catch up.
+        let may_be_new = step.dt() == 0.0 || !self.had_own_rider;
+        if !track.is_closed() {
+            self.extra_laps = 0.0;
+        } else if may_be_new {
+            self.extra_laps = ((self.goal - track.distance(&position)) / track.length()).round();
+        }
+        self.goal = track.distance(&position) + self.extra_laps * track.length();
+        let place =
+            self.place.follow(DVec2::new(self.goal, position.across * props.sway), props.half_life, step);
         Some(aim_along_track(&track, place.x, place.y, props))
     }
 }

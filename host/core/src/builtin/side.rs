@@ -33,6 +33,7 @@ const FULL_LOOK: f64 = 120.0;
 pub struct Side {
     focus: Damped<DVec3>,
     /// Metres right and up on the screen.
+    wanted_lead: DVec2,
     lead: Damped<DVec2>,
     notches: f64,
     distance: Damped<f64>,
@@ -47,11 +48,13 @@ impl Camera for Side {
         let rotation = angle::rotation(props.azimuth, 0.0);
         let focus = self.focus.follow(target.position + DVec3::Y * props.height, props.half_life, step);
 
-        let running =
-            if step.is_waking() { 0.0 } else { target.velocity.dot(rotation * DVec3::X) * props.lead };
-        let peeking = step.input().look_rate / FULL_LOOK * props.max_lead;
-        let wanted = (DVec2::X * running + peeking).clamp_length_max(props.max_lead);
-        let lead = self.lead.ease(wanted, props.half_life * LEAD_SLOWNESS, step);
+        // A warp can turn the target's velocity, and must not jerk the lead.
+        if step.is_waking() || step.dt() > 0.0 {
+            let speed = if step.is_waking() { 0.0 } else { target.velocity.dot(rotation * DVec3::X) };
+            let peeking = step.input().look_rate / FULL_LOOK * props.max_lead;
+            self.wanted_lead = (DVec2::X * speed * props.lead + peeking).clamp_length_max(props.max_lead);
+        }
+        let lead = self.lead.ease(self.wanted_lead, props.half_life * LEAD_SLOWNESS, step);
 
         self.notches = (self.notches + step.input().zoom).clamp(-8.0, 8.0);
         let distance = self.distance.ease(props.distance * 0.9f64.powf(self.notches), props.half_life, step);

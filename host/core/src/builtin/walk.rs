@@ -34,7 +34,10 @@ pub enum Facing {
 }
 
 #[derive(Default, Serialize, Deserialize)]
-pub struct Walk;
+pub struct Walk {
+    /// The yaw of its player's latest view. Before the first, it is the target's own, as a camera behind it would have.
+    heading: Option<f64>,
+}
 
 impl Mover for Walk {
     type Props = WalkProps;
@@ -42,10 +45,10 @@ impl Mover for Walk {
     fn update(&mut self, props: &WalkProps, step: &Step) -> Option<Placement> {
         let target = step.target()?;
         let yaw = angle::yaw_of(target.rotation);
-        let forward = match (&props.relative_to, step.view(), &props.face) {
-            (Axes::View, Some(view), _) => view.heading(),
-            (Axes::View, None, Facing::Forward) => yaw,
-            _ => 0.0,
+        self.heading = step.view().map(Pose::heading).or(self.heading);
+        let forward = match props.relative_to {
+            Axes::View => *self.heading.get_or_insert(yaw),
+            Axes::World => 0.0,
         };
         let stick = step.input().movement.clamp_length_max(1.0);
         let way = angle::rotation(forward, 0.0) * DVec3::new(stick.x, 0.0, -stick.y);

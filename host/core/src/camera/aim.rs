@@ -41,17 +41,22 @@ impl Aim {
             None => wished,
             Some(last) if on_subject || (dt == 0.0 && wished == last.wished) => last.granted,
             Some(last) if shallow && last.shallow && last.granted == last.wished => wished,
-            Some(last) => limit_twist(last.granted, wished.normalize(), dt).unwrap_or(wished),
+            Some(last) => {
+                let from = if dt == 0.0 { last.turned_toward(sight) } else { last.granted };
+                limit_twist(from, wished.normalize(), dt).unwrap_or(wished)
+            }
         };
         self.0 = Some(Last { wished, granted: pose.rotation, shallow });
     }
+}
 
-    /// Turns with a warp.
-    pub fn turn(&mut self, degrees: f64) {
-        if let Some(last) = self.0.as_mut().filter(|_| degrees != 0.0) {
-            let turn = DQuat::from_rotation_y(degrees.to_radians());
-            (last.wished, last.granted) = (turn * last.wished, turn * last.granted);
-        }
+impl Last {
+    /// A warp or an edit takes no time, so the camera goes round with its line of sight at once.
+    fn turned_toward(&self, sight: DVec3) -> DQuat {
+        let yaws = angle::yaw_along(self.wished * DVec3::NEG_Z).zip(angle::yaw_along(sight));
+        yaws.map_or(self.granted, |(was, now)| {
+            DQuat::from_rotation_y((now - was).to_radians()) * self.granted
+        })
     }
 }
 

@@ -108,8 +108,6 @@ impl Pipeline {
                 (None, None) if any_warp => (abi::JOB_WARP, 0.0),
                 (None, None) => continue,
             };
-            camera.run.aim.turn(turn);
-            camera.stages.iter_mut().for_each(|stage| stage.aim.turn(turn));
             self.cues.push(Cue { camera: id, flags, turn, posed: false });
         }
         self.run(cameras, registry, scene);

@@ -91,20 +91,23 @@ impl World {
         self.replace_zones(&new.zones);
     }
 
-    /// Riders keep their track position when their track is edited, and their cameras go with them.
+    /// Riders placed by a track position keep that when their track is edited, and their cameras go with them.
+    /// Those placed in the world stay where they are.
     fn reseat_riders(&mut self, edited: impl Fn(&str) -> bool) {
         for id in self.targets.ids().collect::<Vec<_>>() {
-            let (target, slot) = (&self.targets.data[id.0 as usize], &self.targets.slots[id.0 as usize]);
-            let place = slot.next.unwrap_or(Place::of(target));
-            if place.track != TrackPosition::OFF_TRACK && edited(self.tracks.name(place.track.track)) {
-                let derailed = Place { track: TrackPosition::OFF_TRACK, ..place };
-                self.warp(
-                    id,
-                    self.tracks
-                        .get(place.track.track)
-                        .map_or(derailed, |track| Place::on(&track, place.track)),
-                );
+            let reseated = |place: Place| {
+                let Place { position, rotation, track: last, by_track } = place;
+                let moved = last != TrackPosition::OFF_TRACK && edited(self.tracks.name(last.track));
+                moved.then(|| match self.tracks.get(last.track) {
+                    Some(track) if by_track => Place::on(&track, last),
+                    _ => Place::projected(&self.tracks, position, rotation, last.track, last),
+                })
+            };
+            let next = self.targets.slots[id.0 as usize].next.map(|next| reseated(next).unwrap_or(next));
+            if let Some(place) = reseated(self.targets.place(id)) {
+                self.warp(id, place);
             }
+            self.targets.slots[id.0 as usize].next = next;
         }
     }
 
@@ -112,36 +115,58 @@ impl World {
     fn place_from_config(&mut self, name: &str, old: Option<&TargetDef>, new: &TargetDef) {
         let whole = Transform { position: new.position, rotation: new.rotation, track: None };
         let spot = new.track.as_ref().map_or(Spot::World(whole), Spot::Track);
-        let placed = match (self.targets.existing(name), old) {
-            (None, _) => self.create_target(name, spot),
-            (Some(id), Some(old)) if new.track.is_none() => {
-                let mut place = Place::of(&self.targets.data[id.0 as usize]);
-                if old.track.is_some() {
-                    place.track = TrackPosition::OFF_TRACK;
-                    self.warp(id, place);
-                }
-                let position =
-                    (old.position != new.position).then(|| new.position.unwrap_or(DVec3::ZERO.into()));
-                let rotation =
-                    (old.rotation != new.rotation).then(|| new.rotation.unwrap_or(DQuat::IDENTITY.into()));
-                let changed = Transform { position, rotation, track: None };
-                if changed == Transform::default() {
-                    Ok(())
-                } else {
-                    self.warp_target(name, Spot::World(changed))
-                }
+        let placed = match (self.targets.existing(name), old, &new.track) {
+            (None, ..) => self.create_target(name, spot),
+            (Some(id), Some(old), None) => self.edit_transform(id, old, new),
+            (Some(id), Some(TargetDef { track: Some(old), .. }), Some(new)) => {
+                self.edit_track_position(id, old, new)
             }
-            (Some(_), Some(old)) if old.track == new.track => Ok(()),
-            (Some(_), _) => self.warp_target(name, spot),
+            (Some(_), ..) => self.warp_target(name, spot),
         };
         placed.expect("the config's targets are checked when it is read");
+    }
+
+    fn edit_transform(&mut self, id: TargetRef, old: &TargetDef, new: &TargetDef) -> Result<()> {
+        if old.track.is_some() {
+            self.warp(
+                id,
+                Place { track: TrackPosition::OFF_TRACK, by_track: false, ..self.targets.place(id) },
+            );
+        }
+        let position = (old.position != new.position).then(|| new.position.unwrap_or(DVec3::ZERO.into()));
+        let rotation = (old.rotation != new.rotation).then(|| new.rotation.unwrap_or(DQuat::IDENTITY.into()));
+        if position.is_none() && rotation.is_none() {
+            return Ok(());
+        }
+        self.warp_target(
+            &self.targets.name(id).clone(),
+            Spot::World(Transform { position, rotation, track: None }),
+        )
+    }
+
+    fn edit_track_position(&mut self, id: TargetRef, old: &OnTrack, new: &OnTrack) -> Result<()> {
+        if old == new {
+            return Ok(());
+        }
+        let (riding, now) = (self.tracks.find(&new.name)?, self.targets.place(id).track);
+        let stays = old.name == new.name && now.track == riding;
+        let edit = |now: f64, old: f64, new: f64| if stays && old == new { now } else { new };
+        let position = TrackPosition {
+            track: riding,
+            lap: if stays && old.along == new.along { now.lap } else { 0 },
+            along: edit(now.along, old.along, new.along),
+            across: edit(now.across, old.across, new.across),
+            above: edit(now.above, old.above, new.above),
+        };
+        self.warp(id, Place::on(&self.tracks.get(riding).expect("a track that was found exists"), position));
+        Ok(())
     }
 
     pub fn describe_target(&self, id: TargetRef, registry: &Registry) -> Value {
         let (target, slot) = (&self.targets.data[id.0 as usize], &self.targets.slots[id.0 as usize]);
         // A track position reads back as soon as it is set.
         let Place { position, rotation, track, .. } =
-            slot.next.filter(|next| next.by_track).unwrap_or(Place::of(target));
+            slot.next.filter(|next| next.by_track).unwrap_or(self.targets.place(id));
         let on_track = (track != TrackPosition::OFF_TRACK)
             .then(|| OnTrack::new(self.tracks.name(track.track), [track.along, track.across, track.above]));
         let members = self.groups.members_of(&slot.name);

@@ -8,7 +8,7 @@ use crate::registry::{Batch, Registry};
 use crate::{Result, names};
 use camkit_api::abi::{self, Job};
 use camkit_api::driver::Services;
-use camkit_api::{Pose, Target, TargetRef, Track, TrackPosition, TrackRef, angle};
+use camkit_api::{Pose, TargetRef, Track, TrackPosition, TrackRef, angle};
 use glam::{DQuat, DVec3};
 use serde::{Deserialize, Serialize};
 
@@ -78,14 +78,6 @@ impl OnTrack {
 }
 
 impl Place {
-    pub(super) fn of(target: &Target) -> Self {
-        Self { position: target.position, rotation: target.rotation, track: target.track, by_track: false }
-    }
-
-    fn put(self, target: &mut Target) {
-        (target.position, target.rotation, target.track) = (self.position, self.rotation, self.track);
-    }
-
     /// At a track position whose `along` may have run past the end of a lap.
     pub(super) fn on(track: &Track, position: TrackPosition) -> Self {
         let point = track.at(position.along);
@@ -94,7 +86,7 @@ impl Place {
     }
 
     /// At a point, with its track position on `riding` found near the `last` one.
-    fn projected(
+    pub(super) fn projected(
         tracks: &Tracks,
         position: DVec3,
         rotation: DQuat,
@@ -156,17 +148,16 @@ impl World {
         names::check(name)?;
         let place = self.resolve(None, spot, false)?;
         let id = self.targets.create(name);
-        place.put(&mut self.targets.data[id.0 as usize]);
+        self.targets.land(id, place);
         self.groups.note_change(id, &mut self.targets);
         Ok(())
     }
 
     pub(super) fn warp(&mut self, id: TargetRef, place: Place) {
-        let (target, slot) = (&mut self.targets.data[id.0 as usize], &mut self.targets.slots[id.0 as usize]);
+        let target = &mut self.targets.data[id.0 as usize];
         let turn = angle::wrap(angle::yaw_of(place.rotation) - angle::yaw_of(target.rotation));
-        place.put(target);
         target.velocity = DQuat::from_rotation_y(turn.to_radians()) * target.velocity;
-        (slot.next, slot.swept_from) = (None, None);
+        self.targets.land(id, place);
         self.targets.note_jump(id, Jump::Warp(turn));
     }
 
@@ -178,11 +169,8 @@ impl World {
             track: TrackPosition::OFF_TRACK,
             by_track: false,
         };
-        let last = id.map_or(nowhere, |id| {
-            self.targets.slots[id.0 as usize]
-                .next
-                .unwrap_or_else(|| Place::of(&self.targets.data[id.0 as usize]))
-        });
+        let last =
+            id.map_or(nowhere, |id| self.targets.slots[id.0 as usize].next.unwrap_or(self.targets.place(id)));
         if let Some(name) = id.map(|id| self.targets.name(id)) {
             ensure!(!self.groups.has(name), "`{name}` is a group, which goes where its members go")?;
         }
@@ -220,14 +208,14 @@ impl World {
     ) {
         self.time += dt;
         self.inputs.begin_step();
-        for (id, (target, slot)) in
-            (0..).map(TargetRef).zip(self.targets.data.iter_mut().zip(&mut self.targets.slots))
-        {
-            slot.start = target.position;
+        for id in (0..self.targets.slots.len() as u32).map(TargetRef) {
+            let slot = &mut self.targets.slots[id.0 as usize];
+            slot.start = self.targets.data[id.0 as usize].position;
+            let mover = slot.mover;
             if let Some(place) = slot.next.take() {
-                place.put(target);
+                self.targets.put(id, place);
             }
-            if let Some(job) = slot.mover.and_then(|mover| movers.batch.add(registry, mover, id)) {
+            if let Some(job) = mover.and_then(|mover| movers.batch.add(registry, mover, id)) {
                 job.target = id.0;
                 let (channel, view) = steering(id).unwrap_or((abi::NONE, None));
                 (job.channel, job.pose) = (channel, view.unwrap_or(Pose::ORIGIN));
@@ -240,7 +228,7 @@ impl World {
             Ok(())
         });
         for (id, place) in movers.answers.drain(..) {
-            place.put(&mut self.targets.data[id.0 as usize]);
+            self.targets.put(id, place);
         }
         // A step too short to divide by leaves the velocities as they were.
         if dt > 1e-9 {

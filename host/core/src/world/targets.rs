@@ -42,10 +42,12 @@ pub(super) struct Slot {
     jump: Option<Jump>,
     /// Where it will be after the next step in which time passes.
     pub next: Option<Place>,
+    /// It was last placed by a track position, and not by a point in the world.
+    by_track: bool,
     pub mover: Option<InstanceId>,
     /// Its position when the step began.
     pub start: DVec3,
-    /// Where its sweep through triggers begins, unless it got here by a jump.
+    /// Where its next sweep through triggers begins.
     pub swept_from: Option<TrackPosition>,
     /// The triggers that it is in.
     pub inside: Vec<Name>,
@@ -136,6 +138,26 @@ impl Targets {
         self.slots[id.0 as usize].birth = self.births;
         self.data[id.0 as usize].flags = TARGET_PRESENT;
         id
+    }
+
+    /// Where a target is now.
+    pub(super) fn place(&self, id: TargetRef) -> Place {
+        let Target { position, rotation, track, .. } = self.data[id.0 as usize];
+        Place { position, rotation, track, by_track: self.slots[id.0 as usize].by_track }
+    }
+
+    /// Moves a target, through any triggers on the way.
+    pub(super) fn put(&mut self, id: TargetRef, place: Place) {
+        let target = &mut self.data[id.0 as usize];
+        (target.position, target.rotation, target.track) = (place.position, place.rotation, place.track);
+        self.slots[id.0 as usize].by_track = place.by_track;
+    }
+
+    /// Sets a target down with no way there. What it crosses from here on counts.
+    pub(super) fn land(&mut self, id: TargetRef, place: Place) {
+        self.put(id, place);
+        let slot = &mut self.slots[id.0 as usize];
+        (slot.next, slot.swept_from) = (None, Some(place.track));
     }
 
     /// Ends a target, and returns its mover for the caller to free.

@@ -7,11 +7,12 @@ pub use changes::changes;
 
 use camkit_core::config::Config;
 use camkit_core::json::{self, Table};
-use camkit_core::{Error, Key};
+use camkit_core::{Error, Key, suggest};
 use serde::Deserialize;
 use serde_json::Value;
 use source::Source;
 use std::path::{Path, PathBuf};
+use std::string::FromUtf8Error;
 use std::sync::Arc;
 use std::{fs, io};
 
@@ -109,9 +110,29 @@ fn read_file(path: &Path) -> Contents {
         } else if file.len() > MAX_BYTES {
             return Err(io::Error::other(format!("a config file is limited to {} MiB", MAX_BYTES >> 20)));
         }
-        Ok((fs::canonicalize(path)?, fs::read_to_string(path)?))
+        Ok((fs::canonicalize(path)?, String::from_utf8(fs::read(path)?).map_err(not_utf8)?))
     };
     read().map_err(|error| format!("cannot read {}: {error}", shorten(path)))
+}
+
+fn not_utf8(error: FromUtf8Error) -> io::Error {
+    let good = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+    let line = good.split(|byte| *byte == b'\n').count();
+    io::Error::other(format!("line {line} is not UTF-8 text; save the file as UTF-8"))
+}
+
+/// A sentence that offers the file nearest in name to a missing one.
+fn suggest_file(path: &Path) -> String {
+    let Some((folder, name)) = path.parent().zip(path.file_stem()).filter(|_| !path.exists()) else {
+        return String::new();
+    };
+    let files = fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut configs: Vec<_> = files
+        .filter_map(|file| file.file_name().into_string().ok())
+        .filter(|name| name.ends_with(".toml"))
+        .collect();
+    configs.sort();
+    suggest(&name.to_string_lossy(), configs)
 }
 
 /// A path as a message shows it: from the working directory, if it is under that.
@@ -150,16 +171,12 @@ impl Reader {
             Root::File(path) => {
                 let (real, text) = self.fetch(path)?;
                 self.loaded.folder = real.parent().unwrap_or(&real).to_owned();
-                self.read_source(Source { name: shorten(path), text }, real, &["kits"])
+                self.read_source(Source::new(shorten(path), &text), real, &["kits"])
             }
             Root::Text(text) => {
                 self.loaded.folder = std::env::current_dir().unwrap_or_default();
                 let name = "(config text)";
-                self.read_source(
-                    Source { name: name.to_owned(), text: text.clone() },
-                    self.loaded.folder.join(name),
-                    &[],
-                )
+                self.read_source(Source::new(name.to_owned(), text), self.loaded.folder.join(name), &[])
             }
         }
     }
@@ -185,7 +202,8 @@ impl Reader {
         for (index, name) in include.iter().enumerate() {
             let refuse = |cause: String| source.explain(&Error::new(cause).at(index).at("include"));
             let path = folder.join(name);
-            let (real, text) = self.fetch(&path).map_err(refuse)?;
+            let (real, text) =
+                self.fetch(&path).map_err(|cause| refuse(format!("{cause}.{}", suggest_file(&path))))?;
             if self.open.contains(&real) {
                 return Err(refuse(format!(
                     "the includes form a cycle: {} is already being read",
@@ -194,7 +212,7 @@ impl Reader {
             } else if self.open.len() > MAX_INCLUDE_DEPTH {
                 return Err(refuse(format!("includes are limited to {MAX_INCLUDE_DEPTH} deep")));
             } else if !self.done.contains(&real) {
-                self.read_source(Source { name: shorten(&path), text }, real, &[])?;
+                self.read_source(Source::new(shorten(&path), &text), real, &[])?;
             }
         }
         self.done.extend(self.open.pop());
@@ -204,21 +222,17 @@ impl Reader {
         self.loaded.kit_folders.extend(folders.iter().map(|name| folder.join(name)));
         let first_blend = self.merged.get("blends").and_then(Value::as_array).map_or(0, Vec::len);
         let table = document.as_object_mut().map(std::mem::take).unwrap_or_default();
-        if let Err(error) = merge(&mut self.merged, table, &mut Vec::new()) {
-            let earlier = self
-                .loaded
-                .sources
-                .iter()
-                .find(|(source, _)| source.locate(error.path()).0 == error.path().len());
-            let (cause, span) = (error.to_string(), source.locate(error.path()).1);
-            return Err(source.render(
-                &earlier
-                    .map_or(cause.clone(), |(earlier, _)| format!("{cause}: here, and in {}", earlier.name)),
-                span,
-            ));
-        }
+        merge(&mut self.merged, table, &mut Vec::new())
+            .map_err(|error| self.explain_clash(&source, &error))?;
         self.loaded.sources.push((source, first_blend));
         Ok(())
+    }
+
+    /// Shows a second definition, and says where the first one is.
+    fn explain_clash(&self, source: &Source, error: &Error) -> String {
+        let first = self.loaded.sources.iter().find_map(|(earlier, _)| earlier.place_of(error.path()));
+        let cause = first.map_or_else(|| error.to_string(), |first| format!("{error}: here, and in {first}"));
+        source.render(&cause, source.locate(error.path()).1)
     }
 }
 

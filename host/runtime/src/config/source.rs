@@ -8,15 +8,39 @@ use toml::de::{DeTable, DeValue};
 
 pub struct Source {
     /// What to call it in a message.
-    pub name: String,
-    pub text: String,
+    name: String,
+    text: String,
 }
 
 impl Source {
+    pub fn new(name: String, text: &str) -> Self {
+        // A byte-order mark would count as a column.
+        Self { name, text: text.strip_prefix('\u{feff}').unwrap_or(text).to_owned() }
+    }
+
     pub fn parse(&self) -> Result<Value, String> {
-        let table = DeTable::parse(&self.text)
-            .map_err(|error| self.render(error.message(), error.span().unwrap_or(0..0)))?;
+        let table = DeTable::parse(&self.text).map_err(|error| self.explain_syntax(&error))?;
         to_json(&DeValue::Table(table.into_inner())).map_err(|error| self.explain(&error))
+    }
+
+    fn explain_syntax(&self, error: &toml::de::Error) -> String {
+        let (cause, span) = (error.message(), error.span().unwrap_or(0..0));
+        let marked = self.text.get(span.clone()).unwrap_or_default();
+        let cause = match marked.chars().find(|letter| letter.is_whitespace() && !letter.is_ascii()) {
+            Some(space) => {
+                format!("{cause}. U+{:04X} only looks like a space: type a plain one", u32::from(space))
+            }
+            None if cause == "duplicate key" => format!("`{marked}` is defined twice"),
+            None => cause.to_owned(),
+        };
+        self.render(&cause, span)
+    }
+
+    /// The file and line of a key, if it is in this file.
+    pub fn place_of(&self, path: &[Key]) -> Option<String> {
+        let (depth, span) = self.locate(path);
+        let line = self.text.get(..span.start)?.split('\n').count();
+        (depth == path.len()).then(|| format!("{}:{line}", self.name))
     }
 
     /// An error in this file, with the line that it concerns.

@@ -1,0 +1,91 @@
+//! `[world.groups]`.
+
+use crate::error::{At, check_numbers, ensure};
+use crate::{Result, names};
+use serde::de::value::MapAccessDeserializer;
+use serde::{Deserialize, Deserializer, Serialize, de};
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct GroupDef {
+    #[serde(default)]
+    pub members: Vec<MemberDef>,
+}
+
+/// A target's part in a group.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct MemberDef {
+    /// The name of a target, or of another group.
+    pub target: String,
+    /// Its pull on the group's centre.
+    pub weight: f64,
+    /// Its size in metres.
+    pub radius: f64,
+}
+
+impl MemberDef {
+    /// A member of weight 1 and radius 0.5 m.
+    pub fn new(target: &str) -> Self {
+        Self { target: target.to_owned(), weight: 1.0, radius: 0.5 }
+    }
+
+    /// Gives it another weight.
+    pub fn weight(self, weight: f64) -> Self {
+        Self { weight, ..self }
+    }
+
+    /// Gives it another radius.
+    pub fn radius(self, radius: f64) -> Self {
+        Self { radius, ..self }
+    }
+
+    pub(crate) fn check_all(members: &[Self]) -> Result<()> {
+        let mut seen = indexmap::IndexSet::new();
+        members.iter().enumerate().try_for_each(|(index, Self { target, weight, radius })| {
+            names::check(target)
+                .and(ensure!(seen.insert(target), "`{target}` is in the group twice"))
+                .and(check_numbers(&[*weight, *radius]))
+                .and(ensure!(*weight >= 0.0 && *radius >= 0.0, "a weight or radius cannot be negative"))
+                .at(index)
+                .at("members")
+        })
+    }
+}
+
+impl<'a> Deserialize<'a> for MemberDef {
+    fn deserialize<D: Deserializer<'a>>(reader: D) -> Result<Self, D::Error> {
+        reader.deserialize_any(NameOrTable)
+    }
+}
+
+struct NameOrTable;
+
+impl<'a> de::Visitor<'a> for NameOrTable {
+    type Value = MemberDef;
+
+    fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str("a target's name, or a table with `target`, `weight` and `radius`")
+    }
+
+    fn visit_str<E>(self, name: &str) -> Result<MemberDef, E> {
+        Ok(MemberDef::new(name))
+    }
+
+    fn visit_map<A: de::MapAccess<'a>>(self, table: A) -> Result<MemberDef, A::Error> {
+        #[derive(Deserialize)]
+        #[serde(deny_unknown_fields)]
+        struct Full {
+            target: String,
+            weight: Option<f64>,
+            radius: Option<f64>,
+        }
+        let Full { target, weight, radius } = Full::deserialize(MapAccessDeserializer::new(table))?;
+        let plain = MemberDef::new(&target);
+        Ok(MemberDef {
+            target,
+            weight: weight.unwrap_or(plain.weight),
+            radius: radius.unwrap_or(plain.radius),
+        })
+    }
+}

@@ -1,0 +1,108 @@
+//! `[world.tracks]`.
+
+use crate::Result;
+use crate::error::{At, check_numbers, ensure};
+use camkit_api::abi::TrackSample;
+use camkit_api::driver::{Knot, sample_track};
+use glam::DVec3;
+use serde::de::value::SeqAccessDeserializer;
+use serde::{Deserialize, Deserializer, de};
+
+const MAX_TRACK_POINTS: usize = 100_000;
+/// Points closer than this, in metres, are the same point.
+const SAME_POINT: f64 = 1e-4;
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct TrackDef {
+    pub points: Vec<[f64; 3]>,
+    #[serde(default = "default_width", deserialize_with = "one_or_each")]
+    pub width: Vec<f64>,
+    #[serde(default = "default_bank", deserialize_with = "one_or_each")]
+    pub bank: Vec<f64>,
+    #[serde(default)]
+    pub closed: bool,
+    /// Worked out while reading, so that applying the config is quick.
+    #[serde(skip)]
+    pub samples: Vec<TrackSample>,
+}
+
+fn default_width() -> Vec<f64> {
+    vec![8.0]
+}
+
+fn default_bank() -> Vec<f64> {
+    vec![0.0]
+}
+
+fn one_or_each<'a, D: Deserializer<'a>>(reader: D) -> Result<Vec<f64>, D::Error> {
+    struct OneOrEach;
+
+    impl<'a> de::Visitor<'a> for OneOrEach {
+        type Value = Vec<f64>;
+
+        fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+            f.write_str("a number, or a list with one for each point")
+        }
+
+        fn visit_f64<E>(self, one: f64) -> Result<Self::Value, E> {
+            Ok(vec![one])
+        }
+
+        fn visit_i64<E>(self, one: i64) -> Result<Self::Value, E> {
+            Ok(vec![one as f64])
+        }
+
+        fn visit_u64<E>(self, one: u64) -> Result<Self::Value, E> {
+            Ok(vec![one as f64])
+        }
+
+        fn visit_seq<A: de::SeqAccess<'a>>(self, each: A) -> Result<Self::Value, A::Error> {
+            Vec::deserialize(SeqAccessDeserializer::new(each))
+        }
+    }
+    reader.deserialize_any(OneOrEach)
+}
+
+impl TrackDef {
+    /// How many points count. People often end a loop by repeating its first point.
+    fn distinct_points(&self) -> usize {
+        let repeats = matches!(self.points[..], [first, .., last] if self.closed && same_point(first, last));
+        self.points.len() - usize::from(repeats)
+    }
+
+    pub(super) fn check(&self) -> Result<()> {
+        let (count, least) = (self.points.len(), if self.closed { 3 } else { 2 });
+        ensure!(self.distinct_points() >= least, "this track needs at least {least} different points")
+            .at("points")?;
+        ensure!(count <= MAX_TRACK_POINTS, "a track is limited to {MAX_TRACK_POINTS} points").at("points")?;
+        for (index, pair) in self.points.windows(2).enumerate() {
+            ensure!(!same_point(pair[0], pair[1]), "this point repeats the one before it")
+                .at(index + 1)
+                .at("points")?;
+        }
+        for (key, values) in [("width", &self.width), ("bank", &self.bank)] {
+            let given = values.len();
+            ensure!(
+                given == 1 || given == count,
+                "give one number, or one for each of the {count} points, not {given}"
+            )
+            .and(check_numbers(values))
+            .at(key)?;
+        }
+        ensure!(self.width.iter().all(|width| *width > 0.0), "a width must be above 0").at("width")
+    }
+
+    pub(in crate::config) fn sample(&mut self) {
+        let knot = |index: usize| Knot {
+            position: self.points[index].into(),
+            width: self.width[index % self.width.len()],
+            bank: self.bank[index % self.bank.len()],
+        };
+        self.samples = sample_track(&(0..self.distinct_points()).map(knot).collect::<Vec<_>>(), self.closed);
+    }
+}
+
+fn same_point(a: [f64; 3], b: [f64; 3]) -> bool {
+    DVec3::from(a).distance(b.into()) < SAME_POINT
+}

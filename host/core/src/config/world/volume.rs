@@ -1,0 +1,89 @@
+//! `[world.zones]` and `[world.colliders]`, and the shapes that they share.
+
+use crate::error::{At, ensure};
+use crate::{Error, Result, names};
+use glam::DVec3;
+use serde::Deserialize;
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ZoneDef {
+    #[serde(rename = "box")]
+    cuboid: Option<BoxDef>,
+    sphere: Option<SphereDef>,
+    pub camera: String,
+    pub amount: i32,
+    pub targets: Option<Vec<String>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ColliderDef {
+    #[serde(rename = "box")]
+    cuboid: Option<BoxDef>,
+    sphere: Option<SphereDef>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct BoxDef {
+    center: [f64; 3],
+    size: [f64; 3],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct SphereDef {
+    center: [f64; 3],
+    radius: f64,
+}
+
+/// The shape of a zone or collider.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Volume {
+    Box { center: DVec3, size: DVec3 },
+    Sphere { center: DVec3, radius: f64 },
+}
+
+impl Volume {
+    fn of(cuboid: Option<BoxDef>, sphere: Option<SphereDef>) -> Result<Self> {
+        match (cuboid, sphere) {
+            (Some(BoxDef { center, size }), None) => {
+                ensure!(size.iter().all(|side| *side > 0.0), "each side must be above 0")
+                    .at("size")
+                    .at("box")?;
+                Ok(Self::Box { center: center.into(), size: size.into() })
+            }
+            (None, Some(SphereDef { center, radius })) => {
+                ensure!(radius > 0.0, "it must be above 0").at("radius").at("sphere")?;
+                Ok(Self::Sphere { center: center.into(), radius })
+            }
+            _ => Err(Error::new("give either a `box` or a `sphere`")),
+        }
+    }
+
+    pub fn contains(&self, point: DVec3) -> bool {
+        match *self {
+            Self::Box { center, size } => (point - center).abs().cmple(size / 2.0).all(),
+            Self::Sphere { center, radius } => point.distance_squared(center) <= radius * radius,
+        }
+    }
+}
+
+impl ZoneDef {
+    pub fn volume(&self) -> Result<Volume> {
+        Volume::of(self.cuboid, self.sphere)
+    }
+
+    pub(super) fn check(&self) -> Result<()> {
+        self.volume()?;
+        names::check(&self.camera).at("camera")?;
+        self.targets.iter().flatten().try_for_each(|target| names::check(target)).at("targets")
+    }
+}
+
+impl ColliderDef {
+    pub fn volume(&self) -> Result<Volume> {
+        Volume::of(self.cuboid, self.sphere)
+    }
+}

@@ -177,6 +177,15 @@ fn side_watches_from_its_azimuth_and_leads_a_runner_without_turning() {
 }
 
 #[test]
+fn a_warp_that_turns_a_runner_round_does_not_jerk_the_lead_of_side() {
+    let mut game = watching("side", "");
+    game.call("set_target", json!({ "name": "hero", "position": HERO + DVec3::X * 4.0 }));
+    let before = game.step(1.0);
+    game.call("warp_target", json!({ "name": "hero", "rotation": [0, 1, 0, 0] }));
+    assert_near(position(&game.step(0.0), 0), position(&before, 0), 1e-12);
+}
+
+#[test]
 fn fly_goes_where_it_is_steered_and_ignores_the_target() {
     let start = HERO + DVec3::Z * 5.0;
     let mut game = watching("fly", &format!("position = {start}, speed = 2, boost = 3"));

@@ -244,7 +244,7 @@ fn ride_follows_its_own_rider_or_else_the_first() {
 #[test]
 fn ride_glides_the_short_way_to_a_rider_who_is_laps_apart() {
     let mut game = on(&circle(), "world.targets.rival.track = { name = 'road', along = 18 }");
-    for quarter in 0..=8 {
+    for quarter in 0..=12 {
         ride_to(&mut game, 10.0 + LAP * f64::from(quarter) / 4.0);
     }
     game.step(60.0);

@@ -21,7 +21,7 @@ pub struct Channel {
     pub stale: bool,
     /// It has been warned that it has no rig to spawn.
     pub inert: bool,
-    /// The zones that its target was in at the last step.
+    /// The zones that its target was in when arbitration last looked.
     pub zones: Vec<usize>,
     /// A join or a drop that overrides the config.
     joined: Option<bool>,

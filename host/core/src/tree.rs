@@ -26,6 +26,13 @@ pub fn channel_prefix(channel: u32) -> String {
     format!("ch{channel}")
 }
 
+/// An entity that events may have to name after it has been renamed or removed.
+#[derive(Clone)]
+pub struct Mention {
+    pub id: EntityId,
+    name: Name,
+}
+
 struct Entity {
     name: Name,
     parent: Option<EntityId>,
@@ -47,6 +54,15 @@ impl Tree {
     /// Its name without the prefix.
     pub fn short_name(&self, id: EntityId) -> &str {
         self.name(id).split_once('/').map_or("", |(_, short)| short)
+    }
+
+    pub fn mention(&self, id: EntityId) -> Mention {
+        Mention { id, name: self.name(id).clone() }
+    }
+
+    /// Its name now, or if it is gone, the one that it was mentioned by.
+    pub fn recall<'a>(&'a self, mention: &'a Mention) -> &'a Name {
+        self.entities.get(mention.id).map_or(&mention.name, |entity| &entity.name)
     }
 
     pub fn parent(&self, id: EntityId) -> Option<EntityId> {

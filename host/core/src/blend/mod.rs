@@ -32,14 +32,12 @@ struct Source {
 }
 
 struct Layer {
-    /// The camera that was drawn before it began.
-    left: Option<EntityId>,
     to: Source,
     seconds: f64,
     curve: Curve,
     shape: Shape,
     elapsed: f64,
-    /// It is running back toward `left`.
+    /// It is running back toward what lies under it.
     reversed: bool,
     /// For the stable pose and the drawn one.
     windings: [Winding; 2],
@@ -91,21 +89,20 @@ impl Mix {
 
     /// Turns the newest blend round, if that leads to `camera`.
     pub fn retrace_to(&mut self, camera: EntityId) -> bool {
-        let Some(layer) = self.layers.last_mut() else { return false };
-        let leads_back = if layer.reversed { layer.to.camera } else { layer.left } == Some(camera);
+        let Some((layer, under)) = self.layers.split_last_mut() else { return false };
+        // Where the blends under it will come to rest. A frozen source is no camera, so nothing leads back to it.
+        let left = under.iter().rfind(|layer| !layer.reversed).map_or(&self.base, |layer| &layer.to);
+        let leads_back = if layer.reversed { &layer.to } else { left }.camera == Some(camera);
         layer.reversed ^= leads_back;
         leads_back
     }
 
     /// Starts a blend from whatever is being drawn.
-    pub fn blend_to(&mut self, left: Option<EntityId>, camera: EntityId, style: &BlendDef) {
+    pub fn blend_to(&mut self, camera: EntityId, style: &BlendDef) {
         if self.layers.len() == MAX_LAYERS {
             self.base = Source { camera: None, shot: self.layers.remove(0).over(self.base.shot) };
-            // The blend above it can no longer go back to a live camera.
-            self.layers[0].left = None;
         }
         self.layers.push(Layer {
-            left,
             to: Source { camera: Some(camera), shot: self.shot },
             seconds: style.seconds,
             curve: style.curve,

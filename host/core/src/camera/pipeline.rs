@@ -36,6 +36,11 @@ impl Camera {
         self.own_target.or(channels[self.home].target)
     }
 
+    /// Offers it the view that it takes over, for its next update.
+    pub fn hand_over(&mut self, view: Pose, inherit: bool) {
+        self.run.handover = Some((view, inherit));
+    }
+
     /// Tells a job what all of the camera's jobs are told.
     #[inline]
     fn brief(&self, job: &mut Job, cue: &Cue) {
@@ -68,13 +73,6 @@ impl Pipeline {
 
     pub fn is_live(&self, camera: &Camera) -> bool {
         camera.run.round == self.round && self.round > 0
-    }
-
-    /// Offers a view to the camera that takes it over, unless that is already live elsewhere.
-    pub fn hand_over(&self, camera: &mut Camera, view: Pose, inherit: bool) {
-        if !self.is_live(camera) {
-            camera.run.handover = Some((view, inherit));
-        }
     }
 
     /// Lets live cameras take in warps and edits, in an update in which no time passes. Without it, a jump in

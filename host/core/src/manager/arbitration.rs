@@ -5,10 +5,9 @@ use super::spawning::Phase;
 use crate::channel::Binding;
 use crate::error::At;
 use crate::influence::Influence;
-use crate::names::Name;
 use crate::physics::StepServices;
 use crate::registry::{Batch, InstanceId};
-use crate::tree::EntityId;
+use crate::tree::{EntityId, Mention};
 use crate::{Event, Result, names};
 use camkit_api::abi::{self, Span};
 use camkit_api::driver::Scene;
@@ -20,7 +19,7 @@ pub struct Arbitration {
     /// `manager.arbiter`.
     pub arbiter: Option<InstanceId>,
     /// The shared camera that has won every active channel.
-    collapsed: Option<(EntityId, Name)>,
+    collapsed: Option<Mention>,
     activations: u64,
     // Working memory for arbiters: their jobs, each job's candidates, and the camera behind each candidate.
     batch: Batch<(u32, Span)>,
@@ -38,8 +37,8 @@ impl Arbitration {
         self.activations
     }
 
-    pub fn collapsed(&self) -> Option<&Name> {
-        self.collapsed.as_ref().map(|(_, name)| name)
+    pub fn collapsed(&self) -> Option<&Mention> {
+        self.collapsed.as_ref()
     }
 }
 
@@ -77,7 +76,7 @@ impl Manager {
     }
 
     /// Marks the channels whose target has gone into or out of a zone.
-    pub(super) fn watch_zones(&mut self) {
+    fn watch_zones(&mut self) {
         if self.world.zones.is_empty() {
             return;
         }
@@ -139,6 +138,7 @@ impl Manager {
     /// Settles every channel that has changed. Outside of play, arbitration is locked.
     pub(super) fn arbitrate(&mut self, dt: f64, services: &StepServices) {
         if self.phase == Phase::Playing {
+            self.watch_zones();
             let mut arbiters_due = false;
             for id in self.channels.ids() {
                 match (self.channels[id].is_active(), self.arbiter_of(id)) {
@@ -247,14 +247,16 @@ impl Manager {
         let shared = winners.next().flatten().filter(|first| self.cameras[*first].binding == Binding::Shared);
         let agreed = shared.filter(|first| winners.all(|winner| winner == Some(*first)));
         drop(winners);
-        if agreed == self.arbitration.collapsed.as_ref().map(|(id, _)| *id) {
+        // While arbitration is locked a collapse can end, but the channels that are left do not begin one.
+        let collapsed = self.arbitration.collapsed().map(|camera| camera.id);
+        let agreed = agreed.filter(|_| self.phase == Phase::Playing || agreed == collapsed);
+        if agreed == collapsed {
             return;
         }
-        let now = agreed.map(|id| (id, self.tree.name(id).clone()));
-        match (std::mem::replace(&mut self.arbitration.collapsed, now.clone()), now) {
-            (_, Some((_, camera))) => self.events.push(Event::AllChannelsActivatedSharedCam { camera }),
-            (Some((_, camera)), None) => self.events.push(Event::SharedCamReleased { camera }),
-            (None, None) => {}
-        }
+        let last = std::mem::replace(&mut self.arbitration.collapsed, agreed.map(|id| self.tree.mention(id)));
+        self.events.extend(match agreed {
+            Some(id) => Some(Event::AllChannelsActivatedSharedCam { camera: self.tree.name(id).clone() }),
+            None => last.map(|last| Event::SharedCamReleased { camera: self.tree.recall(&last).clone() }),
+        });
     }
 }

@@ -67,7 +67,7 @@ impl Manager {
             "active_channel_count": self.channels.count(&self.config),
             "screen": self.screen.size,
             "main_view": self.name_of(self.main_core()),
-            "collapsed": self.arbitration.collapsed(),
+            "collapsed": self.arbitration.collapsed().map(|camera| self.tree.recall(camera)),
             "channels": (0..self.config.channel_count()).flat_map(|channel| self.explain(channel)).collect::<Value>(),
             "entities": self.tree.ids().map(|id| self.describe(id)).chain(targets).collect::<Value>(),
             "rigs": self.config.rigs.iter().map(describe_rig).collect::<Value>(),
@@ -135,7 +135,8 @@ impl Manager {
 
     fn describe_blend(&self, core: EntityId) -> Value {
         let blend = self.cores[core].announced.as_ref().zip(self.cores[core].mix.progress());
-        blend.map_or(Value::Null, |((from, to), weight)| json!({ "from": from, "to": to, "weight": weight }))
+        blend.map_or(Value::Null, |([from, to], weight)| {
+json!({ "from": self.tree.recall(from), "to": self.tree.recall(to), "weight": weight })})
     }
 
     fn describe_standing(&self, channel: u32, id: EntityId) -> Value {

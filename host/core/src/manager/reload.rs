@@ -167,8 +167,9 @@ impl Manager {
         for (channel, old, camera) in dispatches {
             let Some(core) = self.core_of(channel).filter(|core| *core != old) else { continue };
             let kept = self.cores.get_mut(old).map_or(Some(camera), |old| old.dispatch.take());
-            self.cores[core].dispatch =
-                kept.filter(|id| self.cameras.get(*id).is_some_and(|camera| camera.def.enabled));
+            if kept.is_some_and(|id| self.cameras.get(id).is_some_and(|camera| camera.def.enabled)) {
+                self.cores[core].dispatch = kept;
+            }
         }
     }
 }

@@ -6,8 +6,8 @@ use crate::camera::Origin;
 use crate::config::CameraDef;
 use crate::error::{At, ensure};
 use crate::json::{self, Table};
-use crate::names::{Name, PICK};
-use crate::tree::{EntityId, Stamp, channel_prefix};
+use crate::names::PICK;
+use crate::tree::{EntityId, Mention, Stamp, channel_prefix};
 use crate::{Error, Event, Result};
 use camkit_api::CameraRef;
 use camkit_api::driver::Role;
@@ -45,11 +45,11 @@ pub struct Core {
     /// The last camera that it drew, which may be gone by now.
     last: Option<Drawn>,
     /// The cameras that the running blend was announced with.
-    pub announced: Option<(Name, Name)>,
+    pub announced: Option<[Mention; 2]>,
 }
 
 struct Drawn {
-    entity: Name,
+    entity: Mention,
     name: CameraRef,
     was_pick: bool,
 }
@@ -167,41 +167,47 @@ impl Manager {
         }
         let core = &mut self.cores[id];
         core.mix.advance(dt);
-        if let Some((from, to)) = core.announced.take_if(|_| !core.mix.is_blending()) {
+        if let Some(ends) = core.announced.take_if(|_| !core.mix.is_blending()) {
+            let [from, to] = ends.map(|end| self.tree.recall(&end).clone());
             self.events.push(Event::BlendFinished { channel, core: self.tree.name(id).clone(), from, to });
         }
     }
 
     fn switch(&mut self, id: EntityId, channel: Option<u32>, to: Option<EntityId>) {
         let core = &mut self.cores[id];
-        let left = std::mem::replace(&mut core.drawn, to);
-        core.announced = None;
+        (core.drawn, core.announced) = (to, None);
         let Some(to) = to else { return core.mix.cut_to(None) };
 
-        let camera = &mut self.cameras[to];
-        let (entity, is_pick) = (self.tree.name(to).clone(), camera.origin == Origin::Pick);
+        let camera = &self.cameras[to];
+        let (entity, is_pick) = (self.tree.mention(to), camera.origin == Origin::Pick);
         let last = core.last.replace(Drawn { entity: entity.clone(), name: camera.name, was_pick: is_pick });
         let view = core.mix.shot().map(|shot| shot.stable);
         let from = last.filter(|last| view.is_some() && !last.was_pick && !is_pick);
         let style = from
             .as_ref()
             .and_then(|from| self.config.blend(self.world.camera_name(from.name), self.tree.short_name(to)));
-        if let Some(view) = view {
-            self.pipeline.hand_over(camera, view, style.is_some_and(|style| style.inherit));
+        let inherit = style.is_some_and(|style| style.inherit);
+        // A camera that is live only for an arbiter may still inherit. One that is in a view would jump there.
+        if let Some(view) = view.filter(|_| !self.pipeline.is_live(camera) || (inherit && !self.is_shown(to)))
+        {
+            self.cameras[to].hand_over(view, inherit);
         }
 
+        let core = &mut self.cores[id];
         let Some(from) = from else { return core.mix.cut_to(Some(to)) };
         if !core.mix.retrace_to(to) {
             let Some(style) = style.filter(|style| style.seconds > 0.0 && style.curve != Curve::Cut) else {
                 return core.mix.cut_to(Some(to));
             };
-            core.mix.blend_to(left, to, style);
+            core.mix.blend_to(to, style);
         }
-        // A re-stamp may have renamed the camera since it was first drawn.
-        let from = left
-            .filter(|left| self.cameras.contains_key(*left))
-            .map_or(from.entity, |left| self.tree.name(left).clone());
-        core.announced = Some((from.clone(), entity.clone()));
-        self.events.push(Event::BlendStarted { channel, core: self.tree.name(id).clone(), from, to: entity });
+        let [from, to] =
+            core.announced.insert([from.entity, entity]).each_ref().map(|end| self.tree.recall(end).clone());
+        self.events.push(Event::BlendStarted { channel, core: self.tree.name(id).clone(), from, to });
+    }
+
+    /// Whether any view draws a camera, or blends with it.
+    fn is_shown(&self, camera: EntityId) -> bool {
+        self.cores.values().any(|core| core.mix.cameras().any(|shown| shown == camera))
     }
 }

@@ -71,9 +71,11 @@ impl Manager {
 
     fn set_playing(&mut self, channel: u32, playing: bool) -> Result<()> {
         self.check_channel(channel)?;
-        self.channels.set_playing(channel, Some(playing), &self.config);
-        self.sync_channel(channel);
-        self.settle();
+        if self.channels.is_playing(channel, &self.config) != playing {
+            self.channels.set_playing(channel, Some(playing), &self.config);
+            self.sync_channel(channel);
+            self.settle();
+        }
         Ok(())
     }
 

@@ -94,7 +94,6 @@ impl Hosting for Manager {
             self.move_targets(dt, &services);
         }
         self.world.settle(&mut self.events);
-        self.watch_zones();
         self.present(dt, &services);
         self.world.inputs.end_step();
 
@@ -186,6 +185,10 @@ impl Manager {
 
     /// Finishes a change to the rigs: arbitrates, and tidies up after any core that has gone.
     pub(super) fn settle(&mut self) {
+        // The manager's arbiter judges the channels together, so one that leaves can change the rest.
+        if self.arbitration.arbiter.is_some() {
+            self.channels.mark_all_stale();
+        }
         self.arbitrate(0.0, &StepServices::default());
         for channel in self.channels.ids() {
             if self.core_of(channel).is_none() {

@@ -39,6 +39,14 @@ fn below_tier_3_other_channels_are_refused() {
 }
 
 #[test]
+fn channels_that_were_listed_in_tier_1_have_their_targets_in_tier_3() {
+    let mut game = playing(&[&DUO.replace("= true", "= false")]);
+    let frame = game.edit("= false", "= true");
+    assert_near(position(&frame, 0), [0.0, 0.0, 5.0], 1e-9);
+    assert_near(position(&frame, 1), [100.0, 0.0, 5.0], 1e-9);
+}
+
+#[test]
 fn each_rig_is_stamped_announced_and_arbitrated_before_startup() {
     let expected = [
         "stamped ch0 0 1",

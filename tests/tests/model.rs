@@ -10,7 +10,7 @@ mod model {
 
 use camkit::{Host, Options};
 use camkit_tests::{Project, Value, json, library, position, rotation};
-use model::calls::{Action, Call, action};
+use model::calls::{Action, Call, action, plan};
 use model::plan::Plan;
 use model::rules::{Model, Phase};
 use proptest::prelude::*;
@@ -18,7 +18,7 @@ use proptest::test_runner::{Config, TestRng, TestRunner};
 use std::collections::BTreeMap;
 use std::fs;
 
-const CASES: u32 = 64;
+const CASES: u32 = 56;
 
 /// A host and its model, side by side.
 struct Trial {
@@ -31,8 +31,7 @@ struct Trial {
 }
 
 impl Trial {
-    fn new() -> Self {
-        let plan = Plan::new();
+    fn new(plan: Plan) -> Self {
         let project = Project::new(&plan.toml()).with_kit("sampler");
         let mut host = Host::new(Options::default().watch(false));
         host.load(project.path("camkit.toml")).unwrap();
@@ -59,8 +58,7 @@ impl Trial {
                 assert!(reply["error"].is_null() || reply["error"]["code"] == -32000, "{reply}");
             }
             Action::Edit(edits) => {
-                let mut plan = self.model.plan.clone();
-                edits.iter().for_each(|edit| plan.edit(edit));
+                let plan = self.model.plan.clone().edited(edits);
                 self.project.write("camkit.toml", plan.toml());
                 self.host.reload();
                 assert_eq!(
@@ -158,13 +156,15 @@ fn any_sequence_of_calls_and_reloads_agrees_with_the_model() {
     }
     let seeded = TestRng::deterministic_rng(config.rng_algorithm);
     let actions = |most| prop::collection::vec(action(), 0..most);
-    let outcome =
-        TestRunner::new_with_rng(config, seeded).run(&(actions(8), actions(120)), |(lobby, play)| {
-            let mut trial = Trial::new();
+    let outcome = TestRunner::new_with_rng(config, seeded).run(
+        &(plan(), actions(8), actions(120)),
+        |(plan, lobby, play)| {
+            let mut trial = Trial::new(plan);
             let all =
                 lobby.into_iter().chain([Action::Call(Call::Start)]).chain(play).chain([Action::Step(0.1)]);
             all.for_each(|action| trial.act(&action));
             Ok(())
-        });
+        },
+    );
     outcome.unwrap_or_else(|failure| panic!("{failure}"));
 }

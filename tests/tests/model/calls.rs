@@ -1,6 +1,6 @@
 //! All that can happen to a game, and how each is drawn at random.
 
-use super::plan::{CLONED, Def, Edit, Scope, Seat};
+use super::plan::{CLONED, Def, Edit, Plan, Scope, Seat};
 use camkit_tests::{Value, json};
 use proptest::option;
 use proptest::prelude::*;
@@ -198,6 +198,12 @@ fn edit() -> impl Strategy<Value = Edit> {
         1 => any::<bool>().prop_map(Edit::Arbiter),
         1 => select(&["linear", "cylindrical", "spherical"][..]).prop_map(Edit::Shape),
     ]
+}
+
+/// The config that a game starts with.
+pub fn plan() -> impl Strategy<Value = Plan> {
+    let edited = |edits: Vec<Edit>| Plan::new().edited(&edits);
+    prop::collection::vec(edit(), 0..12).prop_map(edited).prop_filter("it must load", Plan::is_valid)
 }
 
 pub fn action() -> impl Strategy<Value = Action> {

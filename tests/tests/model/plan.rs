@@ -110,7 +110,12 @@ impl Plan {
         }
     }
 
-    pub fn edit(&mut self, edit: &Edit) {
+    pub fn edited(mut self, edits: &[Edit]) -> Self {
+        edits.iter().for_each(|edit| self.edit(edit));
+        self
+    }
+
+    fn edit(&mut self, edit: &Edit) {
         match *edit {
             Edit::Instanced(on) => self.instanced = on,
             Edit::Primary(rig) => self.primary = rig,

@@ -84,7 +84,8 @@ impl Manager {
     }
 
     fn edit_channels(&mut self, old: &Config, new: &Config) {
-        self.channels.grow_to(new.channel_count());
+        // Listed channels take their targets below tier 3 too, so that they have them when it comes.
+        self.channels.grow_to(new.manager.channels.len() as u32);
         self.channels.mark_all_stale();
         self.steering = None;
         if old.manager.active_channel_count != new.manager.active_channel_count {

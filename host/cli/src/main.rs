@@ -2,13 +2,18 @@
 
 mod cargo;
 mod check;
+mod headless;
+mod mcp;
 mod play;
+mod project;
+mod remote;
 mod serve;
+mod shot;
 
 use anyhow::Result;
 use camkit::{Host, Options};
-use clap::{Args, Parser, Subcommand};
-use std::io::{self, IsTerminal};
+use clap::{Args, CommandFactory, Parser, Subcommand};
+use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -22,12 +27,24 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Run a config in real time, and reload it and its kits as they change
+    /// Play a config in a window, and reload it and its kits as they change
     Play(play::Play),
     /// Validate a config, and print its tier, channels, rigs and warnings
     Check(check::Check),
     /// Speak JSON-RPC on stdin and stdout; time moves only on `step`
     Serve(serve::Serve),
+    /// Send any method to the running game, and print the result
+    Call(remote::Call),
+    /// Draw a config's views as a PNG, with no display
+    Shot(shot::Shot),
+    /// Serve the running game to an agent, as an MCP server on stdio
+    Mcp(mcp::Mcp),
+    /// Write a starter project
+    New(project::New),
+    /// Print the config's JSON Schema, with the kits' props
+    Schema(project::Schema),
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
     /// Load a library and exit, for a host that does not trust it yet
     #[command(hide = true)]
     Probe { library: PathBuf },
@@ -77,6 +94,16 @@ fn run(command: Command) -> Result<()> {
         Command::Play(play) => play.run(),
         Command::Check(check) => check.run(),
         Command::Serve(serve) => serve.run(),
+        Command::Call(call) => call.run(),
+        Command::Shot(shot) => shot.run(),
+        Command::Mcp(mcp) => mcp.run(),
+        Command::New(new) => new.run(),
+        Command::Schema(schema) => schema.run(),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "camkit", &mut script);
+            Ok(io::stdout().write_all(&script)?)
+        }
         Command::Probe { library } => Ok(camkit::probe_here(&library)?),
     }
 }

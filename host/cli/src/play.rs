@@ -1,24 +1,31 @@
 //! `camkit play`.
 
-use crate::RunArgs;
 use crate::cargo::build_kit;
+use crate::project::STARTER;
+use crate::remote::{Camera, SocketArgs};
+use crate::{RunArgs, headless};
 use anyhow::Result;
-use camkit::{Frame, Host};
-use clap::Args;
-use std::io::{self, Write};
+use camkit_viewer::{Autopilot, Played};
+use clap::{Args, Subcommand};
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
 
-const DEFAULT_CONFIG: &str = include_str!("default.toml");
-const STEPS_PER_SECOND: u32 = 60;
+/// The seconds in a step, where there is no window to set the pace.
+pub const STEP: f64 = 1.0 / 60.0;
+/// How long it plays when it was meant to have a window and cannot.
+const SHORT_RUN: f64 = 5.0;
 
 #[derive(Args)]
 pub struct Play {
+    #[command(subcommand)]
+    remote: Option<Remote>,
     /// The config to run [default: a built-in one]
     config: Option<PathBuf>,
     /// Open no window, and print where each view is once a second
     #[arg(long)]
     headless: bool,
+    /// With no window, have every player move by themselves
+    #[arg(long)]
+    autopilot: bool,
     /// Stop after this much play
     #[arg(long, value_name = "N", value_parser = parse_seconds)]
     seconds: Option<f64>,
@@ -26,10 +33,18 @@ pub struct Play {
     #[arg(long, value_name = "KIT_DIR")]
     build: Vec<PathBuf>,
     #[command(flatten)]
+    socket: SocketArgs,
+    #[command(flatten)]
     run: RunArgs,
 }
 
-fn parse_seconds(text: &str) -> Result<f64, String> {
+#[derive(Subcommand)]
+enum Remote {
+    /// List the running game's camera types, or pick one
+    Camera(Camera),
+}
+
+pub fn parse_seconds(text: &str) -> Result<f64, String> {
     text.parse()
         .ok()
         .filter(|seconds: &f64| seconds.is_finite() && *seconds >= 0.0)
@@ -38,57 +53,39 @@ fn parse_seconds(text: &str) -> Result<f64, String> {
 
 impl Play {
     pub fn run(self) -> Result<()> {
+        if let Some(Remote::Camera(camera)) = self.remote {
+            return camera.run(&self.socket);
+        }
         let libraries = self.build.iter().map(|folder| build_kit(folder)).collect::<Result<Vec<_>>>()?;
         let mut host = self.run.host(&libraries);
         match &self.config {
             Some(config) => host.load(config),
-            None => host.load_str(DEFAULT_CONFIG),
+            None => host.load_str(STARTER),
         }?;
         host.start()?;
-        if !self.headless {
-            tracing::info!("This camkit has no window, so it plays headless");
+        let socket = host.listen(self.socket.path.as_deref())?;
+        tracing::info!("Listening on {}", socket.display());
+        if self.headless {
+            return headless::play(&mut host, self.seconds, self.autopilot.then(Autopilot::default));
         }
 
-        let mut out = io::stdout().lock();
-        let last_step =
-            self.seconds.map_or(u64::MAX, |seconds| (seconds * f64::from(STEPS_PER_SECOND)).round() as u64);
-        let (interval, mut due) = (Duration::from_secs(1) / STEPS_PER_SECOND, Instant::now());
-        for step in 0..=last_step {
-            let frame = host.step(if step == 0 { 0.0 } else { 1.0 / f64::from(STEPS_PER_SECOND) })?;
-            if step % u64::from(STEPS_PER_SECOND) == 0 || step == last_step {
-                let frame = frame.clone();
-                report(&host, &frame, &mut out)?;
+        let title = self
+            .config
+            .as_ref()
+            .map_or("camkit".to_owned(), |config| format!("camkit: {}", config.display()));
+        match camkit_viewer::play(&mut host, &title, self.seconds) {
+            Ok(Played { frames, seconds }) => {
+                tracing::info!(
+                    "Drew {frames} frames in {seconds:.1} s: {:.0} a second",
+                    frames as f64 / seconds.max(STEP)
+                );
+                Ok(())
             }
-            // After a stall it carries on from now, and does not race to catch up.
-            due = (due + interval).max(Instant::now());
-            std::thread::sleep(due.saturating_duration_since(Instant::now()));
-        }
-        Ok(())
-    }
-}
-
-/// Prints a line for each view: its camera, where that is, and how its target is doing.
-fn report(host: &Host, frame: &Frame, out: &mut impl Write) -> Result<()> {
-    for view in &frame.views {
-        let [x, y, z] = view.position;
-        let (camera, kind) =
-            (view.camera.as_deref().unwrap_or("no camera"), view.camera_type.as_deref().unwrap_or("holding"));
-        write!(out, "{:5.1} s  {camera} ({kind})  at {x:.1}, {y:.1}, {z:.1}", frame.time)?;
-
-        let name =
-            host.describe_entity(camera).ok().and_then(|camera| camera["target"].as_str().map(str::to_owned));
-        if let Some((name, target)) =
-            name.and_then(|name| Some((name.clone(), host.describe_entity(&format!("world/{name}")).ok()?)))
-        {
-            let speed = (0..3).filter_map(|axis| target["velocity"][axis].as_f64()).fold(0.0, f64::hypot);
-            write!(out, "  {name}: {speed:.1} m/s")?;
-            if let Some((along, track)) =
-                target["track"]["along"].as_f64().zip(target["track"]["name"].as_str())
-            {
-                write!(out, ", {along:.0} m along {track}")?;
+            Err(cause) => {
+                let seconds = self.seconds.unwrap_or(SHORT_RUN);
+                tracing::warn!("Playing headless for {seconds} s, because {cause}");
+                headless::play(&mut host, Some(seconds), Some(Autopilot::default()))
             }
         }
-        writeln!(out)?;
     }
-    Ok(())
 }

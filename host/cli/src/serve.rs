@@ -3,7 +3,8 @@
 use crate::RunArgs;
 use anyhow::Result;
 use clap::Args;
-use std::io::{self, Write};
+use std::fs::File;
+use std::io;
 use std::path::PathBuf;
 
 #[derive(Args)]
@@ -30,15 +31,14 @@ impl Serve {
 }
 
 /// Keeps stdout for the protocol alone. Anything else that prints there, such as a kit, goes to stderr.
-#[cfg(unix)]
-pub fn take_stdout() -> io::Result<impl Write> {
-    use std::os::fd::AsFd;
-    let replies = io::stdout().as_fd().try_clone_to_owned()?;
-    rustix::stdio::dup2_stdout(io::stderr())?;
-    Ok(std::fs::File::from(replies))
-}
-
-#[cfg(not(unix))]
-pub fn take_stdout() -> io::Result<impl Write> {
-    Ok(io::stdout())
+pub fn take_stdout() -> io::Result<File> {
+    #[cfg(unix)]
+    let replies = {
+        let replies = std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned()?;
+        rustix::stdio::dup2_stdout(io::stderr())?;
+        replies
+    };
+    #[cfg(windows)]
+    let replies = std::os::windows::io::AsHandle::as_handle(&io::stdout()).try_clone_to_owned()?;
+    Ok(replies.into())
 }

@@ -29,7 +29,7 @@ pub use error::{Error, Key, Result, suggest};
 pub use event::Event;
 pub use frame::{Frame, View};
 pub use input::InputChange;
-pub use manager::{CameraInfo, Hosting, Manager, Reload, Viewer};
+pub use manager::{CameraInfo, Hosting, Manager, Reload, Tuning, Viewer};
 pub use physics::Physics;
 pub use registry::{Catalog, Disposer, check_kit};
 pub use world::{OnTrack, Transform};

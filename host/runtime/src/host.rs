@@ -1,9 +1,10 @@
 //! The manager, together with its files.
 
 use crate::config::Root;
+use crate::control::Server;
 use crate::kits::Loader;
 use crate::kits::probe::Prober;
-use crate::reload::{Reconciler, Scanner, Watcher, lock};
+use crate::reload::{Reconciler, Scanner, Snapshot, Watcher, lock};
 use camkit_api::Kit;
 use camkit_core::{Error, Event, Frame, Hosting, Manager, Physics, Reload, Result};
 use std::ops::{Deref, DerefMut};
@@ -54,6 +55,7 @@ pub struct Host {
     scanner: Arc<Mutex<Scanner>>,
     watcher: Option<Watcher>,
     wants_watcher: bool,
+    control: Option<Server>,
     /// How many of the pending events are in the log.
     logged: usize,
 }
@@ -78,6 +80,7 @@ impl Host {
             reconciler,
             scanner,
             watcher: None,
+            control: None,
             wants_watcher: !options.no_watch,
             logged: 0,
         }
@@ -139,8 +142,29 @@ impl Host {
     /// Looks at the files now, and returns once any change is applied or refused. The next frame's events tell which.
     pub fn reload(&mut self) {
         let snapshot = lock(&self.scanner).scan(true);
-        self.reconciler.reload(&mut self.manager, &snapshot);
-        self.log_events();
+        self.apply_snapshot(&snapshot);
+    }
+
+    /// Writes what calls have changed in a camera's props and lens back to the file that defines it, and returns
+    /// that file. Comments and order are kept. It is refused if the file holds an edit that has not applied.
+    pub fn save_props(&mut self, camera: &str) -> Result<PathBuf> {
+        let file = self.reconciler.running().save(&self.manager.tuning(camera)?).map_err(Error::new)?;
+        // A watcher would do this too, but a second save might come before it.
+        self.reload();
+        Ok(file)
+    }
+
+    /// Opens the control socket, through which `camkit call` and other tools steer the game, and returns its path.
+    /// Without a `socket` it uses `CAMKIT_SOCKET`, or else a private folder where clients look by themselves.
+    /// Requests are answered at the start of each step.
+    pub fn listen(&mut self, socket: Option<&Path>) -> Result<&Path> {
+        self.control = None;
+        Ok(&self.control.insert(Server::start(socket, self.scanner.clone()).map_err(Error::new)?).path)
+    }
+
+    /// The frame that the last step returned.
+    pub fn frame(&self) -> &Frame {
+        self.manager.frame()
     }
 
     /// Applies any reload that is ready, lets `dt` seconds pass, and returns what to draw. At `dt` 0, reloads and
@@ -166,19 +190,29 @@ impl Host {
 
     pub(crate) fn run(&mut self, dt: f64, steps: u32, physics: Option<&dyn Physics>) -> Result<&Frame> {
         self.apply_finished_reloads();
+        for request in self.control.as_ref().map(Server::take_requests).unwrap_or_default() {
+            crate::protocol::answer_client(self, request);
+        }
         for _ in 0..steps {
             self.manager.advance(dt, physics)?;
         }
         self.log_events();
         self.logged = 0;
-        Ok(self.manager.take_frame())
+        let frame = self.manager.take_frame();
+        self.control.iter().for_each(|control| control.broadcast(&frame.events));
+        Ok(frame)
     }
 
     pub(crate) fn apply_finished_reloads(&mut self) {
         if let Some(snapshot) = self.watcher.as_ref().and_then(Watcher::take) {
-            self.log_events();
-            self.reconciler.reload(&mut self.manager, &snapshot);
+            self.apply_snapshot(&snapshot);
         }
+    }
+
+    pub(crate) fn apply_snapshot(&mut self, snapshot: &Snapshot) {
+        self.log_events();
+        self.reconciler.reload(&mut self.manager, snapshot);
+        self.log_events();
     }
 
     /// Where a path that is relative to the running config leads.

@@ -22,6 +22,7 @@
 //! Units are metres, seconds and degrees. Space is right-handed, with Y up and forward along −Z.
 
 mod config;
+mod control;
 mod host;
 mod kits;
 mod log;
@@ -35,6 +36,7 @@ pub use camkit_core::{
     CameraInfo, CameraType, Disposer, Error, Event, Frame, InputChange, Manager, OnTrack, Physics, Result,
     Transform, View, Viewer,
 };
+pub use control::{CallError, Client};
 pub use host::{Host, Options};
 #[doc(hidden)]
 pub use kits::probe::{Prober, probe_here};

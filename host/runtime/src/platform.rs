@@ -65,3 +65,85 @@ impl Fingerprint {
         Self(file.len(), file.modified().ok(), identity)
     }
 }
+
+pub use sockets::*;
+
+#[cfg(unix)]
+mod sockets {
+    use interprocess::local_socket::ListenerOptions;
+    use interprocess::os::unix::local_socket::ListenerOptionsExt;
+    use std::os::unix::fs::{DirBuilderExt, FileTypeExt, MetadataExt};
+    use std::path::{Path, PathBuf};
+    use std::{env, fs, io};
+
+    fn user() -> u32 {
+        rustix::process::geteuid().as_raw()
+    }
+
+    /// The folders in which this user's games may listen, with the one that a game here would use first.
+    fn candidates() -> Vec<PathBuf> {
+        match env::var_os("XDG_RUNTIME_DIR").map(PathBuf::from).filter(|folder| folder.is_dir()) {
+            Some(runtime) => vec![runtime.join("camkit")],
+            // An MCP client starts its servers with most of the environment left out.
+            None => vec![
+                env::temp_dir().join(format!("camkit-{}", user())),
+                format!("/run/user/{}/camkit", user()).into(),
+            ],
+        }
+    }
+
+    /// In a shared temporary folder, someone else could have made this one first.
+    fn is_private(folder: &Path) -> bool {
+        fs::symlink_metadata(folder)
+            .is_ok_and(|folder| folder.is_dir() && folder.uid() == user() && folder.mode() & 0o077 == 0)
+    }
+
+    /// Where a client looks for games.
+    pub fn socket_folders() -> Vec<PathBuf> {
+        candidates().into_iter().filter(|folder| is_private(folder)).collect()
+    }
+
+    /// Where a game listens.
+    pub fn make_socket_folder() -> io::Result<PathBuf> {
+        let folder = candidates().swap_remove(0);
+        fs::DirBuilder::new().recursive(true).mode(0o700).create(&folder)?;
+        if is_private(&folder) {
+            Ok(folder)
+        } else {
+            Err(io::Error::other(format!("{} is open to other users", folder.display())))
+        }
+    }
+
+    pub fn is_socket(path: &Path) -> bool {
+        fs::symlink_metadata(path).is_ok_and(|file| file.file_type().is_socket())
+    }
+
+    /// Only Linux can give a socket its own permissions. Elsewhere, those of its folder have to do.
+    pub fn for_this_user_alone(options: ListenerOptions<'_>) -> ListenerOptions<'_> {
+        if cfg!(target_os = "linux") { options.mode(0o600) } else { options }
+    }
+}
+
+/// A named pipe has no folder, so a game and its clients must be given one by name.
+#[cfg(not(unix))]
+mod sockets {
+    use interprocess::local_socket::ListenerOptions;
+    use std::io;
+    use std::path::{Path, PathBuf};
+
+    pub fn socket_folders() -> Vec<PathBuf> {
+        Vec::new()
+    }
+
+    pub fn make_socket_folder() -> io::Result<PathBuf> {
+        Err(io::Error::other(r"name a pipe, such as \\.\pipe\camkit"))
+    }
+
+    pub fn is_socket(_: &Path) -> bool {
+        false
+    }
+
+    pub fn for_this_user_alone(options: ListenerOptions<'_>) -> ListenerOptions<'_> {
+        options
+    }
+}

@@ -5,6 +5,8 @@
 mod camera;
 mod check;
 mod fit;
+mod scenery;
+pub(crate) mod schema;
 mod warnings;
 mod world;
 

@@ -11,12 +11,14 @@ mod spawning;
 mod stamping;
 mod step;
 mod targets;
+mod tooling;
 mod types;
 mod views;
 
 pub use reload::Reload;
 pub use routing::Viewer;
 pub use step::Hosting;
+pub use tooling::Tuning;
 pub use types::CameraInfo;
 
 use crate::camera::{Cameras, Pipeline};

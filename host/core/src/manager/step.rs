@@ -20,6 +20,8 @@ pub trait Hosting {
     fn config(&self) -> &Config;
     /// The types that a config may name.
     fn catalog(&self) -> &Catalog;
+    /// What calls have changed in a camera's props and lens.
+    fn tuning(&self, camera: &str) -> Result<super::Tuning>;
     /// Applies a config and kits that fit each other.
     fn apply(&mut self, reload: Reload);
     /// Adds to the events of the next frame.
@@ -71,6 +73,10 @@ impl Hosting for Manager {
 
     fn catalog(&self) -> &Catalog {
         self.registry.catalog()
+    }
+
+    fn tuning(&self, camera: &str) -> Result<super::Tuning> {
+        self.find_tuning(camera)
     }
 
     fn apply(&mut self, reload: Reload) {

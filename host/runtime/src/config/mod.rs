@@ -1,6 +1,7 @@
 //! Reads a config and its includes, and merges them into one.
 
 mod changes;
+mod save;
 mod source;
 
 pub use changes::changes;
@@ -39,6 +40,8 @@ pub struct Loaded {
     pub folder: PathBuf,
     /// Each file, after those that it includes, with the index of its first blend.
     sources: Vec<(Source, usize)>,
+    /// Where each of those really is.
+    real_paths: Vec<PathBuf>,
 }
 
 impl Loaded {
@@ -73,6 +76,7 @@ impl Reading {
         let mut reader = Reader::default();
         let outcome = reader.read_root(root).and_then(|()| {
             let mut loaded = std::mem::take(&mut reader.loaded);
+            loaded.real_paths = std::mem::take(&mut reader.done);
             loaded.document = std::mem::take(&mut reader.merged).into();
             loaded.config = Arc::new(Config::read(&loaded.document).map_err(|error| loaded.explain(&error))?);
             Ok(Arc::new(loaded))

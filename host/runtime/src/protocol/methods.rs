@@ -13,6 +13,13 @@ fn read<'a, T: Deserialize<'a>>(params: &'a Value) -> Result<T, Refusal> {
     json::read(params).map_err(|error| Refusal(INVALID_PARAMS, error.to_string()))
 }
 
+pub(super) fn take_no_params(params: &Value) -> Result<(), Refusal> {
+    #[derive(Deserialize)]
+    #[serde(deny_unknown_fields)]
+    struct Nothing {}
+    read(params).map(|Nothing {}| ())
+}
+
 /// Declares the methods. Each has its params, with any defaults. With `..rest`, any others
 /// are gathered there instead of being refused.
 macro_rules! methods {
@@ -96,6 +103,9 @@ methods! { host;
     describe_entity(entity: String) => host.describe_entity(&entity)?;
     explain(channel: u32 = 0) => host.explain(channel)?;
     dump() => host.dump();
+    describe_scene() => host.describe_scene();
+    describe_world() => host.describe_world();
+    save_props(camera: String) => Value::from_iter([("file", host.save_props(&camera)?.to_string_lossy())]);
 }
 
 fn check_count(count: u32) -> Result<u32> {

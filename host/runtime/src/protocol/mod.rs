@@ -3,6 +3,8 @@
 mod methods;
 
 use crate::Host;
+use crate::control::Request;
+use crate::reload::lock;
 use camkit_core::Error;
 use serde_json::{Value, json};
 use std::io::{self, BufRead, Read, Write};
@@ -16,7 +18,20 @@ const INVALID_PARAMS: i32 = -32602;
 const REFUSED: i32 = -32000;
 
 /// A JSON-RPC error code, and the cause.
-struct Refusal(i32, String);
+pub(crate) struct Refusal(i32, String);
+
+pub(crate) type Outcome = Result<Value, Refusal>;
+
+/// Answers a method, given its params as an object.
+trait Handler: FnMut(&str, &Value) -> Outcome {}
+
+impl<F: FnMut(&str, &Value) -> Outcome> Handler for F {}
+
+impl Refusal {
+    pub(crate) fn refused(cause: String) -> Self {
+        Self(REFUSED, cause)
+    }
+}
 
 impl From<Error> for Refusal {
     fn from(error: Error) -> Self {
@@ -25,7 +40,43 @@ impl From<Error> for Refusal {
 }
 
 /// Answers requests until the input ends. A bad request gets an error reply, and the next is served.
-pub fn serve(host: &mut Host, mut input: impl BufRead, mut output: impl Write) -> io::Result<()> {
+pub fn serve(host: &mut Host, input: impl BufRead, output: impl Write) -> io::Result<()> {
+    converse(input, output, |method, params| {
+        host.apply_finished_reloads();
+        let outcome = methods::call(host, method, params);
+        host.log_events();
+        outcome
+    })
+}
+
+/// Answers a client of the control socket. The game keeps its own time, so `frame` stands in for `step`.
+pub(crate) fn answer_client(host: &mut Host, request: Request) {
+    let Request { method, params, snapshot, queue, reply } = request;
+    let outcome = match (method.as_str(), snapshot) {
+        ("step", _) => Err(Refusal::refused(
+            "a running game keeps its own time; `frame` returns its latest frame".to_owned(),
+        )),
+        ("frame", _) => methods::take_no_params(&params).map(|()| {
+            let (mut frame, queue) = (json!(host.frame()), std::mem::take(&mut *lock(&queue)));
+            (frame["events"], frame["events_dropped"]) = (json!(queue.events), json!(queue.dropped));
+            frame
+        }),
+        (_, Some(snapshot)) => methods::take_no_params(&params).map(|()| {
+            host.apply_snapshot(&snapshot);
+            json!({})
+        }),
+        _ => methods::call(host, &method, &params),
+    };
+    // A client that has left has no use for it.
+    reply.send(outcome).ok();
+}
+
+/// Reads requests and writes replies until the input ends.
+pub(crate) fn converse(
+    mut input: impl BufRead,
+    mut output: impl Write,
+    mut handler: impl FnMut(&str, &Value) -> Outcome,
+) -> io::Result<()> {
     let mut line = Vec::new();
     loop {
         line.clear();
@@ -42,7 +93,7 @@ pub fn serve(host: &mut Host, mut input: impl BufRead, mut output: impl Write) -
                 )),
             ))
         } else {
-            respond(host, &line)
+            respond(&mut handler, &line)
         };
         if let Some(reply) = reply {
             output.write_all(format!("{reply}\n").as_bytes())?;
@@ -52,7 +103,7 @@ pub fn serve(host: &mut Host, mut input: impl BufRead, mut output: impl Write) -
 }
 
 /// The reply to one line. A blank line gets none, and nor does a notification.
-fn respond(host: &mut Host, line: &[u8]) -> Option<Value> {
+fn respond(handler: &mut impl Handler, line: &[u8]) -> Option<Value> {
     if line.trim_ascii().is_empty() {
         return None;
     }
@@ -61,14 +112,14 @@ fn respond(host: &mut Host, line: &[u8]) -> Option<Value> {
             Some(reply(&Value::Null, Err(Refusal(PARSE_ERROR, format!("the request is not JSON: {error}")))))
         }
         Ok(Value::Array(batch)) if !batch.is_empty() => {
-            let replies: Vec<_> = batch.iter().filter_map(|request| answer(host, request)).collect();
+            let replies: Vec<_> = batch.iter().filter_map(|request| answer(handler, request)).collect();
             (!replies.is_empty()).then(|| replies.into())
         }
-        Ok(request) => answer(host, &request),
+        Ok(request) => answer(handler, &request),
     }
 }
 
-fn answer(host: &mut Host, request: &Value) -> Option<Value> {
+fn answer(handler: &mut impl Handler, request: &Value) -> Option<Value> {
     let id = request.get("id");
     let invalid = |cause: &str| {
         let id = id.filter(|id| id.is_string() || id.is_number());
@@ -81,20 +132,18 @@ fn answer(host: &mut Host, request: &Value) -> Option<Value> {
         return invalid("an id is a number or a string");
     }
 
-    host.apply_finished_reloads();
     let outcome = match &request["params"] {
-        Value::Null => methods::call(host, method, &json!({})),
-        params @ Value::Object(_) => methods::call(host, method, params),
+        Value::Null => handler(method, &json!({})),
+        params @ Value::Object(_) => handler(method, params),
         _ => Err(Refusal(INVALID_PARAMS, "params are named, so they go in an object".to_owned())),
     };
-    host.log_events();
     if let Err(Refusal(_, cause)) = &outcome {
         tracing::warn!("The call `{method}` is refused: {cause}");
     }
     id.map(|id| reply(id, outcome))
 }
 
-fn reply(id: &Value, outcome: Result<Value, Refusal>) -> Value {
+pub(crate) fn reply(id: &Value, outcome: Outcome) -> Value {
     match outcome {
         Ok(result) => json!({ "jsonrpc": "2.0", "id": id, "result": result }),
         Err(Refusal(code, message)) => {

@@ -1,0 +1,128 @@
+//! `camkit mcp`: an MCP server on stdio for the running game.
+
+mod tools;
+
+use crate::remote::SocketArgs;
+use crate::serve::take_stdout;
+use anyhow::{Context, Result, ensure};
+use base64::Engine;
+use camkit::{CallError, Client};
+use clap::Args;
+use rmcp::model::{
+    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
+    PaginatedRequestParams, ServerCapabilities, ServerConfig,
+};
+use rmcp::service::RequestContext;
+use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
+use serde_json::{Value, json};
+use std::sync::{Arc, Mutex, PoisonError};
+
+const INSTRUCTIONS: &str = "Steers the cameras of a game that is running under `camkit play` or that embeds camkit. \
+    Start with `dump` or `explain` to learn the entities' names, and use `screenshot` to judge a shot. \
+    Units are metres, seconds and degrees. Edits to the game's TOML config apply while it runs.";
+const DEFAULT_WIDTH: u32 = 960;
+
+#[derive(Args)]
+pub struct Mcp {
+    #[command(flatten)]
+    socket: SocketArgs,
+}
+
+impl Mcp {
+    pub fn run(self) -> Result<()> {
+        // A graphics driver may print, and stdout is the protocol's.
+        let replies = tokio::fs::File::from_std(take_stdout()?);
+        let server = Server(Arc::new(Mutex::new(Game { socket: self.socket, client: None })));
+        tokio::runtime::Builder::new_current_thread().enable_time().build()?.block_on(async {
+            server.serve((tokio::io::stdin(), replies)).await?.waiting().await?;
+            Ok(())
+        })
+    }
+}
+
+struct Server(Arc<Mutex<Game>>);
+
+impl ServerHandler for Server {
+    fn get_info(&self) -> ServerConfig {
+        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+            .with_server_info(Implementation::new("camkit", env!("CARGO_PKG_VERSION")))
+            .with_instructions(INSTRUCTIONS)
+    }
+
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListToolsResult, ErrorData> {
+        Ok(ListToolsResult::with_all_items(tools::all()))
+    }
+
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        _: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
+        if tools::all().iter().all(|tool| tool.name != request.name) {
+            return Err(ErrorData::invalid_params(format!("there is no tool `{}`", request.name), None));
+        }
+        let (game, arguments) = (self.0.clone(), Value::Object(request.arguments.unwrap_or_default()));
+        let work =
+            move || game.lock().unwrap_or_else(PoisonError::into_inner).use_tool(&request.name, &arguments);
+        let result = match tokio::task::spawn_blocking(work).await.map_err(anyhow::Error::from).flatten() {
+            Ok(content) => CallToolResult::success(vec![content]),
+            Err(error) => CallToolResult::error(vec![ContentBlock::text(format!("{error:#}"))]),
+        };
+        Ok(result.into())
+    }
+}
+
+/// The game, which may start after the server does, and may end and start again.
+struct Game {
+    socket: SocketArgs,
+    /// It is kept between calls, so that events queue up for `frame`.
+    client: Option<Client>,
+}
+
+impl Game {
+    fn use_tool(&mut self, name: &str, arguments: &Value) -> Result<ContentBlock> {
+        if name == tools::SCREENSHOT {
+            let picture = self.screenshot(arguments)?;
+            return Ok(ContentBlock::image(
+                base64::engine::general_purpose::STANDARD.encode(picture),
+                "image/png",
+            ));
+        }
+        Ok(ContentBlock::text(self.call(name, arguments)?.to_string()))
+    }
+
+    fn call(&mut self, method: &str, params: &Value) -> Result<Value, CallError> {
+        match self.client.as_mut().map(|client| client.call(method, params)) {
+            None | Some(Err(CallError::Unreachable(_))) => {
+                self.client = None;
+                self.client.insert(self.socket.connect()?).call(method, params)
+            }
+            Some(outcome) => outcome,
+        }
+    }
+
+    /// Draws here and not in the game, which may be headless and must not wait for it.
+    fn screenshot(&mut self, arguments: &Value) -> Result<Vec<u8>> {
+        for key in arguments.as_object().into_iter().flatten().map(|(key, _)| key) {
+            ensure!(
+                key == "width" || key == "height",
+                "unknown argument `{key}`; there are `width` and `height`"
+            );
+        }
+        let side = |key: &str| {
+            serde_json::from_value::<Option<u32>>(arguments[key].clone())
+                .with_context(|| format!("`{key}` is a number of pixels"))
+        };
+        let (width, height) = (side("width")?.unwrap_or(DEFAULT_WIDTH), side("height")?);
+
+        let (world, scene) =
+            (self.call("describe_world", &json!({}))?, self.call("describe_scene", &json!({}))?);
+        let [across, down] = [0, 1].map(|axis| scene["screen"][axis].as_f64().unwrap_or(1.0));
+        let height = height.unwrap_or((f64::from(width) * down / across).round() as u32);
+        camkit_viewer::screenshot(&scene, &world, [width, height])
+    }
+}

@@ -1,0 +1,64 @@
+//! `camkit shot`.
+
+use crate::KitArgs;
+use crate::play::{STEP, parse_seconds};
+use anyhow::{Context, Result, ensure};
+use camkit::{Event, Host};
+use camkit_viewer::Autopilot;
+use clap::Args;
+use std::path::PathBuf;
+
+const MAX_SECONDS: f64 = 3600.0;
+
+#[derive(Args)]
+pub struct Shot {
+    /// The config to draw
+    config: PathBuf,
+    /// Play this long first, at 60 steps a second
+    #[arg(long, value_name = "SECONDS", default_value_t = 0.0, value_parser = parse_seconds)]
+    at: f64,
+    /// The picture to write
+    #[arg(long, value_name = "FILE.png")]
+    out: PathBuf,
+    /// Its size in pixels
+    #[arg(long, value_name = "WIDTHxHEIGHT", default_value = "1280x720", value_parser = parse_size)]
+    size: [u32; 2],
+    /// Have every player move by themselves until then
+    #[arg(long)]
+    autopilot: bool,
+    /// Accepted for symmetry with the other commands that run a config; a shot never watches
+    #[arg(long, hide = true)]
+    no_watch: bool,
+    #[command(flatten)]
+    kits: KitArgs,
+}
+
+fn parse_size(text: &str) -> Result<[u32; 2]> {
+    let (width, height) = text.split_once('x').context("write it like 1280x720")?;
+    Ok([width.parse()?, height.parse()?])
+}
+
+impl Shot {
+    pub fn run(self) -> Result<()> {
+        ensure!(self.at <= MAX_SECONDS, "`--at` is limited to {MAX_SECONDS} seconds");
+        let mut host = Host::new(self.kits.options().watch(false));
+        host.load(&self.config)?;
+        host.set_screen(self.size[0].into(), self.size[1].into())?;
+        host.start()?;
+
+        let (mut autopilot, steps) = (self.autopilot.then(Autopilot::default), (self.at / STEP).ceil());
+        for step in 0..=steps as u32 {
+            for event in &host.step(if step == 0 { 0.0 } else { self.at / steps })?.events {
+                if let Event::Warning { message, .. }
+                | Event::KitRejected { message, .. }
+                | Event::KitFault { message, .. } = event
+                {
+                    eprintln!("warning: {message}");
+                }
+            }
+            autopilot.iter_mut().for_each(|autopilot| autopilot.drive(&mut host, None));
+        }
+        let picture = camkit_viewer::screenshot(&host.describe_scene(), &host.describe_world(), self.size)?;
+        std::fs::write(&self.out, picture).with_context(|| format!("cannot write {}", self.out.display()))
+    }
+}

@@ -1,0 +1,74 @@
+//! The world's fixed shapes, for a tool to draw.
+
+use super::{TrackDef, TriggerDef, Volume, WorldDef};
+use camkit_api::abi::{Span, TrackSpan};
+use camkit_api::{Track, TrackPoint, TrackRef};
+use serde_json::{Value, json};
+
+/// Metres between the slices of a track, unless it is so long that there would be more than `MAX_SLICES`.
+const SLICE_SPACING: f64 = 2.0;
+const MAX_SLICES: f64 = 4096.0;
+
+impl WorldDef {
+    pub(crate) fn scenery(&self) -> Value {
+        let zones = self.zones.iter().filter_map(|(name, zone)| {
+            let mut described = describe_volume(name, zone.volume().ok()?);
+            (described["camera"], described["targets"]) = (json!(zone.camera), json!(zone.targets));
+            Some(described)
+        });
+        let colliders =
+            self.colliders.iter().filter_map(|(name, def)| Some(describe_volume(name, def.volume().ok()?)));
+        json!({
+            "tracks": self.tracks.iter().filter_map(|(name, def)| describe_track(name, def)).collect::<Value>(),
+            "triggers": self.triggers.iter().map(|(name, def)| self.describe_trigger(name, def)).collect::<Value>(),
+            "zones": zones.collect::<Value>(),
+            "colliders": colliders.collect::<Value>(),
+        })
+    }
+
+    fn describe_trigger(&self, name: &str, def: &TriggerDef) -> Value {
+        let entrance = self
+            .tracks
+            .get(&def.track)
+            .and_then(centreline)
+            .zip(def.along)
+            .map(|(track, [along, _])| track.at(along));
+        json!({
+            "name": name,
+            "track": def.track,
+            "along": def.along,
+            "across": def.across,
+            "above": def.above,
+            "entrance": entrance.map(describe_slice),
+        })
+    }
+}
+
+fn centreline(def: &TrackDef) -> Option<Track<'_>> {
+    let span =
+        TrackSpan { samples: Span { first: 0, count: def.samples.len() as u32 }, closed: def.closed.into() };
+    Track::in_scene(&[span], &def.samples, TrackRef(0))
+}
+
+fn describe_track(name: &str, def: &TrackDef) -> Option<Value> {
+    let track = centreline(def)?;
+    let count = (track.length() / SLICE_SPACING).ceil().clamp(8.0, MAX_SLICES);
+    let slices =
+        (0..=count as u32).map(|index| describe_slice(track.at(track.length() * f64::from(index) / count)));
+    Some(
+        json!({ "name": name, "length": track.length(), "closed": def.closed, "slices": slices.collect::<Value>() }),
+    )
+}
+
+fn describe_slice(point: TrackPoint) -> Value {
+    json!({ "position": point.position, "right": point.right, "up": point.up(), "width": point.width })
+}
+
+fn describe_volume(name: &str, volume: Volume) -> Value {
+    match volume {
+        Volume::Box { center, size } => json!({ "name": name, "box": { "center": center, "size": size } }),
+        Volume::Sphere { center, radius } => {
+            json!({ "name": name, "sphere": { "center": center, "radius": radius } })
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! A tool's end of the control socket.
+
+use super::{SOCKET_VARIABLE, chosen_socket, connect, sockets_in};
+use crate::platform;
+use interprocess::local_socket::{Stream, prelude::*};
+use serde_json::{Value, json};
+use std::fmt;
+use std::io::{self, BufRead, BufReader, Write};
+use std::path::Path;
+use std::time::Duration;
+
+/// A game answers between two steps, so one that takes this long has stopped stepping.
+const TIME_LIMIT: Duration = Duration::from_secs(30);
+
+/// Why a call through a [`Client`] failed.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum CallError {
+    /// The game could not be reached, or has gone. The message says what to do.
+    Unreachable(String),
+    /// The game refused the call, for this cause.
+    Refused(String),
+}
+
+impl fmt::Display for CallError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let (Self::Unreachable(message) | Self::Refused(message)) = self;
+        f.write_str(message)
+    }
+}
+
+impl std::error::Error for CallError {}
+
+/// A connection to a running game.
+pub struct Client(BufReader<Stream>);
+
+impl Client {
+    /// Connects to that socket, or else to the one in `CAMKIT_SOCKET`, or else to this user's one running game.
+    pub fn connect(socket: Option<&Path>) -> Result<Self, CallError> {
+        let stream = match chosen_socket(socket) {
+            Some(path) => connect(&path).map_err(|error| {
+                format!(
+                    "no game is listening on {} ({error}); start one with `camkit play --socket PATH`",
+                    path.display()
+                )
+            }),
+            None => discover(),
+        };
+        let stream = stream.map_err(CallError::Unreachable)?;
+        // Where the system has no such limit, a call just waits.
+        stream.set_recv_timeout(Some(TIME_LIMIT)).ok();
+        Ok(Self(BufReader::new(stream)))
+    }
+
+    /// Makes a call of the protocol, with a JSON object of params, and returns its result.
+    pub fn call(&mut self, method: &str, params: &Value) -> Result<Value, CallError> {
+        let mut reply = self
+            .exchange(&json!({ "jsonrpc": "2.0", "id": 1, "method": method, "params": params }))
+            .map_err(|error| {
+                CallError::Unreachable(match error.kind() {
+                    io::ErrorKind::WouldBlock | io::ErrorKind::TimedOut => {
+                        format!(
+                            "the game did not answer within {} seconds; is it stopped?",
+                            TIME_LIMIT.as_secs()
+                        )
+                    }
+                    _ => format!("the game has gone ({error})"),
+                })
+            })?;
+        match reply["error"]["message"].as_str() {
+            Some(cause) => Err(CallError::Refused(cause.to_owned())),
+            None => Ok(reply.get_mut("result").map(Value::take).unwrap_or_default()),
+        }
+    }
+
+    fn exchange(&mut self, request: &Value) -> io::Result<Value> {
+        // A game that turns a client away says why and hangs up, so its reply counts even if sending failed.
+        let sent = self.0.get_mut().write_all(format!("{request}\n").as_bytes());
+        let mut line = String::new();
+        if self.0.read_line(&mut line)? == 0 {
+            return sent.and(Err(io::ErrorKind::UnexpectedEof.into()));
+        }
+        Ok(serde_json::from_str(&line)?)
+    }
+}
+
+fn discover() -> Result<Stream, String> {
+    let sockets = platform::socket_folders().into_iter().flat_map(|folder| sockets_in(&folder));
+    let mut games: Vec<_> = sockets.filter_map(|path| Some((connect(&path).ok()?, path))).collect();
+    if games.len() > 1 {
+        let mut paths: Vec<_> = games.iter().map(|(_, path)| format!("\n  {}", path.display())).collect();
+        paths.sort();
+        return Err(format!(
+            "several games are running; choose one with `--socket PATH` or {SOCKET_VARIABLE}. Each is named for its process:{}",
+            paths.concat()
+        ));
+    }
+    games
+        .pop()
+        .map(|(stream, _)| stream)
+        .ok_or_else(|| "no game is running; start one with `camkit play`".to_owned())
+}

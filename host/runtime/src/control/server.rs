@@ -1,0 +1,177 @@
+//! The game's end of the control socket.
+
+use super::{EXTENSION, chosen_socket, connect, is_abandoned, sockets_in};
+use crate::platform;
+use crate::protocol::{self, Outcome, Refusal};
+use crate::reload::{Scanner, Snapshot, lock};
+use camkit_core::Event;
+use interprocess::local_socket::{GenericFilePath, Listener, ListenerOptions, Stream, prelude::*};
+use serde_json::Value;
+use std::collections::VecDeque;
+use std::io::{self, BufReader, Write};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::{Arc, Mutex, Weak};
+use std::time::Duration;
+use std::{fs, thread};
+
+const MAX_CLIENTS: usize = 128;
+/// How many events wait for a client before the oldest are dropped.
+const MAX_QUEUED_EVENTS: usize = 1024;
+/// How many requests one step answers. The rest wait for the next.
+const MAX_REQUESTS_PER_STEP: usize = 16;
+
+/// A call that is ready to be answered.
+pub struct Request {
+    pub method: String,
+    pub params: Value,
+    /// For `reload`: the files, which the client's thread has already read.
+    pub snapshot: Option<Snapshot>,
+    pub queue: Arc<Mutex<Queue>>,
+    pub reply: Sender<Outcome>,
+}
+
+/// The events that one client has yet to fetch.
+#[derive(Default)]
+pub struct Queue {
+    pub events: VecDeque<Event>,
+    pub dropped: u64,
+}
+
+/// What the frame's thread and the others share.
+#[derive(Default)]
+struct Shared {
+    queues: Mutex<Vec<Weak<Mutex<Queue>>>>,
+    closed: AtomicBool,
+}
+
+pub struct Server {
+    pub path: PathBuf,
+    requests: Receiver<Request>,
+    shared: Arc<Shared>,
+}
+
+impl Server {
+    pub fn start(path: Option<&Path>, scanner: Arc<Mutex<Scanner>>) -> Result<Self, String> {
+        let path = chosen_socket(path).map_or_else(default_path, std::path::absolute);
+        let path = path.map_err(|error| format!("cannot make a folder for the control socket: {error}"))?;
+        let explain = |error: io::Error| match error.kind() {
+            io::ErrorKind::AddrInUse if platform::is_socket(&path) => {
+                format!("another game is listening on {}; choose another socket", path.display())
+            }
+            io::ErrorKind::AddrInUse => format!("{} exists, and is not a socket", path.display()),
+            _ => format!("cannot listen on {}: {error}", path.display()),
+        };
+        let listener = bind(&path).map_err(explain)?;
+
+        let ((sender, requests), shared) = (mpsc::channel(), Arc::<Shared>::default());
+        let acceptor = Acceptor { shared: shared.clone(), requests: sender, scanner };
+        thread::Builder::new()
+            .name("camkit-control".to_owned())
+            .spawn(move || acceptor.run(&listener))
+            .map_err(explain)?;
+        Ok(Self { path, requests, shared })
+    }
+
+    /// The requests for this step.
+    pub fn take_requests(&self) -> Vec<Request> {
+        self.requests.try_iter().take(MAX_REQUESTS_PER_STEP).collect()
+    }
+
+    /// Queues a frame's events for every client.
+    pub fn broadcast(&self, events: &[Event]) {
+        if events.is_empty() {
+            return;
+        }
+        for queue in lock(&self.shared.queues).iter().filter_map(Weak::upgrade) {
+            let mut queue = lock(&queue);
+            queue.events.extend(events.iter().cloned());
+            let excess = queue.events.len().saturating_sub(MAX_QUEUED_EVENTS);
+            queue.events.drain(..excess);
+            queue.dropped += excess as u64;
+        }
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        // A last connection wakes the thread that is waiting for one.
+        self.shared.closed.store(true, Ordering::SeqCst);
+        connect(&self.path).ok();
+        fs::remove_file(&self.path).ok();
+    }
+}
+
+/// A new name in the user's own folder, from which what crashed games left is first cleared.
+fn default_path() -> io::Result<PathBuf> {
+    let folder = platform::make_socket_folder()?;
+    for abandoned in sockets_in(&folder).filter(|path| is_abandoned(path)) {
+        fs::remove_file(abandoned).ok();
+    }
+    Ok(folder.join(std::process::id().to_string()).with_extension(EXTENSION))
+}
+
+fn bind(path: &Path) -> io::Result<Listener> {
+    if is_abandoned(path) {
+        fs::remove_file(path)?;
+    }
+    platform::for_this_user_alone(
+        ListenerOptions::new().name(path.to_fs_name::<GenericFilePath>()?).reclaim_name(false),
+    )
+    .create_sync()
+}
+
+#[derive(Clone)]
+struct Acceptor {
+    shared: Arc<Shared>,
+    requests: Sender<Request>,
+    scanner: Arc<Mutex<Scanner>>,
+}
+
+impl Acceptor {
+    fn run(self, listener: &Listener) {
+        for stream in listener.incoming().take_while(|_| !self.shared.closed.load(Ordering::SeqCst)) {
+            if stream.and_then(|stream| self.admit(stream)).is_err() {
+                // Out of descriptors or threads, most likely, and trying again at once would only spin.
+                thread::sleep(Duration::from_millis(50));
+            }
+        }
+    }
+
+    fn admit(&self, mut stream: Stream) -> io::Result<()> {
+        let queue = Arc::default();
+        let mut queues = lock(&self.shared.queues);
+        queues.retain(|queue| queue.strong_count() > 0);
+        if queues.len() >= MAX_CLIENTS {
+            drop(queues);
+            let refusal = Refusal::refused(format!("a game is limited to {MAX_CLIENTS} clients"));
+            return writeln!(stream, "{}", protocol::reply(&Value::Null, Err(refusal)));
+        }
+        queues.push(Arc::downgrade(&queue));
+        drop(queues);
+
+        let acceptor = self.clone();
+        let serve = move || {
+            protocol::converse(BufReader::new(&stream), &stream, |method, params| {
+                acceptor.forward(method, params, &queue)
+            })
+        };
+        thread::Builder::new().name("camkit-client".to_owned()).spawn(serve).map(drop)
+    }
+
+    /// Hands a call to the frame's thread, and waits for the answer.
+    fn forward(&self, method: &str, params: &Value, queue: &Arc<Mutex<Queue>>) -> Outcome {
+        let snapshot = (method == "reload").then(|| lock(&self.scanner).scan(true));
+        let (reply, answer) = mpsc::channel();
+        let request = Request {
+            method: method.to_owned(),
+            params: params.clone(),
+            snapshot,
+            queue: queue.clone(),
+            reply,
+        };
+        let answered = self.requests.send(request).ok().and_then(|()| answer.recv().ok());
+        answered.unwrap_or_else(|| Err(Refusal::refused("the game has ended".to_owned())))
+    }
+}

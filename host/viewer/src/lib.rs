@@ -1,0 +1,11 @@
+//! The window and the screenshots of the `camkit` command. It uses only what `camkit` offers to any game.
+
+mod autopilot;
+mod render;
+mod shot;
+mod window;
+mod world;
+
+pub use autopilot::Autopilot;
+pub use shot::screenshot;
+pub use window::{Played, play};

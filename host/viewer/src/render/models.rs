@@ -1,0 +1,157 @@
+//! How the world looks: its scenery, its players and its cameras.
+
+use super::mesh::{Colour, Mesh};
+use crate::world::{Body, Frustum, Moment, Scenery, Shape, Slice, Track};
+use glam::{DQuat, DVec3};
+
+const SNOW: [Colour; 2] = [[0.98, 0.99, 1.0], [0.84, 0.9, 0.97]];
+const BANK: [Colour; 2] = [[0.74, 0.8, 0.84], [0.7, 0.77, 0.82]];
+const FENCE: Colour = [0.82, 0.3, 0.22];
+const POST: Colour = [0.4, 0.3, 0.25];
+const STONE: [Colour; 3] = [[0.86, 0.78, 0.66], [0.72, 0.74, 0.8], [0.8, 0.66, 0.58]];
+const GOLD: Colour = [1.0, 0.8, 0.2];
+const DARK: Colour = [0.14, 0.16, 0.2];
+const FRUSTUM: Colour = [1.0, 0.35, 0.85];
+const PLAYERS: [Colour; 6] = [
+    [1.0, 0.33, 0.28],
+    [0.25, 0.55, 1.0],
+    [1.0, 0.78, 0.2],
+    [0.75, 0.42, 1.0],
+    [0.2, 0.88, 0.85],
+    [1.0, 0.55, 0.8],
+];
+
+pub fn scenery(scenery: &Scenery) -> Mesh {
+    let slices = scenery.tracks.iter().flat_map(|track| &track.slices).map(|slice| slice.position);
+    let volumes = scenery.colliders.iter().chain(&scenery.zones).map(|volume| volume.shape.center());
+    let (mut mesh, ground) =
+        (Mesh::around(slices.chain(volumes).next().unwrap_or_default()), scenery.ground());
+    for track in &scenery.tracks {
+        add_track(&mut mesh, track, ground);
+    }
+    for entrance in scenery.triggers.iter().filter_map(|trigger| trigger.entrance) {
+        add_gate(&mut mesh, &entrance);
+    }
+    for (collider, colour) in scenery.colliders.iter().zip(STONE.into_iter().cycle()) {
+        match collider.shape {
+            Shape::Box { center, size } => mesh.cuboid(center, DQuat::IDENTITY, size, colour),
+            Shape::Sphere { center, radius } => mesh.capsule(center, DVec3::Y, radius, 0.0, 20, colour),
+        }
+    }
+    for zone in &scenery.zones {
+        add_footprint(&mut mesh, zone.shape, ground);
+    }
+    mesh
+}
+
+/// A striped surface with a fence and a bank on each side.
+fn add_track(mesh: &mut Mesh, track: &Track, ground: f64) {
+    for (index, pair) in track.slices.windows(2).enumerate() {
+        let (near, far, stripe) = (&pair[0], &pair[1], index / 2 % 2);
+        mesh.quad([near.across(-1.0), near.across(1.0), far.across(1.0), far.across(-1.0)], SNOW[stripe]);
+        for side in [-1.0, 1.0] {
+            // The bank leans out only a little, so that it does not bury a stretch that passes close by.
+            let foot = |slice: &Slice| {
+                let edge = slice.across(side);
+                edge.with_y(ground) + slice.right.with_y(0.0) * side * (0.3 + 0.35 * (edge.y - ground))
+            };
+            let mut bank = [near.across(side), foot(near), foot(far), far.across(side)];
+            if side < 0.0 {
+                bank.reverse();
+            }
+            mesh.quad(bank, BANK[stripe]);
+
+            let rail = |slice: &Slice, height: f64| slice.across(side) + slice.up * height;
+            let mut plank = [rail(near, 0.55), rail(far, 0.55), rail(far, 0.8), rail(near, 0.8)];
+            mesh.quad(plank, FENCE);
+            plank.reverse();
+            mesh.quad(plank, FENCE);
+            if index % 2 == 0 {
+                mesh.beam(rail(near, 0.0), rail(near, 0.85), 0.14, POST);
+            }
+        }
+    }
+}
+
+/// An arch over the start of a trigger, high enough for a camera to pass under.
+fn add_gate(mesh: &mut Mesh, slice: &Slice) {
+    let [left, right] = [-1.0, 1.0].map(|side| slice.across(side));
+    let rise = slice.up * 5.5;
+    for (from, to) in [(left, left + rise), (right, right + rise), (left + rise, right + rise)] {
+        mesh.beam(from, to, 0.3, GOLD);
+    }
+}
+
+/// A zone's outline where it meets the ground, or else where it comes nearest.
+fn add_footprint(mesh: &mut Mesh, shape: Shape, ground: f64) {
+    match shape {
+        Shape::Box { center, size } => {
+            let floor = center.with_y(ground.max(center.y - size.y / 2.0));
+            let corners = [(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)]
+                .map(|(x, z)| floor + size * DVec3::new(x, 0.0, z));
+            for side in 0..4 {
+                mesh.beam(corners[side], corners[(side + 1) % 4], 0.14, GOLD);
+            }
+        }
+        Shape::Sphere { center, radius } => {
+            let drop = Some(center.y - ground).filter(|drop| drop.abs() < radius).unwrap_or(0.0);
+            let reach = (radius * radius - drop * drop).sqrt();
+            mesh.ring(
+                center - DVec3::Y * (drop - 0.02),
+                DQuat::IDENTITY,
+                [(reach - 0.2).max(0.0), reach],
+                64,
+                GOLD,
+            );
+        }
+    }
+}
+
+/// The solid things that move, and their shadows.
+pub fn moment(moment: &Moment) -> [Mesh; 2] {
+    let origin = moment.eyes.first().map_or(DVec3::ZERO, |eye| eye.position);
+    let [mut solids, mut shadows] = [Mesh::around(origin), Mesh::around(origin)];
+    for (body, colour) in moment.bodies.iter().zip(PLAYERS.into_iter().cycle()) {
+        add_player(&mut solids, body, colour);
+        let (floor, tilt) = match &body.track {
+            Some(place) => (body.position - body.rotation * DVec3::Y * place.above, body.rotation),
+            None => (body.position.with_y(body.position.y.min(0.0)), DQuat::IDENTITY),
+        };
+        shadows.ring(floor + tilt * DVec3::Y * 0.06, tilt, [0.0, 0.62], 20, DARK);
+    }
+    for frustum in &moment.frusta {
+        add_frustum(&mut solids, frustum);
+    }
+    [solids, shadows]
+}
+
+/// A walker stands on its position, and a rider sits at it. The visor shows which way it faces.
+fn add_player(mesh: &mut Mesh, body: &Body, colour: Colour) {
+    let at = |x: f64, y: f64, z: f64| body.position + body.rotation * DVec3::new(x, y, z);
+    let height = if body.track.is_some() {
+        mesh.cuboid(at(0.0, -0.16, -0.1), body.rotation, DVec3::new(0.85, 0.1, 1.7), POST);
+        for side in [-0.38, 0.38] {
+            mesh.cuboid(at(side, -0.33, -0.15), body.rotation, DVec3::new(0.07, 0.26, 1.9), DARK);
+        }
+        0.95
+    } else {
+        1.7
+    };
+    mesh.capsule(at(0.0, height / 2.0, 0.0), body.rotation * DVec3::Y, 0.36, height - 0.72, 16, colour);
+    mesh.cuboid(at(0.0, height - 0.36, -0.24), body.rotation, DVec3::new(0.5, 0.17, 0.32), DARK);
+}
+
+fn add_frustum(mesh: &mut Mesh, frustum: &Frustum) {
+    const DEPTH: f64 = 2.0;
+    let half_height = (frustum.fov.to_radians() / 2.0).tan() * DEPTH;
+    let corner = |(x, y): (f64, f64)| {
+        frustum.position
+            + frustum.rotation * DVec3::new(x * half_height * frustum.aspect, y * half_height, -DEPTH)
+    };
+    let corners = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)].map(corner);
+    mesh.cuboid(frustum.position, frustum.rotation, DVec3::new(0.3, 0.24, 0.4), DARK);
+    for side in 0..4 {
+        mesh.beam(frustum.position, corners[side], 0.04, FRUSTUM);
+        mesh.beam(corners[side], corners[(side + 1) % 4], 0.04, FRUSTUM);
+    }
+}

@@ -1,0 +1,154 @@
+//! The words over the views: whose each is, what is wrong, and the help.
+
+use super::controls::{Controls, HELP};
+use super::session::Session;
+use crate::world::Moment;
+use camkit::View;
+use eframe::egui::{self, Align2, Color32, FontId, Painter, Pos2, Rect, RichText, vec2};
+
+const MARGIN: f32 = 8.0;
+pub const HIGHLIGHT: Color32 = Color32::from_rgb(255, 214, 90);
+const TROUBLE: Color32 = Color32::from_rgb(110, 24, 28);
+/// The most lines of one error that are shown. The log has it whole.
+const MAX_LINES: usize = 12;
+
+pub fn show(ui: &egui::Ui, screen: Rect, session: &Session, controls: &Controls, moment: &Moment) {
+    let painter = ui.painter_at(screen);
+    if session.is_flying() {
+        name_frusta(&painter, screen, moment);
+    } else {
+        for view in session.host.frame().views.iter().filter(|view| view.visible) {
+            name_view(&painter, screen, view, session, controls);
+        }
+    }
+    if moment.eyes.is_empty() {
+        tag(
+            &painter,
+            screen.center(),
+            Align2::CENTER_CENTER,
+            "No channel has a core, so there is no view",
+            Color32::WHITE,
+        );
+    }
+
+    let states = [
+        (session.paused, "Paused: P plays, N steps"),
+        (session.is_flying(), "Flying: F returns"),
+        (Controls::wants_capture(session) && !controls.captured, "Click to aim"),
+        (true, "H: controls"),
+        (!controls.shows_inspector, "I: inspector"),
+    ];
+    let hints: Vec<_> = states.into_iter().filter(|(shown, _)| *shown).map(|(_, hint)| hint).collect();
+    tag(
+        &painter,
+        screen.left_bottom() + vec2(MARGIN, -MARGIN),
+        Align2::LEFT_BOTTOM,
+        &hints.join("     "),
+        Color32::WHITE,
+    );
+
+    show_troubles(ui.ctx(), screen, session);
+    if controls.shows_help {
+        show_help(ui.ctx(), screen);
+    }
+}
+
+/// A line of text on a dark plate.
+fn tag(painter: &Painter, at: Pos2, anchor: Align2, text: &str, colour: Color32) {
+    let galley = painter.layout_no_wrap(text.to_owned(), FontId::proportional(14.0), colour);
+    let plate = anchor.anchor_size(at, galley.size() + vec2(12.0, 6.0));
+    painter.rect_filled(plate, 4.0, Color32::from_black_alpha(150));
+    painter.galley(plate.min + vec2(6.0, 3.0), galley, colour);
+}
+
+fn name_view(painter: &Painter, screen: Rect, view: &View, session: &Session, controls: &Controls) {
+    let [x, y, width, height] = view.viewport.map(|share| share as f32);
+    let area = Rect::from_min_size(screen.lerp_inside(vec2(x, y)), screen.size() * vec2(width, height));
+    let is_players = view.channel == Some(session.player);
+    let whose = match view.channel {
+        Some(_) if is_players => "You".to_owned(),
+        Some(channel) => format!("Player {}", channel + 1),
+        None => view.core.to_string(),
+    };
+    let camera = view
+        .camera
+        .as_ref()
+        .zip(view.camera_type.as_ref())
+        .map_or("no camera".to_owned(), |(name, kind)| format!("{name} ({kind})"));
+    let colour = if is_players { HIGHLIGHT } else { Color32::WHITE };
+    tag(
+        &painter.with_clip_rect(area),
+        area.min + vec2(MARGIN, MARGIN),
+        Align2::LEFT_TOP,
+        &format!("{whose}: {camera}"),
+        colour,
+    );
+    if is_players && controls.captured {
+        painter.circle(area.center(), 3.0, Color32::WHITE, (1.0, Color32::BLACK));
+    }
+}
+
+fn name_frusta(painter: &Painter, screen: Rect, moment: &Moment) {
+    let Some(eye) = moment.eyes.first() else { return };
+    let focal_length = f64::from(screen.height()) / 2.0 / (eye.fov.to_radians() / 2.0).tan();
+    for frustum in &moment.frusta {
+        let seen = eye.rotation.inverse() * (frustum.position - eye.position);
+        if seen.z < -eye.near {
+            let offset = seen.truncate() * focal_length / -seen.z;
+            tag(
+                painter,
+                screen.center() + vec2(offset.x as f32, -offset.y as f32 - 14.0),
+                Align2::CENTER_BOTTOM,
+                &frustum.name,
+                Color32::WHITE,
+            );
+        }
+    }
+}
+
+/// Each stays until it is mended.
+fn show_troubles(context: &egui::Context, screen: Rect, session: &Session) {
+    let config = session
+        .host
+        .config_error()
+        .map(|error| ("The edit is refused, and the last good config plays on".to_owned(), error));
+    let kits =
+        session.kit_troubles.iter().map(|(kit, message)| (format!("Trouble with {kit}"), message.as_str()));
+    let call =
+        session.refusal.as_deref().map(|cause| ("That was refused (Esc dismisses this)".to_owned(), cause));
+    let troubles: Vec<_> = config.into_iter().chain(kits).chain(call).collect();
+    if troubles.is_empty() {
+        return;
+    }
+    let area = egui::Area::new(egui::Id::unique("troubles"))
+        .fixed_pos(screen.min + vec2(MARGIN, 40.0))
+        .interactable(false);
+    area.show(context, |ui| {
+        egui::Frame::NONE.fill(TROUBLE).corner_radius(4.0).inner_margin(10.0).show(ui, |ui| {
+            ui.set_width((screen.width() - 2.0 * MARGIN - 20.0).max(0.0));
+            for (heading, message) in troubles {
+                ui.label(RichText::new(heading).color(Color32::WHITE).size(15.0));
+                let shown = message.lines().take(MAX_LINES).collect::<Vec<_>>().join("\n");
+                ui.label(RichText::new(shown).monospace().color(Color32::WHITE));
+            }
+        });
+    });
+}
+
+fn show_help(context: &egui::Context, screen: Rect) {
+    egui::Area::new(egui::Id::unique("help"))
+        .pivot(Align2::CENTER_CENTER)
+        .fixed_pos(screen.center())
+        .interactable(false)
+        .show(context, |ui| {
+            egui::Frame::popup(ui.style()).inner_margin(16.0).show(ui, |ui| {
+                egui::Grid::new("keys").spacing([24.0, 6.0]).show(ui, |ui| {
+                    for (keys, action) in HELP {
+                        ui.label(RichText::new(keys).color(HIGHLIGHT).size(14.0));
+                        ui.label(RichText::new(action).color(Color32::WHITE).size(14.0));
+                        ui.end_row();
+                    }
+                });
+            });
+        });
+}

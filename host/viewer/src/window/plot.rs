@@ -1,0 +1,63 @@
+//! The speed of the player's view over the last few seconds. A pop shows as a spike.
+
+use super::overlay::HIGHLIGHT;
+use camkit::View;
+use eframe::egui::{self, Align2, Color32, FontId, vec2};
+use glam::{DQuat, DVec3};
+use std::collections::VecDeque;
+
+const SECONDS: f64 = 6.0;
+const TURN_COLOUR: Color32 = Color32::from_rgb(110, 190, 255);
+
+#[derive(Default)]
+pub struct SpeedPlot {
+    /// The view when time last passed: its channel, position and rotation.
+    last: Option<(Option<u32>, DVec3, DQuat)>,
+    /// The time, and metres and degrees a second.
+    samples: VecDeque<(f64, [f64; 2])>,
+}
+
+impl SpeedPlot {
+    /// Takes a sample. Call it only when time has passed.
+    pub fn record(&mut self, view: &View, time: f64, dt: f64) {
+        let (position, rotation) = (DVec3::from(view.position), DQuat::from_array(view.rotation));
+        match self.last.replace((view.channel, position, rotation)) {
+            Some((channel, was_at, was_facing)) if channel == view.channel => {
+                let turned =
+                    (was_facing.inverse() * rotation).xyz().length().min(1.0).asin().to_degrees() * 2.0;
+                self.samples.push_back((time, [position.distance(was_at) / dt, turned / dt]));
+            }
+            _ => self.samples.clear(),
+        }
+        while self.samples.pop_front_if(|(then, _)| time - *then > SECONDS).is_some() {}
+    }
+
+    pub fn show(&self, ui: &mut egui::Ui) {
+        let (area, _) = ui.allocate_exact_size(vec2(ui.available_width(), 84.0), egui::Sense::hover());
+        let (painter, graph) = (ui.painter_at(area), area.with_min_y(area.min.y + 20.0).shrink(2.0));
+        painter.rect_filled(area, 3.0, ui.visuals().extreme_bg_color);
+        let Some(&(now, latest)) = self.samples.back() else { return };
+
+        // Each line has its own scale, and a floor to that so that stillness does not look like noise.
+        for (line, colour, unit, floor, corner) in
+            [(1, TURN_COLOUR, "°/s", 45.0, Align2::RIGHT_TOP), (0, HIGHLIGHT, "m/s", 5.0, Align2::LEFT_TOP)]
+        {
+            let peak = self.samples.iter().map(|(_, speeds)| speeds[line]).fold(0.0, f64::max);
+            let point = |(time, speeds): &(f64, [f64; 2])| {
+                graph.lerp_inside(vec2(
+                    (1.0 - (now - time) / SECONDS) as f32,
+                    (1.0 - speeds[line] / peak.max(floor)) as f32,
+                ))
+            };
+            painter.line(self.samples.iter().map(point).collect(), (1.2, colour));
+            let legend = format!("{:.1} {unit}, peak {peak:.1}", latest[line]);
+            painter.text(
+                corner.pos_in_rect(&area.shrink(4.0)),
+                corner,
+                legend,
+                FontId::proportional(12.0),
+                colour,
+            );
+        }
+    }
+}

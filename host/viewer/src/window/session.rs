@@ -1,0 +1,219 @@
+//! The game as the window plays it: who has the keys, whether time passes, and what is on screen.
+
+use super::spectator::Spectator;
+use crate::Autopilot;
+use crate::world::{Body, Eye, Frustum, Moment};
+use camkit::{Event, Host, InputChange, View};
+use eframe::egui;
+use serde_json::Value;
+use std::collections::BTreeMap;
+
+/// The time that a single step passes.
+const SINGLE_STEP: f64 = 1.0 / 60.0;
+
+pub struct Session<'a> {
+    pub host: &'a mut Host,
+    /// The channel that the keys and mouse drive.
+    pub player: u32,
+    pub paused: bool,
+    /// Whether those whom nobody plays move by themselves.
+    pub uses_autopilot: bool,
+    /// The time that the last step passed.
+    pub dt: f64,
+    /// Why the last call from the window was refused.
+    pub refusal: Option<String>,
+    /// What is wrong with each kit, until a build of it loads.
+    pub kit_troubles: BTreeMap<String, String>,
+    spectator: Option<Spectator>,
+    autopilot: Autopilot,
+    single_step: bool,
+}
+
+impl<'a> Session<'a> {
+    pub fn new(host: &'a mut Host) -> Self {
+        Self {
+            host,
+            player: 0,
+            paused: false,
+            uses_autopilot: true,
+            dt: 0.0,
+            refusal: None,
+            kit_troubles: BTreeMap::new(),
+            spectator: None,
+            autopilot: Autopilot::default(),
+            single_step: false,
+        }
+    }
+
+    /// Makes a call, and keeps any refusal to show.
+    pub fn call<T>(&mut self, call: impl FnOnce(&mut Host) -> camkit::Result<T>) -> Option<T> {
+        let outcome = call(self.host);
+        self.refusal = outcome.as_ref().err().map(ToString::to_string);
+        outcome.ok()
+    }
+
+    pub fn step(&mut self, elapsed: f64) {
+        self.dt = match (self.paused, std::mem::take(&mut self.single_step)) {
+            (false, _) => elapsed,
+            (true, true) => SINGLE_STEP,
+            (true, false) => 0.0,
+        };
+        if self.uses_autopilot {
+            self.autopilot.drive(self.host, self.spectator.is_none().then_some(self.player));
+        }
+        for event in self.host.step(self.dt).iter().flat_map(|frame| &frame.events) {
+            match event {
+                Event::KitRejected { kit, message, .. } | Event::KitFault { kit, message, .. } => {
+                    self.kit_troubles.insert(kit.clone(), message.clone());
+                }
+                // A file that could not be read went by its own name, which holds the kit's.
+                Event::KitLoaded { kit, .. }
+                | Event::KitReloaded { kit, .. }
+                | Event::KitRemoved { kit, .. } => {
+                    self.kit_troubles.retain(|troubled, _| !troubled.contains(kit.as_str()));
+                }
+                _ => {}
+            }
+        }
+        if let Some(spectator) = &mut self.spectator {
+            spectator.step(elapsed);
+        }
+        if let Some(first) =
+            self.host.frame().views.iter().find_map(|view| view.channel).filter(|_| self.view().is_none())
+        {
+            self.choose_player(first);
+        }
+    }
+
+    /// The player's view.
+    pub fn view(&self) -> Option<&View> {
+        self.host.frame().views.iter().find(|view| view.channel == Some(self.player))
+    }
+
+    /// Sends input to the fly camera, or else to the player's channel.
+    pub fn send(&mut self, change: &InputChange) {
+        match &mut self.spectator {
+            Some(spectator) => spectator.send(change),
+            // The channel may have just been edited away, and the next step then finds another.
+            None => drop(self.host.set_input(self.player, change)),
+        }
+    }
+
+    /// Whom the input goes to: a channel, or with `None` the fly camera.
+    pub fn listener(&self) -> Option<u32> {
+        self.spectator.is_none().then_some(self.player)
+    }
+
+    fn let_go(&mut self, channel: u32) {
+        self.host
+            .set_input(
+                channel,
+                &InputChange::default().movement(0.0, 0.0).look_rate(0.0, 0.0).buttons([""; 0]),
+            )
+            .ok();
+    }
+
+    pub fn choose_player(&mut self, channel: u32) {
+        if self.host.frame().views.iter().any(|view| view.channel == Some(channel)) {
+            self.let_go(self.player);
+            self.player = channel;
+        }
+    }
+
+    pub fn single_step(&mut self) {
+        (self.paused, self.single_step) = (true, true);
+    }
+
+    pub fn restart(&mut self) {
+        self.autopilot.restart(self.host, self.player);
+    }
+
+    pub fn toggle_autopilot(&mut self) {
+        self.uses_autopilot ^= true;
+        let others = self
+            .host
+            .frame()
+            .views
+            .iter()
+            .filter_map(|view| view.channel)
+            .filter(|channel| Some(*channel) != self.listener());
+        others.collect::<Vec<_>>().into_iter().for_each(|channel| self.let_go(channel));
+    }
+
+    pub fn is_flying(&self) -> bool {
+        self.spectator.is_some()
+    }
+
+    pub fn toggle_fly(&mut self) {
+        self.let_go(self.player);
+        self.spectator =
+            if self.is_flying() { None } else { Spectator::behind(self.view().map(Eye::from)).ok() };
+    }
+
+    /// The type that is picked on the player's channel.
+    pub fn pick(&self) -> Option<&str> {
+        let view = self.view()?;
+        view.camera_type
+            .as_deref()
+            .filter(|_| view.camera.as_ref().is_some_and(|camera| camera.ends_with("/pick")))
+    }
+
+    pub fn set_pick(&mut self, camera_type: Option<&str>) {
+        let player = self.player;
+        self.call(|host| camera_type.map_or(Ok(()), |name| host.pick_camera(player, name, &Value::Null)));
+        if camera_type.is_none() {
+            self.call(|host| host.release_pick(player));
+        }
+    }
+
+    /// Picks the next type in the list, and after the last releases the pick.
+    pub fn cycle_pick(&mut self) {
+        let types = self.host.list_cameras();
+        let next = types
+            .iter()
+            .position(|listed| Some(listed.name.as_str()) == self.pick())
+            .map_or(0, |index| index + 1);
+        self.set_pick(types.get(next).map(|listed| listed.name.as_str()));
+    }
+
+    pub fn set_screen(&mut self, pixels: egui::Vec2) {
+        // A window with no area keeps its last size.
+        self.host.set_screen(pixels.x.into(), pixels.y.into()).ok();
+    }
+
+    pub fn moment(&self) -> Moment {
+        let bodies = Body::all_in(&self.host.list_targets());
+        match &self.spectator {
+            Some(spectator) => Moment { eyes: spectator.eyes(), bodies, frusta: self.frusta() },
+            None => Moment {
+                eyes: self.host.frame().views.iter().map(Eye::from).collect(),
+                bodies,
+                frusta: Vec::new(),
+            },
+        }
+    }
+
+    /// Every live camera, and every view that is between two.
+    fn frusta(&self) -> Vec<Frustum> {
+        let dump = self.host.dump();
+        let cameras = dump["entities"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .filter(|entity| entity["live"] == true)
+            .filter_map(|camera| {
+                Some(Frustum {
+                    name: camera["entity"].as_str()?.to_owned(),
+                    position: serde_json::from_value(camera["position"].clone()).ok()?,
+                    rotation: serde_json::from_value(camera["rotation"].clone()).ok()?,
+                    fov: camera["lens"]["fov"].as_f64()?,
+                    aspect: camera["aspect"].as_f64()?,
+                })
+            });
+        let blends = self.host.frame().views.iter().filter(|view| view.blending).map(|view| {
+            let Eye { position, rotation, fov, .. } = view.into();
+            Frustum { name: view.core.to_string(), position, rotation, fov, aspect: view.aspect }
+        });
+        cameras.chain(blends).collect()
+    }
+}

@@ -1,15 +1,11 @@
 //! A running `camkit serve`.
 
-use crate::{Project, camkit};
+use crate::{Project, camkit, wait_until};
 use serde_json::{Value, json};
 use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, ChildStdout, Stdio};
-use std::time::{Duration, Instant};
-
-/// Far longer than anything takes. It only turns a hang into a failure.
-const DEADLINE: Duration = Duration::from_secs(60);
 
 /// The server, and the project that it serves.
 pub struct Game {
@@ -117,18 +113,14 @@ impl Game {
     /// Takes steps of no time until the watcher brings this event. The frame holds every event on the way.
     #[track_caller]
     pub fn wait_for(&mut self, event: &str) -> Value {
-        let (began, mut seen) = (Instant::now(), Vec::new());
-        loop {
-            let mut frame = self.step(0.0);
+        let (mut frame, mut seen) = (Value::Null, Vec::new());
+        wait_until(&format!("there is a {event} event"), || {
+            frame = self.step(0.0);
             seen.append(frame["events"].as_array_mut().unwrap());
-            if seen.iter().any(|seen| seen["event"] == event) {
-                frame["events"] = seen.into();
-                return frame;
-            }
-            assert!(began.elapsed() < DEADLINE, "no {event} among {seen:?}\n{}", self.log());
-            // Leaves the cores to the server between polls.
-            std::thread::sleep(Duration::from_millis(2));
-        }
+            seen.iter().any(|seen| seen["event"] == event)
+        });
+        frame["events"] = seen.into();
+        frame
     }
 
     /// Ends its input, and returns whether it then exited cleanly.
@@ -140,6 +132,9 @@ impl Game {
 
 impl Drop for Game {
     fn drop(&mut self) {
+        if std::thread::panicking() {
+            eprintln!("{}", self.log());
+        }
         self.child.kill().ok();
         self.child.wait().ok();
     }

@@ -3,12 +3,16 @@
 mod artifacts;
 mod frames;
 mod game;
+mod playing;
 mod project;
+mod waiting;
 
 pub use artifacts::{camkit, library, repository};
 pub use frames::{assert_near, events, forward, names, position, rotation, vector};
 pub use game::Game;
+pub use playing::{Playing, complaint, printed};
 pub use project::Project;
+pub use waiting::wait_until;
 
 pub use camkit_api::glam::{DQuat, DVec3};
 pub use serde_json::{Value, json};

@@ -1,6 +1,6 @@
 //! A scratch folder with a config and a kit folder in it.
 
-use crate::{Game, camkit, library};
+use crate::{Game, library};
 use std::env::consts::DLL_EXTENSION;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -55,7 +55,7 @@ impl Project {
 
     /// Runs `camkit` in the project, to its end.
     pub fn run(&self, args: &[&str]) -> Output {
-        camkit().args(args).current_dir(self.0.path()).output().unwrap()
+        self.command(args).output().unwrap()
     }
 
     /// Serves `camkit.toml` with these flags.

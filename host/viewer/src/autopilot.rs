@@ -9,7 +9,7 @@ use std::collections::HashMap;
 /// Seconds that a walker spends on each place that it visits.
 const VISIT: f64 = 14.0;
 /// The radius, in metres, of the circle in which it strolls there.
-const STROLL: f64 = 2.5;
+const STROLL: f64 = 1.5;
 /// Seconds that a rider waits at the end of a track before starting again.
 const REST: f64 = 1.5;
 
@@ -124,7 +124,7 @@ impl Pilot {
         // Everyone is at the last place at the same time, which is where a finale would be.
         let round = (time / VISIT) as usize % (scenery.zones.len() + 1);
         let place = places[round.min(places.len() - 1)];
-        let goal = place + angle::direction(time * 35.0 + phase * 100.0) * STROLL;
+        let goal = place + angle::direction(time * 60.0 + phase * 90.0) * STROLL;
         let way =
             (angle::rotation(-self.forward, 0.0) * (goal - body.position).with_y(0.0)).clamp_length_max(1.0);
         self.stick = DVec2::new(way.x, -way.z);

@@ -22,15 +22,23 @@ impl Loaded {
             return Ok(path.clone());
         }
 
-        let text =
-            rewrite(&source.text, tuning).ok_or_else(|| format!("{} cannot be rewritten", shorten(path)))?;
-        let cannot_write = |error: io::Error| format!("cannot write {}: {error}", shorten(path));
-        let draft = write_beside(path, &text).map_err(cannot_write)?;
-        if read_file(path)?.1 != source.text {
-            return Err(format!(
+        let edited = || {
+            format!(
                 "{} has been edited since it was loaded; save again once that edit has applied",
                 shorten(path)
-            ));
+            )
+        };
+        let on_disk = read_file(path)?;
+        if !source.holds(&on_disk.1) {
+            return Err(edited());
+        }
+        let text =
+            rewrite(&on_disk.1, tuning).ok_or_else(|| format!("{} cannot be rewritten", shorten(path)))?;
+        let cannot_write = |error: io::Error| format!("cannot write {}: {error}", shorten(path));
+        let draft = write_beside(path, &text).map_err(cannot_write)?;
+        // Looking again at the last moment leaves an editor almost no time to get in between.
+        if read_file(path)? != on_disk {
+            return Err(edited());
         }
         draft.persist(path).map_err(|error| cannot_write(error.error))?;
         Ok(path.clone())

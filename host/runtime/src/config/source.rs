@@ -18,6 +18,11 @@ impl Source {
         Self { name, text: text.strip_prefix('\u{feff}').unwrap_or(text).to_owned() }
     }
 
+    /// Whether it was read from this text.
+    pub fn holds(&self, text: &str) -> bool {
+        Self::new(String::new(), text).text == self.text
+    }
+
     pub fn parse(&self) -> Result<Value, String> {
         let table = DeTable::parse(&self.text).map_err(|error| self.explain_syntax(&error))?;
         to_json(&DeValue::Table(table.into_inner())).map_err(|error| self.explain(&error))

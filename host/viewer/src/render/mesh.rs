@@ -1,5 +1,6 @@
 //! Triangles, and the simple solids that everything is built from.
 
+use camkit::api::angle;
 use glam::{DQuat, DVec3};
 use std::f64::consts::{PI, TAU};
 
@@ -55,7 +56,7 @@ impl Mesh {
     /// A square rod between two points.
     pub fn beam(&mut self, from: DVec3, to: DVec3, thickness: f64, colour: Colour) {
         let size = DVec3::new(thickness, thickness, from.distance(to) + thickness);
-        self.cuboid(from.midpoint(to), camkit::api::angle::facing(to - from), size, colour);
+        self.cuboid(from.midpoint(to), angle::facing(to - from), size, colour);
     }
 
     /// A sphere, stretched by `length` along `up`, with `sides` faces round it.
@@ -92,24 +93,11 @@ impl Mesh {
         }
     }
 
-    /// A flat ring, or with an inner radius of 0 a disc, facing its own +Y.
-    pub fn ring(
-        &mut self,
-        center: DVec3,
-        rotation: DQuat,
-        [inner, outer]: [f64; 2],
-        sides: u32,
-        colour: Colour,
-    ) {
-        let point = |radius: f64, side: u32| {
-            let (sin, cos) = (TAU * f64::from(side) / f64::from(sides)).sin_cos();
-            center + rotation * DVec3::new(sin, 0.0, cos) * radius
-        };
-        for side in 0..sides {
-            self.quad(
-                [point(inner, side), point(outer, side), point(outer, side + 1), point(inner, side + 1)],
-                colour,
-            );
+    /// A disc that faces its own +Y.
+    pub fn disc(&mut self, center: DVec3, rotation: DQuat, radius: f64, colour: Colour) {
+        let rim = |degrees: u32| center + rotation * angle::direction(degrees.into()) * radius;
+        for degrees in (0..360).step_by(36) {
+            self.quad([center, rim(degrees), rim(degrees + 18), rim(degrees + 36)], colour);
         }
     }
 }

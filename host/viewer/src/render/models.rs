@@ -2,6 +2,7 @@
 
 use super::mesh::{Colour, Mesh};
 use crate::world::{Body, Frustum, Moment, Scenery, Shape, Slice, Track};
+use camkit::api::angle;
 use glam::{DQuat, DVec3};
 
 const SNOW: [Colour; 2] = [[0.98, 0.99, 1.0], [0.84, 0.9, 0.97]];
@@ -84,26 +85,23 @@ fn add_gate(mesh: &mut Mesh, slice: &Slice) {
 
 /// A zone's outline where it meets the ground, or else where it comes nearest.
 fn add_footprint(mesh: &mut Mesh, shape: Shape, ground: f64) {
-    match shape {
+    let corners: Vec<_> = match shape {
         Shape::Box { center, size } => {
             let floor = center.with_y(ground.max(center.y - size.y / 2.0));
-            let corners = [(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)]
-                .map(|(x, z)| floor + size * DVec3::new(x, 0.0, z));
-            for side in 0..4 {
-                mesh.beam(corners[side], corners[(side + 1) % 4], 0.14, GOLD);
-            }
+            [(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)]
+                .map(|(x, z)| floor + size * DVec3::new(x, 0.0, z))
+                .into()
         }
         Shape::Sphere { center, radius } => {
             let drop = Some(center.y - ground).filter(|drop| drop.abs() < radius).unwrap_or(0.0);
             let reach = (radius * radius - drop * drop).sqrt();
-            mesh.ring(
-                center - DVec3::Y * (drop - 0.02),
-                DQuat::IDENTITY,
-                [(reach - 0.2).max(0.0), reach],
-                64,
-                GOLD,
-            );
+            (0..36)
+                .map(|tens| center - DVec3::Y * drop + angle::direction(f64::from(tens) * 10.0) * reach)
+                .collect()
         }
+    };
+    for (from, to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
+        mesh.beam(*from, *to, 0.14, GOLD);
     }
 }
 
@@ -117,7 +115,7 @@ pub fn moment(moment: &Moment) -> [Mesh; 2] {
             Some(place) => (body.position - body.rotation * DVec3::Y * place.above, body.rotation),
             None => (body.position.with_y(body.position.y.min(0.0)), DQuat::IDENTITY),
         };
-        shadows.ring(floor + tilt * DVec3::Y * 0.06, tilt, [0.0, 0.62], 20, DARK);
+        shadows.disc(floor + tilt * DVec3::Y * 0.06, tilt, 0.62, DARK);
     }
     for frustum in &moment.frusta {
         add_frustum(&mut solids, frustum);

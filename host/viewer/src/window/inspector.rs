@@ -147,7 +147,8 @@ fn show_toolbar(ui: &mut Ui, session: &mut Session) {
             session.toggle_fly();
         }
         let picked = session.pick().map(str::to_owned);
-        egui::ComboBox::from_label("Pick")
+        ui.label("Pick");
+        egui::ComboBox::from_id_salt("pick")
             .selected_text(picked.as_deref().unwrap_or("none"))
             .height(400.0)
             .show_ui(ui, |ui| {

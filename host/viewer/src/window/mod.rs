@@ -50,6 +50,9 @@ pub fn play(host: &mut Host, title: &str, seconds: Option<f64>) -> Result<Played
     let create = move |context: &eframe::CreationContext| -> Result<Box<dyn eframe::App + '_>, _> {
         let gl = context.gl.as_ref().ok_or("there is no OpenGL")?;
         context.egui_ctx.set_theme(egui::Theme::Dark);
+        context.egui_ctx.all_styles_mut(|style| {
+            style.visuals.widgets.noninteractive.fg_stroke.color = egui::Color32::from_gray(205)
+        });
         let renderer = Arc::new(Mutex::new(Renderer::new(gl)?));
         let (controls, inspector) = Default::default();
         Ok(Box::new(App {

@@ -59,7 +59,7 @@ impl<'a> Session<'a> {
             (true, false) => 0.0,
         };
         if self.uses_autopilot {
-            self.autopilot.drive(self.host, self.spectator.is_none().then_some(self.player));
+            self.autopilot.drive(self.host, Some(self.player));
         }
         for event in self.host.step(self.dt).iter().flat_map(|frame| &frame.events) {
             match event {
@@ -136,7 +136,7 @@ impl<'a> Session<'a> {
             .views
             .iter()
             .filter_map(|view| view.channel)
-            .filter(|channel| Some(*channel) != self.listener());
+            .filter(|channel| *channel != self.player);
         others.collect::<Vec<_>>().into_iter().for_each(|channel| self.let_go(channel));
     }
 
@@ -160,10 +160,10 @@ impl<'a> Session<'a> {
 
     pub fn set_pick(&mut self, camera_type: Option<&str>) {
         let player = self.player;
-        self.call(|host| camera_type.map_or(Ok(()), |name| host.pick_camera(player, name, &Value::Null)));
-        if camera_type.is_none() {
-            self.call(|host| host.release_pick(player));
-        }
+        self.call(|host| match camera_type {
+            Some(name) => host.pick_camera(player, name, &Value::Null),
+            None => host.release_pick(player),
+        });
     }
 
     /// Picks the next type in the list, and after the last releases the pick.

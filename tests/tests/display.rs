@@ -1,0 +1,205 @@
+//! The real window and real screenshots. These need Xvfb, xdotool and Mesa, so `.ci/run` runs them with `--ignored`.
+
+use camkit_tests::*;
+use std::fs;
+use std::io::{BufRead, BufReader, Cursor};
+use std::process::{Child, Command, Stdio};
+
+const GAME: &str = r#"
+[manager]
+enable_instanced_channels = true
+primary_rig = "r"
+channels = [{ target = "red" }, { target = "blue" }]
+
+[rigs.r.cameras.eye]
+type = "default"   # keep this
+props = { distance = 4, height = 0.85, half_life = 0 }
+
+[world.targets]
+red = { position = [0, 0, 0], mover = { type = "walk" } }
+blue = { position = [30, 0, 0], mover = { type = "walk" } }
+"#;
+
+/// A display of the test's own, with the game's window on it.
+struct Desk {
+    game: Playing,
+    project: Project,
+    server: Child,
+    display: String,
+}
+
+impl Desk {
+    fn new(config: &str) -> Self {
+        let mut server = Command::new("Xvfb");
+        server.args(["-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1280x720x24"]);
+        let mut server =
+            server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("Xvfb is installed");
+        let display =
+            format!(":{}", BufReader::new(server.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap());
+        let project = Project::new(config);
+        let game =
+            Playing::start(&project, project.command(&["play", "camkit.toml"]).env("DISPLAY", &display));
+        let desk = Self { game, project, server, display };
+        // With no window manager, nothing else gives it the keyboard.
+        desk.xdotool("search --sync --onlyvisible --name camkit windowfocus --sync mousemove 300 400");
+        desk.await_frames();
+        desk
+    }
+
+    fn xdotool(&self, script: &str) {
+        printed(
+            Command::new("xdotool").args(script.split(' ')).env("DISPLAY", &self.display).output().unwrap(),
+        );
+    }
+
+    fn frame(&self) -> Value {
+        self.game.call("frame", json!({}))
+    }
+
+    /// Each call is answered by a frame of its own.
+    fn await_frames(&self) {
+        (0..4).for_each(|_| drop(self.frame()));
+    }
+
+    fn target(&self, name: &str) -> DVec3 {
+        vector(&self.game.call("describe_entity", json!({ "entity": format!("world/{name}") }))["position"])
+    }
+
+    fn grab(&self) -> Picture {
+        let output = Command::new("import")
+            .args(["-window", "root", "png24:-"])
+            .env("DISPLAY", &self.display)
+            .output();
+        Picture::decode(&output.unwrap().stdout)
+    }
+}
+
+impl Drop for Desk {
+    fn drop(&mut self) {
+        self.game.kill();
+        // Asked to stop, it removes its own socket.
+        Command::new("kill").arg(self.server.id().to_string()).status().ok();
+        self.server.wait().ok();
+    }
+}
+
+struct Picture {
+    size: [usize; 2],
+    rgb: Vec<u8>,
+}
+
+impl Picture {
+    fn decode(png: &[u8]) -> Self {
+        let mut reader = png::Decoder::new(Cursor::new(png)).read_info().unwrap();
+        let mut rgb = vec![0; reader.output_buffer_size().unwrap()];
+        let info = reader.next_frame(&mut rgb).unwrap();
+        Self { size: [info.width as usize, info.height as usize], rgb }
+    }
+
+    /// Which of red, green and blue is strongest at a place, given as fractions from the top left.
+    fn hue(&self, x: f64, y: f64) -> &'static str {
+        let index = (y * self.size[1] as f64) as usize * self.size[0] + (x * self.size[0] as f64) as usize;
+        let pixel = &self.rgb[3 * index..][..3];
+        ["red", "green", "blue"][(0..3).max_by_key(|channel| pixel[*channel]).unwrap()]
+    }
+}
+
+#[test]
+#[ignore = "needs a display"]
+fn keys_move_the_chosen_player_while_the_other_is_on_autopilot() {
+    let desk = Desk::new(GAME);
+    wait_until("blue strolls", || desk.target("blue") != DVec3::X * 30.0);
+    assert_eq!(desk.target("red"), DVec3::ZERO);
+    desk.xdotool("keydown w");
+    wait_until("red walks forward", || desk.target("red").z < -2.0);
+    assert!(desk.target("red").x.abs() < 1e-9);
+
+    desk.xdotool("keyup w key 2 keydown d");
+    wait_until("blue walks right", || desk.target("blue").x > 36.0);
+    desk.xdotool("keyup d key c");
+    wait_until("a camera is picked", || desk.frame()["views"][1]["camera"] == "ch1/pick");
+}
+
+#[test]
+#[ignore = "needs a display"]
+fn an_edit_shows_in_the_window_and_a_bad_one_stays_on_screen_until_it_is_mended() {
+    let desk = Desk::new(GAME);
+    wait_until("each player is in their own view", || {
+        let picture = desk.grab();
+        [picture.hue(0.25, 0.5), picture.hue(0.75, 0.5)] == ["red", "blue"]
+    });
+    desk.project.edit("primary_rig", "active_channel_count = 1\nprimary_rig");
+    wait_until("red has the whole window", || desk.grab().hue(0.5, 0.5) == "red");
+
+    desk.project.edit("distance = 4", "distance = -4");
+    wait_until("the error covers the sky", || desk.grab().hue(0.95, 0.1) == "red");
+    desk.project.edit("distance = -4", "distance = 4");
+    wait_until("the sky is back", || desk.grab().hue(0.95, 0.1) == "blue");
+}
+
+#[test]
+#[ignore = "needs a display"]
+fn a_pause_holds_time_and_a_single_step_passes_one_sixtieth() {
+    let desk = Desk::new(GAME);
+    let time = || desk.frame()["time"].as_f64().unwrap();
+    desk.xdotool("key p");
+    wait_until("time stands still", || time() == time());
+    let paused = time();
+    desk.xdotool("key n");
+    wait_until("a step is taken", || time() != paused);
+    desk.await_frames();
+    assert_eq!(time(), paused + 1.0 / 60.0);
+}
+
+#[test]
+#[ignore = "needs a display"]
+fn a_shooter_turns_with_the_mouse_only_while_that_is_captured() {
+    let desk = Desk::new(&GAME.replace("\"default\"", "\"shooter\"").replace(", half_life = 0", ""));
+    desk.xdotool("mousemove_relative 100 0");
+    desk.await_frames();
+    assert_eq!(forward(&desk.frame(), 0), DVec3::NEG_Z);
+    desk.xdotool("click 1");
+    desk.await_frames();
+    desk.xdotool("mousemove_relative 100 0");
+    wait_until("the view turns right", || forward(&desk.frame(), 0).x > 0.1);
+}
+
+#[test]
+#[ignore = "needs a display"]
+fn a_slider_tunes_the_camera_and_save_writes_it_back() {
+    let desk = Desk::new(GAME);
+    let distance =
+        || desk.game.call("describe_entity", json!({ "entity": "ch0/eye" }))["props"]["distance"].take();
+    for script in ["key i", "mousemove 1110 177 click 1"] {
+        desk.xdotool(script);
+        desk.await_frames();
+    }
+    wait_until("the slider has moved", || distance() != 4);
+    desk.xdotool("mousemove 968 345 click 1");
+    let saved = GAME.replace("distance = 4", &format!("distance = {}", distance().as_f64().unwrap()));
+    wait_until("the file has it", || fs::read_to_string(desk.project.path("camkit.toml")).unwrap() == saved);
+}
+
+#[test]
+#[ignore = "needs Mesa"]
+fn a_shot_draws_each_view_with_no_display_and_the_same_every_time() {
+    let project = Project::new(GAME);
+    let [first, second] = ["a.png", "b.png"].map(|file| {
+        printed(project.run(&["shot", "camkit.toml", "--at", "1", "--out", file, "--size", "640x360"]));
+        fs::read(project.path(file)).unwrap()
+    });
+    assert!(first == second);
+    let picture = Picture::decode(&first);
+    assert_eq!(picture.size, [640, 360]);
+    let hues = [(0.25, 0.5), (0.75, 0.5), (0.1, 0.02), (0.1, 0.95)].map(|(x, y)| picture.hue(x, y));
+    assert_eq!(hues, ["red", "blue", "blue", "green"]);
+}
+
+#[test]
+fn a_shot_with_no_driver_names_the_missing_library() {
+    let project = Project::new(GAME);
+    let mut shot = project.command(&["shot", "camkit.toml", "--out", "a.png"]);
+    // Where libEGL is installed, this hides its drivers.
+    assert!(complaint(shot.env("__EGL_VENDOR_LIBRARY_FILENAMES", "none").output().unwrap()).contains("EGL"));
+    assert!(!project.path("a.png").exists());
+}

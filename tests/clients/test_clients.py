@@ -98,7 +98,10 @@ class Mcp(unittest.IsolatedAsyncioTestCase):
             "move": [0, 1], "look": [1, 0], "look_rate": [0, 0], "zoom": 1, "buttons": ["sprint"],
             "position": [0, 0, 0], "width": 64, "height": 64,
         }  # fmt: skip
-        exceptions = {"add_influence": {"camera": "orbit"}, "disable_channel": {"channel": 1}}
+        exceptions: dict[str, dict[str, Any]] = {
+            "add_influence": {"camera": "orbit"},
+            "disable_channel": {"channel": 1},
+        }
         async with agent() as (session, socket):
             with playing(socket, "configs/versus.toml"):
                 for tool in (await session.list_tools()).tools:

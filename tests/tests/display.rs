@@ -170,7 +170,7 @@ fn a_slider_tunes_the_camera_and_save_writes_it_back() {
     let desk = Desk::new(GAME);
     let distance =
         || desk.game.call("describe_entity", json!({ "entity": "ch0/eye" }))["props"]["distance"].take();
-    for script in ["key i", "mousemove 1110 177 click 1"] {
+    for script in ["key i", "mousemove 1110 177", "mousedown 1", "mouseup 1"] {
         desk.xdotool(script);
         desk.await_frames();
     }

@@ -1,4 +1,5 @@
-//! A build of the ride kit in which `behind` has become `trail`, and the state has changed its meaning.
+//! A build of the ride kit in which `behind` has become `trail`, and the state has changed its meaning. It
+//! panics on a `trail` of 0.
 
 #[path = "../../kits/ride/src/sled.rs"]
 mod sled;
@@ -20,6 +21,7 @@ impl Camera for Renamed {
     const STATE_VERSION: u32 = 2;
 
     fn update(&mut self, props: &RenamedProps, step: &Step) -> Option<Pose> {
+        assert!(props.trail != 0.0, "the camera hit the rider");
         let rider = step.target()?.position;
         Some(Pose::looking_at(rider + DVec3::Z * props.trail, rider))
     }

@@ -70,8 +70,22 @@ impl Arbiter for Unruly {
     }
 }
 
+/// A camera whose state stays spoilt once it has been.
+#[derive(Default, Serialize, Deserialize)]
+struct Grudge(f64);
+
+impl Camera for Grudge {
+    type Props = UnrulyProps;
+
+    fn update(&mut self, props: &UnrulyProps, step: &Step) -> Option<Pose> {
+        self.0 *= props.act(step);
+        Some(Pose::new(DVec3::X * self.0, DQuat::IDENTITY))
+    }
+}
+
 export_kit!(name = "unruly", |kit| kit
     .camera::<Unruly>("unruly", "Stands at x = 1")
+    .camera::<Grudge>("grudge", "Stands at the origin")
     .stage::<Unruly>("unruly", "Lifts by a metre")
     .mover::<Unruly>("unruly", "Moves along x")
     .arbiter::<Unruly>("unruly", "Prefers the underdog"));

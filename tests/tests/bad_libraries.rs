@@ -92,7 +92,7 @@ fn a_foreign_or_incompatible_library_is_refused() {
         &mut game,
         "other",
         &fs::read(library("changed_layout")).unwrap(),
-        "incompatible camkit-api: ",
+        "incompatible camkit-api: its `Entry.size` is f32, and this host's is u32",
     );
     assert_refused(&mut game, "other", &compile(&C_KIT.replace("plain", "../plain")), "a kit's name");
     let undefined = format!("{C_KIT}\nvoid nowhere(void); void call(void) {{ nowhere(); }}");
@@ -100,6 +100,31 @@ fn a_foreign_or_incompatible_library_is_refused() {
 
     game.project.write(game.project.kit_path("other"), compile(C_KIT));
     assert_eq!(game.reload()["events"], json!([{ "event": "kit_loaded", "kit": "plain" }]));
+}
+
+#[test]
+fn a_field_renamed_deep_in_the_abi_is_refused_by_name() {
+    let mut bytes = fs::read(library("ride_wide")).unwrap();
+    let (old, new) = (b"incumbent;winner", b"incumbent;victor");
+    let at = bytes.windows(old.len()).position(|window| window == old).expect("the layout's field names");
+    bytes[at..][..new.len()].copy_from_slice(new);
+    assert_refused(
+        &mut riding(),
+        "camkit_ride",
+        &bytes,
+        "its `Job` has `victor` where this host's has `winner`",
+    );
+}
+
+#[test]
+fn a_library_refused_for_a_passing_cause_is_tried_again_when_it_is_written_again() {
+    let mut game = riding();
+    let bytes = on_load(r#"if (access("ready", F_OK)) exit(1)"#);
+    assert_refused(&mut game, "fussy", &bytes, "exited");
+    game.project.write("ready", "");
+    game.project.write("fresh", &bytes);
+    fs::rename(game.project.path("fresh"), game.project.kit_path("fussy")).unwrap();
+    assert_eq!(names(&game.reload()), ["kit_loaded"]);
 }
 
 #[test]

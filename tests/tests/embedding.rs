@@ -71,6 +71,18 @@ fn a_linked_kit_that_panics_is_benched_like_a_loaded_one() {
 }
 
 #[test]
+fn a_games_camera_that_is_benched_can_be_registered_again() {
+    let mut host = Host::new(Options::default());
+    host.register(pole()).unwrap();
+    host.load_str(&GAME.replace("height = 4", "height = 400")).unwrap();
+    host.start().unwrap();
+    assert_eq!(drawn(&mut host), "fixed");
+    host.load_str(GAME).unwrap();
+    host.register(pole()).unwrap();
+    assert_eq!(drawn(&mut host), "pole");
+}
+
+#[test]
 fn every_built_in_name_is_listed_and_can_be_picked() {
     let mut host = Host::new(Options::default());
     host.load_str("level.cores.main = {}").unwrap();
@@ -99,6 +111,27 @@ fn a_kits_casts_reach_the_games_physics_on_any_thread() {
     let under_ceiling =
         std::thread::spawn(move || host.step_with(0.1, &Ceiling).unwrap().views[0].position[1]);
     assert_eq!(under_ceiling.join().unwrap(), 5.25);
+}
+
+#[test]
+fn physics_that_panics_under_a_kits_cast_is_a_fault_and_no_abort() {
+    struct Brittle;
+    impl Physics for Brittle {
+        fn cast(&self, _: [f64; 3], _: [f64; 3], _: f64) -> Option<Hit> {
+            panic!("no such ray")
+        }
+    }
+    let config =
+        "manager.primary_rig = 'r'\nrigs.r.cameras.c = { type = 'fixed', stages = [{ type = 'lift' }] }";
+    let project = Project::new(config).with_kit("sampler");
+    let mut host = Host::open(project.path("camkit.toml")).unwrap();
+    let events = &host.step_with(0.1, &Brittle).unwrap().events;
+    let cause = "it called the game's physics, and it panicked: no such ray";
+    assert!(
+        events
+            .iter()
+            .any(|event| matches!(event, Event::KitFault { message, .. } if message.contains(cause)))
+    );
 }
 
 #[test]

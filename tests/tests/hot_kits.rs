@@ -37,6 +37,11 @@ fn message<'a>(frame: &'a Value, event: &str) -> &'a str {
     events(frame, event)[0]["message"].as_str().unwrap()
 }
 
+/// Installs a kit's code under other bytes, as a rebuild would.
+fn rebuild(game: &Game, name: &str, stem: &str) {
+    game.project.write(game.project.kit_path(stem), [fs::read(library(name)).unwrap(), vec![0]].concat());
+}
+
 fn camera_types(game: &mut Game) -> Vec<String> {
     let listed = game.call("list_cameras", json!({}));
     listed.as_array().unwrap().iter().map(|camera| camera["name"].as_str().unwrap().to_owned()).collect()
@@ -162,6 +167,75 @@ fn a_build_that_panics_goes_back_to_the_last_one_with_no_jump() {
 }
 
 #[test]
+fn a_late_fault_in_the_camera_leaves_the_sled_its_speed() {
+    let (mut game, mut control) = (riding(&["--no-watch"]), riding(&["--no-watch"]));
+    game.project.install("ride_renamed", "camkit_ride");
+    game.edit("behind = 6, half_life = 0.3", "trail = 3");
+    game.steps(DT, 300);
+    game.call("set_props", json!({ "camera": "ch0/ride", "props": { "trail": 0 } }));
+    assert!(message(&game.steps(DT, 60), "kit_fault").contains("previous build"));
+    control.steps(DT, 360);
+    assert_eq!(game.describe("world/rider")["track"], control.describe("world/rider")["track"]);
+}
+
+#[test]
+fn a_config_written_for_a_build_that_faulted_stays_valid_and_keeps_its_props() {
+    let mut game = riding(&["--no-watch"]);
+    game.project.install("ride_renamed", "camkit_ride");
+    let frame = game.edit("behind = 6, half_life = 0.3", "trail = 0");
+    assert!(message(&frame, "kit_fault").contains("previous build"));
+    assert_eq!(frame["views"][0]["fov"], 52.0);
+
+    assert_eq!(game.edit("type = \"chase\"", "type = \"side\"")["views"][1]["type"], "side");
+    game.edit("trail = 0", "trail = 3");
+    rebuild(&game, "ride_renamed", "camkit_ride");
+    assert_eq!(names(&game.reload())[0], "kit_reloaded");
+    assert_eq!(game.describe("ch0/ride")["props"], json!({ "trail": 3 }));
+}
+
+#[test]
+fn state_that_a_fault_spoilt_does_not_bench_the_next_build() {
+    let config = r#"
+        manager = { enable_instanced_channels = true, channels = [{ rig = "a" }, { rig = "b" }] }
+        rigs.a.cameras.c = { type = "unruly", props = { misdeed = "nan" } }
+        rigs.b.cameras.c = { type = "grudge", props = { misdeed = "nan" } }
+    "#;
+    let mut game = Project::new(config).with_kit("unruly").serve(&["--no-watch"]);
+    assert!(message(&game.step(2.0), "kit_fault").contains("benched"));
+    rebuild(&game, "unruly", "unruly");
+    let frame = game.edit("\"nan\"", "\"print\"");
+    assert_eq!((events(&frame, "kit_fault").len(), &frame["views"][1]["type"]), (0, &json!("grudge")));
+}
+
+#[test]
+fn a_typo_is_not_blamed_on_the_kit_that_the_config_needs() {
+    let typo = RIDE.replace("type = \"walk\"", "type = \"walk\", props = { sped = 1 }");
+    let output = Project::new(&typo).with_kit("camkit_ride").run(&["check", "camkit.toml"]);
+    let error = String::from_utf8_lossy(&output.stderr);
+    assert!(error.contains("unknown prop `sped`") && !error.contains("`ride`"), "{error}");
+
+    let mut game = riding(&["--no-watch"]);
+    game.project.install("ride_renamed", "camkit_ride");
+    game.project.write("camkit.toml", typo.replace("behind = 6, half_life = 0.3", "trail = 3"));
+    let frame = game.reload();
+    let refusal = message(&frame, "reload_failed");
+    assert!(refusal.lines().next().unwrap().contains("unknown prop `sped`"), "{refusal}");
+}
+
+#[test]
+fn a_library_that_is_asked_for_outranks_a_copy_in_the_kit_folder() {
+    let project = Project::new(RIDE).with_kit("camkit_ride");
+    let mut game = project.serve(&["--no-watch", "--kits", library("ride_wide").to_str().unwrap()]);
+    assert_eq!(game.step(0.0)["views"][0]["fov"], 70.0);
+}
+
+#[test]
+fn check_warns_of_a_kit_that_faults_at_once() {
+    let output = Project::new(RIDE).with_kit("ride_panicking").run(&["check", "camkit.toml"]);
+    assert!(String::from_utf8_lossy(&output.stdout).contains("the sled hit a tree"));
+}
+
+#[test]
 fn a_kit_that_panics_or_returns_nonsense_is_benched_while_the_rest_plays_on() {
     let config = |camera: &str, stage: &str, mover: &str, arbiter: &str| {
         format!(
@@ -221,6 +295,7 @@ fn a_kit_that_prints_does_not_corrupt_the_protocol() {
 fn unloading_retired_builds_keeps_the_ride_going() {
     let mut game =
         Project::new(&format!("kits.unload = true\n{RIDE}")).with_kit("camkit_ride").serve(&["--no-watch"]);
+    game.step(0.0);
     for (build, fov) in [("ride_wide", 70.0), ("ride_panicking", 70.0), ("camkit_ride", 52.0)].repeat(3) {
         game.project.install(build, "camkit_ride");
         game.reload();

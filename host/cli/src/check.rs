@@ -25,18 +25,24 @@ impl Check {
         let mut host = Host::new(self.kits.options().watch(false));
         host.load(&self.config)?;
         host.start()?;
-        let warnings = host.pending_events().iter().filter_map(|event| match event {
-            Event::Warning { message, .. } | Event::KitRejected { message, .. } => Some(message),
+        let warning = |event: &Event| match event {
+            Event::Warning { message, .. } | Event::KitRejected { message, .. } => Some(message.clone()),
             _ => None,
-        });
+        };
+        let mut warnings: Vec<_> = host.pending_events().iter().filter_map(warning).collect();
         let dump = host.dump();
+        // A kit's code first runs in a step. That step's warnings are of targets that the game has yet to create.
+        warnings.extend(host.step(1.0 / 60.0)?.events.iter().filter_map(|event| match event {
+            Event::KitFault { kit, message, .. } => Some(format!("a fault in `{kit}`: {message}")),
+            _ => None,
+        }));
         let report = json!({
             "tier": dump["tier"],
             "channels": dump["channels"],
             "rigs": dump["rigs"],
             "kits": dump["kits"],
             "missing_targets": dump["missing_targets"],
-            "warnings": warnings.collect::<Vec<_>>(),
+            "warnings": warnings,
         });
 
         let mut out = io::stdout().lock();

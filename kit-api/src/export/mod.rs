@@ -40,6 +40,11 @@ macro_rules! export_kit {
 
         #[allow(unexpected_cfgs, unsafe_code, non_upper_case_globals)]
         const _: () = {
+            #[cfg(all(panic = "abort", not(feature = "static")))]
+            compile_error!(
+                "a kit needs `panic = \"unwind\"`: with \"abort\", its first panic would end the game"
+            );
+
             #[cfg(not(feature = "static"))]
             #[unsafe(no_mangle)]
             static camkit_kit: $crate::abi::Entry = {

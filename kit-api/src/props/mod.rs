@@ -29,6 +29,10 @@ pub trait Props: PropType + Send + 'static {
 }
 
 /// A type that a prop can have.
+#[diagnostic::on_unimplemented(
+    message = "a prop cannot be of type `{Self}`",
+    note = "use `bool`, `i64`, `f64`, `String`, `DVec3`, a reference such as `TargetRef`, a type that derives `Props`, or an `Option` or `Vec` of one"
+)]
 pub trait PropType: Sized {
     /// How a default is written.
     type Literal;

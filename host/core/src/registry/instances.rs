@@ -5,7 +5,7 @@ use super::{Registry, TypeId};
 use crate::Key;
 use crate::config::Use;
 use crate::json::Table;
-use camkit_api::driver::Role;
+use camkit_api::driver::{Declaration, Driver, Role};
 use camkit_api::props::Value;
 
 slotmap::new_key_type! {
@@ -19,6 +19,8 @@ pub(super) struct Instance {
     props: Table,
     /// Its state when its code was last swapped or benched.
     saved: Option<Saved>,
+    /// The state before that, for a build that comes back and cannot read what its successor saved.
+    handed_over: Option<Saved>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -43,7 +45,7 @@ impl Registry {
         self.is_available(instance.kind) && instance.status != Status::Unfit
     }
 
-    /// The props that it runs with. Those that its type no longer takes have been dropped.
+    /// Its props. Those that a new build no longer takes have been dropped.
     pub fn props(&self, id: InstanceId) -> &Table {
         &self.instances[id].props
     }
@@ -72,6 +74,7 @@ impl Registry {
             status: Status::Asleep,
             props: props.clone(),
             saved: None,
+            handed_over: None,
         });
         self.configure(id, bind);
         id
@@ -130,27 +133,34 @@ impl Registry {
                 }
             }
             (None, _) => {
-                self.put_to_sleep(id, true);
+                self.put_to_sleep(id);
                 self.instances[id].status = Status::Unfit;
             }
         }
     }
 
-    /// Checks an instance's props. The config's always fit, but a build can outdate those that a call set.
+    /// Checks an instance's props, and leaves out those that do not fit. A new build can outdate those that a call
+    /// set, and they go for good. A build that is back after a fault may predate the config's, and they stay for
+    /// the next.
     fn fit(&mut self, id: InstanceId, bind: &mut Bind) -> Option<Value> {
+        let is_stand_in = self.is_rolled_back(self.type_of(id));
         let instance = &mut self.instances[id];
         let declaration = self.catalog.declaration(instance.kind);
         let (noun, name) = (declaration.role.noun(), &declaration.name);
+        let (given, verb) = if is_stand_in {
+            (&mut instance.props.clone(), "ignores a prop that the previous build does not take")
+        } else {
+            (&mut instance.props, "drops a prop that no longer fits")
+        };
         loop {
-            let error = match props::check(&declaration.props, &instance.props, bind) {
+            let error = match props::check(&declaration.props, given, bind) {
                 Ok(props) => return Some(props),
                 Err(error) => error,
             };
-            let dropped =
-                matches!(error.path(), [Key::Name(key), ..] if instance.props.shift_remove(key).is_some());
-            let outcome = if dropped { "drops a prop that no longer fits" } else { "cannot run" };
+            let left_out = matches!(error.path(), [Key::Name(key), ..] if given.shift_remove(key).is_some());
+            let outcome = if left_out { verb } else { "cannot run" };
             self.warnings.push(format!("a `{name}` {noun} {outcome}: {error}"));
-            if !dropped {
+            if !left_out {
                 return None;
             }
         }
@@ -158,47 +168,58 @@ impl Registry {
 
     fn restore(&mut self, id: InstanceId, number: u64) {
         let Some(saved) = self.instances[id].saved.take() else { return };
-        let (kind, version) = (self.type_of(id), self.declaration(id).state_version);
-        let restored = if saved.version == version {
-            self.try_call(kind, |driver| driver.restore(number, &saved.bytes))
-        } else {
-            Err(format!("its state version went from {} to {version}", saved.version))
-        };
-        if let Err(cause) = restored {
-            let declaration = self.declaration(id);
-            self.warnings.push(format!(
-                "a `{}` {} starts afresh: {cause}",
-                declaration.name,
-                declaration.role.noun()
-            ));
+        let kind = self.type_of(id);
+        let spare = self.instances[id].handed_over.take().filter(|_| self.is_rolled_back(kind));
+        if let Err(cause) = self.offer(kind, number, &saved)
+            && spare.is_none_or(|spare| self.offer(kind, number, &spare).is_err())
+        {
+            let Declaration { name, role, .. } = self.declaration(id);
+            self.warnings.push(format!("a `{name}` {} starts afresh: {cause}", role.noun()));
         }
         // If this build faults, the last one takes this state back.
         self.instances[id].saved = Some(saved);
     }
 
-    /// Takes every instance of a type off its driver, and returns the driver. With `save`, they keep their
-    /// present state; without, the state that they last saved.
-    pub(super) fn retire(&mut self, kind: TypeId, save: bool) -> Option<Box<dyn camkit_api::driver::Driver>> {
+    fn offer(&mut self, kind: TypeId, number: u64, saved: &Saved) -> Result<(), String> {
+        let version = self.catalog.declaration(kind).state_version;
+        if saved.version != version {
+            return Err(format!("its state version went from {} to {version}", saved.version));
+        }
+        self.try_call(kind, |driver| driver.restore(number, &saved.bytes))
+            .map_err(|cause| format!("this build cannot read its state: {cause}"))
+    }
+
+    /// Makes a type's instances start afresh on its next code.
+    pub(super) fn forget_state(&mut self, kind: TypeId) {
+        for instance in self.instances.values_mut().filter(|instance| instance.kind == kind) {
+            (instance.saved, instance.handed_over) = (None, None);
+        }
+    }
+
+    /// Takes every instance of a type off its driver, and returns the driver.
+    pub(super) fn retire(&mut self, kind: TypeId) -> Option<Box<dyn Driver>> {
         for id in self.select(|instance| instance.kind == kind) {
-            self.put_to_sleep(id, save);
+            self.put_to_sleep(id);
         }
         self.faults.retain(|(faulty, _)| *faulty != kind);
         self.drivers[kind.0].take()
     }
 
-    fn put_to_sleep(&mut self, id: InstanceId, save: bool) {
+    /// Saves an instance's state, unless its type has faulted and may have spoilt that, and frees it.
+    fn put_to_sleep(&mut self, id: InstanceId) {
         let Status::Running(number) = std::mem::replace(&mut self.instances[id].status, Status::Asleep)
         else {
             return;
         };
         let (kind, version) = (self.type_of(id), self.declaration(id).state_version);
-        if save {
-            match self.try_call(kind, |driver| driver.save(number)) {
-                Ok(bytes) => self.instances[id].saved = Some(Saved { version, bytes }),
-                Err(cause) => self
-                    .warnings
-                    .push(format!("`{}` could not save its state: {cause}", self.catalog.label(kind))),
-            }
+        if !self.has_faulted(kind) {
+            let bytes = self.try_call(kind, |driver| driver.save(number)).inspect_err(|cause| {
+                self.warnings
+                    .push(format!("`{}` could not save its state: {cause}", self.catalog.label(kind)))
+            });
+            let instance = &mut self.instances[id];
+            instance.handed_over = instance.saved.take();
+            instance.saved = bytes.ok().map(|bytes| Saved { version, bytes });
         }
         // Code on its way out has nothing left to lose by failing here.
         self.try_call(kind, |driver| driver.destroy(number)).ok();

@@ -71,8 +71,12 @@ impl Registry {
         self.try_call(kind, call).map_err(|cause| self.fault(kind, &cause)).ok()
     }
 
+    fn has_faulted(&self, kind: TypeId) -> bool {
+        self.faults.iter().any(|(faulty, _)| *faulty == kind)
+    }
+
     fn fault(&mut self, kind: TypeId, cause: &str) {
-        if self.faults.iter().all(|(faulty, _)| *faulty != kind) {
+        if !self.has_faulted(kind) {
             let Declaration { role, name, .. } = self.catalog.declaration(kind);
             self.faults.push((kind, format!("the {} `{name}` failed: {cause}", role.noun())));
         }

@@ -17,6 +17,8 @@ pub(super) struct KitRecord {
     reloads: u32,
     /// The build before the running one, if that never faulted.
     fallback: Option<Kit>,
+    /// Whether the running build stands in for a later one that faulted.
+    rolled_back: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, serde::Serialize)]
@@ -65,7 +67,8 @@ impl Registry {
         let Registration { declaration, driver } = registration;
         check_declaration(&declaration)?;
         let Declaration { role, name, .. } = &declaration;
-        let taken = self.catalog.find(*role, &format!("{}:{name}", owner.prefix())).is_ok();
+        let earlier = self.catalog.find(*role, &format!("{}:{name}", owner.prefix()));
+        let taken = earlier.is_ok_and(|kind| self.is_available(kind));
         ensure!(!taken, "the game has already registered the {} `{name}`", role.noun())?;
         let kind = self.catalog.declare(&owner, declaration);
         self.seat(kind, driver);
@@ -75,7 +78,7 @@ impl Registry {
     pub fn dispose(&mut self, Disposer(kind): Disposer) {
         // A disposer from another host must not take away some unrelated type.
         if self.catalog.of_owner(&Owner::Game).contains(&kind) {
-            self.retire(kind, true);
+            self.retire(kind);
             self.catalog.forget(kind);
         }
     }
@@ -83,7 +86,7 @@ impl Registry {
     /// Gives a type its driver. Instances that were unfit for the last one get another chance.
     fn seat(&mut self, kind: TypeId, driver: Box<dyn Driver>) {
         self.drivers.resize_with(self.drivers.len().max(kind.0 + 1), || None);
-        self.retire(kind, true);
+        self.retire(kind);
         self.drivers[kind.0] = Some(driver);
     }
 
@@ -94,12 +97,15 @@ impl Registry {
         let owner = Owner::Kit(name.clone());
         let faulted = self.faults.iter().any(|(kind, _)| *self.catalog.owner(*kind) == owner);
         let known = self.kits.get(&name).map(|record| (record.standing, record.reloads));
-        let previous = self.withdraw(&name, |_| true);
+        let previous = self.withdraw(&name);
         let fallback = previous.filter(|_| !faulted);
         let replaces = known.is_some_and(|(standing, _)| standing != Standing::Removed);
         let reloads = known.map_or(0, |(_, reloads)| reloads + u32::from(replaces));
         let manifest = self.seat_kit(kit);
-        self.kits.insert(name, KitRecord { manifest, standing: Standing::Running, reloads, fallback });
+        self.kits.insert(
+            name,
+            KitRecord { manifest, standing: Standing::Running, reloads, fallback, rolled_back: false },
+        );
         replaces
     }
 
@@ -112,47 +118,59 @@ impl Registry {
         kit.manifest
     }
 
-    /// Takes a kit's running build off its instances, and returns it. `save` chooses the types whose state is saved.
-    fn withdraw(&mut self, name: &str, save: impl Fn(TypeId) -> bool) -> Option<Kit> {
+    /// Takes a kit's running build off its instances, and returns it.
+    fn withdraw(&mut self, name: &str) -> Option<Kit> {
         let record = self.kits.get(name).filter(|record| record.standing == Standing::Running)?;
         let mut build = Kit { manifest: record.manifest.clone(), registrations: Vec::new() };
         for kind in self.catalog.of_owner(&Owner::Kit(name.to_owned())) {
             let declaration = self.catalog.declaration(kind).clone();
-            build
-                .registrations
-                .extend(self.retire(kind, save(kind)).map(|driver| Registration { declaration, driver }));
+            build.registrations.extend(self.retire(kind).map(|driver| Registration { declaration, driver }));
         }
         Some(build)
     }
 
     /// Benches a kit's types. They stay in the catalog, and their instances keep their state.
     pub fn remove_kit(&mut self, name: &str) {
-        self.withdraw(name, |_| true);
+        self.withdraw(name);
         if let Some(record) = self.kits.get_mut(name) {
             (record.standing, record.fallback) = (Standing::Removed, None);
         }
     }
 
+    pub(super) fn is_rolled_back(&self, kind: TypeId) -> bool {
+        matches!(self.catalog.owner(kind), Owner::Kit(name) if self.kits[name].rolled_back)
+    }
+
     /// Deals with the oldest fault: a kit goes back to its previous build if it can, and is otherwise benched.
     pub fn recover(&mut self) -> Option<Recovery> {
-        let (faulty, cause) = (!self.faults.is_empty()).then(|| self.faults.remove(0))?;
+        let (faulty, cause) = self.faults.first().cloned()?;
         let owner = self.catalog.owner(faulty).clone();
         let mut rolled_back = false;
         let outcome = match &owner {
-            Owner::BuiltIn => "it holds its pose",
+            Owner::BuiltIn => {
+                self.faults.remove(0);
+                "it holds its pose"
+            }
             Owner::Game => {
-                self.retire(faulty, false);
+                self.retire(faulty);
+                self.forget_state(faulty);
                 "it is benched until it is registered again"
             }
             Owner::Kit(name) => match self.kits[name].fallback.take() {
                 Some(fallback) => {
-                    self.withdraw(name, |_| false);
+                    self.withdraw(name);
                     self.kits[name].manifest = self.seat_kit(fallback);
-                    rolled_back = true;
+                    (self.kits[name].rolled_back, rolled_back) = (true, true);
                     "the kit has gone back to its previous build"
                 }
                 None => {
-                    self.withdraw(name, |kind| kind != faulty);
+                    // The state that a type was handed may be what it choked on, and would bench the next build too.
+                    for kind in self.catalog.of_owner(&owner) {
+                        if self.has_faulted(kind) {
+                            self.forget_state(kind);
+                        }
+                    }
+                    self.withdraw(name);
                     self.kits[name].standing = Standing::Benched;
                     "the kit is benched until a new build arrives"
                 }

@@ -9,9 +9,11 @@ use super::library::Session;
 use camkit_api::Hit;
 use camkit_api::abi::marshal::{Arena, read_text, slice};
 use camkit_api::abi::{Failure, HostTable, Job, RawScene, TypeDecl};
-use camkit_api::driver::{Driver, Scene, Services};
+use camkit_api::driver::{Driver, Scene, Services, describe_panic};
 use camkit_api::props::Value;
+use std::cell::OnceCell;
 use std::ffi::{c_char, c_void};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 pub struct ForeignDriver {
@@ -100,8 +102,8 @@ impl Driver for ForeignDriver {
     }
 
     fn update(&mut self, scene: &Scene, jobs: &mut [Job]) -> Result<(), String> {
-        let mut services = scene.host;
-        let host = HostTable { context: (&raw mut services).cast(), cast, log, extension };
+        let callbacks = Callbacks { services: scene.host, failure: OnceCell::new() };
+        let host = HostTable { context: (&raw const callbacks).cast_mut().cast(), cast, log, extension };
         let raw = RawScene {
             time: scene.time,
             dt: scene.dt,
@@ -129,7 +131,25 @@ impl Driver for ForeignDriver {
                 jobs.as_mut_ptr(),
                 jobs.len(),
             ))
-        }
+        }?;
+        callbacks.failure.into_inner().map_or(Ok(()), Err)
+    }
+}
+
+/// The context of one update's host table.
+struct Callbacks<'a> {
+    services: &'a dyn Services,
+    failure: OnceCell<String>,
+}
+
+impl Callbacks<'_> {
+    /// Runs the game's code for a kit. A panic that unwound into the kit would abort, so it fails the update instead.
+    fn serve<T>(&self, what: &str, call: impl FnOnce(&dyn Services) -> T) -> Option<T> {
+        catch_unwind(AssertUnwindSafe(|| call(self.services)))
+            .map_err(|panic| {
+                self.failure.set(format!("it called the game's {what}, and {}", describe_panic(&*panic)))
+            })
+            .ok()
     }
 }
 
@@ -142,8 +162,9 @@ unsafe extern "C" fn cast(
 ) -> u32 {
     // SAFETY: the context is the one that `update` made, and the kit passes valid pointers.
     unsafe {
-        (*context.cast::<&dyn Services>())
-            .cast(*from, *to, radius)
+        (*context.cast::<Callbacks>())
+            .serve("physics", |services| services.cast(*from, *to, radius))
+            .flatten()
             .map(|found| hit.write(found))
             .is_some()
             .into()
@@ -152,7 +173,7 @@ unsafe extern "C" fn cast(
 
 unsafe extern "C" fn log(context: *mut c_void, text: *const c_char) {
     // SAFETY: the context is the one that `update` made, and the kit passes text that ends in NUL.
-    unsafe { (*context.cast::<&dyn Services>()).log(&read_text(text)) }
+    unsafe { (*context.cast::<Callbacks>()).serve("log", |services| services.log(&read_text(text))) };
 }
 
 /// This host offers no extensions.

@@ -51,6 +51,8 @@ struct Plan {
     /// New kits and new builds.
     offers: Vec<(Found, Kit)>,
     rejections: Vec<Rejection>,
+    /// The builds that the config does not fit, and why.
+    waiting: Vec<(Found, Error)>,
 }
 
 impl Reconciler {
@@ -134,8 +136,18 @@ impl Reconciler {
         let loaded = snapshot.config.outcome.clone().map_err(|message| message.to_string())?;
         let (plan, fit) = self.plan(&loaded, manager.catalog(), snapshot);
         let Err(error) = fit else { return Ok((loaded, plan)) };
-        let mut message = loaded.explain(&error);
-        if error.path().last() == Some(&Key::from("type")) {
+        // Holding builds back did not help, so the error to show is the one with all of them in place.
+        let first = plan.waiting.first().map_or(&error, |(_, first)| first);
+        let mut message = loaded.explain(first);
+        if plan
+            .waiting
+            .iter()
+            .flat_map(|(found, _)| &found.build)
+            .any(|build| self.kits.contains_key(&build.name))
+        {
+            message += &format!("\nnote: that is with the newest kits; with those now running, {error}");
+        }
+        if first.path().last() == Some(&Key::from("type")) {
             let searched: Vec<_> = self.sources_of(&loaded).iter().map(|source| shorten(source)).collect();
             if !searched.is_empty() {
                 message += &format!("\nnote: kits are looked for in {}", searched.join(", "));
@@ -155,13 +167,15 @@ impl Reconciler {
     /// fitting waits.
     fn plan(&self, loaded: &Loaded, catalog: &Catalog, snapshot: &Snapshot) -> (Plan, Result<(), Error>) {
         let mut plan = self.choose_files(&self.sources_of(loaded), snapshot);
+        // After a fault an earlier build stands in for the one that was accepted. A config may be written for either.
+        let accepted = with_builds(catalog, self.kits.values().flatten());
         loop {
             let fit_without = |skipped: Option<usize>| {
                 let offers = plan.offers.iter().enumerate().filter(|(index, _)| Some(*index) != skipped);
-                let builds = offers.flat_map(|(_, (found, _))| &found.build);
-                loaded.config.fit(&builds.fold(catalog.clone(), |catalog, build| {
-                    catalog.with_kit(&build.name, &build.declarations)
-                }))
+                let fit = |catalog| {
+                    loaded.config.fit(&with_builds(catalog, offers.clone().map(|(_, (found, _))| found)))
+                };
+                fit(&accepted).or_else(|error| fit(catalog).map_err(|_| error))
             };
             let Err(error) = fit_without(None) else { return (plan, Ok(())) };
             let to_blame = |index: &usize| {
@@ -170,20 +184,25 @@ impl Reconciler {
             let Some(culprit) = (0..plan.offers.len()).find(to_blame) else { return (plan, Err(error)) };
 
             let (found, kit) = plan.offers.remove(culprit);
-            let cause = format!("this build waits for a config that fits it: {}", loaded.explain(&error));
-            plan.rejections.push(Rejection::of(&found, &cause));
+            plan.waiting.push((found, error));
             self.keep_as_is(&kit.manifest.name, &mut plan);
         }
     }
 
-    /// Settles which file each kit comes from. A running kit's file keeps its name; other names go in file-name order.
+    /// Settles which file each kit comes from. A running kit's file keeps its name. Other names go to the libraries
+    /// that were asked for singly, and then in file-name order.
     fn choose_files(&self, sources: &[PathBuf], snapshot: &Snapshot) -> Plan {
         let mut plan = Plan::default();
-        let files: Vec<_> =
+        let mut files: Vec<_> =
             snapshot.libraries.iter().filter(|found| sources.contains(&found.source)).collect();
+        files.sort_by_key(|found| found.source != found.path);
+        // The snapshot may have been taken before the config that names a folder was applied.
+        let was_missed =
+            |from: &Found| sources.contains(&from.source) && !snapshot.kit_sources.contains(&from.source);
         for (name, from) in &self.kits {
             let now = from.as_ref().map(|from| files.iter().find(|found| found.path == from.path));
             match now.map(|found| found.map(|found| (found, &found.build))) {
+                Some(None) if from.as_ref().is_some_and(was_missed) => self.keep_as_is(name, &mut plan),
                 Some(None) => {}
                 Some(Some((found, Ok(build)))) if build.name == *name => {
                     self.take_file(found, name, &mut plan)
@@ -206,6 +225,7 @@ impl Reconciler {
                 }
             }
         }
+        plan.offers.sort_by(|(a, _), (b, _)| a.path.file_name().cmp(&b.path.file_name()));
         plan
     }
 
@@ -230,7 +250,12 @@ impl Reconciler {
         };
     }
 
-    fn apply(&mut self, manager: &mut Manager, config: Option<Arc<Loaded>>, plan: Plan) {
+    fn apply(&mut self, manager: &mut Manager, config: Option<Arc<Loaded>>, mut plan: Plan) {
+        for (found, error) in &plan.waiting {
+            let cause = config.as_ref().unwrap_or(&self.running).explain(error);
+            plan.rejections
+                .push(Rejection::of(found, &format!("this build waits for a config that fits it: {cause}")));
+        }
         for rejection in plan.rejections.iter().filter(|rejection| !self.rejections.contains(rejection)) {
             manager.announce(Event::kit_rejected(rejection.kit.clone(), rejection.message.clone()));
         }
@@ -249,6 +274,12 @@ impl Reconciler {
             manager.apply(Reload { config: config.map(|loaded| loaded.config.clone()), kits, removed_kits });
         }
     }
+}
+
+/// The catalog as it would be with these files' builds in place.
+fn with_builds<'a>(catalog: &Catalog, files: impl Iterator<Item = &'a Found>) -> Catalog {
+    let builds = files.flat_map(|found| &found.build);
+    builds.fold(catalog.clone(), |catalog, build| catalog.with_kit(&build.name, &build.declarations))
 }
 
 /// The camera, stage, mover or arbiter that an error of fit is about.

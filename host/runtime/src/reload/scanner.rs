@@ -105,11 +105,8 @@ impl Scanner {
     fn examine(&self, source: &Path, path: PathBuf, thorough: bool) -> Option<Found> {
         let file = fs::metadata(&path).ok().filter(fs::Metadata::is_file)?;
         let (source, fingerprint) = (source.to_owned(), Fingerprint::of(&file));
-        if let Some(known) = self
-            .libraries
-            .iter()
-            .find(|known| known.path == path && known.fingerprint == fingerprint && !thorough)
-        {
+        let is_untouched = |known: &Found| known.path == path && known.fingerprint == fingerprint;
+        if let Some(known) = self.libraries.iter().find(|known| is_untouched(known) && !thorough) {
             return Some(Found { source, ..known.clone() });
         }
         let bytes = if file.len() > MAX_LIBRARY_BYTES {
@@ -118,7 +115,9 @@ impl Scanner {
             fs::read(&path).map_err(|error| format!("it cannot be read: {error}"))
         };
         let hash = bytes.as_ref().ok().map(|bytes| blake3::hash(bytes));
-        let build = bytes.and_then(|bytes| match self.libraries.iter().find(|known| known.hash == hash) {
+        // A refusal may be down to the moment, such as a full disk, so writing the same bytes again is a new try.
+        let still_holds = |known: &&Found| known.hash == hash && (known.build.is_ok() || is_untouched(known));
+        let build = bytes.and_then(|bytes| match self.libraries.iter().find(still_holds) {
             Some(known) => known.build.clone(),
             None => self.loader.load(path.file_name().unwrap_or_default(), &bytes).map(Arc::new),
         });

@@ -66,6 +66,8 @@ pub struct Scene<'a> {
     pub members: &'a [Member],
     pub tracks: &'a [TrackSpan],
     pub samples: &'a [TrackSample],
+    /// Changes whenever the tracks do. It does not cross the ABI.
+    pub tracks_revision: u64,
     pub inputs: &'a [Input],
     pub buttons: &'a [Button],
     pub candidates: &'a [Candidate],

@@ -51,6 +51,9 @@ mod pool;
 mod pose;
 pub mod props;
 mod roles;
+#[cfg(feature = "sources")]
+#[doc(hidden)]
+pub mod sources;
 mod step;
 mod track;
 
@@ -72,6 +75,9 @@ pub mod prelude {
         Arbiter, Ballot, Boom, Camera, CameraRef, Damped, Kit, Lens, Mover, Orbit, Phase, Placement, Pose,
         Props, Stage, Step, Target, TargetRef, Track, TrackPosition, TrackRef, angle, export_kit,
     };
+    // The derive names this crate, which a game may know only as `camkit::api`.
+    #[doc(hidden)]
+    pub use crate as camkit_api;
     pub use glam::{DQuat, DVec2, DVec3};
     pub use serde::{Deserialize, Serialize};
 }

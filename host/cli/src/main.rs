@@ -1,8 +1,9 @@
 //! The `camkit` command.
 
-mod cargo;
+mod build;
 mod check;
 mod headless;
+mod kit;
 mod mcp;
 mod play;
 mod project;
@@ -43,11 +44,20 @@ enum Command {
     New(project::New),
     /// Print the config's JSON Schema, with the kits' props
     Schema(project::Schema),
+    /// Write, check and install kits
+    #[command(subcommand)]
+    Kit(kit::Kit),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
     /// Load a library and exit, for a host that does not trust it yet
     #[command(hide = true)]
     Probe { library: PathBuf },
+    /// Run a library for a host that isolates it
+    #[command(hide = true)]
+    HostKit { library: PathBuf },
+    /// Run one check of one registration, for `kit check`
+    #[command(hide = true)]
+    Trial { library: PathBuf, registration: usize, check: String },
 }
 
 /// The flags of every command that takes a config.
@@ -60,6 +70,9 @@ struct KitArgs {
 
 impl KitArgs {
     fn options(&self) -> Options {
+        for folder in self.folders.iter().filter(|folder| !folder.exists()) {
+            eprintln!("warning: the kit folder {} does not exist", folder.display());
+        }
         self.folders.iter().fold(Options::default().probe_with_this_program(), Options::kits)
     }
 }
@@ -103,6 +116,11 @@ fn run(command: Command) -> Result<()> {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "camkit", &mut script);
             Ok(io::stdout().write_all(&script)?)
+        }
+        Command::Kit(kit) => kit.run(),
+        Command::HostKit { library } => Ok(camkit::host_kit(&library, serve::take_stdout()?)?),
+        Command::Trial { library, registration, check } => {
+            Ok(camkit::validate::trial_here(&library, registration, &check)?)
         }
         Command::Probe { library } => Ok(camkit::probe_here(&library)?),
     }

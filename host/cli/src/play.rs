@@ -1,11 +1,11 @@
 //! `camkit play`.
 
-use crate::cargo::build_kit;
+use crate::build::{Purpose, build, rebuild_on_save};
 use crate::project::STARTER;
 use crate::remote::{Camera, SocketArgs};
 use crate::{RunArgs, headless};
 use anyhow::Result;
-use camkit_viewer::{Autopilot, Played};
+use camkit_viewer::{Autopilot, Notices, Played};
 use clap::{Args, Subcommand};
 use std::path::PathBuf;
 
@@ -29,7 +29,7 @@ pub struct Play {
     /// Stop after this much play
     #[arg(long, value_name = "N", value_parser = parse_seconds)]
     seconds: Option<f64>,
-    /// Build the kit in this folder with Cargo, and load it
+    /// Build the kit in this folder and load it, now and at each save
     #[arg(long, value_name = "KIT_DIR")]
     build: Vec<PathBuf>,
     #[command(flatten)]
@@ -56,13 +56,18 @@ impl Play {
         if let Some(Remote::Camera(camera)) = self.remote {
             return camera.run(&self.socket);
         }
-        let libraries = self.build.iter().map(|folder| build_kit(folder)).collect::<Result<Vec<_>>>()?;
+        let libraries =
+            self.build.iter().map(|folder| build(folder, Purpose::Play)).collect::<Result<Vec<_>>>()?;
         let mut host = self.run.host(&libraries);
         match &self.config {
             Some(config) => host.load(config),
             None => host.load_str(STARTER),
         }?;
         host.start()?;
+        let notices = Notices::default();
+        for folder in self.build.iter().filter(|_| !self.run.no_watch) {
+            rebuild_on_save(folder, notices.clone())?;
+        }
         let socket = host.listen(self.socket.path.as_deref())?;
         tracing::info!("Listening on {}", socket.display());
         if self.headless {
@@ -73,7 +78,7 @@ impl Play {
             .config
             .as_ref()
             .map_or("camkit".to_owned(), |config| format!("camkit: {}", config.display()));
-        match camkit_viewer::play(&mut host, &title, self.seconds) {
+        match camkit_viewer::play(&mut host, &title, self.seconds, notices) {
             Ok(Played { frames, seconds }) => {
                 tracing::info!(
                     "Drew {frames} frames in {seconds:.1} s: {:.0} a second",

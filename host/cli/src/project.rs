@@ -6,7 +6,7 @@ use camkit::{Host, Options};
 use clap::Args;
 use std::fs;
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// The starter project's config, which is also what `camkit play` runs when it is given none.
 pub const STARTER: &str = include_str!("starter.toml");
@@ -24,25 +24,33 @@ pub struct New {
 impl New {
     pub fn run(self) -> Result<()> {
         let schema = format!("{:#}\n", Host::new(Options::default()).config_schema());
-        let files = [(self.folder.join(CONFIG), STARTER), (self.folder.join(SCHEMA), &schema)];
-        for (path, _) in &files {
-            ensure!(
-                path.symlink_metadata().is_err(),
-                "{} already exists, so nothing was written",
-                path.display()
-            );
-        }
-        let kits = self.folder.join("kits");
+        write_new_files(&self.folder, &[(CONFIG.into(), STARTER.to_owned()), (SCHEMA.into(), schema)])?;
+        let (kits, config) = (self.folder.join("kits"), self.folder.join(CONFIG));
         fs::create_dir_all(&kits).with_context(|| format!("cannot make {}", kits.display()))?;
-        for (path, contents) in &files {
-            fs::write(path, contents).with_context(|| format!("cannot write {}", path.display()))?;
-        }
         Ok(writeln!(
             io::stdout(),
             "Wrote {}. Give it to `camkit play`, and edit it while it runs.",
-            files[0].0.display()
+            config.display()
         )?)
     }
+}
+
+/// Writes files under a folder, or none at all if any of them exists.
+pub fn write_new_files(folder: &Path, files: &[(PathBuf, String)]) -> Result<()> {
+    let files = files.iter().map(|(path, contents)| (folder.join(path), contents));
+    for (path, _) in files.clone() {
+        ensure!(
+            path.symlink_metadata().is_err(),
+            "{} already exists, so nothing was written",
+            path.display()
+        );
+    }
+    for (path, contents) in files {
+        let written =
+            fs::create_dir_all(path.parent().unwrap_or(folder)).and_then(|()| fs::write(&path, contents));
+        written.with_context(|| format!("cannot write {}", path.display()))?;
+    }
+    Ok(())
 }
 
 #[derive(Args)]

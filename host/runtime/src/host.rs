@@ -3,10 +3,12 @@
 use crate::config::Root;
 use crate::control::Server;
 use crate::kits::Loader;
+use crate::kits::isolate::Deadline;
 use crate::kits::probe::Prober;
 use crate::reload::{Reconciler, Scanner, Snapshot, Watcher, lock};
 use camkit_api::Kit;
 use camkit_core::{Error, Event, Frame, Hosting, Manager, Physics, Reload, Result};
+use std::collections::BTreeMap;
 use std::ops::{Deref, DerefMut};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
@@ -31,7 +33,8 @@ impl Options {
         Self { no_watch: !watch, ..self }
     }
 
-    /// Names a `camkit` binary, in which each library is tried before it is loaded here. Without one, a library
+    /// Names a `camkit` binary of this version, in which each library is tried before it is loaded here, and in
+    /// which isolated kits run. Without one, a library
     /// that crashes as it loads takes the game with it.
     pub fn prober(self, camkit: impl Into<PathBuf>) -> Self {
         Self { prober: Some(Prober::Program(camkit.into())), ..self }
@@ -56,6 +59,9 @@ pub struct Host {
     watcher: Option<Watcher>,
     wants_watcher: bool,
     control: Option<Server>,
+    deadline: Arc<Deadline>,
+    /// Each kit's last fault, until another build of it loads.
+    faults: BTreeMap<String, String>,
     /// How many of the pending events are in the log.
     logged: usize,
 }
@@ -72,8 +78,9 @@ impl Host {
     /// A host in its lobby, with no config. [Register](Manager::register) the game's types, [load](Self::load) a
     /// config, and then [start](Manager::start).
     pub fn new(options: Options) -> Self {
-        let loader = Loader { prober: options.prober, ..Loader::default() };
-        let reconciler = Reconciler::new(options.kit_sources, loader.unload.clone());
+        let loader = Loader::new(options.prober);
+        let deadline = loader.deadline.clone();
+        let reconciler = Reconciler::new(options.kit_sources, loader.clone());
         let scanner = Arc::new(Mutex::new(Scanner::new(loader, reconciler.running_sources())));
         Self {
             manager: Manager::empty(),
@@ -81,6 +88,8 @@ impl Host {
             scanner,
             watcher: None,
             control: None,
+            deadline,
+            faults: BTreeMap::new(),
             wants_watcher: !options.no_watch,
             logged: 0,
         }
@@ -188,12 +197,18 @@ impl Host {
         self.reconciler.config_error()
     }
 
+    /// What is wrong with the kits now: why each refused library was, and each fault that no new build has followed.
+    pub fn kit_problems(&self) -> impl Iterator<Item = &str> {
+        self.reconciler.rejections().chain(self.faults.values().map(String::as_str))
+    }
+
     pub(crate) fn run(&mut self, dt: f64, steps: u32, physics: Option<&dyn Physics>) -> Result<&Frame> {
         self.apply_finished_reloads();
         for request in self.control.as_ref().map(Server::take_requests).unwrap_or_default() {
             crate::protocol::answer_client(self, request);
         }
         for _ in 0..steps {
+            self.deadline.begin_step();
             self.manager.advance(dt, physics)?;
         }
         self.log_events();
@@ -222,7 +237,18 @@ impl Host {
 
     pub(crate) fn log_events(&mut self) {
         let events = self.manager.pending_events();
-        events[self.logged.min(events.len())..].iter().for_each(crate::log::log);
+        for event in &events[self.logged.min(events.len())..] {
+            crate::log::log(event);
+            match event {
+                Event::KitFault { kit, message, .. } => {
+                    drop(self.faults.insert(kit.clone(), format!("in `{kit}`, {message}")))
+                }
+                Event::KitReloaded { kit, .. } | Event::KitRemoved { kit, .. } => {
+                    drop(self.faults.remove(kit))
+                }
+                _ => {}
+            }
+        }
         self.logged = events.len();
     }
 }

@@ -29,6 +29,9 @@ mod log;
 mod platform;
 pub mod protocol;
 mod reload;
+#[doc(hidden)]
+#[allow(missing_docs, reason = "it serves the camkit command alone")]
+pub mod validate;
 
 pub use camkit_api::{self as api, Hit, Kit, Registration};
 pub use camkit_core::config::MemberDef as Member;
@@ -39,4 +42,4 @@ pub use camkit_core::{
 pub use control::{CallError, Client};
 pub use host::{Host, Options};
 #[doc(hidden)]
-pub use kits::probe::{Prober, probe_here};
+pub use kits::{isolate::host_kit, libraries_in, probe::probe_here};

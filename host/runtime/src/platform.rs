@@ -147,3 +147,50 @@ mod sockets {
         options
     }
 }
+
+pub use processes::*;
+
+#[cfg(unix)]
+mod processes {
+    use std::io;
+    use std::os::fd::OwnedFd;
+    use std::process::Stdio;
+
+    /// A two-way link to a child, with time limits.
+    pub type Channel = std::os::unix::net::UnixStream;
+
+    /// The parent's end of a link, and the child's.
+    pub fn channel() -> io::Result<(Channel, Stdio)> {
+        Channel::pair().map(|(ours, theirs)| (ours, OwnedFd::from(theirs).into()))
+    }
+
+    /// Ends this process at once. An orderly exit would wait for a library that is stuck while loading.
+    pub(super) fn vanish() {
+        rustix::process::kill_process(rustix::process::getpid(), rustix::process::Signal::KILL).ok();
+    }
+}
+
+#[cfg(not(unix))]
+mod processes {
+    use std::io;
+
+    /// It is never made: it stands in for a socket that has the same methods.
+    pub type Channel = std::net::TcpStream;
+
+    pub fn channel() -> io::Result<(Channel, std::process::Stdio)> {
+        Err(io::Error::other("isolation needs a Unix system"))
+    }
+
+    pub(super) fn vanish() {
+        std::process::abort()
+    }
+}
+
+/// Ends this process when its parent does, whatever its other threads are doing. The parent holds the other end of
+/// its stdin and never writes there, so that ends only with the parent, even one that was killed.
+pub fn die_with_parent() {
+    std::thread::spawn(|| {
+        std::io::copy(&mut std::io::stdin(), &mut std::io::sink()).ok();
+        processes::vanish();
+    });
+}

@@ -1,11 +1,13 @@
 //! The window and the screenshots of the `camkit` command. It uses only what `camkit` offers to any game.
 
 mod autopilot;
+mod notices;
 mod render;
 mod shot;
 mod window;
 mod world;
 
 pub use autopilot::Autopilot;
+pub use notices::Notices;
 pub use shot::screenshot;
 pub use window::{Played, play};

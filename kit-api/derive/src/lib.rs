@@ -18,6 +18,14 @@ pub fn derive_props(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     expanded.unwrap_or_else(Error::into_compile_error).into()
 }
 
+/// This file's text, which `camkit kit new` copies into a new kit.
+#[doc(hidden)]
+#[proc_macro]
+pub fn own_source(_: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    let source = include_str!("lib.rs");
+    quote!(#source).into()
+}
+
 fn record(name: &Ident, fields: &Fields) -> syn::Result<TokenStream> {
     let declarations = fields.iter().map(declaration).collect::<syn::Result<Vec<_>>>()?;
     let members = fields.members();

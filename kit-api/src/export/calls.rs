@@ -98,6 +98,7 @@ unsafe extern "C" fn update(
             members: slice(raw.members, raw.member_count),
             tracks: slice(raw.tracks, raw.track_count),
             samples: slice(raw.samples, raw.sample_count),
+            tracks_revision: 0,
             inputs: slice(raw.inputs, raw.input_count),
             buttons: slice(raw.buttons, raw.button_count),
             candidates: slice(raw.candidates, raw.candidate_count),

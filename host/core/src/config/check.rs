@@ -9,6 +9,7 @@ const MAX_DEPTH: usize = 64;
 
 impl Config {
     pub(super) fn check(&self) -> Result<()> {
+        self.kits.check().at("kits")?;
         self.check_manager().at("manager")?;
         for (name, rig) in &self.rigs {
             self.check_rig(name, rig).at(name).at("rigs")?;

@@ -5,6 +5,7 @@
 mod camera;
 mod check;
 mod fit;
+mod kits;
 mod scenery;
 pub(crate) mod schema;
 mod warnings;
@@ -12,6 +13,7 @@ mod world;
 
 pub use crate::blend::{Curve, Shape};
 pub use camera::{CameraDef, LensDef, Scope};
+pub use kits::{Isolate, KitsDef};
 pub use world::{MemberDef, TargetDef, TrackDef, TriggerDef, Volume, WorldDef, ZoneDef};
 
 use crate::json::{self, Table};
@@ -34,13 +36,6 @@ pub struct Config {
     pub level: LevelDef,
     pub blends: Vec<BlendDef>,
     pub world: WorldDef,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct KitsDef {
-    pub folders: Option<Vec<String>>,
-    pub unload: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]

@@ -71,6 +71,12 @@ pub(crate) fn schema(catalog: &Catalog) -> Value {
     let kits = [
         ("folders", list(text()), "Where kits are, relative to this file. The default is `kits`."),
         ("unload", flag(false), "Unload a kit's retired builds."),
+        (
+            "isolate",
+            json!({ "anyOf": [flag(false), list(text())] }),
+            "Run every kit, or those named, in a process of its own.",
+        ),
+        ("deadline", at_least(0.001), "The most seconds that a step waits for an isolated kit."),
     ];
     let level = [
         ("cores", named(table(&[], [])), "Cores in the level, by name."),

@@ -2,6 +2,7 @@
 
 use super::Manager;
 use crate::camera::Jolt;
+use crate::config::BlendDef;
 use crate::json::Table;
 use crate::registry::{Disposer, Owner, Recovery, props};
 use crate::{Event, Result};
@@ -9,6 +10,9 @@ use camkit_api::driver::Role;
 use camkit_api::{Registration, abi};
 use serde::Serialize;
 use std::collections::BTreeSet;
+
+/// Seconds.
+const FRESH_START_BLEND: f64 = 0.3;
 
 /// A camera type that can be picked.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -77,8 +81,25 @@ impl Manager {
                 rigs.extend(self.tree.find_stamp(id).map(|(_, stamp)| stamp.channel));
             }
         }
+        self.soften_fresh_starts();
         self.channels.mark_all_stale();
         rigs
+    }
+
+    /// A camera that has lost its state may be somewhere else, so each view that it is in blends from where it was.
+    fn soften_fresh_starts(&mut self) {
+        let fresh: BTreeSet<_> = self.registry.take_fresh_starts().into_iter().collect();
+        let is_fresh = |id| {
+            self.cameras
+                .get(id)
+                .is_some_and(|camera| camera.instances().any(|instance| fresh.contains(&instance)))
+        };
+        for core in self.cores.values_mut().filter(|core| core.mix.cameras().any(is_fresh)) {
+            if let Some(drawn) = core.drawn {
+                core.mix.cut_to(None);
+                core.mix.blend_to(drawn, &BlendDef { seconds: FRESH_START_BLEND, ..BlendDef::default() });
+            }
+        }
     }
 
     /// Deals with the faults that have been caught. Returns whether any code was benched or replaced.

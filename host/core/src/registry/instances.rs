@@ -175,6 +175,7 @@ impl Registry {
         {
             let Declaration { name, role, .. } = self.declaration(id);
             self.warnings.push(format!("a `{name}` {} starts afresh: {cause}", role.noun()));
+            self.fresh_starts.push(id);
         }
         // If this build faults, the last one takes this state back.
         self.instances[id].saved = Some(saved);

@@ -29,6 +29,8 @@ pub struct Registry {
     /// Faults that have not been dealt with yet.
     faults: Vec<(TypeId, String)>,
     warnings: Vec<String>,
+    /// Instances whose state their new code could not take.
+    fresh_starts: Vec<InstanceId>,
 }
 
 impl Registry {
@@ -46,6 +48,10 @@ impl Registry {
 
     pub fn declaration(&self, instance: InstanceId) -> &Declaration {
         self.catalog.declaration(self.type_of(instance))
+    }
+
+    pub fn take_fresh_starts(&mut self) -> Vec<InstanceId> {
+        std::mem::take(&mut self.fresh_starts)
     }
 
     pub fn take_warnings(&mut self) -> Vec<String> {

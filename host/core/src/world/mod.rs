@@ -45,6 +45,7 @@ impl World {
             members: self.groups.members(),
             tracks: self.tracks.spans(),
             samples: self.tracks.samples(),
+            tracks_revision: self.tracks.revision,
             inputs: self.inputs.current(),
             buttons: self.inputs.buttons(),
             candidates: &[],

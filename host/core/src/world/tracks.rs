@@ -12,6 +12,7 @@ pub struct Tracks {
     names: IndexSet<String>,
     spans: Vec<TrackSpan>,
     samples: Vec<TrackSample>,
+    pub revision: u64,
 }
 
 impl Tracks {
@@ -49,6 +50,7 @@ impl Tracks {
         self.names.extend(defs.keys().cloned());
         self.spans = vec![TrackSpan::default(); self.names.len()];
         self.samples.clear();
+        self.revision += 1;
         for (name, def) in defs {
             let (id, samples) = (
                 self.refer(name),

@@ -21,7 +21,7 @@ pub struct Library {
     code: Option<libloading::Library>,
     unload: Arc<AtomicBool>,
     /// The private copy, on systems that cannot delete it while it is loaded.
-    _folder: Option<TempDir>,
+    _folder: Option<Arc<TempDir>>,
 }
 
 // SAFETY: the entry is constant, and the ABI lets a kit be called from any thread. Calls never overlap: the
@@ -61,7 +61,11 @@ impl Drop for Session {
 
 impl Library {
     /// Loads a library that the user has chosen to trust, and checks its entry.
-    pub fn load(path: &Path, folder: Option<TempDir>, unload: Arc<AtomicBool>) -> Result<Arc<Self>, String> {
+    pub fn load(
+        path: &Path,
+        folder: Option<Arc<TempDir>>,
+        unload: Arc<AtomicBool>,
+    ) -> Result<Arc<Self>, String> {
         let explain =
             |error: libloading::Error| format!("it cannot be loaded: {}", error.source().unwrap_or(&error));
         // SAFETY: a kit is code that the user asked to run. It is a private copy, so nothing overwrites it.

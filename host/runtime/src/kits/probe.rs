@@ -2,7 +2,7 @@
 //! child with it. This is no sandbox: the child runs with the host's rights.
 
 use super::Build;
-use super::library::Library;
+use crate::platform;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Duration;
@@ -10,10 +10,8 @@ use std::{fs, io};
 use wait_timeout::ChildExt;
 
 const TIME_LIMIT: Duration = Duration::from_secs(5);
-/// A constructor can call `exit(0)`, so success is this verdict and not the exit status.
-const PASSED: &str = "passed";
 
-/// A program that runs [`probe_here`] when given `probe LIBRARY`.
+/// The `camkit` program, whose hidden commands do a host's work in a child process.
 #[derive(Clone, Debug)]
 pub enum Prober {
     /// The running program, which is `camkit` itself.
@@ -22,46 +20,62 @@ pub enum Prober {
     Program(PathBuf),
 }
 
-fn verdict_path(library: &Path) -> PathBuf {
-    library.with_added_extension("verdict")
+/// A constructor can call `exit(0)`, so a child answers in a file beside the library, and not by its exit status.
+fn answer_path(library: &Path) -> PathBuf {
+    library.with_added_extension("answer")
 }
 
-/// The child's side: loads a library, and writes the verdict beside it.
+/// The child's side of [`Prober::ask`].
+pub fn answer(library: &Path, text: &str) -> io::Result<()> {
+    fs::write(answer_path(library), text)
+}
+
+/// The child's side of a probe: loads a library, and answers with its kit's name or with why it is refused.
 pub fn probe_here(library: &Path) -> io::Result<()> {
-    let outcome = Library::load(library, None, Default::default()).and_then(Build::new);
-    fs::write(verdict_path(library), outcome.err().as_deref().unwrap_or(PASSED))
+    platform::die_with_parent();
+    answer(library, &serde_json::to_string(&Build::load_here(library).map(|build| build.name))?)
 }
 
 impl Prober {
-    pub(super) fn probe(&self, library: &Path) -> Result<(), String> {
-        let status = self.run(library).map_err(|error| format!("it could not be probed: {error}"))?;
-        match (status, fs::read_to_string(verdict_path(library))) {
-            (None, _) => {
-                Err(format!("it hung while loading, for more than {} seconds", TIME_LIMIT.as_secs()))
-            }
-            (Some(status), Ok(verdict)) if status.success() && verdict == PASSED => Ok(()),
-            (_, Ok(cause)) if cause != PASSED => Err(cause),
-            (Some(status), _) => Err(format!("it crashed or exited while loading ({status})")),
-        }
+    /// Returns the kit's name.
+    pub(super) fn probe(&self, library: &Path) -> Result<String, String> {
+        let unable = |error| format!("it could not be probed: {error}");
+        let answer = self.ask("probe", library, &[], TIME_LIMIT).map_err(unable)?;
+        serde_json::from_str(&answer.map_err(|mishap| format!("while loading, it {mishap}"))?)
+            .map_err(|error| unable(error.into()))?
     }
 
-    fn run(&self, library: &Path) -> io::Result<Option<std::process::ExitStatus>> {
+    /// A child that ends when its stdin does, so whoever starts it must keep that open.
+    pub(super) fn command(&self, verb: &str, library: &Path) -> io::Result<Command> {
         let mut command = Command::new(match self {
-            Self::ThisProgram => crate::platform::own_program()?,
+            Self::ThisProgram => platform::own_program()?,
             Self::Program(path) => path.clone(),
         });
-        let mut child = command
-            .arg("probe")
-            .arg(library)
-            .stdin(Stdio::null())
-            .stdout(Stdio::null())
-            .stderr(Stdio::null())
-            .spawn()?;
-        let status = child.wait_timeout(TIME_LIMIT)?;
+        command.arg(verb).arg(library).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+        Ok(command)
+    }
+
+    /// Runs a child to its end, and returns its answer or what befell it.
+    pub(crate) fn ask(
+        &self,
+        verb: &str,
+        library: &Path,
+        args: &[&str],
+        limit: Duration,
+    ) -> io::Result<Result<String, String>> {
+        let mut child = self.command(verb, library)?.args(args).spawn()?;
+        let _lifeline = child.stdin.take();
+        let status = child.wait_timeout(limit)?;
         if status.is_none() {
             child.kill()?;
             child.wait()?;
         }
-        Ok(status)
+        let answer = fs::read_to_string(answer_path(library));
+        fs::remove_file(answer_path(library)).ok();
+        Ok(match (status, answer) {
+            (None, _) => Err(format!("hung for more than {} seconds", limit.as_secs())),
+            (Some(status), Ok(answer)) if status.success() => Ok(answer),
+            (Some(status), _) => Err(format!("crashed or exited ({status})")),
+        })
     }
 }

@@ -3,11 +3,11 @@
 use super::scanner::Found;
 use super::{Snapshot, lock};
 use crate::config::{Loaded, Reading, changes, shorten};
+use crate::kits::Loader;
 use camkit_api::Kit;
 use camkit_core::{Catalog, Error, Event, Hosting, Key, Manager, Reload};
 use indexmap::IndexMap;
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
 /// The most lines of an edit that the log shows.
@@ -18,7 +18,7 @@ pub struct Reconciler {
     /// The host's own kit sources, which every config has.
     extra_sources: Vec<PathBuf>,
     running_sources: Arc<Mutex<Vec<PathBuf>>>,
-    unload: Arc<AtomicBool>,
+    loader: Loader,
     running: Arc<Loaded>,
     /// The file that each kit came from. A kit that is linked in has none.
     kits: IndexMap<String, Option<Found>>,
@@ -56,11 +56,11 @@ struct Plan {
 }
 
 impl Reconciler {
-    pub fn new(extra_sources: Vec<PathBuf>, unload: Arc<AtomicBool>) -> Self {
+    pub fn new(extra_sources: Vec<PathBuf>, loader: Loader) -> Self {
         Self {
             running_sources: Arc::new(Mutex::new(extra_sources.clone())),
             extra_sources,
-            unload,
+            loader,
             ..Self::default()
         }
     }
@@ -77,6 +77,11 @@ impl Reconciler {
     /// Why the config on disk is not the one that is running.
     pub fn config_error(&self) -> Option<&str> {
         self.config_error.as_ref().map(|(_, message)| message.as_str())
+    }
+
+    /// Why each library that is not running was refused.
+    pub fn rejections(&self) -> impl Iterator<Item = &str> {
+        self.rejections.iter().map(|rejection| rejection.message.as_str())
     }
 
     /// Reserves a name for a kit that is linked in, unless a kit has it.
@@ -167,6 +172,13 @@ impl Reconciler {
     /// fitting waits.
     fn plan(&self, loaded: &Loaded, catalog: &Catalog, snapshot: &Snapshot) -> (Plan, Result<(), Error>) {
         let mut plan = self.choose_files(&self.sources_of(loaded), snapshot);
+        // A build that was loaded for another `kits.isolate` belongs to an edit that has been refused.
+        let is_misplaced = |(found, kit): &mut (Found, Kit)| {
+            found.is_isolated() != loaded.config.kits.isolate.covers(&kit.manifest.name)
+        };
+        for (_, kit) in plan.offers.extract_if(.., is_misplaced).collect::<Vec<_>>() {
+            self.keep_as_is(&kit.manifest.name, &mut plan);
+        }
         // After a fault an earlier build stands in for the one that was accepted. A config may be written for either.
         let accepted = with_builds(catalog, self.kits.values().flatten());
         loop {
@@ -231,8 +243,11 @@ impl Reconciler {
 
     fn take_file(&self, found: &Found, name: &str, plan: &mut Plan) {
         plan.kits.insert(name.to_owned(), Some(found.clone()));
-        let unchanged =
-            self.kits.get(name).and_then(Option::as_ref).is_some_and(|from| from.hash == found.hash);
+        let unchanged = self
+            .kits
+            .get(name)
+            .and_then(Option::as_ref)
+            .is_some_and(|from| from.hash == found.hash && from.is_isolated() == found.is_isolated());
         match found.build.iter().find(|_| !unchanged).map(|build| build.open()) {
             None => {}
             Some(Ok(kit)) => plan.offers.push((found.clone(), kit)),
@@ -262,7 +277,7 @@ impl Reconciler {
         self.rejections = plan.rejections;
         if let Some(loaded) = &config {
             *lock(&self.running_sources) = self.sources_of(loaded);
-            self.unload.store(loaded.config.kits.unload, Ordering::Relaxed);
+            self.loader.follow(&loaded.config.kits);
             (self.running, self.config_error) = (loaded.clone(), None);
         }
 

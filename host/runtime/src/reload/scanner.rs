@@ -2,14 +2,13 @@
 
 use super::lock;
 use crate::config::{Reading, Root};
-use crate::kits::{Build, Loader};
-use crate::platform::{Fingerprint, is_library_name};
+use crate::kits::{Build, Loader, libraries_in, read_library};
+use crate::platform::Fingerprint;
+use camkit_core::config::Isolate;
 use indexmap::IndexSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
-
-const MAX_LIBRARY_BYTES: u64 = 1 << 30;
 
 /// The files at one moment.
 #[derive(Clone)]
@@ -35,6 +34,12 @@ pub struct Found {
     fingerprint: Fingerprint,
 }
 
+impl Found {
+    pub fn is_isolated(&self) -> bool {
+        self.build.as_ref().is_ok_and(|build| build.is_isolated())
+    }
+}
+
 impl Snapshot {
     /// Whether something has broken or vanished since `earlier`, as it briefly does during a save or a build.
     pub fn is_worse_than(&self, earlier: &Self) -> bool {
@@ -56,6 +61,8 @@ pub struct Scanner {
     /// since that edit may be refused.
     running_sources: Arc<Mutex<Vec<PathBuf>>>,
     loader: Loader,
+    /// As the last config that could be read has it.
+    isolate: Isolate,
     config: Option<Reading>,
     libraries: Vec<Found>,
     serial: u64,
@@ -67,6 +74,7 @@ impl Scanner {
             root: Root::Text(String::new()),
             running_sources,
             loader,
+            isolate: Isolate::default(),
             config: None,
             libraries: Vec::new(),
             serial: 0,
@@ -90,8 +98,18 @@ impl Scanner {
             config.outcome.iter().flat_map(|loaded| loaded.kit_folders.clone()).collect();
         kit_sources.extend(lock(&self.running_sources).iter().cloned());
 
-        let files =
-            kit_sources.iter().flat_map(|source| list(source).into_iter().map(move |path| (source, path)));
+        if let Some(isolate) =
+            config.outcome.iter().map(|loaded| &loaded.config.kits.isolate).find(|new| **new != self.isolate)
+        {
+            self.isolate = isolate.clone();
+            self.libraries.retain(|found| {
+                found.build.as_ref().is_ok_and(|build| build.is_isolated() == isolate.covers(&build.name))
+            });
+        }
+
+        let files = kit_sources
+            .iter()
+            .flat_map(|source| libraries_in(source).into_iter().map(move |path| (source, path)));
         let mut libraries: Vec<_> =
             files.filter_map(|(source, path)| self.examine(source, path, thorough)).collect();
         libraries.sort_by(|a, b| a.path.file_name().cmp(&b.path.file_name()));
@@ -109,28 +127,17 @@ impl Scanner {
         if let Some(known) = self.libraries.iter().find(|known| is_untouched(known) && !thorough) {
             return Some(Found { source, ..known.clone() });
         }
-        let bytes = if file.len() > MAX_LIBRARY_BYTES {
-            Err(format!("a library is limited to {} MiB", MAX_LIBRARY_BYTES >> 20))
-        } else {
-            fs::read(&path).map_err(|error| format!("it cannot be read: {error}"))
-        };
+        let bytes = read_library(&path);
         let hash = bytes.as_ref().ok().map(|bytes| blake3::hash(bytes));
         // A refusal may be down to the moment, such as a full disk, so writing the same bytes again is a new try.
         let still_holds = |known: &&Found| known.hash == hash && (known.build.is_ok() || is_untouched(known));
         let build = bytes.and_then(|bytes| match self.libraries.iter().find(still_holds) {
             Some(known) => known.build.clone(),
-            None => self.loader.load(path.file_name().unwrap_or_default(), &bytes).map(Arc::new),
+            None => self
+                .loader
+                .load(path.file_name().unwrap_or_default(), &bytes, |kit| self.isolate.covers(kit))
+                .map(Arc::new),
         });
         Some(Found { source, path, hash, build, fingerprint })
     }
-}
-
-/// The libraries in a folder, which may be missing, or the one library that `source` itself names.
-fn list(source: &Path) -> Vec<PathBuf> {
-    let mut paths = match fs::read_dir(source) {
-        Ok(entries) => entries.flatten().map(|entry| entry.path()).collect(),
-        Err(_) => vec![source.to_owned()],
-    };
-    paths.retain(|path| is_library_name(path));
-    paths
 }

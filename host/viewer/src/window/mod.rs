@@ -8,6 +8,7 @@ mod session;
 mod spectator;
 mod tuning;
 
+use crate::Notices;
 use crate::autopilot::changes_the_world;
 use crate::render::Renderer;
 use crate::world::Scenery;
@@ -33,7 +34,7 @@ pub struct Played {
 }
 
 /// Plays in a window until that is closed, or for so many `seconds`. It fails if no window can be opened.
-pub fn play(host: &mut Host, title: &str, seconds: Option<f64>) -> Result<Played> {
+pub fn play(host: &mut Host, title: &str, seconds: Option<f64>, notices: Notices) -> Result<Played> {
     let has_display = ["DISPLAY", "WAYLAND_DISPLAY"]
         .iter()
         .any(|name| std::env::var_os(name).is_some_and(|value| !value.is_empty()));
@@ -46,7 +47,7 @@ pub fn play(host: &mut Host, title: &str, seconds: Option<f64>) -> Result<Played
         ..Default::default()
     };
     let mut played = Played::default();
-    let (session, counted) = (Session::new(host), &mut played);
+    let (session, counted) = (Session::new(host, notices), &mut played);
     let create = move |context: &eframe::CreationContext| -> Result<Box<dyn eframe::App + '_>, _> {
         let gl = context.gl.as_ref().ok_or("there is no OpenGL")?;
         context.egui_ctx.set_theme(egui::Theme::Dark);

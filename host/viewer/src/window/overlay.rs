@@ -112,8 +112,9 @@ fn show_troubles(context: &egui::Context, screen: Rect, session: &Session) {
         .host
         .config_error()
         .map(|error| ("The edit is refused, and the last good config plays on".to_owned(), error));
-    let kits =
-        session.kit_troubles.iter().map(|(kit, message)| (format!("Trouble with {kit}"), message.as_str()));
+    let kits = session.host.kit_problems().map(|problem| ("A kit is in trouble".to_owned(), problem));
+    let notices = session.notices.lock();
+    let kits = kits.chain(notices.iter().map(|(heading, message)| (heading.clone(), message.as_str())));
     let call =
         session.refusal.as_deref().map(|cause| ("That was refused (Esc dismisses this)".to_owned(), cause));
     let troubles: Vec<_> = config.into_iter().chain(kits).chain(call).collect();

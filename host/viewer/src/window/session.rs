@@ -1,12 +1,11 @@
 //! The game as the window plays it: who has the keys, whether time passes, and what is on screen.
 
 use super::spectator::Spectator;
-use crate::Autopilot;
 use crate::world::{Body, Eye, Frustum, Moment};
-use camkit::{Event, Host, InputChange, View};
+use crate::{Autopilot, Notices};
+use camkit::{Host, InputChange, View};
 use eframe::egui;
 use serde_json::Value;
-use std::collections::BTreeMap;
 
 /// The time that a single step passes.
 const SINGLE_STEP: f64 = 1.0 / 60.0;
@@ -22,15 +21,14 @@ pub struct Session<'a> {
     pub dt: f64,
     /// Why the last call from the window was refused.
     pub refusal: Option<String>,
-    /// What is wrong with each kit, until a build of it loads.
-    pub kit_troubles: BTreeMap<String, String>,
+    pub notices: Notices,
     spectator: Option<Spectator>,
     autopilot: Autopilot,
     single_step: bool,
 }
 
 impl<'a> Session<'a> {
-    pub fn new(host: &'a mut Host) -> Self {
+    pub fn new(host: &'a mut Host, notices: Notices) -> Self {
         Self {
             host,
             player: 0,
@@ -38,7 +36,7 @@ impl<'a> Session<'a> {
             uses_autopilot: true,
             dt: 0.0,
             refusal: None,
-            kit_troubles: BTreeMap::new(),
+            notices,
             spectator: None,
             autopilot: Autopilot::default(),
             single_step: false,
@@ -61,20 +59,8 @@ impl<'a> Session<'a> {
         if self.uses_autopilot {
             self.autopilot.drive(self.host, Some(self.player));
         }
-        for event in self.host.step(self.dt).iter().flat_map(|frame| &frame.events) {
-            match event {
-                Event::KitRejected { kit, message, .. } | Event::KitFault { kit, message, .. } => {
-                    self.kit_troubles.insert(kit.clone(), message.clone());
-                }
-                // A file that could not be read went by its own name, which holds the kit's.
-                Event::KitLoaded { kit, .. }
-                | Event::KitReloaded { kit, .. }
-                | Event::KitRemoved { kit, .. } => {
-                    self.kit_troubles.retain(|troubled, _| !troubled.contains(kit.as_str()));
-                }
-                _ => {}
-            }
-        }
+        // Only a `dt` out of range is refused, and this one is in range.
+        self.host.step(self.dt).ok();
         if let Some(spectator) = &mut self.spectator {
             spectator.step(elapsed);
         }

@@ -1,0 +1,64 @@
+//! Builds a kit again each time that its source is saved. The host's own watcher then finds the new library.
+
+use super::{Purpose, build};
+use anyhow::Result;
+use camkit_viewer::Notices;
+use notify::{EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
+use std::path::Path;
+use std::sync::mpsc;
+use std::time::Duration;
+use std::{fs, thread};
+
+/// An editor's save is over once there has been no change for this long.
+const QUIET: Duration = Duration::from_millis(40);
+
+/// Watches for the rest of the run. A build's errors go to the log and to `notices`.
+pub fn rebuild_on_save(folder: &Path, notices: Notices) -> Result<()> {
+    let (folder, (changes, inbox)) = (folder.canonicalize()?, mpsc::channel());
+    let forward = move |event: notify::Result<notify::Event>| {
+        // A new folder matters too, since it may fill with sources.
+        let matters = |path: &Path| is_source(path) || (path.is_dir() && holds_sources(path));
+        if event.map_or(true, |event| event.need_rescan() || event.paths.iter().any(|path| matters(path))) {
+            changes.send(()).ok();
+        }
+    };
+    let mut watcher =
+        RecommendedWatcher::new(forward, notify::Config::default().with_event_kinds(EventKindMask::CORE))?;
+    watch(&mut watcher, &folder)?;
+
+    thread::spawn(move || {
+        while inbox.recv().is_ok() {
+            while inbox.recv_timeout(QUIET).is_ok() {}
+            tracing::info!("Building {}", folder.display());
+            let built = watch(&mut watcher, &folder).and_then(|()| build(&folder, Purpose::Reload));
+            let error = built.err().map(|error| format!("{error:#}"));
+            error.iter().for_each(|error| tracing::error!("The last build plays on, because {error}"));
+            notices.set(&format!("The last build of {} plays on", folder.display()), error);
+        }
+    });
+    Ok(())
+}
+
+/// What the compilers write is large and always changing, so it is not watched at all.
+fn watch(watcher: &mut RecommendedWatcher, folder: &Path) -> Result<()> {
+    watcher.watch(folder, RecursiveMode::NonRecursive)?;
+    let mut inner = fs::read_dir(folder)?
+        .flatten()
+        .map(|entry| entry.path())
+        .filter(|path| path.is_dir() && holds_sources(path));
+    Ok(inner.try_for_each(|inner| watcher.watch(&inner, RecursiveMode::Recursive))?)
+}
+
+fn name_of(path: &Path) -> &str {
+    path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
+}
+
+fn holds_sources(folder: &Path) -> bool {
+    !matches!(name_of(folder), "target" | "build") && !name_of(folder).starts_with('.')
+}
+
+fn is_source(path: &Path) -> bool {
+    let name = name_of(path);
+    !name.starts_with('.')
+        && (name == "Cargo.toml" || [".rs", ".c", ".h"].iter().any(|ending| name.ends_with(ending)))
+}

@@ -1,0 +1,161 @@
+//! `camkit kit install`, `list` and `remove`.
+
+use super::check::line;
+use anyhow::{Context, Result, bail, ensure};
+use camkit::validate::{self, About, Outcome};
+use clap::Args;
+use serde_json::{Value, json};
+use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+#[derive(Args)]
+struct Folder {
+    /// The kit folder
+    #[arg(long = "kits", value_name = "DIR", default_value = "kits")]
+    path: PathBuf,
+}
+
+/// A library in a folder, and what loading it shows.
+type Entry = (PathBuf, Result<About, String>);
+
+impl Folder {
+    /// In file-name order, as a host takes them.
+    fn entries(&self) -> Vec<Entry> {
+        let mut files = camkit::libraries_in(&self.path);
+        files.retain(|file| file.is_file());
+        files.sort();
+        files.into_iter().map(|file| (file.clone(), validate::inspect(&file))).collect()
+    }
+}
+
+fn declares(entry: &Entry, name: &str) -> bool {
+    entry.1.as_ref().is_ok_and(|about| about.name == name)
+}
+
+#[derive(Args)]
+pub struct Install {
+    /// The kit's library
+    library: PathBuf,
+    #[command(flatten)]
+    folder: Folder,
+}
+
+impl Install {
+    pub fn run(self) -> Result<()> {
+        // The bytes that are checked are the very ones that go in, under a hidden name that no host looks at.
+        let folder = &self.folder.path;
+        let mut source = fs::File::open(&self.library)
+            .with_context(|| format!("cannot read {}", self.library.display()))?;
+        let cannot_write = || format!("cannot write to {}", folder.display());
+        fs::create_dir_all(folder).with_context(cannot_write)?;
+        let mut draft = tempfile::Builder::new()
+            .prefix(".installing")
+            .suffix(DLL_SUFFIX)
+            .tempfile_in(folder)
+            .with_context(cannot_write)?;
+        io::copy(&mut source, &mut draft)
+            .with_context(|| format!("cannot copy {}", self.library.display()))?;
+        draft.as_file().set_permissions(source.metadata()?.permissions())?;
+
+        let mut failures = String::new();
+        let about = validate::check(draft.path(), |verdict| {
+            if verdict.verdict == Outcome::Fail {
+                failures += &format!("\n  {}: {}", verdict.subject, line(&verdict));
+            }
+        })?;
+        let Some(about) = about.filter(|_| failures.is_empty()) else {
+            bail!("{} was not installed:{failures}", self.library.display())
+        };
+
+        let (entries, usual) =
+            (self.folder.entries(), folder.join(format!("{DLL_PREFIX}{}{DLL_SUFFIX}", about.name)));
+        let earlier = entries.iter().find(|entry| declares(entry, &about.name));
+        if let Some((_, Ok(other))) = entries.iter().find(|(file, _)| *file == usual && earlier.is_none()) {
+            bail!("{} holds another kit, `{}`; rename or remove that first", usual.display(), other.name);
+        }
+        let destination = earlier.map_or(&usual, |(file, _)| file);
+        draft.persist(destination).with_context(cannot_write)?;
+        Ok(writeln!(io::stdout(), "Installed {} {} as {}", about.name, about.version, destination.display())?)
+    }
+}
+
+#[derive(Args)]
+pub struct List {
+    /// Print the list as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    folder: Folder,
+}
+
+impl List {
+    pub fn run(self) -> Result<()> {
+        let mut entries = self.folder.entries();
+        for index in 0..entries.len() {
+            let (earlier, (_, outcome)) = (&entries[..index], &entries[index]);
+            let holder = outcome.iter().find_map(|about| {
+                Some((&about.name, earlier.iter().find(|entry| declares(entry, &about.name))?))
+            });
+            if let Some(cause) = holder
+                .map(|(name, (file, _))| format!("the kit `{name}` already comes from {}", file.display()))
+            {
+                entries[index].1 = Err(cause);
+            }
+        }
+
+        let mut out = io::stdout().lock();
+        if self.json {
+            let describe = |(file, outcome): &Entry| {
+                let mut described = outcome.as_ref().map_or_else(|_| json!({}), |about| json!(about));
+                (described["file"], described["refused"]) =
+                    (json!(file.to_string_lossy()), json!(outcome.as_ref().err()));
+                described
+            };
+            return Ok(writeln!(out, "{:#}", entries.iter().map(describe).collect::<Value>())?);
+        }
+        if entries.is_empty() {
+            writeln!(out, "There are no kits in {}", self.folder.path.display())?;
+        }
+        Ok(entries.iter().try_for_each(|(file, outcome)| print_entry(file, outcome, &mut out))?)
+    }
+}
+
+fn print_entry(file: &Path, outcome: &Result<About, String>, out: &mut impl Write) -> io::Result<()> {
+    let About { name, version, license, description, registrations } = match outcome {
+        Ok(about) => about,
+        Err(cause) => return writeln!(out, "{} is refused: {cause}", file.display()),
+    };
+    let license = if license.is_empty() { "no licence given" } else { license };
+    writeln!(out, "{name} {version} ({license}), in {}: {description}", file.display())?;
+    registrations.iter().try_for_each(|registered| {
+        writeln!(out, "  {} {}: {}", registered.kind, registered.name, registered.description)
+    })
+}
+
+#[derive(Args)]
+pub struct Remove {
+    /// The kit's name, or the name of a library's file
+    name: String,
+    #[command(flatten)]
+    folder: Folder,
+}
+
+impl Remove {
+    pub fn run(self) -> Result<()> {
+        let mut entries = self.folder.entries();
+        entries
+            .retain(|entry| declares(entry, &self.name) || entry.0.file_name() == Some(self.name.as_ref()));
+        ensure!(
+            !entries.is_empty(),
+            "there is no kit `{}` in {}; `camkit kit list` shows what is",
+            self.name,
+            self.folder.path.display()
+        );
+        entries.iter().try_for_each(|(file, _)| {
+            fs::remove_file(file).with_context(|| format!("cannot remove {}", file.display()))?;
+            Ok(writeln!(io::stdout(), "Removed {}", file.display())?)
+        })
+    }
+}

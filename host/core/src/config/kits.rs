@@ -1,0 +1,66 @@
+//! The `[kits]` table.
+
+use crate::error::{At, ensure};
+use crate::{Result, json};
+use serde::{Deserialize, Deserializer, de};
+use serde_json::Value;
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct KitsDef {
+    pub folders: Option<Vec<String>>,
+    pub unload: bool,
+    pub isolate: Isolate,
+    pub deadline: f64,
+}
+
+impl Default for KitsDef {
+    fn default() -> Self {
+        Self { folders: None, unload: false, isolate: Isolate::default(), deadline: 0.25 }
+    }
+}
+
+impl KitsDef {
+    pub(super) fn check(&self) -> Result<()> {
+        let seconds = self.deadline;
+        ensure!(
+            (0.001..=3600.0).contains(&seconds),
+            "{seconds} is out of range: it must be from 0.001 to 3600 seconds"
+        )
+        .at("deadline")
+    }
+}
+
+/// Which kits run in processes of their own.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Isolate {
+    All,
+    Named(Vec<String>),
+}
+
+impl Default for Isolate {
+    fn default() -> Self {
+        Self::Named(Vec::new())
+    }
+}
+
+impl Isolate {
+    pub fn covers(&self, kit: &str) -> bool {
+        match self {
+            Self::All => true,
+            Self::Named(names) => names.iter().any(|name| name == kit),
+        }
+    }
+}
+
+impl<'a> Deserialize<'a> for Isolate {
+    fn deserialize<D: Deserializer<'a>>(reader: D) -> Result<Self, D::Error> {
+        match Value::deserialize(reader)? {
+            Value::Bool(true) => Ok(Self::All),
+            Value::Bool(false) => Ok(Self::default()),
+            names @ Value::Array(_) => json::read(&names).map(Self::Named),
+            other => Err(json::mismatch("true, false or a list of kits' names", &other)),
+        }
+        .map_err(de::Error::custom)
+    }
+}

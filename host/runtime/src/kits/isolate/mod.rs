@@ -1,0 +1,280 @@
+//! Runs a kit in a process of its own, behind the same `Driver` as any other. A crash or an endless loop there is
+//! then just a failed call. This contains accidents, not malice: the process has all the host's rights.
+
+mod child;
+mod wire;
+
+pub use child::host_kit;
+
+use super::probe::Prober;
+use crate::platform::{self, Channel};
+use crate::reload::lock;
+use camkit_api::abi::Job;
+use camkit_api::driver::{Declaration, Driver, Scene};
+use camkit_api::props::Value;
+use camkit_api::{Kit, Manifest, Registration};
+use std::io::{self, BufReader, Read, Write};
+use std::path::Path;
+use std::process::{Child, Stdio};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+use wait_timeout::ChildExt;
+use wire::{Wire, put_slice, tag};
+
+/// How long a kit's process may take to start.
+const START_LIMIT: Duration = Duration::from_secs(5);
+
+/// How long the host waits for isolated kits.
+#[derive(Default)]
+pub struct Deadline {
+    nanoseconds: AtomicU64,
+    step: AtomicU64,
+}
+
+impl Deadline {
+    pub fn set(&self, seconds: f64) {
+        self.nanoseconds.store((seconds * 1e9) as u64, Ordering::Relaxed);
+    }
+
+    /// All of a kit's updates in one step share one deadline.
+    pub fn begin_step(&self) {
+        self.step.fetch_add(1, Ordering::Relaxed);
+    }
+
+    fn limit(&self) -> Duration {
+        Duration::from_nanos(self.nanoseconds.load(Ordering::Relaxed))
+    }
+}
+
+/// Starts a process for a library, and returns the kit in it. The process ends when the kit is dropped.
+pub fn open(library: &Path, program: &Prober, deadline: &Arc<Deadline>) -> Result<Kit, String> {
+    let spawn = || {
+        let (ours, theirs) = platform::channel()?;
+        let child = program.command("host-kit", library)?.stdout(theirs).stderr(Stdio::inherit()).spawn()?;
+        io::Result::Ok((
+            child,
+            BufReader::with_capacity(1 << 16, Timed { channel: ours, until: Instant::now() + START_LIMIT }),
+        ))
+    };
+    let (child, link) = spawn().map_err(|error| format!("its process cannot be started: {error}"))?;
+    let mut process = Process {
+        child,
+        link,
+        deadline: deadline.clone(),
+        spent: (0, Duration::ZERO),
+        tracks: None,
+        buffer: Vec::new(),
+        death: None,
+    };
+    let greeting = process
+        .await_reply(None, START_LIMIT, |body| Some((Wire::take(body)?, Vec::<Declaration>::take(body)?)));
+    let (about, declarations) = greeting?;
+
+    let process = Arc::new(Mutex::new(process));
+    let register = |(index, declaration)| Registration {
+        declaration,
+        driver: Box::new(Remote { process: process.clone(), index }),
+    };
+    Ok(Kit { manifest: Manifest::new(about), registrations: (0..).zip(declarations).map(register).collect() })
+}
+
+/// A channel on which no read or write waits past a moment.
+struct Timed {
+    channel: Channel,
+    until: Instant,
+}
+
+impl Timed {
+    fn left(&self) -> io::Result<Duration> {
+        self.until
+            .checked_duration_since(Instant::now())
+            .filter(|left| !left.is_zero())
+            .ok_or(io::ErrorKind::TimedOut.into())
+    }
+}
+
+impl Read for Timed {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.channel.set_read_timeout(Some(self.left()?))?;
+        self.channel.read(buffer)
+    }
+}
+
+impl Write for Timed {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.channel.set_write_timeout(Some(self.left()?))?;
+        self.channel.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+struct Process {
+    child: Child,
+    link: BufReader<Timed>,
+    deadline: Arc<Deadline>,
+    /// The step in which it last updated, and how long that step has waited for it.
+    spent: (u64, Duration),
+    /// The revision of the tracks that it holds. They are large, so they cross only when they change.
+    tracks: Option<u64>,
+    buffer: Vec<u8>,
+    /// Why it no longer answers.
+    death: Option<String>,
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.child.kill().ok();
+        self.child.wait().ok();
+    }
+}
+
+impl Process {
+    /// Makes one call. Only an update has a `scene`, through which the kit's own requests are answered.
+    fn call<T>(
+        &mut self,
+        request: u8,
+        scene: Option<&Scene>,
+        fill: impl FnOnce(&mut Vec<u8>),
+        read: impl FnOnce(&mut &[u8]) -> Option<T>,
+    ) -> Result<T, String> {
+        self.death.clone().map_or(Ok(()), Err)?;
+        let (limit, step, began) =
+            (self.deadline.limit(), self.deadline.step.load(Ordering::Relaxed), Instant::now());
+        let spent = if scene.is_some() && self.spent.0 == step { self.spent.1 } else { Duration::ZERO };
+        self.link.get_mut().until = began + limit.saturating_sub(spent);
+
+        wire::compose(&mut self.buffer, request, fill);
+        self.link.get_mut().write_all(&self.buffer).map_err(|error| self.die(&error, limit))?;
+        let outcome = self.await_reply(scene, limit, read);
+        if scene.is_some() {
+            self.spent = (step, spent + began.elapsed());
+        }
+        outcome
+    }
+
+    fn await_reply<T>(
+        &mut self,
+        scene: Option<&Scene>,
+        limit: Duration,
+        read: impl FnOnce(&mut &[u8]) -> Option<T>,
+    ) -> Result<T, String> {
+        self.converse(scene, read).unwrap_or_else(|error| Err(self.die(&error, limit)))
+    }
+
+    /// The outer error is the process's, and the inner one a call that failed in it.
+    fn converse<T>(
+        &mut self,
+        scene: Option<&Scene>,
+        read: impl FnOnce(&mut &[u8]) -> Option<T>,
+    ) -> io::Result<Result<T, String>> {
+        const GARBLED: io::ErrorKind = io::ErrorKind::InvalidData;
+        loop {
+            let (kind, mut body) = wire::receive(&mut self.link, &mut self.buffer)?;
+            match (kind, scene) {
+                (tag::DONE, _) => return Ok(Ok(read(&mut body).ok_or(GARBLED)?)),
+                (tag::FAILED, _) => return Ok(Err(Wire::take(&mut body).ok_or(GARBLED)?)),
+                (tag::LOG, Some(scene)) => scene.host.log(&String::take(&mut body).ok_or(GARBLED)?),
+                (tag::CAST, Some(scene)) => {
+                    let ([from, to], radius) =
+                        Wire::take(&mut body).zip(Wire::take(&mut body)).ok_or(GARBLED)?;
+                    let hit = scene.host.cast(from, to, radius);
+                    wire::compose(&mut self.buffer, tag::DONE, |out| put_slice(hit.as_slice(), out));
+                    self.link.get_mut().write_all(&self.buffer)?;
+                }
+                _ => return Err(GARBLED.into()),
+            }
+        }
+    }
+
+    /// Ends the process, and says why.
+    fn die(&mut self, error: &io::Error, limit: Duration) -> String {
+        let cause = match error.kind() {
+            io::ErrorKind::TimedOut | io::ErrorKind::WouldBlock => {
+                format!("it ran past its deadline of {limit:?}, so its process was stopped")
+            }
+            io::ErrorKind::InvalidData => "its process sent nonsense, and was stopped".to_owned(),
+            _ => match self.child.wait_timeout(self.link.get_ref().left().unwrap_or_default()) {
+                Ok(Some(status)) => format!("its process died ({status})"),
+                _ => "its process died".to_owned(),
+            },
+        };
+        self.child.kill().ok();
+        self.death.insert(cause).clone()
+    }
+}
+
+/// One registration in a kit's process.
+struct Remote {
+    process: Arc<Mutex<Process>>,
+    index: u32,
+}
+
+impl Remote {
+    /// A call about one instance.
+    fn call<T>(
+        &self,
+        request: u8,
+        instance: u64,
+        fill: impl FnOnce(&mut Vec<u8>),
+        read: impl FnOnce(&mut &[u8]) -> Option<T>,
+    ) -> Result<T, String> {
+        let fill = |out: &mut Vec<u8>| {
+            self.index.put(out);
+            instance.put(out);
+            fill(out);
+        };
+        lock(&self.process).call(request, None, fill, read)
+    }
+}
+
+impl Driver for Remote {
+    fn create(&mut self, props: &Value) -> Result<u64, String> {
+        self.call(tag::CREATE, 0, |out| props.put(out), u64::take)
+    }
+
+    fn set_props(&mut self, instance: u64, props: &Value) -> Result<(), String> {
+        self.call(tag::SET_PROPS, instance, |out| props.put(out), |_| Some(()))
+    }
+
+    fn destroy(&mut self, instance: u64) -> Result<(), String> {
+        self.call(tag::DESTROY, instance, |_| {}, |_| Some(()))
+    }
+
+    fn save(&mut self, instance: u64) -> Result<Vec<u8>, String> {
+        self.call(tag::SAVE, instance, |_| {}, Wire::take)
+    }
+
+    fn restore(&mut self, instance: u64, state: &[u8]) -> Result<(), String> {
+        self.call(tag::RESTORE, instance, |out| put_slice(state, out), |_| Some(()))
+    }
+
+    fn update(&mut self, scene: &Scene, jobs: &mut [Job]) -> Result<(), String> {
+        let mut process = lock(&self.process);
+        let new_tracks = process.tracks.replace(scene.tracks_revision) != Some(scene.tracks_revision);
+        let fill = |out: &mut Vec<u8>| {
+            self.index.put(out);
+            0u64.put(out);
+            new_tracks.put(out);
+            if new_tracks {
+                put_slice(scene.tracks, out);
+                put_slice(scene.samples, out);
+            }
+            [scene.time, scene.dt].put(out);
+            put_slice(scene.targets, out);
+            put_slice(scene.members, out);
+            put_slice(scene.inputs, out);
+            put_slice(scene.buttons, out);
+            put_slice(scene.candidates, out);
+            put_slice(jobs, out);
+        };
+        let answers = process.call(tag::UPDATE, Some(scene), fill, |body| {
+            Vec::take(body).filter(|answers| answers.len() == jobs.len())
+        })?;
+        jobs.copy_from_slice(&answers);
+        Ok(())
+    }
+}

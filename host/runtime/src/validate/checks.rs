@@ -1,0 +1,248 @@
+//! What is asked of each registration. A check that returns an error has failed, for that reason.
+
+use super::Outcome::{self, Pass, Skip};
+use super::rehearsal::{DT, HERO, Sight, Subject, Tamper, plain_value, required};
+use camkit_api::driver::Role;
+use camkit_api::props::{Kind, Prop};
+use camkit_core::{InputChange, OnTrack};
+use serde_json::{Value, json};
+use std::time::Duration;
+
+type Finding = Result<(Outcome, String), String>;
+type Check = fn(&Subject) -> Finding;
+
+pub const ALL: [(&str, Check); 10] = [
+    ("props", props),
+    ("focus", focus),
+    ("frame_rate", frame_rate),
+    ("pause", pause),
+    ("long_step", long_step),
+    ("warp", warp),
+    ("missing_target", missing_target),
+    ("state", state),
+    ("bad_state", bad_state),
+    ("speed", speed),
+];
+
+/// Metres and degrees by which runs at different frame rates may differ.
+const RATE_TOLERANCE: (f64, f64) = (0.02, 0.2);
+/// The same, for runs that should differ only by rounding.
+const EXACT: (f64, f64) = (1e-6, 1e-5);
+/// What stands in for the end of a range that has none.
+const FAR: f64 = 1e6;
+const SLOW: Duration = Duration::from_micros(500);
+
+fn pass(reason: impl Into<String>) -> Finding {
+    Ok((Pass, reason.into()))
+}
+
+/// Fails unless two views agree.
+fn agree(a: &Sight, b: &Sight, tolerance: (f64, f64), what: &str) -> Result<(), String> {
+    let (metres, degrees) = a.gap(b);
+    if metres <= tolerance.0 && degrees <= tolerance.1 {
+        Ok(())
+    } else {
+        Err(format!("{what} changes the view by {metres:.4} m and {degrees:.3}°"))
+    }
+}
+
+fn props(subject: &Subject) -> Finding {
+    let declared = &subject.declaration.props;
+    if subject.declaration.description.is_empty() {
+        return Err("it has no description".to_owned());
+    } else if let Some(prop) = declared.iter().find(|prop| prop.help.is_empty()) {
+        return Err(format!("the prop `{}` has no help", prop.name));
+    }
+    let mut tried = 0;
+    for prop in declared {
+        for value in extremes(prop, &prop.kind) {
+            let play = subject
+                .start_with(&json!({ &prop.name: value }))
+                .and_then(|mut game| game.step(0.0).and_then(|_| game.steps(DT, 5)));
+            play.map_err(|cause| format!("with `{}` = {value}, {cause}", prop.name))?;
+            tried += 1;
+        }
+    }
+    pass(format!("its {} props have help, and it runs with {tried} extreme values", declared.len()))
+}
+
+fn extremes(prop: &Prop, kind: &Kind) -> Vec<Value> {
+    let (low, high) = (prop.min.max(-FAR).min(prop.max), prop.max.min(FAR).max(prop.min));
+    let numbers = [low, high].into_iter().chain((low < 0.0 && 0.0 < high).then_some(0.0));
+    match kind {
+        Kind::Bool => vec![json!(false), json!(true)],
+        Kind::Int => numbers.map(|number| json!(number.max(low.ceil()).floor())).collect(),
+        Kind::Float => numbers.map(|number| json!(number)).collect(),
+        Kind::Vector => numbers.map(|number| json!([number, number, number])).collect(),
+        Kind::Text => vec![json!(""), json!("é".repeat(1000))],
+        Kind::Choice(names) => names.iter().map(|name| json!(name)).collect(),
+        Kind::Target => vec![json!(HERO), json!("nobody")],
+        Kind::Track | Kind::Camera => vec![plain_value(prop, kind)],
+        Kind::Optional(kind) => extremes(prop, kind),
+        Kind::List(kind) => {
+            extremes(prop, kind).into_iter().map(|item| json!([item, item])).chain([json!([])]).collect()
+        }
+        Kind::Record(fields) => {
+            let with = |field: &Prop, value| {
+                let mut record = required(fields);
+                record[&field.name] = value;
+                record
+            };
+            fields
+                .iter()
+                .flat_map(|field| {
+                    extremes(field, &field.kind).into_iter().map(move |value| with(field, value))
+                })
+                .collect()
+        }
+    }
+}
+
+fn focus(subject: &Subject) -> Finding {
+    if !subject.aims() {
+        return Ok((Skip, "it does not claim to aim at a target".to_owned()));
+    }
+    let mut game = subject.start()?;
+    for step in 1..=120 {
+        let sight = game.step(DT)?;
+        let seen = sight.rotation.inverse() * (game.hero() - sight.position);
+        let half_height = (sight.fov.to_radians() / 2.0).tan() * -seen.z;
+        if seen.y.abs() >= half_height || seen.x.abs() >= half_height * sight.aspect {
+            return Err(format!(
+                "a target going at 10 m/s is out of view after {:.2} s",
+                f64::from(step) * DT
+            ));
+        }
+    }
+    pass("a target going at 10 m/s stays in view")
+}
+
+fn frame_rate(subject: &Subject) -> Finding {
+    let run = |rate: u32| {
+        let mut game = subject.start()?;
+        game.call(|manager| manager.set_input(0, &InputChange::default().look_rate(20.0, 0.0)))?;
+        game.steps(1.0 / f64::from(rate), 2 * rate)
+    };
+    let fastest = run(144)?;
+    for rate in [30, 60] {
+        agree(&run(rate)?, &fastest, RATE_TOLERANCE, &format!("playing at {rate} Hz and not 144"))?;
+    }
+    pass(format!("30, 60 and 144 Hz agree within {} m and {}°", RATE_TOLERANCE.0, RATE_TOLERANCE.1))
+}
+
+fn pause(subject: &Subject) -> Finding {
+    let (mut game, mut control) = (subject.start()?, subject.start()?);
+    let before = control.steps(DT, 30).and(game.steps(DT, 30))?;
+    agree(&game.steps(0.0, 100)?, &before, EXACT, "a pause")?;
+    agree(&game.steps(DT, 5)?, &control.steps(DT, 5)?, EXACT, "after it ends, a pause")?;
+    pass("100 steps of no time change nothing, then or later")
+}
+
+fn long_step(subject: &Subject) -> Finding {
+    let mut game = subject.start()?;
+    let settled = game.step(0.0)?.position.distance(game.hero());
+    let running = game.steps(DT, 30)?.position.distance(game.hero());
+    game.along = None;
+    for dt in [10.0, 10_000.0] {
+        let distance = game.step(dt)?.position.distance(game.hero());
+        if subject.follows() && distance > 2.0 * settled.max(running) + 1.0 {
+            return Err(format!(
+                "a step of {dt} s overshoots, to {distance:.0} m from a target that stood still"
+            ));
+        }
+    }
+    game.steps(DT, 5).and(pass("steps of 10 s and 10,000 s are finite, with no overshoot"))
+}
+
+fn warp(subject: &Subject) -> Finding {
+    let (mut game, mut control) = (subject.start()?, subject.start()?);
+    control.steps(DT, 30).and(game.steps(DT, 30))?;
+    let (from, along) = (game.hero(), game.along.unwrap_or(0.0) + 1000.0);
+    game.call(|manager| manager.warp_target_on_track(HERO, &OnTrack::new("path", [along, 0.0, 0.0])))?;
+    let shift = game.hero() - from;
+    game.along = game.along.and(Some(along));
+    for _ in 0..30 {
+        let (warped, unwarped) = (game.step(DT)?, control.step(DT)?);
+        if subject.follows() {
+            agree(
+                &Sight { position: warped.position - shift, ..warped },
+                &unwarped,
+                EXACT,
+                "seen from the target, a warp",
+            )?;
+        }
+    }
+    pass(if subject.follows() {
+        "it goes along with a warp of 1 km, and keeps its lag"
+    } else {
+        "it runs through a warp of 1 km"
+    })
+}
+
+fn missing_target(subject: &Subject) -> Finding {
+    let mut never_had = subject.start_with(&Value::Null)?;
+    never_had.along = None;
+    never_had.call(|manager| manager.remove_target(HERO))?;
+    never_had.steps(DT, 5)?;
+
+    let mut game = subject.start()?;
+    let before = game.steps(DT, 30)?;
+    let along = game.along.take();
+    game.call(|manager| manager.remove_target(HERO))?;
+    let after = game.steps(DT, 30)?;
+    if subject.declaration.role == Role::Camera && (subject.follows() || subject.aims()) {
+        agree(&after, &before, EXACT, "removing the target")?;
+    }
+    game.along = along;
+    game.steps(DT, 5).and(pass("it holds with no target, and carries on when one is back"))
+}
+
+fn state(subject: &Subject) -> Finding {
+    let (mut game, mut control) = (subject.start()?, subject.start()?);
+    for game in [&mut game, &mut control] {
+        game.call(|manager| manager.set_input(0, &InputChange::default().look(25.0, 5.0).zoom(2.0)))?;
+        game.steps(DT, 30)?;
+    }
+    game.warnings.clear();
+    game.reload(None)?;
+    for _ in 0..10 {
+        let reloaded = game.step(DT)?;
+        game.warnings.pop().map_or(Ok(()), Err)?;
+        agree(&reloaded, &control.step(DT)?, EXACT, "a reload")?;
+    }
+    pass("a reload in mid-run changes nothing")
+}
+
+fn bad_state(subject: &Subject) -> Finding {
+    let tampers: [(&str, Tamper); 4] = [
+        ("empty", |_| Vec::new()),
+        ("cut short", |state| state[..state.len() / 2].to_vec()),
+        ("all ones", |state| vec![0xff; state.len()]),
+        ("garbage", |state| (1..=state.len()).map(|index| (index * 167 % 251) as u8).collect()),
+    ];
+    for (what, tamper) in tampers {
+        let mut game = subject.start()?;
+        game.steps(DT, 10)?;
+        let played = game.reload(Some(tamper)).and_then(|()| game.steps(DT, 10));
+        let panicked = game.warnings.into_iter().find(|warning| warning.contains("panicked"));
+        played
+            .err()
+            .or(panicked)
+            .map_or(Ok(()), |cause| Err(format!("given state that is {what}, {cause}")))?;
+    }
+    pass("it survives state that is empty, cut short or garbage")
+}
+
+fn speed(subject: &Subject) -> Finding {
+    let mut game = subject.start()?;
+    game.steps(DT, 200)?;
+    let mut timings = game.timings();
+    timings.sort();
+    let median = timings.get(timings.len() / 2).copied().unwrap_or_default();
+    let reason = format!(
+        "the median update takes {:.1} µs, and the limit is {}",
+        median.as_secs_f64() * 1e6,
+        SLOW.as_micros()
+    );
+    if median <= SLOW { pass(reason) } else { Err(reason) }
+}

@@ -1,0 +1,273 @@
+//! A small game in which one registration plays its part. Whatever its kind, its effect shows in the one view.
+
+use crate::kits::Build;
+use crate::reload::lock;
+use camkit_api::abi::{self, Job};
+use camkit_api::driver::{Declaration, Driver, Role, Scene};
+use camkit_api::glam::{DQuat, DVec3};
+use camkit_api::props::{Kind, Prop, Value};
+use camkit_api::{Kit, Registration};
+use camkit_core::config::Config;
+use camkit_core::{Event, Hosting, InputChange, Manager, OnTrack, Reload};
+use serde_json::{Value as Json, json};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+pub const HERO: &str = "hero";
+/// Metres a second at which the hero goes down the track, unless the subject is what moves it.
+const SPEED: f64 = 10.0;
+pub const DT: f64 = 1.0 / 60.0;
+
+/// The registration that is being checked.
+pub struct Subject<'a> {
+    build: &'a Build,
+    index: usize,
+    pub declaration: &'a Declaration,
+}
+
+impl<'a> Subject<'a> {
+    pub fn new(build: &'a Build, index: usize) -> Result<Self, String> {
+        Ok(Self {
+            build,
+            index,
+            declaration: build.declarations.get(index).ok_or("its registrations have changed")?,
+        })
+    }
+
+    fn has(&self, flag: u32) -> bool {
+        self.declaration.flags & flag != 0
+    }
+
+    /// Whether the view should go along with its target. A stage that repositions may rightly hold it back.
+    pub fn follows(&self) -> bool {
+        match self.declaration.role {
+            Role::Camera => self.has(abi::TYPE_FOLLOWS_TARGET),
+            Role::Stage => !self.has(abi::TYPE_REPOSITIONS),
+            Role::Mover | Role::Arbiter => false,
+        }
+    }
+
+    /// Whether the view should keep its target in sight.
+    pub fn aims(&self) -> bool {
+        self.declaration.role == Role::Stage
+            || (self.declaration.role == Role::Camera && self.has(abi::TYPE_AIMS_AT_TARGET))
+    }
+
+    /// Starts a game with these props, and plain values for any other that has no default.
+    pub fn start_with(&self, props: &Json) -> Result<Rehearsal<'_>, String> {
+        let mut given = required(&self.declaration.props);
+        props.as_object().into_iter().flatten().for_each(|(key, value)| given[key] = value.clone());
+        let used =
+            json!({ "type": format!("{}:{}", self.build.name, self.declaration.name), "props": given });
+        let mut config = json!({
+            "manager": { "primary_rig": "rig", "target": HERO },
+            "rigs": { "rig": { "cameras": { "main": { "type": "follow", "props": { "half_life": 0 } } } } },
+            "world": {
+                "tracks": { "path": { "points": [[0, 0, 0], [0, -300, -3000]] } },
+                "targets": { HERO: { "track": { "name": "path", "along": 10 } }, "other": { "position": [4, 0, -25] } },
+            },
+        });
+        let cameras = &mut config["rigs"]["rig"]["cameras"];
+        match self.declaration.role {
+            Role::Camera => cameras["main"] = used,
+            Role::Stage => cameras["main"]["stages"] = json!([used]),
+            Role::Mover => config["world"]["targets"][HERO]["mover"] = used,
+            Role::Arbiter => {
+                cameras["rival"] = json!({ "type": "fixed", "priority": -1 });
+                config["manager"]["arbiter"] = used;
+            }
+        }
+
+        let mut game = Rehearsal {
+            subject: self,
+            manager: Manager::empty(),
+            along: Some(10.0),
+            timings: Arc::default(),
+            warnings: Vec::new(),
+        };
+        let config = Config::read(&config).map_err(|error| error.to_string())?;
+        config
+            .fit(&game.manager.catalog().clone().with_kit(&self.build.name, &self.build.declarations))
+            .map_err(|error| error.to_string())?;
+        game.manager.apply(Reload {
+            config: Some(Arc::new(config)),
+            kits: vec![game.open(None)?],
+            ..Reload::default()
+        });
+        game.call(Manager::start)?;
+        if self.declaration.role == Role::Mover {
+            game.along = None;
+            game.call(|manager| manager.set_input(0, &InputChange::default().movement(0.2, 1.0)))?;
+        }
+        Ok(game)
+    }
+
+    /// Starts a game with its defaults, and lets the view settle.
+    pub fn start(&self) -> Result<Rehearsal<'_>, String> {
+        let mut game = self.start_with(&Json::Null)?;
+        game.step(0.0)?;
+        Ok(game)
+    }
+}
+
+/// A value for each prop that must have one.
+pub fn required(props: &[Prop]) -> Json {
+    let must_be_given =
+        |prop: &&Prop| prop.default == Value::None && !matches!(prop.kind, Kind::Optional(_) | Kind::List(_));
+    props
+        .iter()
+        .filter(must_be_given)
+        .map(|prop| (prop.name.clone(), plain_value(prop, &prop.kind)))
+        .collect()
+}
+
+pub fn plain_value(prop: &Prop, kind: &Kind) -> Json {
+    let number = 1f64.max(prop.min).min(prop.max);
+    match kind {
+        Kind::Bool => json!(false),
+        Kind::Int => json!(number.ceil()),
+        Kind::Float => json!(number),
+        Kind::Vector => json!([number, number, number]),
+        Kind::Text => json!("text"),
+        Kind::Choice(names) => json!(names.first()),
+        Kind::Target => json!("other"),
+        Kind::Track => json!("path"),
+        Kind::Camera => json!("rival"),
+        Kind::Optional(kind) => plain_value(prop, kind),
+        Kind::List(kind) => json!([plain_value(prop, kind)]),
+        Kind::Record(fields) => required(fields),
+    }
+}
+
+/// The view after a step.
+#[derive(Clone, Copy)]
+pub struct Sight {
+    pub position: DVec3,
+    pub rotation: DQuat,
+    pub fov: f64,
+    pub aspect: f64,
+}
+
+impl Sight {
+    /// Metres between two views, and the larger of the degrees between their rotations and between their lenses.
+    pub fn gap(&self, other: &Self) -> (f64, f64) {
+        let turn =
+            (self.rotation.inverse() * other.rotation).xyz().length().min(1.0).asin().to_degrees() * 2.0;
+        (self.position.distance(other.position), turn.max((self.fov - other.fov).abs()))
+    }
+}
+
+pub struct Rehearsal<'a> {
+    subject: &'a Subject<'a>,
+    manager: Manager,
+    /// Where the hero is being led along the track, while it is.
+    pub along: Option<f64>,
+    timings: Arc<Mutex<Vec<Duration>>>,
+    pub warnings: Vec<String>,
+}
+
+/// Turns saved state into something else.
+pub type Tamper = fn(&[u8]) -> Vec<u8>;
+
+impl Rehearsal<'_> {
+    pub fn call(&mut self, call: impl FnOnce(&mut Manager) -> camkit_core::Result<()>) -> Result<(), String> {
+        call(&mut self.manager).map_err(|error| error.to_string())
+    }
+
+    /// Takes a step. A fault is an error.
+    pub fn step(&mut self, dt: f64) -> Result<Sight, String> {
+        if let Some(along) = self.along.map(|along| along + SPEED * dt) {
+            self.along = Some(along);
+            self.call(|manager| manager.set_track_position(HERO, &OnTrack::new("path", [along, 0.0, 0.0])))?;
+        }
+        self.call(|manager| manager.advance(dt, None))?;
+        let frame = self.manager.take_frame();
+        for event in &frame.events {
+            match event {
+                Event::KitFault { message, .. } => {
+                    return Err(message
+                        .rsplit_once("; ")
+                        .map_or(message.as_str(), |(cause, _)| cause)
+                        .to_owned());
+                }
+                Event::Warning { message, .. } => self.warnings.push(message.clone()),
+                _ => {}
+            }
+        }
+        let view = &frame.views[0];
+        Ok(Sight {
+            position: view.position.into(),
+            rotation: DQuat::from_array(view.rotation),
+            fov: view.fov,
+            aspect: view.aspect,
+        })
+    }
+
+    pub fn steps(&mut self, dt: f64, count: u32) -> Result<Sight, String> {
+        (1..count).try_for_each(|_| self.step(dt).map(drop))?;
+        self.step(dt)
+    }
+
+    pub fn hero(&self) -> DVec3 {
+        let described = self.manager.describe_entity(&format!("world/{HERO}")).unwrap_or_default();
+        serde_json::from_value(described["position"].clone()).unwrap_or_default()
+    }
+
+    /// Reloads the same build, as a new one would be.
+    pub fn reload(&mut self, tamper: Option<Tamper>) -> Result<(), String> {
+        let kits = vec![self.open(tamper)?];
+        self.manager.apply(Reload { kits, ..Reload::default() });
+        Ok(())
+    }
+
+    /// How long each of the subject's updates took.
+    pub fn timings(&self) -> Vec<Duration> {
+        lock(&self.timings).clone()
+    }
+
+    fn open(&self, tamper: Option<Tamper>) -> Result<Kit, String> {
+        let mut kit = self.subject.build.open()?;
+        let Registration { declaration, driver } = kit.registrations.swap_remove(self.subject.index);
+        kit.registrations.push(Registration {
+            declaration,
+            driver: Box::new(Observed { driver, tamper, timings: self.timings.clone() }),
+        });
+        Ok(kit)
+    }
+}
+
+/// The subject's driver, timed, and perhaps handed other state than it saved.
+struct Observed {
+    driver: Box<dyn Driver>,
+    tamper: Option<Tamper>,
+    timings: Arc<Mutex<Vec<Duration>>>,
+}
+
+impl Driver for Observed {
+    fn create(&mut self, props: &Value) -> Result<u64, String> {
+        self.driver.create(props)
+    }
+
+    fn set_props(&mut self, instance: u64, props: &Value) -> Result<(), String> {
+        self.driver.set_props(instance, props)
+    }
+
+    fn destroy(&mut self, instance: u64) -> Result<(), String> {
+        self.driver.destroy(instance)
+    }
+
+    fn save(&mut self, instance: u64) -> Result<Vec<u8>, String> {
+        self.driver.save(instance)
+    }
+
+    fn restore(&mut self, instance: u64, state: &[u8]) -> Result<(), String> {
+        self.driver.restore(instance, &self.tamper.unwrap_or(<[u8]>::to_vec)(state))
+    }
+
+    fn update(&mut self, scene: &Scene, jobs: &mut [Job]) -> Result<(), String> {
+        let began = Instant::now();
+        let outcome = self.driver.update(scene, jobs);
+        lock(&self.timings).push(began.elapsed());
+        outcome
+    }
+}

@@ -1,0 +1,150 @@
+//! `camkit.h` is generated from the ABI's Rust definitions. `CAMKIT_UPDATE=1 cargo test --test header` writes it.
+
+use camkit_api::abi::*;
+use camkit_api::driver::Role;
+use camkit_tests::{Project, printed, repository};
+use std::fs;
+use std::mem::offset_of;
+use std::process::Command;
+
+const PREFACE: &str = "\
+/* The camkit kit ABI, for C11 and C++11. It is generated, so do not edit it.
+ * SPDX-License-Identifier: MIT OR Apache-2.0
+ *
+ * A kit exports one constant, `CAMKIT_EXPORT const CamkitEntry camkit_kit`.
+ *
+ * - A kit may be called from any thread, but never from two at once.
+ * - Text is UTF-8 and ends in NUL. A null pointer reads as empty text.
+ * - Each side frees only its own memory, and no call may unwind.
+ * - Metres, seconds and degrees. Y is up, and forward is -Z.
+ */
+
+#ifndef CAMKIT_H
+#define CAMKIT_H
+
+#include <assert.h>
+#include <math.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct CamkitVec2 { double x, y; } CamkitVec2;
+typedef struct CamkitVec3 { double x, y, z; } CamkitVec3;
+typedef struct CamkitQuat { double x, y, z, w; } CamkitQuat;
+
+/** Indices into the scene's targets, into its tracks, and among the names of cameras. */
+typedef uint32_t CamkitTargetRef, CamkitTrackRef, CamkitCameraRef;
+
+/** Stands for no target, track, channel or candidate wherever an index is expected. */
+#define CAMKIT_NONE UINT32_MAX
+";
+
+/// Each struct's size, and where its last field lies.
+macro_rules! layouts {
+    ($($name:ident.$last:ident),*) => { [$((stringify!($name), size_of::<$name>(), stringify!($last), offset_of!($name, $last))),*] };
+}
+
+fn generate() -> String {
+    let source = repository().join("kit-api/src");
+    let mut config = cbindgen::Config {
+        language: cbindgen::Language::C,
+        no_includes: true,
+        usize_is_size_t: true,
+        ..Default::default()
+    };
+    config.export.prefix = Some("Camkit".to_owned());
+    config.export.include = ["Entry", "TypeTable"].map(str::to_owned).into();
+    config.export.rename = [("DVec2", "Vec2"), ("DVec3", "Vec3"), ("DQuat", "Quat")]
+        .map(|(from, to)| (from.into(), to.into()))
+        .into();
+    let files = ["pose.rs", "abi/scene.rs", "abi/job.rs", "abi/props.rs", "abi/entry.rs"]
+        .map(|file| source.join(file));
+    let builder = files
+        .iter()
+        .fold(cbindgen::Builder::new().with_config(config), |builder, file| builder.with_src(file));
+    let mut generated = Vec::new();
+    builder.with_src(source.join("abi/mod.rs")).generate().unwrap().write(&mut generated);
+
+    // Of the constants, only plain numbers mean the same in C.
+    let generated = String::from_utf8(generated)
+        .unwrap()
+        .replace("[`", "`")
+        .replace("`]", "`")
+        .replace("(super::Target)", "")
+        .replace("(super::Input)", "");
+    let mut header =
+        format!("{PREFACE}\n/** The names of the extensions, each of which is a `CamkitTypeTable`. */\n");
+    for role in Role::ALL {
+        header += &format!("#define CAMKIT_{}S {:?}\n", role.noun().to_uppercase(), role.extension());
+    }
+    for paragraph in
+        generated.replace("};\n/**", "};\n\n/**").replace(")\n/**", ")\n\n/**").split("\n\n").map(str::trim)
+    {
+        header += &match paragraph.split_once("#define Camkit") {
+            None => format!("\n{paragraph}\n"),
+            Some((_, constant)) if constant.contains("Camkit") || constant.starts_with("NONE") => continue,
+            Some((docs, constant)) => {
+                format!("\n{docs}#define CAMKIT_{}\n", constant.replace("Pose_", "POSE_"))
+            }
+        };
+    }
+
+    header += "\n/* The layout that a 64-bit host expects. A packing flag or an odd compiler stops here, and not in the game. */\n#if UINTPTR_MAX == UINT64_MAX\n";
+    let layouts = layouts!(
+        Entry.extension,
+        TypeTable.count,
+        Sizes.job,
+        TypeDecl.update,
+        PropDecl.item_count,
+        RawValue.count,
+        Job.winner,
+        Pose.flags,
+        Lens.far,
+        RawScene.host,
+        HostTable.extension,
+        Target.flags,
+        TrackPosition.above,
+        Member.radius,
+        Input.buttons,
+        Button.name,
+        TrackSpan.closed,
+        TrackSample.width,
+        Candidate.flags,
+        Hit.normal,
+        Span.count
+    );
+    for (name, size, field, offset) in layouts {
+        header += &format!(
+            "static_assert(sizeof(Camkit{name}) == {size} && offsetof(Camkit{name}, {field}) == {offset}, \"Camkit{name}\");\n"
+        );
+    }
+    header
+        + "#endif\n\n"
+        + &fs::read_to_string(repository().join("kit-api/include/helpers.h.in")).unwrap()
+        + "\n#endif\n"
+}
+
+#[cfg(target_pointer_width = "64")]
+#[test]
+fn the_header_is_current_and_compiles_cleanly() {
+    let (path, header) = (repository().join("kit-api/include/camkit.h"), generate());
+    if std::env::var_os("CAMKIT_UPDATE").is_some() {
+        fs::write(&path, &header).unwrap();
+    }
+    assert!(
+        fs::read_to_string(&path).unwrap() == header,
+        "camkit.h is stale; this file's first line says how to write it"
+    );
+
+    let project = Project::new("");
+    project.write("use.c", format!("#include {path:?}\n"));
+    let compile = |flags: &[&str]| {
+        Command::new("cc")
+            .args(["-fsyntax-only", "use.c"])
+            .args(flags)
+            .current_dir(project.path(""))
+            .output()
+            .unwrap()
+    };
+    printed(compile(&["-std=c11", "-Wall", "-Wextra", "-pedantic", "-Werror"]));
+    assert!(String::from_utf8_lossy(&compile(&["-fpack-struct"]).stderr).contains("CamkitJob"));
+}

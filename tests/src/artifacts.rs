@@ -38,3 +38,15 @@ pub fn camkit() -> Command {
 pub fn library(name: &str) -> &'static Path {
     &BUILT[name]
 }
+
+/// Compiles one of the repository's C files into a library, with no warning, and returns its bytes.
+pub fn compile_c(source: &str, flags: &[&str]) -> Vec<u8> {
+    let folder = tempfile::tempdir().unwrap();
+    let mut cc = Command::new("cc");
+    cc.args(["-shared", "-fPIC", "-O1", "-Wall", "-Werror", "-o", "kit"])
+        .args(flags)
+        .arg(repository().join(source))
+        .arg("-lm");
+    crate::printed(cc.current_dir(&folder).output().unwrap());
+    std::fs::read(folder.path().join("kit")).unwrap()
+}

@@ -34,6 +34,11 @@ impl Game {
         Self { project, child, replies }
     }
 
+    /// Its process id.
+    pub fn process(&self) -> u32 {
+        self.child.id()
+    }
+
     /// All that it has written to stderr.
     pub fn log(&self) -> String {
         fs::read_to_string(self.project.path("log.txt")).unwrap()

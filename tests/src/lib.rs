@@ -7,7 +7,7 @@ mod playing;
 mod project;
 mod waiting;
 
-pub use artifacts::{camkit, library, repository};
+pub use artifacts::{camkit, compile_c, library, repository};
 pub use frames::{assert_near, events, forward, names, position, rotation, vector};
 pub use game::Game;
 pub use playing::{Playing, complaint, printed};

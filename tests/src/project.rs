@@ -1,6 +1,6 @@
 //! A scratch folder with a config and a kit folder in it.
 
-use crate::{Game, library};
+use crate::{Game, compile_c, library, repository};
 use std::env::consts::DLL_EXTENSION;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -21,6 +21,19 @@ impl Project {
     /// The same, with a built kit in its `kits` folder.
     pub fn with_kit(self, name: &str) -> Self {
         self.install(name, name);
+        self
+    }
+
+    /// The same, with every kit in the repository's `kits`.
+    pub fn with_every_kit(mut self) -> Self {
+        for kit in fs::read_dir(repository().join("kits")).unwrap().map(Result::unwrap) {
+            let name = kit.file_name().into_string().unwrap();
+            if kit.path().join("Cargo.toml").exists() {
+                self = self.with_kit(&format!("camkit_{name}"));
+            } else {
+                self.write(self.kit_path(&name), compile_c(&format!("kits/{name}/{name}.c"), &[]));
+            }
+        }
         self
     }
 

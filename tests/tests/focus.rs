@@ -2,7 +2,6 @@
 //! registered, and a kit by being in `kits/`.
 
 use camkit_tests::*;
-use std::fs;
 
 /// The hero rides a track, so that cameras which need one have it.
 const WORLD: &str = r#"
@@ -14,12 +13,7 @@ world.targets.hero.track = { name = "path", above = 0.5 }
 
 #[test]
 fn every_registered_camera_has_its_target_in_view() {
-    let project = Project::new(WORLD);
-    for kit in fs::read_dir(repository().join("kits")).unwrap() {
-        let name = format!("camkit_{}", kit.unwrap().file_name().to_str().unwrap());
-        project.install(&name, &name);
-    }
-    let mut game = project.serve(&["--no-watch"]);
+    let mut game = Project::new(WORLD).with_every_kit().serve(&["--no-watch"]);
     let cameras = game.call("list_cameras", json!({}));
     assert!(cameras.as_array().unwrap().iter().any(|camera| camera["kit"].is_string()));
 

@@ -51,6 +51,7 @@ fn generate() -> String {
         usize_is_size_t: true,
         ..Default::default()
     };
+    config.documentation_style = cbindgen::DocumentationStyle::C99;
     config.export.prefix = Some("Camkit".to_owned());
     config.export.include = ["Entry", "TypeTable"].map(str::to_owned).into();
     config.export.rename = [("DVec2", "Vec2"), ("DVec3", "Vec3"), ("DQuat", "Quat")]
@@ -76,15 +77,18 @@ fn generate() -> String {
     for role in Role::ALL {
         header += &format!("#define CAMKIT_{}S {:?}\n", role.noun().to_uppercase(), role.extension());
     }
-    for paragraph in
-        generated.replace("};\n/**", "};\n\n/**").replace(")\n/**", ")\n\n/**").split("\n\n").map(str::trim)
-    {
-        header += &match paragraph.split_once("#define Camkit") {
-            None => format!("\n{paragraph}\n"),
-            Some((_, constant)) if constant.contains("Camkit") || constant.starts_with("NONE") => continue,
-            Some((docs, constant)) => {
-                format!("\n{docs}#define CAMKIT_{}\n", constant.replace("Pose_", "POSE_"))
-            }
+    let mut docs = String::new();
+    for line in generated.lines() {
+        if line.trim_start().starts_with("//") {
+            docs += &format!("{line}\n");
+            continue;
+        }
+        let docs = std::mem::take(&mut docs);
+        header += &match line.strip_prefix("#define Camkit") {
+            None if line.is_empty() && header.ends_with("\n\n") => continue,
+            None => format!("{docs}{line}\n"),
+            Some(constant) if constant.contains("Camkit") || constant.starts_with("NONE") => continue,
+            Some(constant) => format!("{docs}#define CAMKIT_{}\n", constant.replace("Pose_", "POSE_")),
         };
     }
 

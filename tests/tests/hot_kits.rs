@@ -129,14 +129,16 @@ fn a_build_that_the_config_does_not_fit_waits_for_the_mended_config() {
     let frame = game.edit("type = \"chase\"", "type = \"side\"");
     assert_eq!((&frame["views"][0]["fov"], &frame["views"][1]["type"]), (&json!(52.0), &json!("side")));
 
+    let before = position(&frame, 0);
     let frame = game.edit("behind = 6, half_life = 0.3", "trail = 3");
     assert_eq!(names(&frame), ["kit_reloaded", "stamped", "warning", "config_reloaded"]);
     assert!(message(&frame, "warning").contains("starts afresh"), "{frame}");
-    assert_near(
-        position(&frame, 0),
-        vector(&game.describe("world/rider")["position"]) + DVec3::Z * 3.0,
-        1e-9,
-    );
+
+    // The camera has lost its state, so the view blends from where it was.
+    assert_near(position(&frame, 0), before, 1e-9);
+    assert_eq!(game.step(0.15)["views"][0]["blending"], true);
+    let eye = position(&game.step(0.15), 0);
+    assert_near(eye, vector(&game.describe("world/rider")["position"]) + DVec3::Z * 3.0, 1e-9);
 }
 
 #[test]

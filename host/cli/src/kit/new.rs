@@ -33,6 +33,7 @@ impl New {
             Language::C => files.extend([
                 fill("kit.c", include_str!("templates/kit.c")),
                 fill("camkit.h", sources::C_HEADER),
+                fill("Makefile", include_str!("templates/Makefile")),
                 fill(".gitignore", "/build\n"),
             ]),
             // No registry has camkit-api, so each kit gets its own copy.

@@ -91,12 +91,22 @@ class Mcp(unittest.IsolatedAsyncioTestCase):
                         refused = await session.call_tool(tool, arguments)
                         self.assertTrue(refused.is_error and cause in text(refused), refused)
 
+    async def test_reloading_a_refused_config_is_a_tool_error(self) -> None:
+        async with agent() as (session, socket):
+            config = socket.with_name("camkit.toml")
+            config.write_text(Path("host/cli/src/starter.toml").read_text())
+            with playing(socket, str(config)):
+                self.assertIsNone((await use(session, "reload"))["config_error"])
+                config.write_text("managre = {}")
+                refused = await session.call_tool("reload")
+                self.assertTrue(refused.is_error and "managre" in text(refused), refused)
+
     async def test_the_game_takes_every_tool_with_every_argument_in_its_schema(self) -> None:
         examples: dict[str, Any] = {
             "channel": 0, "count": 2, "type": "side", "props": {}, "lens": {}, "priority": 1, "amount": 1,
             "camera": "ch0/orbit", "entity": "ch0", "source": "agent", "target": "p1", "name": "p1",
             "move": [0, 1], "look": [1, 0], "look_rate": [0, 0], "zoom": 1, "buttons": ["sprint"],
-            "position": [0, 0, 0], "width": 64, "height": 64,
+            "position": [0, 0, 0], "rotation": [0, 0, 0, 1], "width": 64, "height": 64,
         }  # fmt: skip
         exceptions: dict[str, dict[str, Any]] = {
             "add_influence": {"camera": "orbit"},
@@ -108,7 +118,7 @@ class Mcp(unittest.IsolatedAsyncioTestCase):
                     Draft7Validator.check_schema(tool.input_schema)
                     known = examples | exceptions.get(tool.name, {})
                     # This world has no track.
-                    keys = set(tool.input_schema["properties"]) - {"track", "along"}
+                    keys = set(tool.input_schema["properties"]) - {"track", "along", "across", "above"}
                     result = await session.call_tool(tool.name, {key: known[key] for key in keys})
                     self.assertFalse(result.is_error, (tool.name, result))
                     self.assertTrue(tool.description)

@@ -63,6 +63,62 @@ fn saving_keeps_the_comments_of_a_whole_table_and_drops_a_prop_that_was_reset() 
 }
 
 #[test]
+fn saving_follows_the_layout_of_the_file_and_touches_nothing_else() {
+    let eye = |keys: &str| format!("[rigs.r.cameras.eye]\ntype = 'fixed'\n{keys}");
+    let (add, remove) = (json!({ "look_at": [1, 2, 3] }), json!({ "look_at": null }));
+    // The text before, the props, and the text after. `P` and `L` stand for the two props.
+    let cases = [
+        (
+            "props.P\nlens.fov = 50\nprops.look_at = [0, 2, 0x3]\n",
+            &add,
+            "props.P\nlens.fov = 50\nprops.look_at = [1, 2, 0x3]\n",
+        ),
+        ("  props.P # p\r\npriority = 1\n", &add, "  props.P # p\r\n  props.L\r\npriority = 1\n"),
+        ("props.P", &add, "props.P\nprops.L"),
+        (
+            "props.look_at = [\n  0, # x\n  2.0, # y\n  0,\n]\n",
+            &add,
+            "props.look_at = [\n  1, # x\n  2.0, # y\n  3,\n]\n",
+        ),
+        ("props = {\n  P # p\n}\n", &add, "props = {\n  P, # p\n  L\n}\n"),
+        ("props = {\n  P, # p\n}\n", &add, "props = {\n  P, # p\n  L,\n}\n"),
+        ("props = {}\n", &add, "props = { L }\n"),
+        ("\n# end\n", &add, "props = { L }\n\n# end\n"),
+        ("[rigs.r.cameras.eye.props] # none\n", &add, "[rigs.r.cameras.eye.props] # none\nL\n"),
+        ("props = { L, P }\n", &remove, "props = { P }\n"),
+        ("props = { P, L }\n", &remove, "props = { P }\n"),
+        ("props = {\n  # both\n  L,\n  P,\n}\n", &remove, "props = {\n  # both\n  P,\n}\n"),
+        ("'props' . L # gone\nprops.P\n", &remove, "# gone\nprops.P\n"),
+        ("props.L\n", &remove, "props = {}\n"),
+    ];
+    let whole_files = [
+        (
+            "rigs.r.cameras = { eye.type = 'fixed', b.priority = -1 }\n",
+            "rigs.r.cameras = { eye.type = 'fixed', eye.lens = { fov = 45 }, b.priority = -1 }\n",
+        ),
+        (
+            "[rigs.r.cameras.eye.props]\nheight = 1\n",
+            "[rigs.r.cameras.eye.props]\nheight = 1\n\n[rigs.r.cameras.eye.lens]\nfov = 45\n",
+        ),
+    ];
+    let check = |before: &str, mut change: Value, after: &str| {
+        let spell =
+            |text: &str| text.replace('P', "position = [0, 9, 9]").replace('L', "look_at = [1, 2, 3]");
+        let mut game = tuning(&spell(before));
+        change["camera"] = json!("ch0/eye");
+        game.call("set_props", change);
+        game.call("save_props", json!({ "camera": "ch0/eye" }));
+        assert_eq!(read(&game, "rig.toml"), spell(after));
+    };
+    for (before, props, after) in cases {
+        check(&eye(before), json!({ "props": props }), &eye(after));
+    }
+    for (before, after) in whole_files {
+        check(before, json!({ "lens": { "fov": 45 } }), after);
+    }
+}
+
+#[test]
 fn saving_never_writes_over_an_edit_made_meanwhile() {
     let mut game = tuning(RIG);
     game.call("set_props", json!({ "camera": "ch0/eye", "props": { "height": 4 } }));

@@ -20,6 +20,19 @@ fn frame(game: &Playing) -> Value {
 }
 
 #[test]
+fn reload_returns_what_is_refused_on_the_socket_and_on_stdio() {
+    let mut served = Project::new(GAME).serve(&["--no-watch"]);
+    let game = served.project.play(&["--no-watch"]);
+    assert_eq!(game.call("reload", json!({})), json!({ "config_error": null, "kit_problems": [] }));
+    served.project.edit("fov = 40", "fov = -40");
+    served.project.write(served.project.kit_path("junk"), "not a library");
+    for result in [game.call("reload", json!({})), served.call("reload", json!({}))] {
+        assert!(result["config_error"].as_str().unwrap().contains("fov"), "{result}");
+        assert!(result["kit_problems"][0].as_str().unwrap().contains("junk"), "{result}");
+    }
+}
+
+#[test]
 fn play_camera_lists_picks_and_releases_in_the_game_that_it_finds() {
     let project = Project::new(GAME).with_kit("camkit_ride");
     let game = project.play(&[]);

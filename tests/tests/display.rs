@@ -162,6 +162,89 @@ fn a_shooter_turns_with_the_mouse_only_while_that_is_captured() {
     desk.await_frames();
     desk.xdotool("mousemove_relative 100 0");
     wait_until("the view turns right", || forward(&desk.frame(), 0).x > 0.1);
+    desk.await_frames();
+    let degrees = forward(&desk.frame(), 0).x.asin().to_degrees();
+    assert!((degrees - 100.0 * 0.15).abs() < 0.01, "{degrees}");
+}
+
+#[test]
+#[ignore = "needs a display"]
+fn a_junk_library_stays_on_screen_until_it_is_deleted() {
+    let desk = Desk::new(GAME);
+    let junk = desk.project.kit_path("junk");
+    desk.project.write(&junk, "not a library");
+    wait_until("the error covers the sky", || desk.grab().hue(0.95, 0.1) == "red");
+    fs::remove_file(junk).unwrap();
+    wait_until("the sky is back", || desk.grab().hue(0.95, 0.1) == "blue");
+}
+
+#[test]
+#[ignore = "needs a display"]
+fn the_autopilot_leaves_a_channel_to_a_tool_until_it_is_told_to_take_it_back() {
+    let desk = Desk::new(GAME);
+    desk.game.call("set_input", json!({ "channel": 1, "move": [1, 0] }));
+    wait_until("blue walks right", || desk.target("blue").x > 36.0);
+    desk.xdotool("key o");
+    wait_until("blue strolls back", || desk.target("blue").x < 33.0);
+}
+
+#[test]
+#[ignore = "needs a display"]
+fn a_restart_goes_to_the_start_that_the_config_has_now() {
+    let desk = Desk::new(GAME);
+    desk.project.edit("[0, 0, 0]", "[5, 0, 0]");
+    wait_until("red is moved", || desk.target("red").x == 5.0);
+    desk.game.call("warp_target", json!({ "name": "red", "position": [9, 0, 0] }));
+    desk.xdotool("key r");
+    wait_until("red is back", || desk.target("red") == DVec3::X * 5.0);
+}
+
+#[test]
+#[ignore = "needs a display"]
+fn a_slider_moves_a_damped_camera_during_a_pause() {
+    let desk = Desk::new(&GAME.replace("half_life = 0", "half_life = 1"));
+    for script in ["key p", "key i", "mousemove 1110 177", "mousedown 1", "mouseup 1"] {
+        desk.xdotool(script);
+        desk.await_frames();
+    }
+    let distance =
+        || desk.game.call("describe_entity", json!({ "entity": "ch0/eye" }))["props"]["distance"].take();
+    wait_until("the slider has moved", || distance() != 4);
+    wait_until("the camera is that far from its pivot", || {
+        let boom = vector(&desk.frame()["views"][0]["position"]) - DVec3::Y * 0.85;
+        (boom.length() - distance().as_f64().unwrap()).abs() < 1e-6
+    });
+}
+
+#[test]
+fn previewing_standby_cameras_poses_them_and_changes_no_frame() {
+    let config = format!("{GAME}[rigs.r.cameras.far]\npriority = -1\nprops = {{ distance = 9, height = 0 }}");
+    let [plain, previewed] = [false, true].map(|previews| {
+        let mut host = camkit::Host::new(camkit::Options::default());
+        host.load_str(&config).unwrap();
+        host.start().unwrap();
+        host.set_input(0, &camkit::InputChange::default().look_rate(30.0, 0.0)).unwrap();
+        let frames = (0..20).map(|step| {
+            host.set_priority("ch0/far", if step < 10 { -1 } else { 99 }).unwrap();
+            let frame = json!(host.step(0.1).unwrap());
+            if previews && step < 10 {
+                let standby = host.preview_standby_cameras();
+                let far = standby.iter().find(|camera| camera["entity"] == "ch0/far").unwrap();
+                let position = vector(&far["position"]);
+                assert!((position.length() - 9.0).abs() < 1e-9 && position.x.abs() < 1e-9, "{far}");
+            }
+            frame
+        });
+        frames.collect::<Vec<_>>()
+    });
+    assert_eq!(plain, previewed);
+}
+
+#[test]
+fn a_shot_is_written_only_to_a_png() {
+    let project = Project::new(GAME);
+    assert_eq!(project.run(&["shot", "camkit.toml", "--out", "camkit.toml"]).status.code(), Some(2));
+    assert_eq!(fs::read_to_string(project.path("camkit.toml")).unwrap(), GAME);
 }
 
 #[test]

@@ -18,7 +18,7 @@ pub struct Shot {
     #[arg(long, value_name = "SECONDS", default_value_t = 0.0, value_parser = parse_seconds)]
     at: f64,
     /// The picture to write
-    #[arg(long, value_name = "FILE.png")]
+    #[arg(long, value_name = "FILE.png", value_parser = parse_picture)]
     out: PathBuf,
     /// Its size in pixels
     #[arg(long, value_name = "WIDTHxHEIGHT", default_value = "1280x720", value_parser = parse_size)]
@@ -31,6 +31,12 @@ pub struct Shot {
     no_watch: bool,
     #[command(flatten)]
     kits: KitArgs,
+}
+
+/// A slip of the hand must not write a picture over a config.
+fn parse_picture(text: &str) -> Result<PathBuf> {
+    ensure!(text.to_ascii_lowercase().ends_with(".png"), "the picture's name must end in .png");
+    Ok(text.into())
 }
 
 fn parse_size(text: &str) -> Result<[u32; 2]> {

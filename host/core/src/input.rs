@@ -54,6 +54,8 @@ pub struct Inputs {
     next: Vec<Input>,
     current: Vec<Input>,
     buttons: Vec<Button>,
+    /// How often each channel's `move` has been set.
+    moves: Vec<u64>,
 }
 
 impl Inputs {
@@ -66,6 +68,8 @@ impl Inputs {
         let held = change.buttons.as_ref().map(|names| self.bits_for(names)).transpose().at("buttons")?;
 
         self.next.resize(self.next.len().max(channel as usize + 1), Input::default());
+        self.moves.resize(self.next.len(), 0);
+        self.moves[channel as usize] += u64::from(change.movement.is_some());
         let input = &mut self.next[channel as usize];
         input.movement =
             change.movement.map_or(input.movement, |pair| DVec2::from(pair).clamp(-DVec2::ONE, DVec2::ONE));
@@ -106,6 +110,10 @@ impl Inputs {
     /// Leaves just what is held, for any updates before the next such step.
     pub fn end_step(&mut self) {
         spend(&mut self.current);
+    }
+
+    pub fn move_count(&self, channel: u32) -> u64 {
+        self.moves.get(channel as usize).copied().unwrap_or(0)
     }
 
     pub fn current(&self) -> &[Input] {

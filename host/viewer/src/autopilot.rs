@@ -2,8 +2,8 @@
 
 use crate::world::{Body, Scenery};
 use camkit::api::angle;
-use camkit::{Event, Host, InputChange, OnTrack};
-use glam::{DVec2, DVec3};
+use camkit::{Event, Host, InputChange, Transform};
+use glam::{DQuat, DVec2, DVec3};
 use std::collections::HashMap;
 
 /// Seconds that a walker spends on each place that it visits.
@@ -18,10 +18,12 @@ const REST: f64 = 1.5;
 pub struct Autopilot {
     scenery: Option<Scenery>,
     pilots: HashMap<String, Pilot>,
+    /// Each channel's count of moves when the autopilot last had it. A higher one means that someone else has it.
+    moves: HashMap<u32, u64>,
 }
 
+#[derive(Default)]
 struct Pilot {
-    start: Body,
     stick: DVec2,
     /// The yaw that pushing forward has been seen to mean.
     forward: f64,
@@ -30,40 +32,59 @@ struct Pilot {
 }
 
 impl Autopilot {
-    /// Sets the input of every channel with a view, but for the one that a `person` plays.
+    /// Sets the input of every channel with a view, but for the one that a `person` plays, and any whose
+    /// `move` someone else has set.
     pub fn drive(&mut self, host: &mut Host, person: Option<u32>) {
         if changes_the_world(&host.frame().events) {
             self.scenery = None;
         }
-        let scenery = self.scenery.get_or_insert_with(|| Scenery::of(host));
         let (time, bodies) = (host.frame().time, Body::all_in(&host.list_targets()));
         let channels: Vec<_> = host.frame().views.iter().filter_map(|view| view.channel).collect();
+        let yielded: Vec<_> =
+            channels.iter().copied().filter(|channel| self.has_yielded(host, *channel)).collect();
+        let scenery = self.scenery.get_or_insert_with(|| Scenery::of(host));
         for channel in channels {
             let Some(body) = body_of(host, channel, &bodies).filter(|body| body.mover.is_some()) else {
                 continue;
             };
-            let new_pilot =
-                || Pilot { start: body.clone(), stick: DVec2::ZERO, forward: 0.0, finished: None };
-            let pilot = self.pilots.entry(body.name().to_owned()).or_insert_with(new_pilot);
+            let is_free = Some(channel) != person && !yielded.contains(&channel);
+            let pilot = self.pilots.entry(body.name().to_owned()).or_default();
             if pilot.has_rested(body, scenery, time) {
-                pilot.restart(host);
+                restart(host, body.name());
             }
-            if Some(channel) != person {
-                pilot.steer(body, scenery, time, f64::from(channel));
+            if is_free {
+                let start = host.configured_target(body.name()).and_then(|start| start.position);
+                pilot.steer(body, start.unwrap_or_default().into(), scenery, time, f64::from(channel));
                 // The channel has a view, so it takes input.
                 host.set_input(channel, &InputChange::default().movement(pilot.stick.x, pilot.stick.y)).ok();
+                self.moves.insert(channel, host.move_count(channel));
             }
         }
     }
 
-    /// Puts a channel's target back where it was first seen.
-    pub(crate) fn restart(&mut self, host: &mut Host, channel: u32) {
-        let bodies = Body::all_in(&host.list_targets());
-        if let Some(pilot) = body_of(host, channel, &bodies).and_then(|body| self.pilots.get_mut(body.name()))
-        {
-            pilot.restart(host);
-        }
+    /// Whether someone else has set the channel's `move`.
+    pub(crate) fn has_yielded(&self, host: &Host, channel: u32) -> bool {
+        host.move_count(channel) != self.moves.get(&channel).copied().unwrap_or(0)
     }
+
+    /// Forgets that anyone else has.
+    pub(crate) fn take_back(&mut self, host: &Host, channel: u32) {
+        self.moves.insert(channel, host.move_count(channel));
+    }
+}
+
+/// Puts a target back where the running config starts it.
+pub(crate) fn restart(host: &mut Host, target: &str) {
+    let Some(start) = host.configured_target(target).cloned() else { return };
+    let warped = match &start.track {
+        Some(place) => host.warp_target_on_track(target, place),
+        None => {
+            let rotation = start.rotation.unwrap_or(DQuat::IDENTITY.into());
+            host.warp_target(target, Transform::at(start.position.unwrap_or_default()).rotated(rotation))
+        }
+    };
+    // The config's places were checked when it was read.
+    warped.ok();
 }
 
 /// Whether the scenery may differ after these events.
@@ -88,22 +109,8 @@ impl Pilot {
         self.finished.is_some_and(|finished| time - finished > REST)
     }
 
-    fn restart(&mut self, host: &mut Host) {
-        let Body { position, rotation, track, .. } = &self.start;
-        // An edit may have removed the track since, and then the target stays where it is.
-        let warped = match track {
-            Some(place) => host.warp_target_on_track(
-                self.start.name(),
-                &OnTrack::new(&place.name, [place.along, place.across, place.above]),
-            ),
-            None => host.warp_target(self.start.name(), camkit::Transform::at(*position).rotated(*rotation)),
-        };
-        warped.ok();
-        self.finished = None;
-    }
-
     /// `phase` keeps the players from moving in step.
-    fn steer(&mut self, body: &Body, scenery: &Scenery, time: f64, phase: f64) {
+    fn steer(&mut self, body: &Body, start: DVec3, scenery: &Scenery, time: f64, phase: f64) {
         if let Some(place) = &body.track {
             let weave = 2.0 * (time * 0.7 + phase * 2.0).sin();
             self.stick =
@@ -119,8 +126,7 @@ impl Pilot {
         let zones = scenery.zones.iter().filter(|zone| {
             zone.targets.as_ref().is_none_or(|names| names.iter().any(|name| name == body.name()))
         });
-        let places: Vec<_> =
-            [self.start.position].into_iter().chain(zones.map(|zone| zone.shape.center())).collect();
+        let places: Vec<_> = [start].into_iter().chain(zones.map(|zone| zone.shape.center())).collect();
         // Everyone is at the last place at the same time, which is where a finale would be.
         let round = (time / VISIT) as usize % (scenery.zones.len() + 1);
         let place = places[round.min(places.len() - 1)];

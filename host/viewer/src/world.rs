@@ -145,6 +145,8 @@ pub struct Frustum {
     pub rotation: DQuat,
     pub fov: f64,
     pub aspect: f64,
+    /// It is not on standby.
+    pub live: bool,
 }
 
 /// All that moves, at one moment.

@@ -4,7 +4,7 @@ mod tools;
 
 use crate::remote::SocketArgs;
 use crate::serve::take_stdout;
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use base64::Engine;
 use camkit::{CallError, Client};
 use clap::Args;
@@ -92,17 +92,25 @@ impl Game {
                 "image/png",
             ));
         }
-        Ok(ContentBlock::text(self.call(name, arguments)?.to_string()))
+        let result = self.call(name, arguments)?;
+        if let Some(error) = result["config_error"].as_str() {
+            bail!("the edit is refused, and the last good config plays on:\n{error}");
+        }
+        Ok(ContentBlock::text(result.to_string()))
     }
 
+    /// A call is sent again only if the old connection has closed. After a timeout the game may still make it.
     fn call(&mut self, method: &str, params: &Value) -> Result<Value, CallError> {
-        match self.client.as_mut().map(|client| client.call(method, params)) {
+        let outcome = match self.client.as_mut().map(|client| client.call(method, params)) {
             None | Some(Err(CallError::Unreachable(_))) => {
                 self.client = None;
                 self.client.insert(self.socket.connect()?).call(method, params)
             }
             Some(outcome) => outcome,
-        }
+        };
+        // The late reply would pass for that of the next call.
+        self.client.take_if(|_| matches!(outcome, Err(CallError::TimedOut(_))));
+        outcome
     }
 
     /// Draws here and not in the game, which may be headless and must not wait for it.

@@ -201,13 +201,20 @@ pub fn all() -> Vec<Tool> {
             [
                 required("name", "string", "The target's name, without `world/`."),
                 numbers("position", 3, "Metres. Y is up, and forward is -Z."),
+                numbers(
+                    "rotation",
+                    4,
+                    "A quaternion, as x, y, z and w. It does not go with a place on a track.",
+                ),
                 optional("track", "string", "A track's name, in place of `position`."),
                 optional("along", "number", "Metres along that track."),
+                optional("across", "number", "Metres to the right of its centre line."),
+                optional("above", "number", "Metres above its surface."),
             ],
         ),
         acts(
             "reload",
-            "Has the game read its config and kits now. Call `frame` afterward to see whether an edit was accepted.",
+            "Has the game read its config and kits now. A refused config is an error, and `kit_problems` lists any kit that is refused or has faulted.",
             [],
         ),
     ]

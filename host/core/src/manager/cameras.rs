@@ -59,6 +59,14 @@ impl Manager {
         Ok(())
     }
 
+    /// Has a camera drop its lag at the next step, so that a change shows even if no time passes.
+    pub fn settle_camera(&mut self, camera: &str) -> Result<()> {
+        for id in self.with_copies(self.find_camera(camera)?) {
+            self.cameras[id].unsettle();
+        }
+        Ok(())
+    }
+
     /// Adds a camera under an entity, or with no parent to the level, and returns its entity name.
     ///
     /// `keys` is a JSON object of a camera's config keys. A `token` must be that of the live stamp above the

@@ -1,8 +1,9 @@
 //! What editors and viewers ask for: the world's shapes, the config's schema, and tuning to save.
 
 use super::Manager;
-use crate::camera::Origin;
-use crate::config::{CameraDef, schema};
+use crate::camera::{Camera, Cameras, Origin, Pipeline};
+use crate::config::{CameraDef, TargetDef, schema};
+use crate::physics::StepServices;
 use crate::{Error, Result};
 use serde_json::{Value, json};
 
@@ -33,6 +34,51 @@ impl Manager {
     /// The JSON Schema of a config, with the props of every type that is registered now.
     pub fn config_schema(&self) -> Value {
         schema::schema(self.registry.catalog())
+    }
+
+    /// What the running config says of a target, such as where it starts.
+    pub fn configured_target(&self, name: &str) -> Option<&TargetDef> {
+        self.config.world.targets.get(name)
+    }
+
+    /// How often a channel's `move` has been set. It tells one source of input that another has spoken.
+    pub fn move_count(&self, channel: u32) -> u64 {
+        self.world.inputs.move_count(channel)
+    }
+
+    /// Where each enabled camera that is on standby would rest: its `entity`, `position`, `rotation`, `lens.fov`
+    /// and `aspect`. Short-lived stand-ins are posed, so the cameras themselves keep their state and take no input.
+    pub fn preview_standby_cameras(&mut self) -> Vec<Value> {
+        let (mut stand_ins, mut pipeline) = (Cameras::default(), Pipeline::default());
+        pipeline.begin_round();
+        for (id, camera) in &self.cameras {
+            if self.pipeline.is_live(camera) || !camera.is_eligible(&self.registry) {
+                continue;
+            }
+            let (name, def) = (self.tree.short_name(id), camera.def.clone());
+            let mut stand_in = Camera::new(name, def, camera.origin, &mut self.registry, &mut self.world);
+            stand_in.home = camera.home;
+            let pane = self.screen.panes.iter().find(|pane| pane.channel == Some(camera.home));
+            let [width, height] = self.screen.size;
+            pipeline.keep_live(id, &mut stand_in, pane.map_or(width / height, |pane| pane.aspect));
+            stand_ins.insert(id, stand_in);
+        }
+
+        let services = StepServices::default();
+        let scene = self.world.scene(0.0, &services);
+        pipeline.update(&mut stand_ins, &self.channels, &self.world.targets, &mut self.registry, &scene);
+        stand_ins.values().flat_map(Camera::instances).for_each(|instance| self.registry.remove(instance));
+        let previews = stand_ins.iter().filter_map(|(id, stand_in)| {
+            let pose = stand_in.shot()?.stable;
+            Some(json!({
+                "entity": self.tree.name(id),
+                "position": pose.position,
+                "rotation": pose.rotation,
+                "lens": { "fov": pose.lens.fov },
+                "aspect": stand_in.aspect(),
+            }))
+        });
+        previews.collect()
     }
 
     pub(super) fn find_tuning(&self, entity: &str) -> Result<Tuning> {

@@ -18,13 +18,15 @@ const TIME_LIMIT: Duration = Duration::from_secs(30);
 pub enum CallError {
     /// The game could not be reached, or has gone. The message says what to do.
     Unreachable(String),
+    /// The game did not answer in time. It may yet make the call, and its late reply spoils this connection.
+    TimedOut(String),
     /// The game refused the call, for this cause.
     Refused(String),
 }
 
 impl fmt::Display for CallError {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let (Self::Unreachable(message) | Self::Refused(message)) = self;
+        let (Self::Unreachable(message) | Self::TimedOut(message) | Self::Refused(message)) = self;
         f.write_str(message)
     }
 }
@@ -56,16 +58,12 @@ impl Client {
     pub fn call(&mut self, method: &str, params: &Value) -> Result<Value, CallError> {
         let mut reply = self
             .exchange(&json!({ "jsonrpc": "2.0", "id": 1, "method": method, "params": params }))
-            .map_err(|error| {
-                CallError::Unreachable(match error.kind() {
-                    io::ErrorKind::WouldBlock | io::ErrorKind::TimedOut => {
-                        format!(
-                            "the game did not answer within {} seconds; is it stopped?",
-                            TIME_LIMIT.as_secs()
-                        )
-                    }
-                    _ => format!("the game has gone ({error})"),
-                })
+            .map_err(|error| match error.kind() {
+                io::ErrorKind::WouldBlock | io::ErrorKind::TimedOut => CallError::TimedOut(format!(
+                    "the game did not answer within {} seconds; is it stopped? It may still make the call",
+                    TIME_LIMIT.as_secs()
+                )),
+                _ => CallError::Unreachable(format!("the game has gone ({error})")),
             })?;
         match reply["error"]["message"].as_str() {
             Some(cause) => Err(CallError::Refused(cause.to_owned())),

@@ -54,7 +54,7 @@ fn split(params: &Value, keys: &[&str]) -> (Value, Value) {
 
 methods! { host;
     step(dt: f64, count: u32 = 1) => host.run(dt, check_count(count)?, None)?;
-    reload() => host.reload();
+    reload() => reload(host);
 
     start() => host.start()?;
     begin_load_stage(config: Option<String>) => match config {
@@ -106,6 +106,16 @@ methods! { host;
     describe_scene() => host.describe_scene();
     describe_world() => host.describe_world();
     save_props(camera: String) => Value::from_iter([("file", host.save_props(&camera)?.to_string_lossy())]);
+}
+
+fn reload(host: &mut Host) -> Value {
+    host.reload();
+    describe_problems(host)
+}
+
+/// What `reload` returns.
+pub(super) fn describe_problems(host: &Host) -> Value {
+    json!({ "config_error": host.config_error(), "kit_problems": host.kit_problems().collect::<Vec<_>>() })
 }
 
 fn check_count(count: u32) -> Result<u32> {

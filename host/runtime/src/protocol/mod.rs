@@ -63,7 +63,7 @@ pub(crate) fn answer_client(host: &mut Host, request: Request) {
         }),
         (_, Some(snapshot)) => methods::take_no_params(&params).map(|()| {
             host.apply_snapshot(&snapshot);
-            json!({})
+            methods::describe_problems(host)
         }),
         _ => methods::call(host, &method, &params),
     };

@@ -13,6 +13,7 @@ const STONE: [Colour; 3] = [[0.86, 0.78, 0.66], [0.72, 0.74, 0.8], [0.8, 0.66, 0
 const GOLD: Colour = [1.0, 0.8, 0.2];
 const DARK: Colour = [0.14, 0.16, 0.2];
 const FRUSTUM: Colour = [1.0, 0.35, 0.85];
+const STANDBY_FRUSTUM: Colour = [0.5, 0.42, 0.55];
 const PLAYERS: [Colour; 6] = [
     [1.0, 0.33, 0.28],
     [0.25, 0.55, 1.0],
@@ -148,8 +149,9 @@ fn add_frustum(mesh: &mut Mesh, frustum: &Frustum) {
     };
     let corners = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)].map(corner);
     mesh.cuboid(frustum.position, frustum.rotation, DVec3::new(0.3, 0.24, 0.4), DARK);
+    let (width, colour) = if frustum.live { (0.04, FRUSTUM) } else { (0.025, STANDBY_FRUSTUM) };
     for side in 0..4 {
-        mesh.beam(frustum.position, corners[side], 0.04, FRUSTUM);
-        mesh.beam(corners[side], corners[(side + 1) % 4], 0.04, FRUSTUM);
+        mesh.beam(frustum.position, corners[side], width, colour);
+        mesh.beam(corners[side], corners[(side + 1) % 4], width, colour);
     }
 }

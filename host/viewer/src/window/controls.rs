@@ -16,7 +16,7 @@ pub const HELP: [(&str, &str); 13] = [
     ("F", "Fly free and see the cameras; E and Q rise and sink"),
     ("P, N", "Pause; take one step"),
     ("R", "Back to the start"),
-    ("O", "Autopilot on or off"),
+    ("O", "Autopilot on or off, or take players back from a tool"),
     ("I", "The inspector"),
     ("H", "This help"),
 ];
@@ -29,6 +29,14 @@ const KEY_LOOK_RATE: f64 = 120.0;
 const NOTCH: f32 = 40.0;
 const PLAYER_KEYS: [Key; 9] =
     [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8, Key::Num9];
+
+/// How often each raw move of a captured mouse arrives. An X server sends it once for the grab, and once more for
+/// winit's subscription on the root window.
+fn raw_motion_copies() -> f32 {
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    let is_x11 = cfg!(target_os = "linux") && !is_set("WAYLAND_DISPLAY") && !is_set("WAYLAND_SOCKET");
+    if is_x11 { 2.0 } else { 1.0 }
+}
 
 #[derive(Default)]
 pub struct Controls {
@@ -53,7 +61,8 @@ impl Controls {
     /// Notes what the mouse does over the views.
     pub fn point(&mut self, views: &egui::Response, session: &Session) {
         let (motion, scroll, leaves) = views.ctx.input(|input| {
-            let motion = input.pointer.motion().unwrap_or(input.pointer.delta());
+            let motion =
+                input.pointer.motion().map_or(input.pointer.delta(), |raw| raw / raw_motion_copies());
             (motion, input.smooth_scroll_delta().y, input.key_pressed(Key::Escape) || !input.focused)
         });
         self.dragged += if self.captured { motion } else { views.drag_delta() };

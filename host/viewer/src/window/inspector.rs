@@ -9,7 +9,8 @@ use serde_json::{Value, json};
 use std::collections::VecDeque;
 
 const MAX_EVENTS: usize = 200;
-const MAX_CHANNELS: usize = 16;
+/// The channels after these start collapsed.
+const OPEN_CHANNELS: u64 = 16;
 
 #[derive(Default)]
 pub struct Inspector {
@@ -63,11 +64,8 @@ impl Inspector {
 
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             self.tuning.show(ui, session);
-            for channel in items(&dump["channels"]).take(MAX_CHANNELS) {
+            for channel in items(&dump["channels"]) {
                 self.show_channel(ui, channel, session);
-            }
-            if let Some(more @ 1..) = items(&dump["channels"]).count().checked_sub(MAX_CHANNELS) {
-                ui.weak(format!("And {more} more channels"));
             }
             CollapsingHeader::new("Kits").default_open(true).show(ui, |ui| {
                 for kit in items(&dump["kits"]) {
@@ -96,44 +94,42 @@ impl Inspector {
         if let Ok(root) = session.host.describe_entity(&format!("ch{id}")) {
             title += &format!(": {}, token {}", words(&root["rig"]), root["token"]);
         }
-        CollapsingHeader::new(title).id_salt(id.as_u64()).default_open(channel["active"] == true).show(
-            ui,
-            |ui| {
-                for candidate in items(&channel["candidates"]) {
-                    let name = words(&candidate["camera"]);
-                    let mut standing = format!("priority {}", candidate["priority"]);
-                    for influence in items(&candidate["influences"]) {
-                        standing += &format!(
-                            ", {:+} from {}",
-                            influence["amount"].as_i64().unwrap_or(0),
-                            words(&influence["source"])
-                        );
+        let open = channel["active"] == true && id.as_u64() < Some(OPEN_CHANNELS);
+        CollapsingHeader::new(title).id_salt(id.as_u64()).default_open(open).show(ui, |ui| {
+            for candidate in items(&channel["candidates"]) {
+                let name = words(&candidate["camera"]);
+                let mut standing = format!("priority {}", candidate["priority"]);
+                for influence in items(&candidate["influences"]) {
+                    standing += &format!(
+                        ", {:+} from {}",
+                        influence["amount"].as_i64().unwrap_or(0),
+                        words(&influence["source"])
+                    );
+                }
+                standing += if candidate["enabled"] == false { ", disabled" } else { "" };
+                standing += if candidate["benched"] == true { ", benched" } else { "" };
+                let label = if candidate["camera"] == channel["camera"] {
+                    RichText::new(&name).color(HIGHLIGHT)
+                } else {
+                    RichText::new(&name)
+                };
+                ui.horizontal_wrapped(|ui| {
+                    if ui
+                        .selectable_label(self.tuning.chosen.as_ref() == Some(&name), label)
+                        .on_hover_text("Tune this camera")
+                        .clicked()
+                    {
+                        self.tuning.choose(name);
                     }
-                    standing += if candidate["enabled"] == false { ", disabled" } else { "" };
-                    standing += if candidate["benched"] == true { ", benched" } else { "" };
-                    let label = if candidate["camera"] == channel["camera"] {
-                        RichText::new(&name).color(HIGHLIGHT)
-                    } else {
-                        RichText::new(&name)
-                    };
-                    ui.horizontal_wrapped(|ui| {
-                        if ui
-                            .selectable_label(self.tuning.chosen.as_ref() == Some(&name), label)
-                            .on_hover_text("Tune this camera")
-                            .clicked()
-                        {
-                            self.tuning.choose(name);
-                        }
-                        ui.label(standing);
-                    });
-                }
-                ui.weak(words(&channel["reason"]));
-                if let Some(weight) = channel["blend"]["weight"].as_f64() {
-                    let [from, to] = ["from", "to"].map(|end| words(&channel["blend"][end]));
-                    ui.add(egui::ProgressBar::new(weight as f32).text(format!("{from} to {to}")));
-                }
-            },
-        );
+                    ui.label(standing);
+                });
+            }
+            ui.weak(words(&channel["reason"]));
+            if let Some(weight) = channel["blend"]["weight"].as_f64() {
+                let [from, to] = ["from", "to"].map(|end| words(&channel["blend"][end]));
+                ui.add(egui::ProgressBar::new(weight as f32).text(format!("{from} to {to}")));
+            }
+        });
     }
 }
 

@@ -4,7 +4,7 @@ use super::controls::{Controls, HELP};
 use super::session::Session;
 use crate::world::Moment;
 use camkit::View;
-use eframe::egui::{self, Align2, Color32, FontId, Painter, Pos2, Rect, RichText, vec2};
+use eframe::egui::{self, Align2, Color32, FontId, Painter, Pos2, Rect, RichText, Vec2, vec2};
 
 const MARGIN: f32 = 8.0;
 pub const HIGHLIGHT: Color32 = Color32::from_rgb(255, 214, 90);
@@ -49,7 +49,7 @@ pub fn show(ui: &egui::Ui, screen: Rect, session: &Session, controls: &Controls,
 
     show_troubles(ui.ctx(), screen, session);
     if controls.shows_help {
-        show_help(ui.ctx(), screen);
+        show_help(ui.ctx());
     }
 }
 
@@ -100,7 +100,7 @@ fn name_frusta(painter: &Painter, screen: Rect, moment: &Moment) {
                 screen.center() + vec2(offset.x as f32, -offset.y as f32 - 14.0),
                 Align2::CENTER_BOTTOM,
                 &frustum.name,
-                Color32::WHITE,
+                if frustum.live { Color32::WHITE } else { Color32::GRAY },
             );
         }
     }
@@ -136,20 +136,32 @@ fn show_troubles(context: &egui::Context, screen: Rect, session: &Session) {
     });
 }
 
-fn show_help(context: &egui::Context, screen: Rect) {
-    egui::Area::new(egui::Id::unique("help"))
-        .pivot(Align2::CENTER_CENTER)
-        .fixed_pos(screen.center())
-        .interactable(false)
-        .show(context, |ui| {
-            egui::Frame::popup(ui.style()).inner_margin(16.0).show(ui, |ui| {
-                egui::Grid::new("keys").spacing([24.0, 6.0]).show(ui, |ui| {
-                    for (keys, action) in HELP {
-                        ui.label(RichText::new(keys).color(HIGHLIGHT).size(14.0));
-                        ui.label(RichText::new(action).color(Color32::WHITE).size(14.0));
-                        ui.end_row();
-                    }
-                });
-            });
-        });
+/// It shrinks to fit a small window, where it covers the inspector too.
+fn show_help(context: &egui::Context) {
+    const PADDING: f32 = 16.0;
+    const GAP: Vec2 = vec2(24.0, 6.0);
+    let painter =
+        context.layer_painter(egui::LayerId::new(egui::Order::Foreground, egui::Id::unique("help")));
+    let lay_out = |scale: f32| {
+        let font = FontId::proportional(14.0 * scale);
+        let text = |text: &str, colour| painter.layout_no_wrap(text.to_owned(), font.clone(), colour);
+        let rows = HELP.map(|(keys, action)| [text(keys, HIGHLIGHT), text(action, Color32::WHITE)]);
+        let [keys, actions] =
+            [0, 1].map(|column| rows.iter().fold(Vec2::ZERO, |most, row| most.max(row[column].size())));
+        let pitch = keys + GAP * scale;
+        let size =
+            vec2(pitch.x + actions.x, pitch.y * HELP.len() as f32) + Vec2::splat(2.0 * PADDING * scale);
+        (rows, pitch, size)
+    };
+    let window = context.content_rect().shrink(MARGIN);
+    // Whole tenths keep a resize from filling the font atlas with sizes.
+    let scale = (((window.size() / lay_out(1.0).2).min_elem() * 10.0).floor() / 10.0).clamp(0.2, 1.0);
+    let (rows, pitch, size) = lay_out(scale);
+    let plate = Rect::from_center_size(window.center(), size);
+    painter.rect_filled(plate, 6.0, Color32::from_gray(27));
+    for (index, [keys, action]) in rows.into_iter().enumerate() {
+        let corner = plate.min + Vec2::splat(PADDING * scale) + vec2(0.0, pitch.y * index as f32);
+        painter.galley(corner, keys, HIGHLIGHT);
+        painter.galley(corner + vec2(pitch.x, 0.0), action, Color32::WHITE);
+    }
 }

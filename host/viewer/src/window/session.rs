@@ -2,7 +2,7 @@
 
 use super::spectator::Spectator;
 use crate::world::{Body, Eye, Frustum, Moment};
-use crate::{Autopilot, Notices};
+use crate::{Autopilot, Notices, autopilot};
 use camkit::{Host, InputChange, View};
 use eframe::egui;
 use serde_json::Value;
@@ -23,6 +23,8 @@ pub struct Session<'a> {
     pub refusal: Option<String>,
     pub notices: Notices,
     spectator: Option<Spectator>,
+    /// Where the standby cameras would be, while the fly camera is out.
+    standby: Vec<Value>,
     autopilot: Autopilot,
     single_step: bool,
 }
@@ -38,6 +40,7 @@ impl<'a> Session<'a> {
             refusal: None,
             notices,
             spectator: None,
+            standby: Vec::new(),
             autopilot: Autopilot::default(),
             single_step: false,
         }
@@ -48,6 +51,16 @@ impl<'a> Session<'a> {
         let outcome = call(self.host);
         self.refusal = outcome.as_ref().err().map(ToString::to_string);
         outcome.ok()
+    }
+
+    /// Changes a camera's props or lens.
+    pub fn tune(&mut self, camera: &str, props: &Value, lens: &Value) {
+        let paused = self.paused;
+        self.call(|host| {
+            host.set_props_and_lens(camera, props, lens)?;
+            // A camera glides to a new setting, and in a pause it would never get there.
+            if paused { host.settle_camera(camera) } else { Ok(()) }
+        });
     }
 
     pub fn step(&mut self, elapsed: f64) {
@@ -63,6 +76,7 @@ impl<'a> Session<'a> {
         self.host.step(self.dt).ok();
         if let Some(spectator) = &mut self.spectator {
             spectator.step(elapsed);
+            self.standby = self.host.preview_standby_cameras();
         }
         if let Some(first) =
             self.host.frame().views.iter().find_map(|view| view.channel).filter(|_| self.view().is_none())
@@ -90,6 +104,7 @@ impl<'a> Session<'a> {
         self.spectator.is_none().then_some(self.player)
     }
 
+    /// Releases all that a channel holds, and leaves it to the autopilot.
     fn let_go(&mut self, channel: u32) {
         self.host
             .set_input(
@@ -97,6 +112,7 @@ impl<'a> Session<'a> {
                 &InputChange::default().movement(0.0, 0.0).look_rate(0.0, 0.0).buttons([""; 0]),
             )
             .ok();
+        self.autopilot.take_back(self.host, channel);
     }
 
     pub fn choose_player(&mut self, channel: u32) {
@@ -111,19 +127,19 @@ impl<'a> Session<'a> {
     }
 
     pub fn restart(&mut self) {
-        self.autopilot.restart(self.host, self.player);
+        let explained = self.host.explain(self.player).unwrap_or_default();
+        if let Some(target) = explained["target"].as_str() {
+            autopilot::restart(self.host, target);
+        }
     }
 
+    /// Turns the autopilot on or off. If it is on and a tool has taken channels from it, it takes those back instead.
     pub fn toggle_autopilot(&mut self) {
-        self.uses_autopilot ^= true;
-        let others = self
-            .host
-            .frame()
-            .views
-            .iter()
-            .filter_map(|view| view.channel)
-            .filter(|channel| *channel != self.player);
-        others.collect::<Vec<_>>().into_iter().for_each(|channel| self.let_go(channel));
+        let channels = self.host.frame().views.iter().filter_map(|view| view.channel);
+        let others: Vec<_> = channels.filter(|channel| *channel != self.player).collect();
+        self.uses_autopilot = !self.uses_autopilot
+            || others.iter().any(|channel| self.autopilot.has_yielded(self.host, *channel));
+        others.into_iter().for_each(|channel| self.let_go(channel));
     }
 
     pub fn is_flying(&self) -> bool {
@@ -179,7 +195,7 @@ impl<'a> Session<'a> {
         }
     }
 
-    /// Every live camera, and every view that is between two.
+    /// Every enabled camera, and every view that is between two.
     fn frusta(&self) -> Vec<Frustum> {
         let dump = self.host.dump();
         let cameras = dump["entities"]
@@ -187,6 +203,7 @@ impl<'a> Session<'a> {
             .into_iter()
             .flatten()
             .filter(|entity| entity["live"] == true)
+            .chain(&self.standby)
             .filter_map(|camera| {
                 Some(Frustum {
                     name: camera["entity"].as_str()?.to_owned(),
@@ -194,11 +211,12 @@ impl<'a> Session<'a> {
                     rotation: serde_json::from_value(camera["rotation"].clone()).ok()?,
                     fov: camera["lens"]["fov"].as_f64()?,
                     aspect: camera["aspect"].as_f64()?,
+                    live: camera["live"] == true,
                 })
             });
         let blends = self.host.frame().views.iter().filter(|view| view.blending).map(|view| {
             let Eye { position, rotation, fov, .. } = view.into();
-            Frustum { name: view.core.to_string(), position, rotation, fov, aspect: view.aspect }
+            Frustum { name: view.core.to_string(), position, rotation, fov, aspect: view.aspect, live: true }
         });
         cameras.chain(blends).collect()
     }

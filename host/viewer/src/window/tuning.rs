@@ -42,17 +42,22 @@ impl Tuning {
             egui::Grid::new("props").show(ui, |ui| {
                 for (name, declaration) in declared.iter().flatten() {
                     if let Some(value) = row(ui, name, declaration, &camera["props"][name]) {
-                        session.call(|host| host.set_props(&entity, &json!({ name: value })));
+                        session.tune(&entity, &json!({ name: value }), &Value::Null);
                         self.saved = None;
                     }
                 }
                 if let Some(value) = row(ui, "fov", &fov, &camera["lens"]["fov"]) {
-                    session.call(|host| host.set_props_and_lens(&entity, &Value::Null, &json!({ "fov": value })));
+                    session.tune(&entity, &Value::Null, &json!({ "fov": value }));
                     self.saved = None;
                 }
             });
             ui.horizontal(|ui| {
-                if ui.button("Save").on_hover_text("Write these values back to the config").clicked() {
+                if entity.ends_with("/pick") {
+                    let help = "A pick is in no file. Paste this under a camera's header to keep it.";
+                    if ui.button("Copy as TOML").on_hover_text(help).clicked() {
+                        ui.ctx().copy_text(as_toml(&camera, |name| declared.as_ref()?.get(name)));
+                    }
+                } else if ui.button("Save").on_hover_text("Write these values back to the config").clicked() {
                     let file = session.call(|host| host.save_props(&entity));
                     self.saved = file.and_then(|file| Some((entity.clone(), file.file_name()?.display().to_string())));
                 }
@@ -62,6 +67,22 @@ impl Tuning {
             });
         });
     }
+}
+
+/// A camera's type, field of view and those props that are not at their defaults, as a config has them.
+fn as_toml<'a>(camera: &Value, declaration: impl Fn(&str) -> Option<&'a Value>) -> String {
+    let is_default =
+        |name: &str, value: &Value| declaration(name).is_some_and(|declared| declared["default"] == *value);
+    let props = camera["props"].as_object().into_iter().flatten();
+    let props: Value = props
+        .filter(|(name, value)| !value.is_null() && !is_default(name, value))
+        .map(|(name, value)| (name.as_str(), value.clone()))
+        .collect();
+    let keys =
+        [("type", &camera["type"]), ("props", &props), ("lens", &json!({ "fov": camera["lens"]["fov"] }))];
+    keys.iter()
+        .filter_map(|(key, value)| Some(format!("{key} = {}\n", toml::Value::try_from(value).ok()?)))
+        .collect()
 }
 
 /// Shows one prop, and returns its new value if it was changed.

@@ -1,12 +1,15 @@
 //! Writes a camera's tuning back into the file that defines it, and leaves the rest of that file as it was.
 
+mod list;
+mod splice;
+
+use super::source::Source;
 use super::{Loaded, read_file, shorten};
 use camkit_core::{Key, Tuning};
 use serde_json::Value as Json;
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use toml_edit::{DocumentMut, InlineTable, Item, TableLike, Value};
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
@@ -32,8 +35,9 @@ impl Loaded {
         if !source.holds(&on_disk.1) {
             return Err(edited());
         }
-        let text =
-            rewrite(&on_disk.1, tuning).ok_or_else(|| format!("{} cannot be rewritten", shorten(path)))?;
+        let text = rewrite(&on_disk.1, tuning).ok_or_else(|| {
+            format!("{} cannot be rewritten safely; make this change in the file", shorten(path))
+        })?;
         let cannot_write = |error: io::Error| format!("cannot write {}: {error}", shorten(path));
         let draft = write_beside(path, &text).map_err(cannot_write)?;
         // Looking again at the last moment leaves an editor almost no time to get in between.
@@ -57,62 +61,37 @@ fn write_beside(path: &Path, text: &str) -> io::Result<tempfile::NamedTempFile> 
     Ok(draft)
 }
 
+/// The text with the tuning in it, provided that it reads back as exactly the document that was meant.
 fn rewrite(text: &str, tuning: &Tuning) -> Option<String> {
-    let body = text.trim_start_matches(BYTE_ORDER_MARK);
-    let mut document: DocumentMut = body.parse().ok()?;
-    let camera = tuning
-        .path
-        .iter()
-        .try_fold(document.as_item_mut(), |item, key| item.get_mut(key))?
-        .as_table_like_mut()?;
+    let read = |text: &str| Source::new(String::new(), text).parse().ok().map(|document| tidy(&document));
+    let before = read(text)?;
+    let mut intended = before.clone();
+    let camera = tuning.path.iter().try_fold(&mut intended, |table, key| table.get_mut(key))?;
     for (table, key, value) in &tuning.changes {
-        if !camera.contains_key(table) {
-            set(camera, table, InlineTable::new().into());
-        }
-        let table = camera.get_mut(table)?.as_table_like_mut()?;
-        match to_toml(value) {
-            Some(value) => set(table, key, value),
-            None => drop(table.remove(key)),
+        if !value.is_null() || camera.get(table).is_some() {
+            camera[table][key] = value.clone();
         }
     }
+    let intended = tidy(&intended);
 
-    // The editor writes bare line feeds and no mark.
-    let mut edited = document.to_string();
-    if body.contains("\r\n") {
-        edited = edited.replace("\r\n", "\n").replace('\n', "\r\n");
-    }
-    Some(text[..text.len() - body.len()].to_owned() + &edited)
+    let (mark, body) = text.split_at(text.len() - text.trim_start_matches(BYTE_ORDER_MARK).len());
+    let mut edited = body.to_owned();
+    splice::change(&mut edited, &[], &before, &intended)?;
+    (read(&edited)? == intended).then(|| mark.to_owned() + &edited)
 }
 
-/// Sets a key, and keeps the spaces and comment around its old value.
-fn set(table: &mut dyn TableLike, key: &str, mut value: Value) {
-    if let Some(old) = table.get_mut(key).and_then(Item::as_value_mut) {
-        *value.decor_mut() = old.decor().clone();
-        *old = value;
-        return;
-    }
-    // In an inline table, the space before the brace belongs to the last value, and would end up before a comma.
-    if let Some(last) = table.iter_mut().last().and_then(|(_, item)| item.as_value_mut())
-        && last.decor().suffix().and_then(|suffix| suffix.as_str()) == Some(" ")
-    {
-        last.decor_mut().set_suffix("");
-    }
-    table.insert(key, value.into());
-}
-
-fn to_toml(value: &Json) -> Option<Value> {
-    Some(match value {
-        Json::Null => return None,
-        Json::Bool(flag) => (*flag).into(),
-        Json::String(text) => text.into(),
-        // People write 6, not 6.0.
-        Json::Number(number) => match number.as_f64()? {
-            whole if whole.fract() == 0.0 && whole.abs() < 1e15 => (whole as i64).into(),
-            float => number.as_i64().map_or(float.into(), Value::from),
+/// A value as people write it: with no nulls, and 6 for 6.0.
+fn tidy(value: &Json) -> Json {
+    match value {
+        Json::Number(number) => match number.as_f64() {
+            Some(whole) if whole.fract() == 0.0 && whole.abs() < 1e15 => (whole as i64).into(),
+            _ => value.clone(),
         },
-        Json::Array(items) => items.iter().filter_map(to_toml).collect(),
+        Json::Array(items) => items.iter().filter(|item| !item.is_null()).map(tidy).collect(),
         Json::Object(table) => {
-            table.iter().filter_map(|(key, value)| Some((key.as_str(), to_toml(value)?))).collect()
+            let given = table.iter().filter(|(_, value)| !value.is_null());
+            given.map(|(key, value)| (key.as_str(), tidy(value))).collect()
         }
-    })
+        _ => value.clone(),
+    }
 }

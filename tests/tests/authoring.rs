@@ -119,6 +119,31 @@ fn saving_follows_the_layout_of_the_file_and_touches_nothing_else() {
 }
 
 #[test]
+fn saving_grows_and_shrinks_a_list_item_by_item() {
+    let lists = [
+        ("props.nudges = [{ metres = 1 }]\n", "props.nudges = [{ metres = 1 }, { metres = 2 }]\n"),
+        (
+            "props.nudges = [\n  { metres = 1 }, # one\n]\n",
+            "props.nudges = [\n  { metres = 1 }, # one\n  { metres = 2 },\n]\n",
+        ),
+        (
+            "[[level.cameras.c.props.nudges]]\nmetres = 1 # one\n",
+            "[[level.cameras.c.props.nudges]]\nmetres = 1 # one\n\n[[level.cameras.c.props.nudges]]\nmetres = 2\n",
+        ),
+    ];
+    for (one, two) in lists {
+        let config = |list: &str| format!("[level.cameras.c]\ntype = 'perch'\n{list}");
+        let mut game = Project::new(&config(one)).with_kit("sampler").serve(&["--no-watch"]);
+        for (count, saved) in [(2, two), (1, one)] {
+            let nudges: Vec<_> = (1..=count).map(|metres| json!({ "metres": metres })).collect();
+            game.call("set_props", json!({ "camera": "level/c", "props": { "nudges": nudges } }));
+            game.call("save_props", json!({ "camera": "level/c" }));
+            assert_eq!(read(&game, "camkit.toml").trim_end(), config(saved).trim_end());
+        }
+    }
+}
+
+#[test]
 fn saving_never_writes_over_an_edit_made_meanwhile() {
     let mut game = tuning(RIG);
     game.call("set_props", json!({ "camera": "ch0/eye", "props": { "height": 4 } }));

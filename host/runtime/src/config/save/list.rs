@@ -63,6 +63,13 @@ pub fn add_lines(text: &mut String, at: usize, lines: &[String]) {
     text.insert_str(end, &lines.iter().flat_map(|line| [ending, line]).collect::<String>());
 }
 
+/// Removes every line that the span touches.
+pub fn remove_lines(text: &mut String, span: Range<usize>) {
+    let start = text[..span.start].rfind('\n').map_or(0, |feed| feed + 1);
+    let end = text[span.end..].find('\n').map_or(text.len(), |feed| span.end + feed + 1);
+    text.replace_range(start..end, "");
+}
+
 /// Removes the item that ends at `end`, and its line if nothing else is on that. Comments stay.
 pub fn remove(text: &mut String, list: &List, end: usize) -> Option<()> {
     let start = list.item(end)?.start;
@@ -73,15 +80,14 @@ pub fn remove(text: &mut String, list: &List, end: usize) -> Option<()> {
     let next = text.len() - text[end..].trim_start_matches(BLANKS).len();
     let ends_line = next == line_end(text, end);
     let before = text[..start].trim_end_matches(BLANKS);
-    let range = match indent_of(text, start) {
-        Some(_) if ends_line => {
-            before.len()..text[end..].find('\n').map_or(text.len(), |feed| end + feed + 1)
+    match indent_of(text, start) {
+        Some(_) if ends_line => remove_lines(text, start..end),
+        None if comma.is_none() => {
+            text.replace_range(before.strip_suffix(',').unwrap_or(before).len()..end, "")
         }
-        None if comma.is_none() => before.strip_suffix(',').unwrap_or(before).len()..end,
-        None if ends_line => before.len()..next,
-        _ => start..next,
-    };
-    text.replace_range(range, "");
+        None if ends_line => text.replace_range(before.len()..next, ""),
+        _ => text.replace_range(start..next, ""),
+    }
     Some(())
 }
 

@@ -43,6 +43,11 @@ fn set(text: &mut String, path: &[Key], value: &Json) -> Option<()> {
     let list = List::new(&source, opening, is_inline, value_ends(&source, holder));
     let siblings = value_ends(&source, parent);
 
+    if let Some(old) = child(parent, key).filter(|old| value.is_null() && form(&source, old) == Form::Section)
+    {
+        list::remove_lines(text, old.span().start..end_of(old));
+        return Some(());
+    }
     match child(parent, key).map(Spanned::span) {
         Some(old) if !value.is_null() => text.replace_range(old, &write(value)),
         // A table that only this dotted key implies would go with it.
@@ -51,20 +56,28 @@ fn set(text: &mut String, path: &[Key], value: &Json) -> Option<()> {
         }
         Some(old) => list::remove(text, &list, old.end)?,
         // Only headers imply the parent, so no line can add to it.
-        None if depth < parents.len() && siblings.is_empty() => {
-            let (header, entries) = match value.as_object() {
-                Some(table) => (path, table.iter().map(|(key, value)| entry(&[key.into()], value)).collect()),
-                None => (parents, vec![entry(&path[parents.len()..], value)]),
-            };
-            let lines = [vec![String::new(), format!("[{}]", dotted(header))], entries].concat();
-            list::add_lines(text, end_of(parent), &lines);
+        None if depth < parents.len() && siblings.is_empty() => match value {
+            Json::Object(_) => add_section(text, parent, format!("[{}]", dotted(path)), value),
+            _ => {
+                let table = Json::from_iter([(name(key)?, value.clone())]);
+                add_section(text, parent, format!("[{}]", dotted(parents)), &table)
+            }
+        },
+        None if !is_inline && name(key).is_none() => {
+            add_section(text, parent, format!("[[{}]]", dotted(path)), value)
         }
         None => {
-            let item = if let Key::Index(_) = key { write(value) } else { entry(&path[depth..], value) };
+            let item = if name(key).is_none() { write(value) } else { entry(&path[depth..], value) };
             list::add(text, &list, siblings.into_iter().max(), &item)?
         }
     }
     Some(())
+}
+
+fn add_section(text: &mut String, after: &Node, header: String, table: &Json) {
+    let entries = table.as_object().into_iter().flatten().map(|(key, value)| entry(&[key.into()], value));
+    let lines: Vec<_> = [String::new(), header].into_iter().chain(entries).collect();
+    list::add_lines(text, end_of(after), &lines);
 }
 
 /// How a value is written.
@@ -125,14 +138,18 @@ fn entry(keys: &[Key], value: &Json) -> String {
     format!("{} = {}", dotted(keys), write(value))
 }
 
-fn dotted(keys: &[Key]) -> String {
-    let is_bare = |letter: char| letter.is_ascii_alphanumeric() || "_-".contains(letter);
-    let names = keys.iter().filter_map(|key| match key {
-        Key::Name(name) if !name.is_empty() && name.chars().all(is_bare) => Some(name.to_string()),
-        Key::Name(name) => Some(write(&name.as_str().into())),
+fn name(key: &Key) -> Option<&str> {
+    match key {
+        Key::Name(name) => Some(name),
         Key::Index(_) => None,
-    });
-    names.collect::<Vec<_>>().join(".")
+    }
+}
+
+fn dotted(keys: &[Key]) -> String {
+    let is_bare =
+        |name: &str| !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c));
+    let spell = |name: &str| if is_bare(name) { name.to_owned() } else { write(&name.into()) };
+    keys.iter().filter_map(name).map(spell).collect::<Vec<_>>().join(".")
 }
 
 fn write(value: &Json) -> String {

@@ -19,6 +19,9 @@ typedef struct {
 
 static CamkitFailure update(void *context, const CamkitRawScene *scene, CamkitJob *jobs, size_t count) {
     for (CamkitJob *job = jobs; job < jobs + count; job++) {
+#ifdef INSTANCES
+        if (job > jobs) break;
+#endif
         Camera *camera = (Camera *)(uintptr_t)job->instance;
         const CamkitTarget *target = camkit_target(scene, job->target);
 #ifndef MISSING_TARGET

@@ -188,3 +188,35 @@ fn an_isolated_kits_casts_reach_the_games_physics_and_a_game_must_name_a_program
     assert_eq!(host.step(DT).unwrap().views[0].position[1], 6.0);
     assert_eq!(host.step_with(DT, &Ceiling).unwrap().views[0].position[1], 5.25);
 }
+
+#[test]
+fn kits_that_hang_in_one_step_share_its_deadline_and_leave_time_for_a_sound_one() {
+    let rigs: String =
+        ["a", "b", "c"].map(|kit| format!("rigs.{kit}.cameras.eye.type = '{kit}:trailer'\n")).concat();
+    let channels = ["a", "b", "c"].map(|kit| format!("{{ rig = '{kit}', target = 'p' }}")).join(", ");
+    let manager = format!("manager = {{ enable_instanced_channels = true, channels = [{channels}] }}");
+    let project = Project::new(&format!(
+        "kits = {{ isolate = true, deadline = 4 }}\n{manager}\n{rigs}world.targets.p = {{}}"
+    ));
+    // With a deadline each, `b` would finish its nap. It gets half of what `a` has left, which is one second.
+    for (kit, delay) in [
+        ("a", "for (volatile int i = 0;; i++) {}"),
+        ("b", "nanosleep(&(struct timespec){1, 900000000}, 0)"),
+        ("c", ""),
+    ] {
+        let flags = [format!("-DKIT={kit:?}"), format!("-DAFTER_A_SECOND={delay}")];
+        project.write(project.kit_path(kit), compile_c("tests/kits/faulty.c", &[&flags[0], &flags[1]]));
+    }
+    let frame = project.serve(&["--no-watch"]).step(2.0);
+    assert_eq!(events(&frame, "kit_fault").iter().map(|fault| &fault["kit"]).collect::<Vec<_>>(), ["a", "b"]);
+    assert_eq!(frame["views"][2]["camera"], "ch2/eye");
+}
+
+#[test]
+fn a_mistyped_name_in_the_list_is_warned_of() {
+    let frame = trailed(PATIENT, &[]).edit("['faulty']", "['faulty', 'fualty']");
+    assert!(
+        events(&frame, "warning")[0]["message"].as_str().unwrap().contains("Did you mean `faulty`?"),
+        "{frame}"
+    );
+}

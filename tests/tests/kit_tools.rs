@@ -47,6 +47,7 @@ fn each_check_fails_the_kit_that_has_its_fault_and_no_other_check_does() {
     let checks = [
         "layout",
         "props",
+        "instances",
         "focus",
         "frame_rate",
         "pause",
@@ -170,6 +171,9 @@ fn play_builds_at_each_save_and_shows_errors_while_the_old_code_plays_on() {
     project.write("My Kite/kit.c", source.replace(".fov = 55", ".fov = wide"));
     wait_until("the error is shown", || game.log().contains("wide") && game.log().contains("kit.c:"));
     assert_eq!(view()["fov"], 55.0);
+    project.write("My Kite/kit.c", source.replace("goal.z +=", "abort(); goal.z +="));
+    wait_until("the crash is rolled back", || game.log().contains("previous build"));
+    assert_eq!(view()["type"], "my_kite");
     project.write("My Kite/kit.c", source.replace(".fov = 55", ".fov = 80"));
     wait_until("the new build plays", || view()["fov"] == 80.0);
 }

@@ -208,8 +208,7 @@ impl Host {
             crate::protocol::answer_client(self, request);
         }
         for _ in 0..steps {
-            self.deadline.begin_step();
-            self.manager.advance(dt, physics)?;
+            self.deadline.during(|| self.manager.advance(dt, physics))?;
         }
         self.log_events();
         self.logged = 0;

@@ -194,3 +194,20 @@ pub fn die_with_parent() {
         processes::vanish();
     });
 }
+
+/// Keeps a child on the core that this thread is on, which is about to wait for it. Waking an idle core takes far
+/// longer than the call itself. `core` remembers where it was last put.
+#[allow(unused_variables, reason = "only Linux can do this")]
+pub fn draw_to_this_core(child: &std::process::Child, core: &mut Option<usize>) {
+    #[cfg(target_os = "linux")]
+    {
+        use rustix::thread::{CpuSet, sched_getcpu, sched_setaffinity};
+        let here = sched_getcpu();
+        if core.replace(here) != Some(here) && here < CpuSet::MAX_CPU {
+            let mut only_here = CpuSet::new();
+            only_here.set(here);
+            // Where this is not allowed, calls are just slower.
+            sched_setaffinity(Some(rustix::process::Pid::from_child(child)), &only_here).ok();
+        }
+    }
+}

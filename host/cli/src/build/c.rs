@@ -32,6 +32,7 @@ pub fn build(folder: &Path, purpose: Purpose) -> Result<PathBuf> {
         .arg(&draft)
         .args(sources)
         .arg("-lm");
+    cc.args(cfg!(target_os = "linux").then_some("-Wl,--no-undefined"));
     compile(&mut cc, folder, purpose)?;
     fs::rename(draft, &library).with_context(|| format!("cannot write {}", library.display()))?;
     Ok(library)

@@ -37,5 +37,8 @@ fn compile(command: &mut Command, folder: &Path, purpose: Purpose) -> Result<Vec
         "{}",
         format!("the kit in {} did not build\n{messages}", folder.display()).trim_end()
     );
+    if !messages.is_empty() {
+        tracing::warn!("{}", messages.trim_end());
+    }
     Ok(output.stdout)
 }

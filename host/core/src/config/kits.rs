@@ -16,7 +16,7 @@ pub struct KitsDef {
 
 impl Default for KitsDef {
     fn default() -> Self {
-        Self { folders: None, unload: false, isolate: Isolate::default(), deadline: 0.25 }
+        Self { folders: None, unload: false, isolate: Isolate::default(), deadline: 0.5 }
     }
 }
 

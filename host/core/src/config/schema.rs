@@ -76,7 +76,7 @@ pub(crate) fn schema(catalog: &Catalog) -> Value {
             json!({ "anyOf": [flag(false), list(text())] }),
             "Run every kit, or those named, in a process of its own.",
         ),
-        ("deadline", at_least(0.001), "The most seconds that a step waits for an isolated kit."),
+        ("deadline", at_least(0.001), "The most seconds that a step waits for isolated kits."),
     ];
     let level = [
         ("cores", named(table(&[], [])), "Cores in the level, by name."),

@@ -63,7 +63,8 @@ impl Prober {
         args: &[&str],
         limit: Duration,
     ) -> io::Result<Result<String, String>> {
-        let mut child = self.command(verb, library)?.args(args).spawn()?;
+        let printed = tempfile::NamedTempFile::new_in(library.parent().unwrap_or(library))?;
+        let mut child = self.command(verb, library)?.args(args).stderr(printed.reopen()?).spawn()?;
         let _lifeline = child.stdin.take();
         let status = child.wait_timeout(limit)?;
         if status.is_none() {
@@ -75,7 +76,17 @@ impl Prober {
         Ok(match (status, answer) {
             (None, _) => Err(format!("hung for more than {} seconds", limit.as_secs())),
             (Some(status), Ok(answer)) if status.success() => Ok(answer),
-            (Some(status), _) => Err(format!("crashed or exited ({status})")),
+            (Some(status), _) => Err(format!("crashed or exited ({status}){}", last_words(printed.path()))),
         })
     }
+}
+
+/// The last line that a child printed, such as a failed assertion.
+fn last_words(printed: &Path) -> String {
+    let printed = fs::read(printed).unwrap_or_default();
+    let last = String::from_utf8_lossy(&printed)
+        .lines()
+        .last()
+        .map(|line| line.chars().take(200).collect::<String>());
+    last.map(|line| format!(", after printing: {line}")).unwrap_or_default()
 }

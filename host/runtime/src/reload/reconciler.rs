@@ -5,7 +5,8 @@ use super::{Snapshot, lock};
 use crate::config::{Loaded, Reading, changes, shorten};
 use crate::kits::Loader;
 use camkit_api::Kit;
-use camkit_core::{Catalog, Error, Event, Hosting, Key, Manager, Reload};
+use camkit_core::config::Isolate;
+use camkit_core::{Catalog, Error, Event, Hosting, Key, Manager, Reload, suggest};
 use indexmap::IndexMap;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
@@ -277,6 +278,16 @@ impl Reconciler {
         self.rejections = plan.rejections;
         if let Some(loaded) = &config {
             *lock(&self.running_sources) = self.sources_of(loaded);
+            if let Isolate::Named(names) = &loaded.config.kits.isolate
+                && loaded.config.kits.isolate != self.running.config.kits.isolate
+            {
+                for name in names.iter().filter(|name| !plan.kits.contains_key(*name)) {
+                    let hint = suggest(name, plan.kits.keys());
+                    manager.announce(Event::warning(format!(
+                        "`kits.isolate` names `{name}`, and no such kit is loaded.{hint}"
+                    )));
+                }
+            }
             self.loader.follow(&loaded.config.kits);
             (self.running, self.config_error) = (loaded.clone(), None);
         }

@@ -11,8 +11,9 @@ use std::time::Duration;
 type Finding = Result<(Outcome, String), String>;
 type Check = fn(&Subject) -> Finding;
 
-pub const ALL: [(&str, Check); 10] = [
+pub const ALL: [(&str, Check); 11] = [
     ("props", props),
+    ("instances", instances),
     ("focus", focus),
     ("frame_rate", frame_rate),
     ("pause", pause),
@@ -26,11 +27,15 @@ pub const ALL: [(&str, Check); 10] = [
 
 /// Metres and degrees by which runs at different frame rates may differ.
 const RATE_TOLERANCE: (f64, f64) = (0.02, 0.2);
-/// The same, for runs that should differ only by rounding.
+/// The same, for runs that should not differ.
 const EXACT: (f64, f64) = (1e-6, 1e-5);
+/// The same, for runs a kilometre apart. It leaves room for a kit that works in single precision.
+const WARP_TOLERANCE: (f64, f64) = (1e-3, 0.02);
 /// What stands in for the end of a range that has none.
 const FAR: f64 = 1e6;
 const SLOW: Duration = Duration::from_micros(500);
+/// More than a whole frame.
+const STALL: Duration = Duration::from_millis(30);
 
 fn pass(reason: impl Into<String>) -> Finding {
     Ok((Pass, reason.into()))
@@ -42,7 +47,7 @@ fn agree(a: &Sight, b: &Sight, tolerance: (f64, f64), what: &str) -> Result<(), 
     if metres <= tolerance.0 && degrees <= tolerance.1 {
         Ok(())
     } else {
-        Err(format!("{what} changes the view by {metres:.4} m and {degrees:.3}°"))
+        Err(format!("{what} changes the view by {metres:.6} m and {degrees:.5}°"))
     }
 }
 
@@ -56,10 +61,15 @@ fn props(subject: &Subject) -> Finding {
     let mut tried = 0;
     for prop in declared {
         for value in extremes(prop, &prop.kind) {
-            let play = subject
-                .start_with(&json!({ &prop.name: value }))
-                .and_then(|mut game| game.step(0.0).and_then(|_| game.steps(DT, 5)));
-            play.map_err(|cause| format!("with `{}` = {value}, {cause}", prop.name))?;
+            // A crash is reported with the last thing that was printed.
+            eprintln!("trying `{}` = {value}", prop.name);
+            let props = json!({ &prop.name: value });
+            let play = || {
+                subject.start_with(&props)?.steps(DT, 5)?;
+                let mut edited = subject.start()?;
+                edited.edit(&props, 1).and_then(|()| edited.steps(DT, 5))
+            };
+            play().map_err(|cause| format!("with `{}` = {value}, {cause}", prop.name))?;
             tried += 1;
         }
     }
@@ -98,6 +108,18 @@ fn extremes(prop: &Prop, kind: &Kind) -> Vec<Value> {
     }
 }
 
+fn instances(subject: &Subject) -> Finding {
+    let mut game = subject.start()?;
+    game.edit(&Value::Null, 2).and_then(|()| game.steps(DT, 10))?;
+    if let Some(channel) =
+        (0..2).find(|channel| subject.declaration.role == Role::Camera && !game.has_pose(*channel))
+    {
+        return Err(format!("with two players, it gives channel {channel} no pose"));
+    }
+    game.edit(&Value::Null, 1).and_then(|()| game.steps(DT, 5))?;
+    pass("a second player joins, plays and leaves")
+}
+
 fn focus(subject: &Subject) -> Finding {
     if !subject.aims() {
         return Ok((Skip, "it does not claim to aim at a target".to_owned()));
@@ -125,7 +147,8 @@ fn frame_rate(subject: &Subject) -> Finding {
     };
     let fastest = run(144)?;
     for rate in [30, 60] {
-        agree(&run(rate)?, &fastest, RATE_TOLERANCE, &format!("playing at {rate} Hz and not 144"))?;
+        agree(&run(rate)?, &fastest, RATE_TOLERANCE, &format!("playing at {rate} Hz and not 144"))
+            .map_err(|cause| cause + "; `Damped` and `camkit_follow` are exact at any rate")?;
     }
     pass(format!("30, 60 and 144 Hz agree within {} m and {}°", RATE_TOLERANCE.0, RATE_TOLERANCE.1))
 }
@@ -167,7 +190,7 @@ fn warp(subject: &Subject) -> Finding {
             agree(
                 &Sight { position: warped.position - shift, ..warped },
                 &unwarped,
-                EXACT,
+                WARP_TOLERANCE,
                 "seen from the target, a warp",
             )?;
         }
@@ -183,6 +206,8 @@ fn missing_target(subject: &Subject) -> Finding {
     let mut never_had = subject.start_with(&Value::Null)?;
     never_had.along = None;
     never_had.call(|manager| manager.remove_target(HERO))?;
+    never_had.steps(DT, 5)?;
+    never_had.call(|manager| manager.set_channel_target(0, None))?;
     never_had.steps(DT, 5)?;
 
     let mut game = subject.start()?;
@@ -214,13 +239,15 @@ fn state(subject: &Subject) -> Finding {
 }
 
 fn bad_state(subject: &Subject) -> Finding {
-    let tampers: [(&str, Tamper); 4] = [
+    let tampers: [(&str, Tamper); 5] = [
+        ("too long", |state| [state, &[0x55; 4096]].concat()),
         ("empty", |_| Vec::new()),
         ("cut short", |state| state[..state.len() / 2].to_vec()),
         ("all ones", |state| vec![0xff; state.len()]),
         ("garbage", |state| (1..=state.len()).map(|index| (index * 167 % 251) as u8).collect()),
     ];
     for (what, tamper) in tampers {
+        eprintln!("trying state that is {what}");
         let mut game = subject.start()?;
         game.steps(DT, 10)?;
         let played = game.reload(Some(tamper)).and_then(|()| game.steps(DT, 10));
@@ -230,7 +257,7 @@ fn bad_state(subject: &Subject) -> Finding {
             .or(panicked)
             .map_or(Ok(()), |cause| Err(format!("given state that is {what}, {cause}")))?;
     }
-    pass("it survives state that is empty, cut short or garbage")
+    pass("it survives state that is empty, too short, too long or garbage")
 }
 
 fn speed(subject: &Subject) -> Finding {
@@ -244,5 +271,10 @@ fn speed(subject: &Subject) -> Finding {
         median.as_secs_f64() * 1e6,
         SLOW.as_micros()
     );
+    // A busy machine can stall any one update, so it takes several to fail.
+    let stalls = timings.iter().filter(|timing| **timing > STALL).count();
+    if stalls > 5 {
+        return Err(format!("{stalls} of {} updates took more than {STALL:?}", timings.len()));
+    }
     if median <= SLOW { pass(reason) } else { Err(reason) }
 }

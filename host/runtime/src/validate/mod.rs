@@ -71,6 +71,9 @@ pub fn check(library: &Path, mut report: impl FnMut(Verdict)) -> io::Result<Opti
         Ok(about) if about.registrations.is_empty() => {
             (Outcome::Fail, "it registers nothing that this host knows".to_owned())
         }
+        Ok(about) if about.version.is_empty() || about.description.is_empty() => {
+            (Outcome::Fail, "it must give its version and a description".to_owned())
+        }
         Ok(_) => (Outcome::Pass, "its ABI version, structs and declarations are sound".to_owned()),
         Err(cause) => (Outcome::Fail, cause.clone()),
     };

@@ -53,31 +53,43 @@ impl<'a> Subject<'a> {
             || (self.declaration.role == Role::Camera && self.has(abi::TYPE_AIMS_AT_TARGET))
     }
 
-    /// Starts a game with these props, and plain values for any other that has no default.
-    pub fn start_with(&self, props: &Json) -> Result<Rehearsal<'_>, String> {
+    /// A config with these props, plain values for any other that has no default, and so many players.
+    fn config(&self, props: &Json, players: usize) -> Result<Arc<Config>, String> {
         let mut given = required(&self.declaration.props);
         props.as_object().into_iter().flatten().for_each(|(key, value)| given[key] = value.clone());
         let used =
             json!({ "type": format!("{}:{}", self.build.name, self.declaration.name), "props": given });
+        let channels = [HERO, "other"].map(|target| json!({ "target": target }));
         let mut config = json!({
-            "manager": { "primary_rig": "rig", "target": HERO },
+            "manager": { "enable_instanced_channels": true, "primary_rig": "rig", "layout": "main", "channels": channels[..players] },
             "rigs": { "rig": { "cameras": { "main": { "type": "follow", "props": { "half_life": 0 } } } } },
             "world": {
                 "tracks": { "path": { "points": [[0, 0, 0], [0, -300, -3000]] } },
-                "targets": { HERO: { "track": { "name": "path", "along": 10 } }, "other": { "position": [4, 0, -25] } },
+                "targets": { HERO: { "track": { "name": "path", "along": 10 } }, "other": { "track": { "name": "path", "along": 25, "across": 3 } } },
             },
         });
         let cameras = &mut config["rigs"]["rig"]["cameras"];
         match self.declaration.role {
             Role::Camera => cameras["main"] = used,
             Role::Stage => cameras["main"]["stages"] = json!([used]),
-            Role::Mover => config["world"]["targets"][HERO]["mover"] = used,
+            Role::Mover => {
+                for target in [HERO, "other"].into_iter().take(players) {
+                    config["world"]["targets"][target]["mover"] = used.clone();
+                }
+            }
             Role::Arbiter => {
                 cameras["rival"] = json!({ "type": "fixed", "priority": -1 });
                 config["manager"]["arbiter"] = used;
             }
         }
 
+        let catalog = Manager::empty().catalog().clone().with_kit(&self.build.name, &self.build.declarations);
+        let config = Config::read(&config).and_then(|config| config.fit(&catalog).map(|()| Arc::new(config)));
+        config.map_err(|error| error.to_string())
+    }
+
+    /// Starts a game for one player, with these props.
+    pub fn start_with(&self, props: &Json) -> Result<Rehearsal<'_>, String> {
         let mut game = Rehearsal {
             subject: self,
             manager: Manager::empty(),
@@ -85,12 +97,8 @@ impl<'a> Subject<'a> {
             timings: Arc::default(),
             warnings: Vec::new(),
         };
-        let config = Config::read(&config).map_err(|error| error.to_string())?;
-        config
-            .fit(&game.manager.catalog().clone().with_kit(&self.build.name, &self.build.declarations))
-            .map_err(|error| error.to_string())?;
         game.manager.apply(Reload {
-            config: Some(Arc::new(config)),
+            config: Some(self.config(props, 1)?),
             kits: vec![game.open(None)?],
             ..Reload::default()
         });
@@ -211,6 +219,20 @@ impl Rehearsal<'_> {
     pub fn hero(&self) -> DVec3 {
         let described = self.manager.describe_entity(&format!("world/{HERO}")).unwrap_or_default();
         serde_json::from_value(described["position"].clone()).unwrap_or_default()
+    }
+
+    /// Edits the config to have these props and so many players.
+    pub fn edit(&mut self, props: &Json, players: usize) -> Result<(), String> {
+        self.manager
+            .apply(Reload { config: Some(self.subject.config(props, players)?), ..Reload::default() });
+        Ok(())
+    }
+
+    /// Whether a channel's camera has produced a pose.
+    pub fn has_pose(&self, channel: u32) -> bool {
+        self.manager
+            .describe_entity(&format!("ch{channel}/main"))
+            .is_ok_and(|camera| !camera["position"].is_null())
     }
 
     /// Reloads the same build, as a new one would be.

@@ -2,9 +2,11 @@
 //! then just a failed call. This contains accidents, not malice: the process has all the host's rights.
 
 mod child;
+mod deadline;
 mod wire;
 
 pub use child::host_kit;
+pub use deadline::Deadline;
 
 use super::probe::Prober;
 use crate::platform::{self, Channel};
@@ -16,7 +18,6 @@ use camkit_api::{Kit, Manifest, Registration};
 use std::io::{self, BufReader, Read, Write};
 use std::path::Path;
 use std::process::{Child, Stdio};
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 use wait_timeout::ChildExt;
@@ -25,27 +26,8 @@ use wire::{Wire, put_slice, tag};
 /// How long a kit's process may take to start.
 const START_LIMIT: Duration = Duration::from_secs(5);
 
-/// How long the host waits for isolated kits.
-#[derive(Default)]
-pub struct Deadline {
-    nanoseconds: AtomicU64,
-    step: AtomicU64,
-}
-
-impl Deadline {
-    pub fn set(&self, seconds: f64) {
-        self.nanoseconds.store((seconds * 1e9) as u64, Ordering::Relaxed);
-    }
-
-    /// All of a kit's updates in one step share one deadline.
-    pub fn begin_step(&self) {
-        self.step.fetch_add(1, Ordering::Relaxed);
-    }
-
-    fn limit(&self) -> Duration {
-        Duration::from_nanos(self.nanoseconds.load(Ordering::Relaxed))
-    }
-}
+/// How long it may take to close, and to flush what it has printed.
+const CLOSE_LIMIT: Duration = Duration::from_millis(50);
 
 /// Starts a process for a library, and returns the kit in it. The process ends when the kit is dropped.
 pub fn open(library: &Path, program: &Prober, deadline: &Arc<Deadline>) -> Result<Kit, String> {
@@ -62,7 +44,7 @@ pub fn open(library: &Path, program: &Prober, deadline: &Arc<Deadline>) -> Resul
         child,
         link,
         deadline: deadline.clone(),
-        spent: (0, Duration::ZERO),
+        core: None,
         tracks: None,
         buffer: Vec::new(),
         death: None,
@@ -116,8 +98,8 @@ struct Process {
     child: Child,
     link: BufReader<Timed>,
     deadline: Arc<Deadline>,
-    /// The step in which it last updated, and how long that step has waited for it.
-    spent: (u64, Duration),
+    /// The processor core that it was last drawn to.
+    core: Option<usize>,
     /// The revision of the tracks that it holds. They are large, so they cross only when they change.
     tracks: Option<u64>,
     buffer: Vec<u8>,
@@ -127,6 +109,10 @@ struct Process {
 
 impl Drop for Process {
     fn drop(&mut self) {
+        // The end of its requests tells it to close the kit. Closing its stdin would kill it.
+        let _lifeline = self.child.stdin.take();
+        self.link.get_ref().channel.shutdown(std::net::Shutdown::Write).ok();
+        self.child.wait_timeout(self.deadline.allowance().min(CLOSE_LIMIT)).ok();
         self.child.kill().ok();
         self.child.wait().ok();
     }
@@ -142,17 +128,14 @@ impl Process {
         read: impl FnOnce(&mut &[u8]) -> Option<T>,
     ) -> Result<T, String> {
         self.death.clone().map_or(Ok(()), Err)?;
-        let (limit, step, began) =
-            (self.deadline.limit(), self.deadline.step.load(Ordering::Relaxed), Instant::now());
-        let spent = if scene.is_some() && self.spent.0 == step { self.spent.1 } else { Duration::ZERO };
-        self.link.get_mut().until = began + limit.saturating_sub(spent);
+        let (limit, began) = (self.deadline.limit(), Instant::now());
+        self.link.get_mut().until = began + self.deadline.allowance();
+        platform::draw_to_this_core(&self.child, &mut self.core);
 
         wire::compose(&mut self.buffer, request, fill);
-        self.link.get_mut().write_all(&self.buffer).map_err(|error| self.die(&error, limit))?;
-        let outcome = self.await_reply(scene, limit, read);
-        if scene.is_some() {
-            self.spent = (step, spent + began.elapsed());
-        }
+        let sent = self.link.get_mut().write_all(&self.buffer).map_err(|error| self.die(&error, limit));
+        let outcome = sent.and_then(|()| self.await_reply(scene, limit, read));
+        self.deadline.charge(began.elapsed());
         outcome
     }
 
@@ -194,7 +177,7 @@ impl Process {
     fn die(&mut self, error: &io::Error, limit: Duration) -> String {
         let cause = match error.kind() {
             io::ErrorKind::TimedOut | io::ErrorKind::WouldBlock => {
-                format!("it ran past its deadline of {limit:?}, so its process was stopped")
+                format!("it ran past its share of the deadline of {limit:?}, so its process was stopped")
             }
             io::ErrorKind::InvalidData => "its process sent nonsense, and was stopped".to_owned(),
             _ => match self.child.wait_timeout(self.link.get_ref().left().unwrap_or_default()) {
@@ -203,6 +186,7 @@ impl Process {
             },
         };
         self.child.kill().ok();
+        self.child.wait().ok();
         self.death.insert(cause).clone()
     }
 }

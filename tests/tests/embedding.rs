@@ -142,3 +142,24 @@ fn numbers_that_are_not_finite_are_refused() {
     assert!(host.step(f64::NAN).is_err());
     assert_eq!(host.step(0.5).unwrap().time, 0.5);
 }
+
+#[test]
+fn a_games_own_arbiter_overrides_the_standard_one_and_can_fall_back_on_it() {
+    #[derive(Default, Serialize, Deserialize)]
+    struct RunnerUp;
+    impl Arbiter for RunnerUp {
+        type Props = ();
+
+        fn evaluate_channel(&mut self, _: &(), ballot: &Ballot) -> Option<usize> {
+            if ballot.candidates().len() > 1 { Some(1) } else { ballot.standard() }
+        }
+    }
+    let mut host = Host::new(Options::default());
+    host.register(pole()).unwrap();
+    host.register(Registration::arbiter::<RunnerUp>("runner_up", "Prefers the second best")).unwrap();
+    host.load_str(&GAME.replace("target = \"p\"", "arbiter.type = \"runner_up\"")).unwrap();
+    host.start().unwrap();
+    assert_eq!(drawn(&mut host), "fixed");
+    host.disable_camera("ch0/spare").unwrap();
+    assert_eq!(drawn(&mut host), "pole");
+}

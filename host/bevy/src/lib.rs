@@ -1,0 +1,1 @@
+//! camkit for bevy.

@@ -1,0 +1,3 @@
+//! The cinema kit.
+
+camkit_api::export_kit!(|kit| kit);

@@ -32,6 +32,9 @@ typedef uint32_t CamkitTargetRef, CamkitTrackRef, CamkitCameraRef;
 #define CAMKIT_STAGES "stages/1"
 #define CAMKIT_MOVERS "movers/1"
 #define CAMKIT_ARBITERS "arbiters/1"
+// An impulse's `position` is set. Otherwise it is felt everywhere, at once and in full.
+#define CAMKIT_IMPULSE_HAS_POSITION 1
+
 // A target exists. Without this flag its other fields mean nothing.
 #define CAMKIT_TARGET_PRESENT 1
 
@@ -226,7 +229,7 @@ typedef struct CamkitPropDecl {
   size_t item_count;
 } CamkitPropDecl;
 
-// A perspective projection.
+// A perspective or orthographic projection.
 typedef struct CamkitLens {
   // The vertical field of view, in degrees.
   double fov;
@@ -234,6 +237,10 @@ typedef struct CamkitLens {
   double near;
   // Metres to the far plane.
   double far;
+  // Above 0, the lens is orthographic and shows this many metres above and below its centre.
+  double ortho_half_height;
+  // Degrees that the host tilts the view to the right, as far as the player's reduced motion lets it.
+  double roll;
 } CamkitLens;
 
 // Where something is on a track.
@@ -322,11 +329,43 @@ typedef struct CamkitInput {
   uint64_t buttons;
 } CamkitInput;
 
-// A button's name, padded with NUL.
-typedef struct CamkitButton {
+// The name of a button, a tag or a game state, padded with NUL.
+typedef struct CamkitLabel {
   // The bytes, of which the last is always NUL.
   uint8_t name[64];
-} CamkitButton;
+} CamkitLabel;
+
+// Something in the world that draws the eye.
+typedef struct CamkitTug {
+  // Where it is: in the world, or with a `target` as an offset from that.
+  CamkitVec3 position;
+  // It pulls in full within this many metres.
+  double inner_radius;
+  // It does not pull from further than this.
+  double radius;
+  // The share of the way to it that a camera leans, from 0 to 1.
+  double strength;
+  // Its tags in the scene.
+  struct CamkitSpan tags;
+  // The target that carries it, or `NONE`. It does not pull while that is absent.
+  CamkitTargetRef target;
+} CamkitTug;
+
+// A blow that the game has reported, such as a blast or a landing.
+typedef struct CamkitImpulse {
+  // The seconds played when it struck.
+  double time;
+  // Where it struck.
+  CamkitVec3 position;
+  // The way that it pushes, in world axes, times its strength.
+  CamkitVec3 push;
+  // What kind it is, or empty.
+  struct CamkitLabel tag;
+  // The one channel that feels it, or `NONE` for all.
+  uint32_t channel;
+  // The `IMPULSE_` flags.
+  uint32_t flags;
+} CamkitImpulse;
 
 // Where a camera is, where it faces, and what it is looking at.
 typedef struct CamkitPose {
@@ -336,6 +375,10 @@ typedef struct CamkitPose {
   CamkitQuat rotation;
   // The point that the shot is about, given `Pose::HAS_SUBJECT`.
   CamkitVec3 subject;
+  // The point that the camera hangs from, given `Pose::HAS_PIVOT`.
+  CamkitVec3 pivot;
+  // The metres to keep between the eye and any collider, given `Pose::HAS_CLEARANCE`.
+  double clearance;
   // The yaw that the player means by forward, given `Pose::HAS_HEADING`.
   double heading;
   // The lens, given `Pose::HAS_LENS`.
@@ -352,6 +395,10 @@ typedef struct CamkitPose {
 #define CAMKIT_POSE_HAS_HEADING (1 << 2)
 // `lens` is set. Otherwise the lens stays as configured.
 #define CAMKIT_POSE_HAS_LENS (1 << 3)
+// `pivot` is set. Otherwise it is the subject that the camera gave, wherever stages move that.
+#define CAMKIT_POSE_HAS_PIVOT (1 << 4)
+// `clearance` is set. The host keeps it through later stages, blends and shake.
+#define CAMKIT_POSE_HAS_CLEARANCE (1 << 5)
 
 // A camera that an arbiter may choose.
 typedef struct CamkitCandidate {
@@ -363,15 +410,17 @@ typedef struct CamkitCandidate {
   int64_t score;
   // Its latest pose, before noise.
   struct CamkitPose pose;
+  // The width over height that `pose` is framed for.
+  double aspect;
   // The `CANDIDATE_` flags.
   uint32_t flags;
 } CamkitCandidate;
 
 // Where a cast stopped.
 typedef struct CamkitHit {
-  // Metres that the sphere's centre travelled.
+  // Metres that the sphere's centre travelled. It is 0 if the sphere started inside something.
   double distance;
-  // The unit normal of the surface.
+  // The unit normal of the surface, which from inside is the way out.
   double normal[3];
 } CamkitHit;
 
@@ -418,9 +467,25 @@ typedef struct CamkitRawScene {
   // How many there are.
   size_t input_count;
   // The names behind the bits of `Input::buttons`.
-  const struct CamkitButton *buttons;
+  const struct CamkitLabel *buttons;
   // How many there are.
   size_t button_count;
+  // The game's state, by channel. A channel past the end has the empty one.
+  const struct CamkitLabel *states;
+  // How many there are.
+  size_t state_count;
+  // Tugs.
+  const struct CamkitTug *tugs;
+  // How many there are.
+  size_t tug_count;
+  // The tags of every tug.
+  const struct CamkitLabel *tags;
+  // How many there are.
+  size_t tag_count;
+  // Recent impulses, oldest first.
+  const struct CamkitImpulse *impulses;
+  // How many there are.
+  size_t impulse_count;
   // The candidates of every arbiter's job.
   const struct CamkitCandidate *candidates;
   // How many there are.
@@ -510,22 +575,24 @@ typedef struct CamkitTypeTable {
 static_assert(sizeof(CamkitEntry) == 72 && offsetof(CamkitEntry, extension) == 64, "CamkitEntry");
 static_assert(sizeof(CamkitTypeTable) == 48 && offsetof(CamkitTypeTable, count) == 40, "CamkitTypeTable");
 static_assert(sizeof(CamkitSizes) == 24 && offsetof(CamkitSizes, job) == 20, "CamkitSizes");
-static_assert(sizeof(CamkitTypeDecl) == 120 && offsetof(CamkitTypeDecl, update) == 112, "CamkitTypeDecl");
+static_assert(sizeof(CamkitTypeDecl) == 136 && offsetof(CamkitTypeDecl, update) == 128, "CamkitTypeDecl");
 static_assert(sizeof(CamkitPropDecl) == 136 && offsetof(CamkitPropDecl, item_count) == 128, "CamkitPropDecl");
 static_assert(sizeof(CamkitRawValue) == 72 && offsetof(CamkitRawValue, count) == 64, "CamkitRawValue");
-static_assert(sizeof(CamkitJob) == 208 && offsetof(CamkitJob, winner) == 204, "CamkitJob");
-static_assert(sizeof(CamkitPose) == 120 && offsetof(CamkitPose, flags) == 112, "CamkitPose");
-static_assert(sizeof(CamkitLens) == 24 && offsetof(CamkitLens, far) == 16, "CamkitLens");
-static_assert(sizeof(CamkitRawScene) == 136 && offsetof(CamkitRawScene, host) == 128, "CamkitRawScene");
+static_assert(sizeof(CamkitJob) == 256 && offsetof(CamkitJob, winner) == 252, "CamkitJob");
+static_assert(sizeof(CamkitPose) == 168 && offsetof(CamkitPose, flags) == 160, "CamkitPose");
+static_assert(sizeof(CamkitLens) == 40 && offsetof(CamkitLens, roll) == 32, "CamkitLens");
+static_assert(sizeof(CamkitRawScene) == 200 && offsetof(CamkitRawScene, host) == 192, "CamkitRawScene");
 static_assert(sizeof(CamkitHostTable) == 32 && offsetof(CamkitHostTable, extension) == 24, "CamkitHostTable");
 static_assert(sizeof(CamkitTarget) == 136 && offsetof(CamkitTarget, flags) == 128, "CamkitTarget");
 static_assert(sizeof(CamkitTrackPosition) == 32 && offsetof(CamkitTrackPosition, above) == 24, "CamkitTrackPosition");
 static_assert(sizeof(CamkitMember) == 24 && offsetof(CamkitMember, radius) == 16, "CamkitMember");
 static_assert(sizeof(CamkitInput) == 64 && offsetof(CamkitInput, buttons) == 56, "CamkitInput");
-static_assert(sizeof(CamkitButton) == 64 && offsetof(CamkitButton, name) == 0, "CamkitButton");
+static_assert(sizeof(CamkitLabel) == 64 && offsetof(CamkitLabel, name) == 0, "CamkitLabel");
+static_assert(sizeof(CamkitTug) == 64 && offsetof(CamkitTug, target) == 56, "CamkitTug");
+static_assert(sizeof(CamkitImpulse) == 128 && offsetof(CamkitImpulse, flags) == 124, "CamkitImpulse");
 static_assert(sizeof(CamkitTrackSpan) == 12 && offsetof(CamkitTrackSpan, closed) == 8, "CamkitTrackSpan");
 static_assert(sizeof(CamkitTrackSample) == 88 && offsetof(CamkitTrackSample, width) == 80, "CamkitTrackSample");
-static_assert(sizeof(CamkitCandidate) == 144 && offsetof(CamkitCandidate, flags) == 136, "CamkitCandidate");
+static_assert(sizeof(CamkitCandidate) == 200 && offsetof(CamkitCandidate, flags) == 192, "CamkitCandidate");
 static_assert(sizeof(CamkitHit) == 32 && offsetof(CamkitHit, normal) == 8, "CamkitHit");
 static_assert(sizeof(CamkitSpan) == 8 && offsetof(CamkitSpan, count) == 4, "CamkitSpan");
 #endif

@@ -1,8 +1,8 @@
 //! A registration with its Rust type erased: the safe mirror of the ABI. For hosts, not for kits.
 
-use crate::abi::{self, Button, Job, TrackSample, TrackSpan};
+use crate::abi::{self, Job, Label, TrackSample, TrackSpan};
 use crate::props::{Prop, Value};
-use crate::{Candidate, Hit, Input, Lens, Member, Target};
+use crate::{Candidate, Hit, Impulse, Input, Lens, Member, Target, Tug};
 use std::any::Any;
 use std::ffi::CStr;
 
@@ -69,7 +69,11 @@ pub struct Scene<'a> {
     /// Changes whenever the tracks do. It does not cross the ABI.
     pub tracks_revision: u64,
     pub inputs: &'a [Input],
-    pub buttons: &'a [Button],
+    pub buttons: &'a [Label],
+    pub states: &'a [Label],
+    pub tugs: &'a [Tug],
+    pub tags: &'a [Label],
+    pub impulses: &'a [Impulse],
     pub candidates: &'a [Candidate],
     pub host: &'a dyn Services,
 }

@@ -46,6 +46,7 @@ pub mod driver;
 #[doc(hidden)]
 pub mod export;
 mod kit;
+mod lens;
 mod orbit;
 mod pool;
 mod pose;
@@ -57,13 +58,14 @@ pub mod sources;
 mod step;
 mod track;
 
-pub use abi::{Candidate, Hit, Input, Member, Target, TrackPosition};
+pub use abi::{Candidate, Hit, Impulse, Input, Member, Target, TrackPosition, Tug};
 pub use ballot::Ballot;
 pub use damped::{Dampable, Damped};
 pub use glam;
 pub use kit::{Kit, Manifest, Registration};
+pub use lens::Lens;
 pub use orbit::{Boom, Orbit};
-pub use pose::{Lens, Pose};
+pub use pose::Pose;
 pub use props::{CameraRef, Props, TargetRef, TrackRef};
 pub use roles::{Arbiter, Camera, Mover, Phase, Placement, Stage, State};
 pub use step::Step;

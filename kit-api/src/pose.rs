@@ -3,37 +3,9 @@
 // The `StableAbi` derive writes unsafe impls.
 #![allow(unsafe_code, non_local_definitions)]
 
-use crate::angle;
+use crate::{Lens, angle};
 use abi_stable::StableAbi;
-use glam::{DQuat, DVec3};
-
-/// A perspective projection.
-#[repr(C)]
-#[derive(StableAbi, Clone, Copy, Debug, PartialEq)]
-pub struct Lens {
-    /// The vertical field of view, in degrees.
-    pub fov: f64,
-    /// Metres to the near plane.
-    pub near: f64,
-    /// Metres to the far plane.
-    pub far: f64,
-}
-
-impl Lens {
-    /// 60°, from 0.1 m to 2 km.
-    pub const STANDARD: Self = Self { fov: 60.0, near: 0.1, far: 2000.0 };
-
-    /// This lens with another field of view.
-    pub const fn with_fov(self, fov: f64) -> Self {
-        Self { fov, ..self }
-    }
-
-    /// Whether a projection can be made from it.
-    #[inline]
-    pub fn is_valid(&self) -> bool {
-        0.0 < self.fov && self.fov < 180.0 && 0.0 < self.near && self.near < self.far && self.far.is_finite()
-    }
-}
+use glam::{DQuat, DVec2, DVec3};
 
 /// Where a camera is, where it faces, and what it is looking at.
 #[repr(C)]
@@ -48,6 +20,11 @@ pub struct Pose {
     /// The point that the shot is about, given [`Pose::HAS_SUBJECT`].
     #[sabi(unsafe_opaque_field)]
     pub subject: DVec3,
+    /// The point that the camera hangs from, given [`Pose::HAS_PIVOT`].
+    #[sabi(unsafe_opaque_field)]
+    pub pivot: DVec3,
+    /// The metres to keep between the eye and any collider, given [`Pose::HAS_CLEARANCE`].
+    pub clearance: f64,
     /// The yaw that the player means by forward, given [`Pose::HAS_HEADING`].
     pub heading: f64,
     /// The lens, given [`Pose::HAS_LENS`].
@@ -66,6 +43,10 @@ impl Pose {
     pub const HAS_HEADING: u32 = 1 << 2;
     /// `lens` is set. Otherwise the lens stays as configured.
     pub const HAS_LENS: u32 = 1 << 3;
+    /// `pivot` is set. Otherwise it is the subject that the camera gave, wherever stages move that.
+    pub const HAS_PIVOT: u32 = 1 << 4;
+    /// `clearance` is set. The host keeps it through later stages, blends and shake.
+    pub const HAS_CLEARANCE: u32 = 1 << 5;
 
     /// At the origin, facing −Z.
     pub const ORIGIN: Self = Self::new(DVec3::ZERO, DQuat::IDENTITY);
@@ -73,7 +54,17 @@ impl Pose {
     /// A pose with exactly that rotation.
     #[inline]
     pub const fn new(position: DVec3, rotation: DQuat) -> Self {
-        Self { position, rotation, subject: DVec3::ZERO, heading: 0.0, lens: Lens::STANDARD, flags: 0 }
+        let (subject, pivot) = (DVec3::ZERO, DVec3::ZERO);
+        Self {
+            position,
+            rotation,
+            subject,
+            pivot,
+            clearance: 0.0,
+            heading: 0.0,
+            lens: Lens::STANDARD,
+            flags: 0,
+        }
     }
 
     /// A level pose that points at `subject`. It is safe straight above the subject, and even on it.
@@ -101,6 +92,33 @@ impl Pose {
         Self { lens, flags: self.flags | Self::HAS_LENS, ..self }
     }
 
+    /// Says where the camera hangs from. A wall pulls the eye in toward that point.
+    #[inline]
+    pub const fn with_pivot(self, pivot: DVec3) -> Self {
+        Self { pivot, flags: self.flags | Self::HAS_PIVOT, ..self }
+    }
+
+    /// Asks the host to keep the eye that many metres from any collider.
+    #[inline]
+    pub const fn with_clearance(self, clearance: f64) -> Self {
+        Self { clearance, flags: self.flags | Self::HAS_CLEARANCE, ..self }
+    }
+
+    /// The rotation with the lens's roll in it, whose X and Y are the screen's right and up.
+    #[inline]
+    pub fn rolled(&self) -> DQuat {
+        if self.lens.roll == 0.0 {
+            return self.rotation;
+        }
+        self.rotation * DQuat::from_rotation_z(-self.lens.roll.to_radians())
+    }
+
+    /// Where a point in front of the eye is on the screen: from −1 to 1, rightward and upward.
+    pub fn on_screen(&self, point: DVec3, aspect: f64) -> Option<DVec2> {
+        let seen = self.rolled().inverse() * (point - self.position);
+        (seen.z < 0.0).then(|| seen.truncate() / self.lens.half_size(aspect, -seen.z))
+    }
+
     /// The unit vector that it looks along.
     #[inline]
     pub fn forward(&self) -> DVec3 {
@@ -111,6 +129,18 @@ impl Pose {
     #[inline]
     pub fn subject(&self) -> Option<DVec3> {
         (self.flags & Self::HAS_SUBJECT != 0).then_some(self.subject)
+    }
+
+    /// The point that the camera hangs from: its pivot, or else its subject.
+    #[inline]
+    pub fn pivot(&self) -> Option<DVec3> {
+        (self.flags & Self::HAS_PIVOT != 0).then_some(self.pivot).or(self.subject())
+    }
+
+    /// The metres to keep between the eye and any collider, if the camera collides.
+    #[inline]
+    pub fn clearance(&self) -> Option<f64> {
+        (self.flags & Self::HAS_CLEARANCE != 0).then_some(self.clearance)
     }
 
     /// The yaw that the player means by forward.

@@ -1,8 +1,8 @@
 //! What a registration can see while it updates.
 
-use crate::abi::{self, Button, Job};
+use crate::abi::{self, Job, Label};
 use crate::driver::Scene;
-use crate::{Hit, Input, Lens, Member, Pose, Target, TargetRef, Track, TrackRef};
+use crate::{Hit, Impulse, Input, Lens, Member, Pose, Target, TargetRef, Track, TrackRef, Tug};
 use glam::{DVec2, DVec3};
 
 /// One instance's view of one update.
@@ -71,10 +71,36 @@ impl<'a> Step<'a> {
 
     /// Whether the player holds the button of that name.
     pub fn button(&self, name: &str) -> bool {
-        let (held, wanted) = (self.input().buttons, Button::named(name));
+        let held = self.input().buttons;
         (0..u64::BITS)
             .zip(self.scene.buttons)
-            .any(|(bit, button)| held >> bit & 1 == 1 && Some(*button) == wanted)
+            .any(|(bit, button)| held >> bit & 1 == 1 && button.as_str() == name)
+    }
+
+    /// The state that the game has set for the instance's channel. It starts empty.
+    pub fn state(&self) -> &'a str {
+        self.scene.states.get(self.job.channel as usize).map_or("", Label::as_str)
+    }
+
+    /// Each tug that pulls now, with its place in the world.
+    pub fn tugs(&self) -> impl Iterator<Item = (DVec3, &'a Tug)> + use<'a> {
+        let step = *self;
+        self.scene.tugs.iter().filter_map(move |tug| {
+            let carrier =
+                if tug.target.0 == abi::NONE { DVec3::ZERO } else { step.find(tug.target)?.position };
+            Some((carrier + tug.position, tug))
+        })
+    }
+
+    /// A tug's tags.
+    pub fn tags(&self, tug: &Tug) -> impl Iterator<Item = &'a str> + use<'a> {
+        tug.tags.of(self.scene.tags).iter().map(Label::as_str)
+    }
+
+    /// The recent impulses that the instance's channel feels, oldest first.
+    pub fn impulses(&self) -> impl Iterator<Item = &'a Impulse> + use<'a> {
+        let felt = [abi::NONE, self.job.channel];
+        self.scene.impulses.iter().filter(move |impulse| felt.contains(&impulse.channel))
     }
 
     /// Width over height of the narrowest view that draws the camera.
@@ -119,7 +145,7 @@ impl<'a> Step<'a> {
         self.view().filter(|_| self.job.flags & abi::JOB_INHERIT != 0)
     }
 
-    /// Sweeps a sphere through the game's physics, and returns the first thing in its way.
+    /// Sweeps a sphere through the config's colliders and the game's physics, and returns the first thing in its way.
     pub fn cast(&self, from: DVec3, to: DVec3, radius: f64) -> Option<Hit> {
         self.scene.host.cast(from.into(), to.into(), radius)
     }

@@ -92,7 +92,7 @@ static CamkitFailure restore(void *context, uint64_t instance, const uint8_t *by
 }
 
 static const CamkitTypeDecl CAMERAS[] = {{
-    "trailer", "Trails the target", PROPS, 1, CAMKIT_TYPE_FOLLOWS_TARGET | CAMKIT_TYPE_AIMS_AT_TARGET, 1, {60, 0.1, 2000},
+    "trailer", "Trails the target", PROPS, 1, CAMKIT_TYPE_FOLLOWS_TARGET | CAMKIT_TYPE_AIMS_AT_TARGET, 1, {60, 0.1, 2000, 0, 0},
     NULL, create, set_props, destroy, save, restore, update,
 }};
 

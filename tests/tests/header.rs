@@ -57,8 +57,16 @@ fn generate() -> String {
     config.export.rename = [("DVec2", "Vec2"), ("DVec3", "Vec3"), ("DQuat", "Quat")]
         .map(|(from, to)| (from.into(), to.into()))
         .into();
-    let files = ["pose.rs", "abi/scene.rs", "abi/job.rs", "abi/props.rs", "abi/entry.rs"]
-        .map(|file| source.join(file));
+    let files = [
+        "lens.rs",
+        "pose.rs",
+        "abi/signals.rs",
+        "abi/scene.rs",
+        "abi/job.rs",
+        "abi/props.rs",
+        "abi/entry.rs",
+    ]
+    .map(|file| source.join(file));
     let builder = files
         .iter()
         .fold(cbindgen::Builder::new().with_config(config), |builder, file| builder.with_src(file));
@@ -71,7 +79,8 @@ fn generate() -> String {
         .replace("[`", "`")
         .replace("`]", "`")
         .replace("(super::Target)", "")
-        .replace("(super::Input)", "");
+        .replace("(super::Input)", "")
+        .replace("(super::NONE)", "");
     let mut header =
         format!("{PREFACE}\n/** The names of the extensions, each of which is a `CamkitTypeTable`. */\n");
     for role in Role::ALL {
@@ -102,14 +111,16 @@ fn generate() -> String {
         RawValue.count,
         Job.winner,
         Pose.flags,
-        Lens.far,
+        Lens.roll,
         RawScene.host,
         HostTable.extension,
         Target.flags,
         TrackPosition.above,
         Member.radius,
         Input.buttons,
-        Button.name,
+        Label.name,
+        Tug.target,
+        Impulse.flags,
         TrackSpan.closed,
         TrackSample.width,
         Candidate.flags,

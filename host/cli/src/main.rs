@@ -1,5 +1,6 @@
 //! The `camkit` command.
 
+mod audit;
 mod build;
 mod check;
 mod headless;
@@ -38,6 +39,8 @@ enum Command {
     Call(remote::Call),
     /// Draw a config's views as a PNG, with no display
     Shot(shot::Shot),
+    /// Measure a run's shots, and fail if they are past given limits
+    Audit(audit::Audit),
     /// Serve the running game to an agent, as an MCP server on stdio
     Mcp(mcp::Mcp),
     /// Write a starter project
@@ -109,6 +112,7 @@ fn run(command: Command) -> Result<()> {
         Command::Serve(serve) => serve.run(),
         Command::Call(call) => call.run(),
         Command::Shot(shot) => shot.run(),
+        Command::Audit(audit) => audit.run(),
         Command::Mcp(mcp) => mcp.run(),
         Command::New(new) => new.run(),
         Command::Schema(schema) => schema.run(),

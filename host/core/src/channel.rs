@@ -23,6 +23,8 @@ pub struct Channel {
     pub inert: bool,
     /// The zones that its target was in when arbitration last looked.
     pub zones: Vec<usize>,
+    /// What a call has set, in place of the config's.
+    pub reduced_motion: Option<f64>,
     /// A join or a drop that overrides the config.
     joined: Option<bool>,
     active: bool,

@@ -121,3 +121,7 @@ pub(crate) fn check_numbers(numbers: &[f64]) -> Result<()> {
         )
     })
 }
+
+pub fn check_share(share: f64) -> Result<()> {
+    ensure!((0.0..=1.0).contains(&share), "{share} is out of range: it must be from 0 to 1")
+}

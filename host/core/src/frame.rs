@@ -2,6 +2,7 @@
 
 use crate::Event;
 use crate::names::Name;
+use glam::{DMat4, DQuat, DVec3};
 use serde::Serialize;
 
 /// The outcome of a step.
@@ -45,6 +46,8 @@ pub struct View {
     pub stable_rotation: [f64; 4],
     /// The vertical field of view, in degrees.
     pub fov: f64,
+    /// Set for an orthographic view, in place of `fov`: the metres shown above and below its centre.
+    pub ortho_half_height: Option<f64>,
     /// Metres to the near plane.
     pub near: f64,
     /// Metres to the far plane.
@@ -57,4 +60,43 @@ pub struct View {
     pub viewport: [f64; 4],
     /// Whether to draw it.
     pub visible: bool,
+}
+
+/// The depths that a graphics API gives to the near and far planes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Depth {
+    /// As in OpenGL.
+    MinusOneToOne,
+    /// As in Vulkan, Direct3D, Metal and WebGPU.
+    ZeroToOne,
+}
+
+impl View {
+    /// The matrix from the world to the eye's own space, as four columns.
+    pub fn view_matrix(&self) -> [[f64; 4]; 4] {
+        let turn = DQuat::from_array(self.rotation).inverse();
+        DMat4::from_rotation_translation(turn, turn * -DVec3::from(self.position)).to_cols_array_2d()
+    }
+
+    /// The matrix from the eye's space to clip space, with Y up, as four columns.
+    pub fn projection_matrix(&self, depth: Depth) -> [[f64; 4]; 4] {
+        let Self { near, far, aspect, .. } = *self;
+        let nearest = if depth == Depth::ZeroToOne { 0.0 } else { -1.0 };
+        let zoom = self.ortho_half_height.unwrap_or((self.fov.to_radians() / 2.0).tan()).recip();
+        // What Z and W each add to the depth and to the divisor.
+        let (by_z, by_w) = if self.ortho_half_height.is_some() {
+            let slope = (nearest - 1.0) / (far - near);
+            ([slope, 0.0], [nearest + slope * near, 1.0])
+        } else {
+            let slope = (nearest * near - far) / (far - near);
+            ([slope, -1.0], [(nearest + slope) * near, 0.0])
+        };
+        [
+            [zoom / aspect, 0.0, 0.0, 0.0],
+            [0.0, zoom, 0.0, 0.0],
+            [0.0, 0.0, by_z[0], by_z[1]],
+            [0.0, 0.0, by_w[0], by_w[1]],
+        ]
+    }
 }

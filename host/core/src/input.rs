@@ -1,23 +1,28 @@
 //! Each channel's input.
 
 use crate::error::{At, check_numbers, ensure};
-use crate::{Error, Result};
+use crate::{Result, names};
 use camkit_api::Input;
-use camkit_api::abi::Button;
+use camkit_api::abi::Label;
 use glam::DVec2;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 const MAX_BUTTONS: usize = u64::BITS as usize;
 
 /// A change to a channel's input. What it leaves out stays as it was.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct InputChange {
     #[serde(rename = "move")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     movement: Option<[f64; 2]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     look_rate: Option<[f64; 2]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     buttons: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     look: Option<[f64; 2]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     zoom: Option<f64>,
 }
 
@@ -53,7 +58,7 @@ impl InputChange {
 pub struct Inputs {
     next: Vec<Input>,
     current: Vec<Input>,
-    buttons: Vec<Button>,
+    buttons: Vec<Label>,
     /// How often each channel's `move` has been set.
     moves: Vec<u64>,
 }
@@ -84,8 +89,7 @@ impl Inputs {
     fn bits_for(&mut self, names: &[String]) -> Result<u64> {
         let mut bits = 0;
         for name in names {
-            let button =
-                Button::named(name).ok_or_else(|| Error::new("a button's name is limited to 63 bytes"))?;
+            let button = names::label(name)?;
             let bit = self.buttons.iter().position(|known| *known == button).unwrap_or_else(|| {
                 self.next
                     .iter()
@@ -120,7 +124,7 @@ impl Inputs {
         &self.current
     }
 
-    pub fn buttons(&self) -> &[Button] {
+    pub fn buttons(&self) -> &[Label] {
         &self.buttons
     }
 }

@@ -1,7 +1,8 @@
 //! The rules for names.
 
-use crate::Result;
 use crate::error::ensure;
+use crate::{Error, Result};
+use camkit_api::abi::Label;
 use std::sync::Arc;
 
 /// A name that frames and events share with the entity that bears it.
@@ -26,4 +27,9 @@ pub fn check_word(name: &str) -> Result<()> {
 pub fn check(name: &str) -> Result<()> {
     check_word(name)?;
     ensure!(name != CORE && name != PICK, "the name `{name}` is reserved")
+}
+
+/// The name of a button, a tag or a game state, as kits see it.
+pub fn label(name: &str) -> Result<Label> {
+    Label::named(name).ok_or_else(|| Error::new("this name is limited to 63 bytes, with no NUL"))
 }

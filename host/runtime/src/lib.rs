@@ -36,8 +36,8 @@ pub mod validate;
 pub use camkit_api::{self as api, Hit, Kit, Registration};
 pub use camkit_core::config::MemberDef as Member;
 pub use camkit_core::{
-    CameraInfo, CameraType, Disposer, Error, Event, Frame, InputChange, Manager, OnTrack, Physics, Result,
-    Transform, View, Viewer,
+    CameraInfo, CameraType, Depth, Disposer, Error, Event, Frame, Impulse, InputChange, Manager, OnTrack,
+    Physics, Result, Transform, View, Viewer,
 };
 pub use control::{CallError, Client};
 pub use host::{Host, Options};

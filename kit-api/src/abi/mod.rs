@@ -17,12 +17,14 @@ mod job;
 pub mod marshal;
 mod props;
 mod scene;
+mod signals;
 
-pub use crate::pose::{Lens, Pose};
+pub use crate::{Lens, Pose};
 pub use entry::*;
 pub use job::*;
 pub use props::*;
 pub use scene::*;
+pub use signals::*;
 
 /// Stands for no target, track, channel or candidate wherever an index is expected.
 pub const NONE: u32 = u32::MAX;

@@ -1,9 +1,9 @@
 //! The world as an update call sees it. All but the host table is plain data that refers by index.
 
-use super::{NONE, Pose};
+use super::{Impulse, Input, Label, NONE, Pose, Tug};
 use crate::props::{CameraRef, TargetRef, TrackRef};
 use abi_stable::StableAbi;
-use glam::{DQuat, DVec2, DVec3};
+use glam::{DQuat, DVec3};
 use std::ffi::{c_char, c_void};
 
 /// A run of items in one of the scene's arrays.
@@ -96,42 +96,6 @@ pub struct Member {
     pub radius: f64,
 }
 
-/// A channel's input for one step. While no time passes, `look` and `zoom` are zero.
-#[repr(C)]
-#[derive(StableAbi, Clone, Copy, Debug, Default, PartialEq)]
-pub struct Input {
-    /// Right and forward, each from −1 to 1.
-    #[sabi(unsafe_opaque_field)]
-    pub movement: DVec2,
-    /// Degrees right and up, as from a mouse.
-    #[sabi(unsafe_opaque_field)]
-    pub look: DVec2,
-    /// Degrees a second right and up, as from a stick.
-    #[sabi(unsafe_opaque_field)]
-    pub look_rate: DVec2,
-    /// Notches of the wheel. Positive is closer.
-    pub zoom: f64,
-    /// Bit `n` is set while the scene's button `n` is held.
-    pub buttons: u64,
-}
-
-/// A button's name, padded with NUL.
-#[repr(C)]
-#[derive(StableAbi, Clone, Copy, Debug, PartialEq)]
-pub struct Button {
-    /// The bytes, of which the last is always NUL.
-    pub name: [u8; 64],
-}
-
-impl Button {
-    /// The button of that name, unless the name is too long.
-    pub fn named(name: &str) -> Option<Self> {
-        let mut button = Self { name: [0; 64] };
-        button.name[..63].get_mut(..name.len())?.copy_from_slice(name.as_bytes());
-        Some(button)
-    }
-}
-
 /// A track, as a run of the scene's samples. One with none no longer exists.
 #[repr(C)]
 #[derive(StableAbi, Clone, Copy, Debug, Default, PartialEq)]
@@ -178,6 +142,8 @@ pub struct Candidate {
     pub score: i64,
     /// Its latest pose, before noise.
     pub pose: Pose,
+    /// The width over height that `pose` is framed for.
+    pub aspect: f64,
     /// The `CANDIDATE_` flags.
     pub flags: u32,
 }
@@ -198,9 +164,9 @@ impl Candidate {
 #[repr(C)]
 #[derive(StableAbi, Clone, Copy, Debug, Default, PartialEq)]
 pub struct Hit {
-    /// Metres that the sphere's centre travelled.
+    /// Metres that the sphere's centre travelled. It is 0 if the sphere started inside something.
     pub distance: f64,
-    /// The unit normal of the surface.
+    /// The unit normal of the surface, which from inside is the way out.
     pub normal: [f64; 3],
 }
 
@@ -253,9 +219,25 @@ pub struct RawScene {
     /// How many there are.
     pub input_count: usize,
     /// The names behind the bits of [`Input::buttons`].
-    pub buttons: *const Button,
+    pub buttons: *const Label,
     /// How many there are.
     pub button_count: usize,
+    /// The game's state, by channel. A channel past the end has the empty one.
+    pub states: *const Label,
+    /// How many there are.
+    pub state_count: usize,
+    /// Tugs.
+    pub tugs: *const Tug,
+    /// How many there are.
+    pub tug_count: usize,
+    /// The tags of every tug.
+    pub tags: *const Label,
+    /// How many there are.
+    pub tag_count: usize,
+    /// Recent impulses, oldest first.
+    pub impulses: *const Impulse,
+    /// How many there are.
+    pub impulse_count: usize,
     /// The candidates of every arbiter's job.
     pub candidates: *const Candidate,
     /// How many there are.

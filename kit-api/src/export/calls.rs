@@ -101,6 +101,10 @@ unsafe extern "C" fn update(
             tracks_revision: 0,
             inputs: slice(raw.inputs, raw.input_count),
             buttons: slice(raw.buttons, raw.button_count),
+            states: slice(raw.states, raw.state_count),
+            tugs: slice(raw.tugs, raw.tug_count),
+            tags: slice(raw.tags, raw.tag_count),
+            impulses: slice(raw.impulses, raw.impulse_count),
             candidates: slice(raw.candidates, raw.candidate_count),
             host: &Host(&*raw.host),
         };

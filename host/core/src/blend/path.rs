@@ -47,7 +47,14 @@ pub fn between(from: &Pose, to: &Pose, weight: f64, shape: Shape, winding: &mut 
     let yaw = from_yaw + wind(&mut winding.yaw, to_yaw - from_yaw, winding.orbit.unwrap_or(0.0)) * weight;
     let rotation = DQuat::from_rotation_y(yaw.to_radians()) * from_tilt.slerp(to_tilt, weight);
 
-    let mut pose = Pose::new(position, rotation).with_lens(lens_between(from.lens, to.lens, weight));
+    let mut pose = Pose::new(position, rotation).with_lens(lens_between(from, to, weight));
+    if let Some(clearance) = [from, to].into_iter().filter_map(Pose::clearance).reduce(f64::max) {
+        pose = pose.with_clearance(clearance);
+    }
+    if let Some(either) = from.pivot().or(to.pivot()) {
+        let [from, to] = [from, to].map(|pose| pose.pivot().unwrap_or(either));
+        pose = pose.with_pivot(from + (to - from) * weight);
+    }
     if let Some([from_subject, to_subject]) = subjects {
         pose = pose.about(from_subject + (to_subject - from_subject) * weight);
         // Where only one camera has a subject, the other's framing of it means nothing.
@@ -60,13 +67,30 @@ pub fn between(from: &Pose, to: &Pose, weight: f64, shape: Shape, winding: &mut 
 }
 
 /// The height that the lens frames changes evenly, which its angle would not.
-fn lens_between(from: Lens, to: Lens, weight: f64) -> Lens {
-    if from == to {
-        return from;
+fn lens_between(from: &Pose, to: &Pose, weight: f64) -> Lens {
+    if from.lens == to.lens || weight == 0.0 {
+        return from.lens;
     }
+    let [from, to] = [from, to].map(|end| {
+        if from.lens.is_orthographic() == to.lens.is_orthographic() { end.lens } else { in_perspective(end) }
+    });
     let [from_height, to_height] = [from, to].map(|lens| (lens.fov.to_radians() / 2.0).tan());
-    let fov = 2.0 * from_height.lerp(to_height, weight).atan().to_degrees();
-    Lens { fov, near: from.near.lerp(to.near, weight), far: from.far.lerp(to.far, weight) }
+    Lens {
+        fov: 2.0 * from_height.lerp(to_height, weight).atan().to_degrees(),
+        near: from.near.lerp(to.near, weight),
+        far: from.far.lerp(to.far, weight),
+        ortho_half_height: from.ortho_half_height.lerp(to.ortho_half_height, weight),
+        roll: from.roll + angle::wrap(to.roll - from.roll) * weight,
+    }
+}
+
+/// The perspective lens that shows the subject at the same size. With no subject, it has the lens's own `fov`.
+fn in_perspective(pose: &Pose) -> Lens {
+    let lens = Lens { ortho_half_height: 0.0, ..pose.lens };
+    let subject = pose.subject().filter(|_| pose.lens.is_orthographic());
+    let depth =
+        subject.map(|subject| (subject - pose.position).dot(pose.forward())).filter(|depth| *depth > 0.0);
+    depth.map_or(lens, |depth| lens.framing(pose.lens.ortho_half_height, depth))
 }
 
 /// Splits a rotation into degrees about the vertical, and the rest. It holds straight up and down too.

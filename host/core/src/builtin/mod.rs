@@ -8,6 +8,7 @@ mod follow;
 mod orbit;
 mod shooter;
 mod side;
+mod stages;
 mod walk;
 
 use camkit_api::Registration;
@@ -63,5 +64,6 @@ impl std::fmt::Display for CameraType {
 pub fn registrations() -> impl Iterator<Item = Registration> {
     cameras()
         .into_iter()
+        .chain(stages::registrations())
         .chain([Registration::mover::<walk::Walk>("walk", "Walks where the player steers; `sprint` runs")])
 }

@@ -184,6 +184,9 @@ impl Pipeline {
                 camera.brief(job, cue);
                 // The rotation is settled, so a stage that moves the eye does not turn it unless it asks to.
                 job.pose = Pose { flags: shot.drawn.flags & !Pose::LOOKS_AT_SUBJECT, ..shot.drawn };
+                if let Some(pivot) = shot.drawn.pivot() {
+                    job.pose = job.pose.with_pivot(pivot);
+                }
             }
         }
         self.batch.run(registry, scene, |index, job| {
@@ -205,9 +208,9 @@ fn finish(mut pose: Pose, lens: Lens, aim: &mut Aim, dt: f64) -> Result<Pose, &'
     if pose.flags & Pose::HAS_LENS == 0 {
         pose = pose.with_lens(lens);
     }
-    let size =
-        pose.position.length_squared() + pose.subject.length_squared() + pose.rotation.length_squared();
-    if !(size + pose.heading.abs()).lt(&REACH_SQUARED) {
+    let size = pose.position.length_squared() + pose.subject.length_squared() + pose.pivot.length_squared();
+    if !(size + pose.rotation.length_squared() + pose.heading.abs() + pose.clearance.abs()).lt(&REACH_SQUARED)
+    {
         return Err("it returned a pose that is not finite");
     }
     if !pose.lens.is_valid() {

@@ -1,10 +1,9 @@
 //! A camera's keys.
 
-use super::{Use, check_optional_name};
+use super::{LensDef, Use, check_optional_name};
 use crate::error::{At, ensure};
 use crate::json::Table;
 use crate::{CameraType, Result};
-use camkit_api::Lens;
 use serde::Deserialize;
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -52,40 +51,8 @@ pub enum Scope {
     TrueUnique,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct LensDef {
-    pub fov: Option<f64>,
-    pub near: Option<f64>,
-    pub far: Option<f64>,
-}
-
-impl LensDef {
-    /// These settings laid over a type's own lens.
-    pub fn over(&self, lens: Lens) -> Lens {
-        Lens {
-            fov: self.fov.unwrap_or(lens.fov),
-            near: self.near.unwrap_or(lens.near),
-            far: self.far.unwrap_or(lens.far),
-        }
-    }
-
-    /// These settings laid over others.
-    pub(crate) fn or(self, other: Self) -> Self {
-        Self { fov: self.fov.or(other.fov), near: self.near.or(other.near), far: self.far.or(other.far) }
-    }
-
-    pub(super) fn check(&self, own: Lens) -> Result<()> {
-        let Lens { fov, near, far } = self.over(own);
-        ensure!(0.0 < fov && fov < 180.0, "{fov} is out of range: it must be above 0 and below 180")
-            .at("fov")?;
-        ensure!(near > 0.0, "{near} is out of range: it must be above 0").at("near")?;
-        ensure!(far > near, "the far plane ({far}) must be beyond the near one ({near})")
-    }
-}
-
 /// Takes `new` only where an edit changed the value.
-fn edit<T: PartialEq + Clone>(live: &mut T, old: &T, new: &T) {
+pub(super) fn edit<T: PartialEq + Clone>(live: &mut T, old: &T, new: &T) {
     if old != new {
         live.clone_from(new);
     }
@@ -104,10 +71,7 @@ impl CameraDef {
         edit(&mut live.priority, &old.priority, &new.priority);
         edit(&mut live.enabled, &old.enabled, &new.enabled);
         if same_type {
-            (live.lens, live.props) = (self.lens, self.props.clone());
-            edit(&mut live.lens.fov, &old.lens.fov, &new.lens.fov);
-            edit(&mut live.lens.near, &old.lens.near, &new.lens.near);
-            edit(&mut live.lens.far, &old.lens.far, &new.lens.far);
+            (live.lens, live.props) = (self.lens.edited(&old.lens, &new.lens), self.props.clone());
             live.props.retain(|key, _| new.props.contains_key(key) || !old.props.contains_key(key));
             let changed = new.props.iter().filter(|(key, value)| old.props.get(*key) != Some(value));
             live.props.extend(changed.map(|(key, value)| (key.clone(), value.clone())));

@@ -1,7 +1,7 @@
 //! The rules that tie a config's tables together.
 
 use super::{ANY, BlendDef, Cameras, Config, MAX_CHANNELS, Policy, RigDef, Scope, check_optional_name};
-use crate::error::{At, ensure};
+use crate::error::{At, check_share, ensure};
 use crate::{Error, Result, names};
 
 /// How many `parent` links may lie above a camera.
@@ -28,6 +28,7 @@ impl Config {
         };
         check_rig(&self.manager.primary_rig).at("primary_rig")?;
         check_optional_name(&self.manager.target).at("target")?;
+        check_share(self.manager.reduced_motion).at("reduced_motion")?;
         let channels = &self.manager.channels;
         ensure!(channels.len() <= MAX_CHANNELS, "a config is limited to {MAX_CHANNELS} channels")
             .at("channels")?;
@@ -37,6 +38,7 @@ impl Config {
                 .at("policy")
                 .and(check_rig(&channel.rig).at("rig"))
                 .and(check_optional_name(&channel.target).at("target"))
+                .and(channel.reduced_motion.map_or(Ok(()), check_share).at("reduced_motion"))
                 .at(id)
                 .at("channels")?;
         }

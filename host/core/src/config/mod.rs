@@ -6,15 +6,17 @@ mod camera;
 mod check;
 mod fit;
 mod kits;
+mod lens;
 mod scenery;
 pub(crate) mod schema;
 mod warnings;
 mod world;
 
 pub use crate::blend::{Curve, Shape};
-pub use camera::{CameraDef, LensDef, Scope};
+pub use camera::{CameraDef, Scope};
 pub use kits::{Isolate, KitsDef};
-pub use world::{MemberDef, TargetDef, TrackDef, TriggerDef, Volume, WorldDef, ZoneDef};
+pub use lens::LensDef;
+pub use world::{MemberDef, TargetDef, TrackDef, TriggerDef, TugDef, Volume, WorldDef, ZoneDef};
 
 use crate::json::{self, Table};
 use crate::{Result, names};
@@ -47,6 +49,7 @@ pub struct ManagerDef {
     pub target: Option<String>,
     pub arbiter: Option<Use>,
     pub layout: Layout,
+    pub reduced_motion: f64,
     pub channels: Vec<ChannelDef>,
 }
 
@@ -68,6 +71,7 @@ pub struct ChannelDef {
     pub enabled_by_default: bool,
     #[serde(default)]
     pub policy: Policy,
+    pub reduced_motion: Option<f64>,
     pub arbiter: Option<Use>,
 }
 
@@ -187,6 +191,11 @@ impl Config {
         let listed = self.manager.channels.get(id as usize).filter(|_| id > 0 || self.tier() == 3);
         let own = listed.and_then(|channel| channel.target.as_deref());
         own.or(self.manager.target.as_deref().filter(|_| id == 0))
+    }
+
+    /// A channel's own reduced motion, or else the manager's.
+    pub fn reduced_motion_of(&self, id: u32) -> f64 {
+        self.channel(id).and_then(|channel| channel.reduced_motion).unwrap_or(self.manager.reduced_motion)
     }
 
     /// The most exact entry for a switch. Of two alike, the later wins, so a file overrides its includes.

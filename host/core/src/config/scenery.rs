@@ -18,10 +18,16 @@ impl WorldDef {
         });
         let colliders =
             self.colliders.iter().filter_map(|(name, def)| Some(describe_volume(name, def.volume().ok()?)));
+        let tugs = self.tugs.iter().map(|(name, tug)| {
+            let mut described = json!(tug);
+            described["name"] = json!(name);
+            described
+        });
         json!({
             "tracks": self.tracks.iter().filter_map(|(name, def)| describe_track(name, def)).collect::<Value>(),
             "triggers": self.triggers.iter().map(|(name, def)| self.describe_trigger(name, def)).collect::<Value>(),
             "zones": zones.collect::<Value>(),
+            "tugs": tugs.collect::<Value>(),
             "colliders": colliders.collect::<Value>(),
         })
     }

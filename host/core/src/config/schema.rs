@@ -34,6 +34,10 @@ fn at_least(minimum: f64) -> Value {
     json!({ "type": "number", "minimum": minimum })
 }
 
+fn share() -> Value {
+    json!({ "type": "number", "minimum": 0, "maximum": 1 })
+}
+
 fn positive() -> Value {
     json!({ "type": "number", "exclusiveMinimum": 0 })
 }
@@ -123,6 +127,7 @@ fn manager() -> Value {
             one_of(&["per_channel_instance", "shared_view"]),
             "With `shared_view` it has no rig, and watches channel 0.",
         ),
+        ("reduced_motion", share(), "In place of the manager's."),
         ("arbiter", refer("arbiter"), "Chooses this channel's winner."),
     ];
     table(
@@ -133,6 +138,7 @@ fn manager() -> Value {
             ("active_channel_count", whole(0), "How many of the listed channels play. The default is all."),
             ("target", text(), "Channel 0's target, unless tier 3 gives it one."),
             ("arbiter", refer("arbiter"), "Chooses the winners, in place of the standard rules."),
+            ("reduced_motion", share(), "The share of shake and roll to take out of every view."),
             ("layout", one_of(&["split", "main"]), "Tile the screen, or show the main view alone."),
             ("channels", list(table(&[], channel)), "One for each player. Its position is its id."),
         ],
@@ -146,6 +152,14 @@ fn camera() -> Value {
             json!({ "type": "number", "exclusiveMinimum": 0, "exclusiveMaximum": 180 }),
             "The vertical field of view, in degrees.",
         ),
+        ("focal_length", positive(), "Millimetres, in place of `fov`."),
+        ("sensor_height", positive(), "Millimetres, for `focal_length`. The default is 24."),
+        (
+            "ortho_half_height",
+            at_least(0.0),
+            "Above 0, the lens is orthographic and shows twice this many metres.",
+        ),
+        ("roll", number(), "Degrees that the view tilts to the right."),
         ("near", positive(), "Metres to the near plane."),
         ("far", positive(), "Metres to the far plane."),
     ];
@@ -251,6 +265,14 @@ fn world() -> Value {
             "Its shape, if a sphere.",
         )
     };
+    let tug = [
+        ("position", numbers(3), "Where it is: in the world, or from its `target`."),
+        ("target", text(), "A target or group that carries it."),
+        ("radius", positive(), "It does not pull from further than this."),
+        ("inner_radius", at_least(0.0), "It pulls in full within this."),
+        ("strength", share(), "The share of the way to it that a camera leans. The default is 0.5."),
+        ("tags", list(text()), "What `tug` stages know it by."),
+    ];
     let zone = [
         cuboid(),
         sphere(),
@@ -269,6 +291,11 @@ fn world() -> Value {
                 "zones",
                 named(table(&["camera", "amount"], zone)),
                 "Volumes that favour a camera while a target is inside.",
+            ),
+            (
+                "tugs",
+                named(table(&["radius"], tug)),
+                "Things that draw the eye of cameras with a `tug` stage.",
             ),
             ("colliders", named(table(&[], [cuboid(), sphere()])), "Solid shapes."),
         ],

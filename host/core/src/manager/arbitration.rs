@@ -12,6 +12,7 @@ use crate::{Event, Result, names};
 use camkit_api::abi::{self, Span};
 use camkit_api::driver::Scene;
 use camkit_api::{Candidate, Pose, TargetRef};
+use serde_json::json;
 use std::cmp::Reverse;
 
 #[derive(Default)]
@@ -54,6 +55,10 @@ impl Manager {
     ) -> Result<()> {
         target.map_or(Ok(()), names::check).at("target")?;
         names::check(camera).at("camera")?;
+        self.journal.note(
+            "add_influence",
+            || json!({ "source": source, "target": target, "camera": camera, "amount": amount }),
+        );
         let (target, camera) = (self.world.refer_to_target(target), self.world.refer_to_camera(camera));
         self.influences.set(target, Influence { source: source.to_owned(), camera, amount });
         self.mark_influenced(target);
@@ -62,6 +67,7 @@ impl Manager {
 
     /// Removes the influence from that source on that target, if there is one.
     pub fn remove_influence(&mut self, source: &str, target: Option<&str>) {
+        self.journal.note("remove_influence", || json!({ "source": source, "target": target }));
         if let Some(target) = target.map_or(Some(None), |name| self.world.targets.lookup(name).map(Some)) {
             self.influences.remove(target, source);
             self.mark_influenced(target);
@@ -217,6 +223,7 @@ impl Manager {
                 target: camera.target(&self.channels).unwrap_or(TargetRef(abi::NONE)),
                 score,
                 pose: pose.unwrap_or(Pose::ORIGIN),
+                aspect: camera.aspect(),
                 flags: shared | pose.map_or(0, |_| abi::CANDIDATE_POSED),
             });
         }

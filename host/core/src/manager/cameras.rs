@@ -8,7 +8,7 @@ use crate::json::{self, Table};
 use crate::tree::EntityId;
 use crate::{Error, Result, names};
 use camkit_api::driver::Role;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 impl Manager {
     /// Sets a camera's priority. The highest wins at the next step.
@@ -17,24 +17,28 @@ impl Manager {
             self.cameras[id].def.priority = priority;
             self.channels.mark_stale(self.cameras[id].binding);
         }
+        self.journal.note("set_priority", || json!({ "camera": camera, "priority": priority }));
         Ok(())
     }
 
     /// Lets a camera take part again. It now wins a tie.
     pub fn enable_camera(&mut self, camera: &str) -> Result<()> {
         self.change_camera(self.find_camera(camera)?, |def| def.enabled = true);
+        self.journal.note("enable_camera", || json!({ "camera": camera }));
         Ok(())
     }
 
     /// Takes a camera out of arbitration, and ends any dispatch of it.
     pub fn disable_camera(&mut self, camera: &str) -> Result<()> {
         self.change_camera(self.find_camera(camera)?, |def| def.enabled = false);
+        self.journal.note("disable_camera", || json!({ "camera": camera }));
         Ok(())
     }
 
     /// Removes a camera. A blend that it was in goes on from its last pose.
     pub fn remove_camera(&mut self, camera: &str) -> Result<()> {
         self.despawn_camera(self.find_camera(camera)?);
+        self.journal.note("remove_camera", || json!({ "camera": camera }));
         Ok(())
     }
 
@@ -43,7 +47,7 @@ impl Manager {
         self.set_props_and_lens(camera, props, &Value::Null)
     }
 
-    /// Like [`set_props`](Self::set_props), with a JSON object of `fov`, `near` and `far` too. Either may be null.
+    /// Like [`set_props`](Self::set_props), with a JSON object of lens keys too. Either may be null.
     pub fn set_props_and_lens(&mut self, camera: &str, props: &Value, lens: &Value) -> Result<()> {
         let id = self.find_camera(camera)?;
         let props = json::read::<Option<Table>>(props).at("props")?.unwrap_or_default();
@@ -56,6 +60,7 @@ impl Manager {
         change(&mut changed);
         self.config.fit_camera(&changed, self.registry.catalog())?;
         self.change_camera(id, change);
+        self.journal.note("set_props", || json!({ "camera": camera, "props": props, "lens": lens }));
         Ok(())
     }
 
@@ -64,6 +69,7 @@ impl Manager {
         for id in self.with_copies(self.find_camera(camera)?) {
             self.cameras[id].unsettle();
         }
+        self.journal.note("settle_camera", || json!({ "camera": camera }));
         Ok(())
     }
 
@@ -95,6 +101,12 @@ impl Manager {
         let id = self.create_camera(&entity, parent, def, Origin::Call);
         self.activate(id);
         self.copy_into_rigs(id);
+        self.journal.note("add_camera", || {
+            let mut params = keys.clone();
+            (params["name"], params["token"]) = (json!(name), json!(token));
+            params["parent"] = json!(parent.map(|parent| self.tree.name(parent)));
+            params
+        });
         Ok(entity)
     }
 

@@ -7,6 +7,8 @@ use crate::names::Name;
 use crate::registry::props;
 use crate::tree::EntityId;
 use crate::{Error, Result};
+use camkit_api::Lens;
+use camkit_api::abi::Label;
 use serde_json::{Value, json};
 use std::cmp::Reverse;
 
@@ -46,6 +48,8 @@ impl Manager {
             "rig": self.channels[channel].rig.as_ref().map(|rig| &rig.name),
             "core": self.name_of(core),
             "target": self.channels[channel].target.map(|target| self.world.targets.name(target)),
+            "state": self.world.states.get(channel as usize).map_or("", Label::as_str),
+            "reduced_motion": self.reduced_motion_of(Some(channel)),
             "arbiter": arbiter,
             "winner": self.name_of(winner),
             "dispatch": self.name_of(dispatch),
@@ -66,6 +70,7 @@ impl Manager {
             "phase": self.phase,
             "active_channel_count": self.channels.count(&self.config),
             "screen": self.screen.size,
+            "origin": self.origin(),
             "main_view": self.name_of(self.main_core()),
             "collapsed": self.arbitration.collapsed().map(|camera| self.tree.recall(camera)),
             "channels": (0..self.config.channel_count()).flat_map(|channel| self.explain(channel)).collect::<Value>(),
@@ -110,21 +115,26 @@ impl Manager {
         let camera = &self.cameras[id];
         let (lens, label) =
             (camera.lens(), |instance| self.registry.catalog().label(self.registry.type_of(instance)));
+        let stage = |stage| {
+            let props =
+                props::with_defaults(&self.registry.declaration(stage).props, self.registry.props(stage));
+            json!({ "type": label(stage), "props": props })
+        };
         let wins = |channel| self.winner_of(channel) == Some(id);
         let live = self.pipeline.is_live(camera);
         json!({
             "kind": "camera",
             "type": label(camera.instance),
             "props": props::with_defaults(&self.registry.declaration(camera.instance).props, &camera.def.props),
-            "lens": { "fov": lens.fov, "near": lens.near, "far": lens.far },
-            "stages": camera.instances().skip(1).map(label).collect::<Vec<_>>(),
+            "lens": describe_lens(lens),
+            "stages": camera.instances().skip(1).map(stage).collect::<Value>(),
             "priority": camera.def.priority,
             "enabled": camera.def.enabled,
             "benched": !self.registry.is_ready(camera.instance),
             "focused": camera.binding.channel().map_or_else(|| camera.binding == Binding::Shared && self.channels.ids().any(wins), wins),
             "live": live,
             "position": camera.shot().filter(|_| live).map(|shot| shot.drawn.position),
-            "rotation": camera.shot().filter(|_| live).map(|shot| shot.drawn.rotation),
+            "rotation": camera.shot().filter(|_| live).map(|shot| shot.drawn.rolled()),
             "aspect": live.then(|| camera.aspect()),
             "target": camera.target(&self.channels).map(|target| self.world.targets.name(target)),
             "registration": camera.binding.name(),
@@ -136,7 +146,8 @@ impl Manager {
     fn describe_blend(&self, core: EntityId) -> Value {
         let blend = self.cores[core].announced.as_ref().zip(self.cores[core].mix.progress());
         blend.map_or(Value::Null, |([from, to], weight)| {
-json!({ "from": self.tree.recall(from), "to": self.tree.recall(to), "weight": weight })})
+            json!({ "from": self.tree.recall(from), "to": self.tree.recall(to), "weight": weight })
+        })
     }
 
     fn describe_standing(&self, channel: u32, id: EntityId) -> Value {
@@ -203,6 +214,10 @@ json!({ "from": self.tree.recall(from), "to": self.tree.recall(to), "weight": we
         }
         reason
     }
+}
+
+pub(super) fn describe_lens(Lens { fov, near, far, ortho_half_height, roll }: Lens) -> Value {
+    json!({ "fov": fov, "near": near, "far": far, "ortho_half_height": ortho_half_height, "roll": roll })
 }
 
 fn describe_rig((name, rig): (&String, &RigDef)) -> Value {

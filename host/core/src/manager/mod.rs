@@ -7,6 +7,7 @@ mod inspect;
 mod registration;
 mod reload;
 mod routing;
+mod signals;
 mod spawning;
 mod stamping;
 mod step;
@@ -26,6 +27,7 @@ use crate::channel::Channels;
 use crate::config::Config;
 use crate::error::ensure;
 use crate::influence::Influences;
+use crate::journal::Journal;
 use crate::registry::Registry;
 use crate::tree::{EntityId, Tree};
 use crate::world::{Movers, World};
@@ -63,6 +65,7 @@ pub struct Manager {
     config_warnings: indexmap::IndexSet<String>,
     events: Vec<Event>,
     frame: Frame,
+    journal: Journal,
 }
 
 impl Manager {

@@ -105,6 +105,9 @@ impl Manager {
             if was.zip(now).is_some_and(|(was, now)| was.enabled_by_default != now.enabled_by_default) {
                 self.channels.set_playing(id, None, new);
             }
+            if new.reduced_motion_of(id) != old.reduced_motion_of(id) {
+                self.channels[id].reduced_motion = None;
+            }
             if new.target_of(id) != old.target_of(id) {
                 self.retarget(id, new.target_of(id));
             }

@@ -11,7 +11,7 @@ use crate::tree::{EntityId, Mention, Stamp, channel_prefix};
 use crate::{Error, Event, Result};
 use camkit_api::CameraRef;
 use camkit_api::driver::Role;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 /// Names a core, by the channel that it serves or as an entity.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,6 +21,16 @@ pub enum Viewer<'a> {
     Channel(u32),
     /// The core of this name, like `level/monitor`.
     Core(&'a str),
+}
+
+impl Viewer<'_> {
+    /// As the protocol gives it.
+    pub(super) fn params(self) -> Value {
+        match self {
+            Self::Channel(channel) => json!({ "channel": channel }),
+            Self::Core(core) => json!({ "core": core }),
+        }
+    }
 }
 
 impl From<u32> for Viewer<'_> {
@@ -64,23 +74,31 @@ impl Core {
 impl Manager {
     /// Has a core draw any camera, while arbitration goes on underneath. It blends as the table says.
     pub fn dispatch<'a>(&mut self, to: impl Into<Viewer<'a>>, camera: &str) -> Result<()> {
-        let (core, id) = (self.find_core(to.into())?, self.find_camera(camera)?);
+        let to = to.into();
+        let (core, id) = (self.find_core(to)?, self.find_camera(camera)?);
         ensure!(self.cameras[id].def.enabled, "{camera} is disabled")?;
         ensure!(
             self.registry.is_ready(self.cameras[id].instance),
             "{camera} is on the bench: its type is not available"
         )?;
         self.cores[core].dispatch = Some(id);
+        self.journal.note("dispatch", || {
+            let mut params = to.params();
+            params["camera"] = json!(camera);
+            params
+        });
         Ok(())
     }
 
     /// Ends a core's dispatch, if it has one.
     pub fn release_dispatch<'a>(&mut self, from: impl Into<Viewer<'a>>) -> Result<()> {
-        let core = match from.into() {
+        let from = from.into();
+        let core = match from {
             Viewer::Channel(channel) => self.check_channel(channel).map(|()| self.core_of(channel))?,
             named => Some(self.find_core(named)?),
         };
         core.into_iter().for_each(|core| self.cores[core].dispatch = None);
+        self.journal.note("release_dispatch", || from.params());
         Ok(())
     }
 
@@ -97,6 +115,8 @@ impl Manager {
             def.type_name
         )?;
 
+        self.journal
+            .note("pick_camera", || json!({ "channel": channel, "type": def.type_name, "props": def.props }));
         self.drop_pick(channel);
         let pick =
             self.create_camera(&format!("{}/{PICK}", channel_prefix(channel)), None, def, Origin::Pick);
@@ -107,7 +127,10 @@ impl Manager {
 
     /// Cuts a channel back from its pick, if it has one.
     pub fn release_pick(&mut self, channel: u32) -> Result<()> {
-        self.check_channel(channel).map(|()| self.drop_pick(channel))
+        self.check_channel(channel)?;
+        self.drop_pick(channel);
+        self.journal.note("pick_camera", || json!({ "channel": channel, "type": null }));
+        Ok(())
     }
 
     pub(super) fn find_core(&self, viewer: Viewer) -> Result<EntityId> {

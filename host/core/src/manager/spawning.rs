@@ -7,6 +7,7 @@ use crate::error::ensure;
 use crate::names::CORE;
 use crate::tree::{EntityId, channel_prefix};
 use crate::{Event, Result};
+use serde_json::json;
 
 #[derive(Clone, Copy, PartialEq, serde::Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -23,6 +24,7 @@ impl Manager {
     pub fn start(&mut self) -> Result<()> {
         ensure!(self.phase == Phase::Lobby, "the game has already started")?;
         self.begin_play();
+        self.journal.note("start", || json!({}));
         Ok(())
     }
 
@@ -32,7 +34,9 @@ impl Manager {
         ensure!(self.phase != Phase::Loading, "a stage is already loading")?;
         self.phase = Phase::Loading;
         self.release_all();
+        self.world.impulses.clear();
         self.sync_channels();
+        self.journal.note("begin_load_stage", || json!({}));
         Ok(())
     }
 
@@ -40,6 +44,7 @@ impl Manager {
     pub fn load_stage_complete(&mut self) -> Result<()> {
         ensure!(self.phase == Phase::Loading, "no stage is loading")?;
         self.begin_play();
+        self.journal.note("load_stage_complete", || json!({}));
         Ok(())
     }
 
@@ -57,6 +62,7 @@ impl Manager {
     pub fn set_active_channel_count(&mut self, count: u32) {
         self.channels.set_count(count, &self.config);
         self.sync_channels();
+        self.journal.note("set_active_channel_count", || json!({ "count": count }));
     }
 
     /// Joins a player, even one past the active count.
@@ -76,6 +82,10 @@ impl Manager {
             self.sync_channel(channel);
             self.settle();
         }
+        self.journal.note(
+            if playing { "enable_channel" } else { "disable_channel" },
+            || json!({ "channel": channel }),
+        );
         Ok(())
     }
 

@@ -5,6 +5,7 @@ use crate::channel::Binding;
 use crate::error::ensure;
 use crate::tree::{EntityId, Stamp};
 use crate::{Error, Event, Result};
+use serde_json::json;
 
 impl Manager {
     /// Stamps a channel's rig again. Onto its own channel, only the token changes. Onto another, the rig moves
@@ -15,6 +16,7 @@ impl Manager {
         let rig = self.channels[channel].rig.as_ref();
         let root = rig.ok_or_else(|| Error::new(format!("channel {channel} has no rig to stamp")))?.root;
         ensure!(self.config.spawns_rig(to), "channel {to} is a `shared_view`, and takes no rig")?;
+        self.journal.note("restamp", || json!({ "channel": channel, "to": to }));
         if to == channel {
             self.stamp(&[(root, channel)]);
             return Ok(());

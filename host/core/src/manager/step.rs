@@ -28,6 +28,9 @@ pub trait Hosting {
     fn announce(&mut self, event: Event);
     /// The events since the last frame.
     fn pending_events(&self) -> &[Event];
+    /// The calls accepted since this list was last drained, as the protocol's methods and params. They are noted
+    /// while it is `Some`. Steps and reloads are not among them.
+    fn journal(&mut self) -> &mut Option<Vec<(&'static str, serde_json::Value)>>;
     /// Lets `dt` seconds pass.
     fn advance(&mut self, dt: f64, physics: Option<&dyn Physics>) -> Result<()>;
     /// The latest step's views, with every event since this was last called.
@@ -62,6 +65,7 @@ impl Hosting for Manager {
             config_warnings: Default::default(),
             events: Vec::new(),
             frame: Frame::default(),
+            journal: Default::default(),
         };
         manager.channels.grow_to(1);
         manager
@@ -91,10 +95,14 @@ impl Hosting for Manager {
         &self.events
     }
 
+    fn journal(&mut self) -> &mut Option<Vec<(&'static str, serde_json::Value)>> {
+        &mut self.journal.0
+    }
+
     fn advance(&mut self, dt: f64, physics: Option<&dyn Physics>) -> Result<()> {
         ensure!((0.0..=MAX_DT).contains(&dt), "{dt} is out of range: it must be from 0 to {MAX_DT} seconds")
             .at("dt")?;
-        let services = StepServices(physics);
+        let services = self.world.services(physics);
         self.catch_up(&services);
         if dt > 0.0 {
             self.move_targets(dt, &services);
@@ -195,7 +203,7 @@ impl Manager {
         if self.arbitration.arbiter.is_some() {
             self.channels.mark_all_stale();
         }
-        self.arbitrate(0.0, &StepServices::default());
+        self.arbitrate(0.0, &self.world.services(None));
         for channel in self.channels.ids() {
             if self.core_of(channel).is_none() {
                 self.drop_pick(channel);

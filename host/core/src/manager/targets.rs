@@ -1,12 +1,14 @@
-//! The calls that feed the world: targets, groups and input.
+//! The calls that feed the world: targets and groups.
 
 use super::Manager;
 use crate::config::MemberDef;
-use crate::error::{At, ensure};
+use crate::error::{At, check_numbers, check_share, ensure};
 use crate::physics::StepServices;
 use crate::world::Spot;
-use crate::{Error, InputChange, OnTrack, Result, Transform, names};
+use crate::{Error, OnTrack, Result, Transform, names};
 use camkit_api::TargetRef;
+use glam::DVec3;
+use serde_json::{Value, json};
 use std::collections::HashMap;
 
 /// The lowest channel that has each target. It is worked out again after any change.
@@ -15,34 +17,77 @@ pub type Steering = Option<HashMap<TargetRef, u32>>;
 impl Manager {
     /// Creates a target, or moves it evenly over the next step in which time passes.
     pub fn set_target(&mut self, name: &str, to: Transform) -> Result<()> {
-        self.world.move_target(name, Spot::World(to))
+        self.world.move_target(name, Spot::World(to.moved_by(self.world.origin)))?;
+        self.journal.note("set_target", || placing(name, to));
+        Ok(())
+    }
+
+    /// Creates a target, or gives it its place at one of the game's fixed ticks. Steps then show it between its last
+    /// two samples, at the [fraction](Self::set_sample_fraction) of a tick that has gone by.
+    pub fn add_target_sample(&mut self, name: &str, at: Transform) -> Result<()> {
+        self.world.add_sample(name, at.moved_by(self.world.origin))?;
+        self.journal.note("add_target_sample", || placing(name, at));
+        Ok(())
+    }
+
+    /// Says how far the game is from its last fixed tick to its next, from 0 to 1. Give the fraction that it draws with.
+    pub fn set_sample_fraction(&mut self, fraction: f64) -> Result<()> {
+        check_share(fraction).at("fraction")?;
+        self.world.sample_fraction = fraction;
+        self.journal.note("set_sample_fraction", || json!({ "fraction": fraction }));
+        Ok(())
+    }
+
+    /// Makes the point `to` the game's origin. Calls, frames and the game's physics count from there afterward, while
+    /// the config and descriptions keep their coordinates. No camera moves.
+    pub fn rebase_origin(&mut self, to: impl Into<[f64; 3]>) -> Result<()> {
+        let to = to.into();
+        let origin = self.world.origin + DVec3::from(to);
+        check_numbers(&origin.to_array()).at("to")?;
+        self.world.origin = origin;
+        self.journal.note("rebase_origin", || json!({ "to": to }));
+        Ok(())
+    }
+
+    /// Where the game's origin is, in the config's coordinates.
+    pub fn origin(&self) -> [f64; 3] {
+        self.world.origin.into()
     }
 
     /// Like [`set_target`](Self::set_target), to a place on a track. On a closed one it goes the short way round.
     pub fn set_track_position(&mut self, name: &str, to: &OnTrack) -> Result<()> {
-        self.world.move_target(name, Spot::Track(to))
+        self.world.move_target(name, Spot::Track(to))?;
+        self.journal.note("set_track_position", || seating(name, to));
+        Ok(())
     }
 
     /// Teleports a target. The cameras that follow it go along with their lag, and it crosses no trigger.
     pub fn warp_target(&mut self, name: &str, to: Transform) -> Result<()> {
-        self.world.warp_target(name, Spot::World(to))
+        self.world.warp_target(name, Spot::World(to.moved_by(self.world.origin)))?;
+        self.journal.note("warp_target", || placing(name, to));
+        Ok(())
     }
 
     /// Like [`warp_target`](Self::warp_target), to a place on a track.
     pub fn warp_target_on_track(&mut self, name: &str, to: &OnTrack) -> Result<()> {
-        self.world.warp_target(name, Spot::Track(to))
+        self.world.warp_target(name, Spot::Track(to))?;
+        self.journal.note("warp_target", || seating(name, to));
+        Ok(())
     }
 
     /// Removes a target or a group. Its cameras hold their pose until it is back.
     pub fn remove_target(&mut self, name: &str) -> Result<()> {
         let id = self.world.targets.find(name)?;
         self.world.remove_target(id, &mut self.registry, &mut self.events);
+        self.journal.note("remove_target", || json!({ "name": name }));
         Ok(())
     }
 
     /// Creates a group, or replaces its members.
     pub fn set_group(&mut self, name: &str, members: impl IntoIterator<Item = MemberDef>) -> Result<()> {
-        self.world.set_group(name, members.into_iter().collect())
+        self.world.set_group(name, members.into_iter().collect())?;
+        self.journal.note("set_group", || json!({ "name": name, "members": self.world.group_members(name) }));
+        Ok(())
     }
 
     /// Adds a member to a group, or replaces its weight and radius.
@@ -52,7 +97,7 @@ impl Manager {
             Some(held) => *held = member,
             None => members.push(member),
         }
-        self.world.set_group(group, members)
+        self.set_group(group, members)
     }
 
     /// Takes a member out of a group.
@@ -63,7 +108,7 @@ impl Manager {
             "`{target}` is not in the group `{group}`"
         )?;
         members.retain(|held| held.target != target);
-        self.world.set_group(group, members)
+        self.set_group(group, members)
     }
 
     fn members_of(&self, group: &str) -> Result<Vec<MemberDef>> {
@@ -77,6 +122,7 @@ impl Manager {
         self.check_channel(channel)?;
         target.map_or(Ok(()), names::check).at("target")?;
         self.retarget(channel, target);
+        self.journal.note("set_channel_target", || json!({ "channel": channel, "target": target }));
         Ok(())
     }
 
@@ -84,12 +130,6 @@ impl Manager {
         let channel = &mut self.channels[channel];
         (channel.target, channel.stale) = (self.world.refer_to_target(target), true);
         self.steering = None;
-    }
-
-    /// Changes a channel's input. Its cameras read it, and so does the mover of its target.
-    pub fn set_input(&mut self, channel: u32, change: &InputChange) -> Result<()> {
-        self.check_channel(channel)?;
-        self.world.inputs.change(channel, change)
     }
 
     pub(super) fn move_targets(&mut self, dt: f64, services: &StepServices) {
@@ -108,4 +148,12 @@ impl Manager {
         let steer = |target| steering.get(&target).map(|&channel| (channel, view_of(channel)));
         self.world.advance(dt, services, &mut self.registry, &mut self.movers, steer);
     }
+}
+
+fn placing(name: &str, Transform { position, rotation, track }: Transform) -> Value {
+    json!({ "name": name, "position": position, "rotation": rotation, "track": track })
+}
+
+fn seating(name: &str, on: &OnTrack) -> Value {
+    json!({ "name": name, "track": on.name, "along": on.along, "across": on.across, "above": on.above })
 }

@@ -3,8 +3,10 @@
 use super::Manager;
 use crate::camera::{Camera, Cameras, Origin, Pipeline};
 use crate::config::{CameraDef, TargetDef, schema};
-use crate::physics::StepServices;
 use crate::{Error, Result};
+use camkit_api::Hit;
+use camkit_api::driver::Services;
+use glam::DVec3;
 use serde_json::{Value, json};
 
 /// How a live camera's props and lens differ from its definition.
@@ -16,7 +18,7 @@ pub struct Tuning {
 }
 
 impl Manager {
-    /// The config's tracks, triggers, zones and colliders, as shapes to draw.
+    /// The config's tracks, triggers, zones, tugs and colliders, as shapes to draw.
     pub fn describe_world(&self) -> Value {
         self.config.world.scenery()
     }
@@ -26,9 +28,22 @@ impl Manager {
         self.world.targets.ids().map(|id| self.world.describe_target(id, &self.registry)).collect()
     }
 
-    /// The latest frame's `views`, with the `targets` and the `screen`: all that a picture needs beside the world.
+    /// The latest frame's `views`, the `cameras` that they draw, the `targets` and the `screen`: all that a picture
+    /// needs beside the world, in the config's coordinates.
     pub fn describe_scene(&self) -> Value {
-        json!({ "views": self.frame.views, "targets": self.list_targets(), "screen": self.screen.size })
+        let mut views = self.frame.views.clone();
+        for eye in views.iter_mut().flat_map(|view| [&mut view.position, &mut view.stable_position]) {
+            *eye = (DVec3::from(*eye) + self.world.origin).into();
+        }
+        let drawn =
+            views.iter().map(|view| view.camera.as_ref().and_then(|name| self.describe_entity(name).ok()));
+        let cameras: Vec<_> = drawn.collect();
+        json!({ "views": views, "cameras": cameras, "targets": self.list_targets(), "screen": self.screen.size })
+    }
+
+    /// Sweeps a sphere through the config's colliders, in the config's coordinates.
+    pub fn cast(&self, from: [f64; 3], to: [f64; 3], radius: f64) -> Option<Hit> {
+        self.world.services(None).cast(from, to, radius)
     }
 
     /// The JSON Schema of a config, with the props of every type that is registered now.
@@ -46,7 +61,7 @@ impl Manager {
         self.world.inputs.move_count(channel)
     }
 
-    /// Where each enabled camera that is on standby would rest: its `entity`, `position`, `rotation`, `lens.fov`
+    /// Where each enabled camera that is on standby would rest: its `entity`, `position`, `rotation`, `lens`
     /// and `aspect`. Short-lived stand-ins are posed, so the cameras themselves keep their state and take no input.
     pub fn preview_standby_cameras(&mut self) -> Vec<Value> {
         let (mut stand_ins, mut pipeline) = (Cameras::default(), Pipeline::default());
@@ -64,7 +79,7 @@ impl Manager {
             stand_ins.insert(id, stand_in);
         }
 
-        let services = StepServices::default();
+        let services = self.world.services(None);
         let scene = self.world.scene(0.0, &services);
         pipeline.update(&mut stand_ins, &self.channels, &self.world.targets, &mut self.registry, &scene);
         stand_ins.values().flat_map(Camera::instances).for_each(|instance| self.registry.remove(instance));
@@ -73,8 +88,8 @@ impl Manager {
             Some(json!({
                 "entity": self.tree.name(id),
                 "position": pose.position,
-                "rotation": pose.rotation,
-                "lens": { "fov": pose.lens.fov },
+                "rotation": pose.rolled(),
+                "lens": super::inspect::describe_lens(pose.lens),
                 "aspect": stand_in.aspect(),
             }))
         });
@@ -112,7 +127,7 @@ impl Manager {
 }
 
 fn settings(def: &CameraDef) -> Value {
-    json!({ "props": def.props, "lens": { "fov": def.lens.fov, "near": def.lens.near, "far": def.lens.far } })
+    json!({ "props": def.props, "lens": def.lens })
 }
 
 /// Whether two values are alike, where 6 is the same as 6.0.

@@ -9,6 +9,7 @@ use crate::{Event, Result};
 use camkit_api::driver::Role;
 use camkit_api::{Registration, abi};
 use serde::Serialize;
+use serde_json::{Value, json};
 use std::collections::BTreeSet;
 
 /// Seconds.
@@ -54,13 +55,40 @@ impl Manager {
             CameraInfo {
                 name: catalog.label(kind).to_string(),
                 description: declaration.description.clone(),
-                kit: if let Owner::Kit(name) = catalog.owner(kind) { Some(name.clone()) } else { None },
+                kit: catalog.owner(kind).kit().map(str::to_owned),
                 follows_target: declaration.flags & abi::TYPE_FOLLOWS_TARGET != 0,
                 aims_at_target: declaration.flags & abi::TYPE_AIMS_AT_TARGET != 0,
                 props: props::describe(&declaration.props),
             }
         };
         catalog.of_role(Role::Camera).filter(|kind| self.registry.is_available(*kind)).map(describe).collect()
+    }
+
+    /// Describes every camera, stage, mover and arbiter that can run now: its `role`, `name`, `description`, `kit`
+    /// and `props`. A camera also has its `lens`, and a stage its `phase`.
+    pub fn list_types(&self) -> Vec<Value> {
+        let catalog = self.registry.catalog();
+        let describe = |kind| {
+            let declaration = catalog.declaration(kind);
+            let has = |flag| declaration.flags & flag != 0;
+            let mut described = json!({
+                "role": declaration.role.noun(),
+                "name": catalog.label(kind),
+                "description": declaration.description,
+                "kit": catalog.owner(kind).kit(),
+                "props": props::describe(&declaration.props),
+            });
+            match declaration.role {
+                Role::Camera => described["lens"] = super::inspect::describe_lens(declaration.lens),
+                Role::Stage if has(abi::TYPE_ADDS_NOISE) => described["phase"] = json!("noise"),
+                Role::Stage if has(abi::TYPE_REPOSITIONS) => described["phase"] = json!("reposition"),
+                Role::Stage => described["phase"] = json!("aim"),
+                Role::Mover | Role::Arbiter => {}
+            }
+            described
+        };
+        let kinds = Role::ALL.into_iter().flat_map(|role| catalog.of_role(role));
+        kinds.filter(|kind| self.registry.is_available(*kind)).map(describe).collect()
     }
 
     /// Starts every instance on its owner's new code. Returns the channels whose rigs use any of it.

@@ -8,6 +8,7 @@ use crate::names::Name;
 use crate::tree::EntityId;
 use crate::{Event, Result, View, viewport};
 use camkit_api::Pose;
+use serde_json::json;
 use std::sync::Arc;
 
 pub struct Screen {
@@ -52,6 +53,7 @@ impl Manager {
             (_, None) => MainView::LevelCore(core),
         });
         self.watch_main_view();
+        self.journal.note("set_main_view", || viewer.params());
         Ok(())
     }
 
@@ -60,6 +62,7 @@ impl Manager {
         check_numbers(&[width, height])?;
         ensure!(width >= 1.0 && height >= 1.0, "a screen's width and height must each be 1 or more")?;
         self.screen.size = [width, height];
+        self.journal.note("set_screen", || json!({ "width": width, "height": height }));
         Ok(())
     }
 
@@ -131,6 +134,7 @@ impl Manager {
     /// Writes the views into the frame. Names are shared and not copied, so a steady step allocates nothing.
     pub(super) fn write_frame(&mut self) {
         let mut views = std::mem::take(&mut self.frame.views);
+        let origin = self.world.origin;
         views.resize_with(self.screen.panes.len(), View::default);
         for (view, pane) in views.iter_mut().zip(&self.screen.panes) {
             let core = &self.cores[pane.core];
@@ -147,9 +151,11 @@ impl Manager {
 
             let (stable, drawn) =
                 core.mix.shot().map_or((&Pose::ORIGIN, &Pose::ORIGIN), |shot| (&shot.stable, &shot.drawn));
-            (view.position, view.rotation) = (drawn.position.into(), drawn.rotation.into());
-            (view.stable_position, view.stable_rotation) = (stable.position.into(), stable.rotation.into());
+            (view.position, view.rotation) = ((drawn.position - origin).into(), drawn.rolled().into());
+            (view.stable_position, view.stable_rotation) =
+                ((stable.position - origin).into(), stable.rolled().into());
             (view.fov, view.near, view.far) = (drawn.lens.fov, drawn.lens.near, drawn.lens.far);
+            view.ortho_half_height = drawn.lens.is_orthographic().then_some(drawn.lens.ortho_half_height);
             (view.channel, view.blending) = (pane.channel, core.mix.is_blending());
             (view.viewport, view.aspect, view.visible) = (pane.viewport, pane.aspect, pane.visible);
         }

@@ -18,6 +18,10 @@ pub enum Owner {
 }
 
 impl Owner {
+    pub fn kit(&self) -> Option<&str> {
+        if let Self::Kit(name) = self { Some(name) } else { None }
+    }
+
     /// What goes before the colon in a qualified name.
     pub fn prefix(&self) -> &str {
         match self {

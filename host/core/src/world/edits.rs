@@ -1,7 +1,7 @@
 //! Targets and groups coming and going, by call or by an edit to the config.
 
 use super::targets::{Jump, Place};
-use super::{OnTrack, Spot, Transform, World};
+use super::{Colliders, OnTrack, Spot, Transform, Tugs, World};
 use crate::config::{MemberDef, TargetDef, WorldDef};
 use crate::error::ensure;
 use crate::registry::Registry;
@@ -10,6 +10,7 @@ use camkit_api::driver::Role;
 use camkit_api::{TargetRef, TrackPosition};
 use glam::{DQuat, DVec3};
 use serde_json::{Value, json};
+use std::sync::Arc;
 
 impl World {
     pub fn remove_target(&mut self, id: TargetRef, registry: &mut Registry, events: &mut Vec<Event>) {
@@ -89,6 +90,11 @@ impl World {
         }
         self.groups.arrange(&mut self.targets);
         self.replace_zones(&new.zones);
+        self.tugs = Tugs::new(new.tugs.values(), &mut self.targets);
+        if old.colliders != new.colliders {
+            let volumes = new.colliders.values().flat_map(|collider| collider.volume());
+            self.colliders = (!new.colliders.is_empty()).then(|| Arc::new(Colliders::new(volumes)));
+        }
     }
 
     /// Riders placed by a track position keep that when their track is edited, and their cameras go with them.

@@ -1,27 +1,39 @@
 //! What cameras look at: targets, groups, tracks, triggers and zones.
 
+mod colliders;
 mod edits;
 mod groups;
+mod impulses;
 mod motion;
+mod samples;
 mod targets;
 mod tracks;
 mod triggers;
+mod tugs;
 mod zones;
 
+pub use colliders::Colliders;
 pub use groups::nesting;
+pub use impulses::Impulse;
 pub use motion::{Movers, OnTrack, Spot, Transform};
 pub use targets::{Jump, Targets};
 pub use zones::Zones;
 
 use crate::input::Inputs;
-use crate::{Event, Result};
+use crate::physics::StepServices;
+use crate::{Event, Physics, Result};
+use camkit_api::abi::Label;
 use camkit_api::driver::{Scene, Services};
 use camkit_api::props::Kind;
 use camkit_api::{CameraRef, TargetRef};
+use glam::DVec3;
 use groups::Groups;
+use impulses::Impulses;
 use indexmap::IndexSet;
+use std::sync::Arc;
 use tracks::Tracks;
 use triggers::Triggers;
+use tugs::Tugs;
 
 #[derive(Default)]
 pub struct World {
@@ -29,6 +41,15 @@ pub struct World {
     pub inputs: Inputs,
     pub targets: Targets,
     pub zones: Zones,
+    /// The game's state, by channel.
+    pub states: Vec<Label>,
+    pub impulses: Impulses,
+    /// Where the game's origin is. Everything here stays in the config's coordinates.
+    pub origin: DVec3,
+    /// How far the game is from its last fixed tick to its next.
+    pub sample_fraction: f64,
+    colliders: Option<Arc<Colliders>>,
+    tugs: Tugs,
     tracks: Tracks,
     groups: Groups,
     triggers: Triggers,
@@ -48,9 +69,18 @@ impl World {
             tracks_revision: self.tracks.revision,
             inputs: self.inputs.current(),
             buttons: self.inputs.buttons(),
+            states: &self.states,
+            tugs: &self.tugs.tugs,
+            tags: &self.tugs.tags,
+            impulses: self.impulses.recent(),
             candidates: &[],
             host,
         }
+    }
+
+    /// What answers their casts.
+    pub fn services<'a>(&self, physics: Option<&'a dyn Physics>) -> StepServices<'a> {
+        StepServices { colliders: self.colliders.clone(), physics, origin: self.origin }
     }
 
     /// Gives props the index of each name that they refer to.

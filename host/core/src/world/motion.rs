@@ -40,6 +40,11 @@ impl<'a> Transform<'a> {
         Self { track: Some(track), ..self }
     }
 
+    /// The same place in the world, for one that is given from the game's origin.
+    pub(crate) fn moved_by(self, origin: DVec3) -> Self {
+        Self { position: self.position.map(|position| (DVec3::from(position) + origin).into()), ..self }
+    }
+
     pub(crate) fn check(&self) -> Result<()> {
         check_numbers(&self.position.unwrap_or_default()).at("position")?;
         let Some(rotation) = self.rotation else { return Ok(()) };
@@ -132,14 +137,16 @@ impl World {
     /// Creates a target, or moves it over the next step in which time passes.
     pub fn move_target(&mut self, name: &str, spot: Spot) -> Result<()> {
         let Some(id) = self.targets.existing(name) else { return self.create_target(name, spot) };
-        self.targets.slots[id.0 as usize].next = Some(self.resolve(Some(id), spot, true)?);
+        let place = self.resolve(Some((id, self.targets.latest(id))), spot, true)?;
+        let slot = &mut self.targets.slots[id.0 as usize];
+        (slot.next, slot.samples) = (Some(place), None);
         Ok(())
     }
 
     /// Puts a target somewhere at once, with the cameras that follow it.
     pub fn warp_target(&mut self, name: &str, spot: Spot) -> Result<()> {
         let id = self.targets.find(name)?;
-        let place = self.resolve(Some(id), spot, false)?;
+        let place = self.resolve(Some((id, self.targets.latest(id))), spot, false)?;
         self.warp(id, place);
         Ok(())
     }
@@ -162,18 +169,22 @@ impl World {
     }
 
     /// Fills in a spot from where the target was last put. Only a `nearby` spot is projected from there.
-    fn resolve(&self, id: Option<TargetRef>, spot: Spot, nearby: bool) -> Result<Place> {
+    pub(super) fn resolve(
+        &self,
+        last: Option<(TargetRef, Place)>,
+        spot: Spot,
+        nearby: bool,
+    ) -> Result<Place> {
         let nowhere = Place {
             position: DVec3::ZERO,
             rotation: DQuat::IDENTITY,
             track: TrackPosition::OFF_TRACK,
             by_track: false,
         };
-        let last =
-            id.map_or(nowhere, |id| self.targets.slots[id.0 as usize].next.unwrap_or(self.targets.place(id)));
-        if let Some(name) = id.map(|id| self.targets.name(id)) {
+        if let Some(name) = last.map(|(id, _)| self.targets.name(id)) {
             ensure!(!self.groups.has(name), "`{name}` is a group, which goes where its members go")?;
         }
+        let last = last.map_or(nowhere, |(_, place)| place);
         let near = if nearby { last.track } else { TrackPosition::OFF_TRACK };
         match spot {
             Spot::World(transform) => {
@@ -208,11 +219,13 @@ impl World {
     ) {
         self.time += dt;
         self.inputs.begin_step();
+        self.impulses.forget_old(self.time);
         for id in (0..self.targets.slots.len() as u32).map(TargetRef) {
+            let sampled = self.read_samples(id);
             let slot = &mut self.targets.slots[id.0 as usize];
             slot.start = self.targets.data[id.0 as usize].position;
             let mover = slot.mover;
-            if let Some(place) = slot.next.take() {
+            if let Some(place) = sampled.or(slot.next.take()) {
                 self.targets.put(id, place);
             }
             if let Some(job) = mover.and_then(|mover| movers.batch.add(registry, mover, id)) {

@@ -1,5 +1,6 @@
 //! The table of targets and groups.
 
+use super::samples::Samples;
 use crate::names::Name;
 use crate::registry::InstanceId;
 use crate::{Error, Result};
@@ -42,6 +43,7 @@ pub(super) struct Slot {
     jump: Option<Jump>,
     /// Where it will be after the next step in which time passes.
     pub next: Option<Place>,
+    pub samples: Option<Box<Samples>>,
     /// It was last placed by a track position, and not by a point in the world.
     by_track: bool,
     pub mover: Option<InstanceId>,
@@ -146,6 +148,11 @@ impl Targets {
         Place { position, rotation, track, by_track: self.slots[id.0 as usize].by_track }
     }
 
+    /// Where a target was last put, which it may not have reached yet.
+    pub(super) fn latest(&self, id: TargetRef) -> Place {
+        self.slots[id.0 as usize].next.unwrap_or_else(|| self.place(id))
+    }
+
     /// Moves a target, through any triggers on the way.
     pub(super) fn put(&mut self, id: TargetRef, place: Place) {
         let target = &mut self.data[id.0 as usize];
@@ -157,7 +164,7 @@ impl Targets {
     pub(super) fn land(&mut self, id: TargetRef, place: Place) {
         self.put(id, place);
         let slot = &mut self.slots[id.0 as usize];
-        (slot.next, slot.swept_from) = (None, Some(place.track));
+        (slot.next, slot.samples, slot.swept_from) = (None, None, Some(place.track));
     }
 
     /// Ends a target, and returns its mover for the caller to free.

@@ -1,7 +1,7 @@
 //! Each method, as its params and the call that it makes.
 
 use super::{INVALID_PARAMS, METHOD_NOT_FOUND, Refusal};
-use crate::{Host, InputChange, Member, OnTrack, Transform, Viewer};
+use crate::{Host, Impulse, InputChange, Member, OnTrack, Transform, Viewer};
 use camkit_core::json::{self, Table};
 use camkit_core::{Error, Result};
 use serde::Deserialize;
@@ -70,6 +70,10 @@ methods! { host;
     set_channel_target(channel: u32 = 0, target: Option<String>) => host.set_channel_target(channel, target.as_deref())?;
     set_target(name: String, position: Option<[f64; 3]>, rotation: Option<[f64; 4]>, track: Option<String>) =>
         host.set_target(&name, transform(position, rotation, track.as_deref()))?;
+    add_target_sample(name: String, position: Option<[f64; 3]>, rotation: Option<[f64; 4]>, track: Option<String>) =>
+        host.add_target_sample(&name, transform(position, rotation, track.as_deref()))?;
+    set_sample_fraction(fraction: f64) => host.set_sample_fraction(fraction)?;
+    rebase_origin(to: [f64; 3]) => host.rebase_origin(to)?;
     set_track_position(name: String, track: String, along: f64 = 0.0, across: f64 = 0.0, above: f64 = 0.0) =>
         host.set_track_position(&name, &OnTrack::new(&track, [along, across, above]))?;
     warp_target(name: String; ..place) => warp_target(host, &name, read(place)?)?;
@@ -78,12 +82,16 @@ methods! { host;
     add_group_member(group: String; ..member) => host.add_group_member(&group, read(member)?)?;
     remove_group_member(group: String, target: String) => host.remove_group_member(&group, &target)?;
     set_input(channel: u32 = 0; ..change) => host.set_input(channel, &read::<InputChange>(change)?)?;
+    set_state(channel: u32 = 0, state: String) => host.set_state(channel, &state)?;
+    add_impulse(; ..impulse) => host.add_impulse(&read::<Impulse>(impulse)?)?;
+    set_reduced_motion(channel: u32 = 0, amount: f64) => host.set_reduced_motion(channel, amount)?;
 
     set_priority(camera: String, priority: i32) => host.set_priority(&camera, priority)?;
     enable_camera(camera: String) => host.enable_camera(&camera)?;
     disable_camera(camera: String) => host.disable_camera(&camera)?;
     remove_camera(camera: String) => host.remove_camera(&camera)?;
     set_props(camera: String, props: Value = Value::Null, lens: Value = Value::Null) => host.set_props_and_lens(&camera, &props, &lens)?;
+    settle_camera(camera: String) => host.settle_camera(&camera)?;
     add_camera(name: String, parent: Option<String>, token: Option<u64>; ..keys) =>
         Value::from_iter([("camera", host.add_camera(&name, parent.as_deref(), keys, token)?)]);
     add_influence(source: String, target: Option<String>, camera: String, amount: i32) =>
@@ -96,6 +104,7 @@ methods! { host;
     set_screen(width: f64 = 1920.0, height: f64 = 1080.0) => host.set_screen(width, height)?;
 
     list_cameras() => host.list_cameras();
+    list_types() => host.list_types();
     pick_camera(r#type: Option<String>, channel: u32 = 0, props: Value = Value::Null) => match r#type {
         Some(camera_type) => host.pick_camera(channel, camera_type, &props)?,
         None => host.release_pick(channel)?,

@@ -2,10 +2,12 @@
 
 mod group;
 mod track;
+mod tug;
 mod volume;
 
 pub use group::MemberDef;
 pub use track::TrackDef;
+pub use tug::TugDef;
 pub use volume::{Volume, ZoneDef};
 
 use super::Use;
@@ -25,6 +27,7 @@ pub struct WorldDef {
     pub triggers: IndexMap<String, TriggerDef>,
     pub groups: IndexMap<String, GroupDef>,
     pub zones: IndexMap<String, ZoneDef>,
+    pub tugs: IndexMap<String, TugDef>,
     pub colliders: IndexMap<String, ColliderDef>,
 }
 
@@ -56,6 +59,7 @@ impl WorldDef {
         check_each(&self.targets, |_, target| self.check_target(target)).at("targets")?;
         check_each(&self.triggers, |_, trigger| self.check_trigger(trigger)).at("triggers")?;
         check_each(&self.zones, |_, zone| zone.check()).at("zones")?;
+        check_each(&self.tugs, |_, tug| tug.check()).at("tugs")?;
         check_each(&self.colliders, |_, collider| collider.volume().map(drop)).at("colliders")?;
         check_each(&self.groups, |name, group| {
             ensure!(!self.targets.contains_key(name), "there is also a target called `{name}`")?;

@@ -252,6 +252,10 @@ impl Driver for Remote {
             put_slice(scene.members, out);
             put_slice(scene.inputs, out);
             put_slice(scene.buttons, out);
+            put_slice(scene.states, out);
+            put_slice(scene.tugs, out);
+            put_slice(scene.tags, out);
+            put_slice(scene.impulses, out);
             put_slice(scene.candidates, out);
             put_slice(jobs, out);
         };

@@ -1,11 +1,12 @@
 //! How values cross to a kit's own process and back. Both ends are the same program, so nothing is versioned.
 
-use camkit_api::abi::{Button, Job, Span, TrackSample, TrackSpan};
+use camkit_api::abi::{Job, Label, Span, TrackSample, TrackSpan};
 use camkit_api::driver::{Declaration, Role};
 use camkit_api::glam::{DQuat, DVec2, DVec3};
 use camkit_api::props::{Kind, Prop, Value};
 use camkit_api::{
-    CameraRef, Candidate, Hit, Input, Lens, Member, Pose, Target, TargetRef, TrackPosition, TrackRef,
+    CameraRef, Candidate, Hit, Impulse, Input, Lens, Member, Pose, Target, TargetRef, TrackPosition,
+    TrackRef, Tug,
 };
 use std::io::{self, Read};
 
@@ -104,16 +105,18 @@ structs! {
     TrackRef { 0 }
     CameraRef { 0 }
     Span { first, count }
-    Lens { fov, near, far }
-    Pose { position, rotation, subject, heading, lens, flags }
+    Lens { fov, near, far, ortho_half_height, roll }
+    Pose { position, rotation, subject, pivot, clearance, heading, lens, flags }
     TrackPosition { track, lap, along, across, above }
     Target { position, rotation, velocity, radius, track, members, flags }
     Member { target, weight, radius }
     Input { movement, look, look_rate, zoom, buttons }
-    Button { name }
+    Label { name }
     TrackSpan { samples, closed }
     TrackSample { along, position, forward, right, width }
-    Candidate { name, target, score, pose, flags }
+    Candidate { name, target, score, pose, aspect, flags }
+    Tug { position, inner_radius, radius, strength, tags, target }
+    Impulse { time, position, push, tag, channel, flags }
     Hit { distance, normal }
     Job { instance, channel, target, flags, result, aspect, turn, pose, track, candidates, incumbent, winner }
     Declaration { role, name, description, props, flags, state_version, lens }

@@ -1,0 +1,81 @@
+//! The config's solid shapes, and casts against them.
+
+use crate::Physics;
+use crate::config::Volume;
+use camkit_api::Hit;
+use parry3d_f64::bounding_volume::{Aabb, BoundingVolume};
+use parry3d_f64::math::{Pose, Vector};
+use parry3d_f64::partitioning::{Bvh, BvhBuildStrategy};
+use parry3d_f64::query::{self, Ray, ShapeCastOptions};
+use parry3d_f64::shape::{Ball, SharedShape};
+
+pub struct Colliders {
+    solids: Vec<Solid>,
+    bounds: Bvh,
+}
+
+struct Solid {
+    center: Vector,
+    shape: SharedShape,
+}
+
+impl Colliders {
+    pub fn new(volumes: impl Iterator<Item = Volume>) -> Self {
+        let solid = |volume| match volume {
+            Volume::Box { center, size } => Solid {
+                center: center.to_array().into(),
+                shape: SharedShape::cuboid(size.x / 2.0, size.y / 2.0, size.z / 2.0),
+            },
+            Volume::Sphere { center, radius } => {
+                Solid { center: center.to_array().into(), shape: SharedShape::ball(radius) }
+            }
+        };
+        let solids: Vec<_> = volumes.map(solid).collect();
+        let bounds =
+            solids.iter().map(|solid| solid.shape.compute_aabb(&Pose::from_translation(solid.center)));
+        Self { bounds: Bvh::from_iter(BvhBuildStrategy::Binned, bounds.enumerate()), solids }
+    }
+}
+
+impl Physics for Colliders {
+    fn cast(&self, from: [f64; 3], to: [f64; 3], radius: f64) -> Option<Hit> {
+        let (from, to) = (Vector::from(from), Vector::from(to));
+        let swept = Aabb::new(from.min(to), from.max(to)).loosened(radius);
+        let near = self.bounds.intersect_aabb(&swept).map(|index| &self.solids[index as usize]);
+        // Each cast is made about the solid's own centre, so it is as exact far from the origin as near it.
+        near.filter_map(|solid| solid.cast(from - solid.center, to - from, radius))
+            .min_by(|a, b| a.distance.total_cmp(&b.distance))
+    }
+}
+
+impl Solid {
+    fn cast(&self, from: Vector, way: Vector, radius: f64) -> Option<Hit> {
+        let hit = |distance, normal: Vector| Hit { distance, normal: normal.into() };
+        let nearest = self.shape.project_local_point(from, false);
+        let out = (from - nearest.point) * if nearest.is_inside { -1.0 } else { 1.0 };
+        if out.length() < radius || (nearest.is_inside && out != Vector::ZERO) {
+            return Some(hit(0.0, out.normalize_or(from.normalize_or(Vector::Y))));
+        }
+
+        let (direction, length) = (way.try_normalize()?, way.length());
+        if radius == 0.0 {
+            let found = self.shape.cast_local_ray_and_get_normal(&Ray::new(from, direction), length, true)?;
+            return (found.normal.dot(direction) < 0.0).then(|| hit(found.time_of_impact, found.normal));
+        }
+        let options = ShapeCastOptions {
+            stop_at_penetration: false,
+            ..ShapeCastOptions::with_max_time_of_impact(length)
+        };
+        let (start, ball) = (Pose::from_translation(from), Ball::new(radius));
+        let found = query::cast_shapes(
+            &Pose::IDENTITY,
+            Vector::ZERO,
+            &*self.shape,
+            &start,
+            direction,
+            &ball,
+            options,
+        );
+        found.ok()?.map(|found| hit(found.time_of_impact, found.normal1))
+    }
+}

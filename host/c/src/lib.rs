@@ -1,1 +1,20 @@
-//! camkit for c.
+//! camkit for C and C++ games. `include/camkit_host.h` is generated from this crate, which has no Rust API.
+//!
+//! `cargo build --release --example camkit_host` leaves the libraries in `target/release/examples`.
+//!
+//! Every function trusts its caller for what the top of that header asks, and for nothing else: a pointer is null or
+//! points to what its type says, text ends in NUL, and a struct is as large as its `size`.
+
+#![allow(unsafe_code, reason = "this is the C boundary")]
+
+mod call;
+mod event;
+mod frame;
+mod handles;
+mod open;
+mod physics;
+mod pointers;
+mod signals;
+mod status;
+mod targets;
+mod texts;

@@ -1,0 +1,144 @@
+//! What C passes by pointer. These types are made only as the arguments and fields that C fills in, so the caller's
+//! promises are relied on here, and the functions that take them need no `unsafe` of their own.
+
+use crate::status::{Failure, Result};
+use std::ffi::{CStr, c_char};
+use std::{ptr, slice};
+
+/// No struct will grow past this, so a larger `size` was never set.
+const LARGEST_STRUCT: usize = 4096;
+
+fn null(name: &str) -> Failure {
+    Failure::bad_argument(format!("`{name}` is null"))
+}
+
+/// A `const char *`.
+#[repr(transparent)]
+pub struct Text(*const c_char);
+
+impl Text {
+    pub fn optional(&self, name: &str) -> Result<Option<&str>> {
+        // SAFETY: text that is not null ends in NUL, and lasts for the call.
+        let text = (!self.0.is_null()).then(|| unsafe { CStr::from_ptr(self.0) }.to_str());
+        text.transpose().map_err(|error| Failure::bad_argument(format!("`{name}` is not UTF-8: {error}")))
+    }
+
+    pub fn required(&self, name: &str) -> Result<&str> {
+        self.optional(name)?.ok_or_else(|| null(name))
+    }
+}
+
+/// A `const char *const *` that ends with a null pointer. Null itself is an empty list.
+#[repr(transparent)]
+pub struct TextList(*const Text);
+
+impl TextList {
+    pub fn read(&self, name: &str) -> Result<Vec<&str>> {
+        if self.0.is_null() {
+            return Ok(Vec::new());
+        }
+        // SAFETY: the list goes on until its null pointer, and this stops there.
+        (0..).map_while(|index| unsafe { &*self.0.add(index) }.optional(name).transpose()).collect()
+    }
+}
+
+/// Somewhere to put a plain value.
+#[repr(transparent)]
+pub struct Slot<T>(*mut T);
+
+impl<T> Slot<T> {
+    pub fn required(&self, name: &str) -> Result {
+        if self.0.is_null() { Err(null(name)) } else { Ok(()) }
+    }
+
+    /// Does nothing if C does not want the value.
+    pub fn put(&self, value: T) {
+        if !self.0.is_null() {
+            // SAFETY: it points to a `T`.
+            unsafe { self.0.write(value) }
+        }
+    }
+}
+
+/// A struct that begins with its `size`, and to whose end later versions may add fields.
+///
+/// # Safety
+/// It is `repr(C)`, and its first field is a `u32`. If C passes it in, any bytes are a value of it.
+pub unsafe trait Growing {
+    /// Its size in version 1.0, which is the least that a caller can have.
+    const FIRST_SIZE: usize;
+}
+
+/// Implements [`Growing`], given the field with which the struct ended in version 1.0. That never changes.
+macro_rules! growing {
+    ($name:ident.$last:ident: $type:ty) => {
+        // SAFETY: `size` is checked to come first, and a struct that C passes in holds only numbers and pointers.
+        unsafe impl $crate::pointers::Growing for $name {
+            const FIRST_SIZE: usize = {
+                let size = std::mem::offset_of!($name, $last) + size_of::<$type>();
+                assert!(std::mem::offset_of!($name, size) == 0);
+                assert!(size % align_of::<$name>() == 0, "a new field could land in a caller's padding");
+                size
+            };
+        }
+    };
+}
+pub(crate) use growing;
+
+/// The size that C gives for a struct, unless the pointer is null.
+fn given_size<T: Growing>(pointer: *const T, name: &str) -> Result<Option<usize>> {
+    // SAFETY: every version of the struct begins with its size.
+    match unsafe { pointer.cast::<u32>().as_ref() }.map(|&size| size as usize) {
+        Some(size) if !(T::FIRST_SIZE..=LARGEST_STRUCT).contains(&size) => {
+            Err(Failure::bad_argument(format!("`{name}` has a `size` of {size}: set that to its `sizeof`")))
+        }
+        size => Ok(size),
+    }
+}
+
+/// A struct that C has filled in.
+#[repr(transparent)]
+pub struct In<T>(*const T);
+
+impl<T: Growing> In<T> {
+    /// Fields that the caller's version lacks read as zero, and so does all of a null struct.
+    pub fn or_zeros(&self, name: &str) -> Result<T> {
+        // SAFETY: any bytes are a `T`.
+        let mut value: T = unsafe { std::mem::zeroed() };
+        let Some(size) = given_size(self.0, name)? else { return Ok(value) };
+        let (bytes, known) = (self.0.cast::<u8>(), size.min(size_of::<T>()));
+        // SAFETY: the caller's struct has `size` bytes.
+        if unsafe { slice::from_raw_parts(bytes.add(known), size - known) }.iter().any(|&byte| byte != 0) {
+            return Err(Failure::bad_argument(format!("`{name}` sets a field that is newer than this library")));
+        }
+        // SAFETY: both structs have `known` bytes, and any bytes are a `T`.
+        unsafe { ptr::copy_nonoverlapping(bytes, (&raw mut value).cast(), known) };
+        Ok(value)
+    }
+
+    pub fn required(&self, name: &str) -> Result<T> {
+        if self.0.is_null() { Err(null(name)) } else { self.or_zeros(name) }
+    }
+}
+
+/// A struct for camkit to fill in.
+#[repr(transparent)]
+pub struct Out<T>(*mut T);
+
+impl<T: Growing> Out<T> {
+    /// Checks it, and returns what fills in the fields that both sides know. The caller's `size` stays.
+    pub fn optional(&self, name: &str) -> Result<Option<impl FnOnce(T)>> {
+        let (bytes, skipped) = (self.0.cast::<u8>(), size_of::<u32>());
+        Ok(given_size(self.0, name)?.map(|size| {
+            move |value: T| {
+                let (from, count) = ((&raw const value).cast::<u8>(), size.min(size_of::<T>()) - skipped);
+                // SAFETY: neither struct is smaller than the bytes that are skipped and copied.
+                unsafe { ptr::copy_nonoverlapping(from.add(skipped), bytes.add(skipped), count) }
+            }
+        }))
+    }
+
+    pub fn fill(&self, name: &str, value: T) -> Result {
+        self.optional(name)?.map(|fill| fill(value)).ok_or_else(|| null(name))
+    }
+}

@@ -63,10 +63,22 @@ impl Damped<DVec3> {
     /// Like [`follow`](Self::follow), for a camera that turns with its target: a warp turns the lag too.
     #[inline]
     pub fn follow_turning(&mut self, goal: DVec3, half_life: f64, step: &Step) -> DVec3 {
+        self.turn_with_warp(step);
+        self.follow(goal, half_life, step)
+    }
+
+    /// Like [`ease`](Self::ease), for a goal that turns with the target, as its velocity does.
+    #[inline]
+    pub fn ease_turning(&mut self, goal: DVec3, half_life: f64, step: &Step) -> DVec3 {
+        self.turn_with_warp(step);
+        self.ease(goal, half_life, step)
+    }
+
+    #[inline]
+    fn turn_with_warp(&mut self, step: &Step) {
         if step.warp_turn() != 0.0 {
             self.lag = DQuat::from_rotation_y(step.warp_turn().to_radians()) * self.lag;
         }
-        self.follow(goal, half_life, step)
     }
 }
 

@@ -47,6 +47,8 @@ impl Pose {
     pub const HAS_PIVOT: u32 = 1 << 4;
     /// `clearance` is set. The host keeps it through later stages, blends and shake.
     pub const HAS_CLEARANCE: u32 = 1 << 5;
+    /// An aim stage has moved `subject` on purpose, so later ones frame that and not the pivot.
+    pub const HAS_FOCUS: u32 = 1 << 6;
 
     /// At the origin, facing −Z.
     pub const ORIGIN: Self = Self::new(DVec3::ZERO, DQuat::IDENTITY);
@@ -98,6 +100,13 @@ impl Pose {
         Self { pivot, flags: self.flags | Self::HAS_PIVOT, ..self }
     }
 
+    /// Has later aim stages frame another point, and leaves the rotation alone.
+    #[inline]
+    pub const fn with_focus(self, focus: DVec3) -> Self {
+        let pose = self.about(focus);
+        Self { flags: pose.flags | Self::HAS_FOCUS, ..pose }
+    }
+
     /// Asks the host to keep the eye that many metres from any collider.
     #[inline]
     pub const fn with_clearance(self, clearance: f64) -> Self {
@@ -135,6 +144,12 @@ impl Pose {
     #[inline]
     pub fn pivot(&self) -> Option<DVec3> {
         (self.flags & Self::HAS_PIVOT != 0).then_some(self.pivot).or(self.subject())
+    }
+
+    /// The point for an aim stage to frame: the one that an earlier stage chose, or else the pivot.
+    #[inline]
+    pub fn focus(&self) -> Option<DVec3> {
+        if self.flags & Self::HAS_FOCUS != 0 { self.subject() } else { self.pivot() }
     }
 
     /// The metres to keep between the eye and any collider, if the camera collides.

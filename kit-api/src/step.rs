@@ -145,6 +145,12 @@ impl<'a> Step<'a> {
         self.view().filter(|_| self.job.flags & abi::JOB_INHERIT != 0)
     }
 
+    /// Whether a stage's camera turns by looking at its subject, and has no rotation of its own as an orbit has.
+    #[inline]
+    pub fn camera_looks(&self) -> bool {
+        self.job.flags & abi::JOB_CAMERA_LOOKS != 0
+    }
+
     /// Sweeps a sphere through the config's colliders and the game's physics, and returns the first thing in its way.
     pub fn cast(&self, from: DVec3, to: DVec3, radius: f64) -> Option<Hit> {
         self.scene.host.cast(from.into(), to.into(), radius)

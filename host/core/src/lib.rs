@@ -21,6 +21,7 @@ mod manager;
 mod names;
 mod physics;
 mod registry;
+mod tether;
 mod tree;
 mod viewport;
 mod world;

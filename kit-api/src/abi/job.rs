@@ -11,6 +11,8 @@ pub const JOB_WARP: u32 = 1 << 1;
 pub const JOB_HAS_VIEW: u32 = 1 << 2;
 /// A waking camera should take over that view's angles.
 pub const JOB_INHERIT: u32 = 1 << 3;
+/// A stage's camera turns by looking at its subject, and has no rotation of its own as an orbit has.
+pub const JOB_CAMERA_LOOKS: u32 = 1 << 4;
 
 /// The instance has nothing to say: a camera or mover holds, and a stage is skipped.
 pub const RESULT_HOLD: u32 = 0;

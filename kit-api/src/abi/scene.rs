@@ -96,6 +96,14 @@ pub struct Member {
     pub radius: f64,
 }
 
+impl Member {
+    /// How much of it counts toward the group's size, from 0 to 1, given the greatest weight in the group. A member
+    /// whose weight fades out thus shrinks into the centre, and does not vanish at the last moment.
+    pub fn presence(&self, heaviest: f64) -> f64 {
+        (self.weight / heaviest.min(1.0)).min(1.0)
+    }
+}
+
 /// A track, as a run of the scene's samples. One with none no longer exists.
 #[repr(C)]
 #[derive(StableAbi, Clone, Copy, Debug, Default, PartialEq)]

@@ -1,10 +1,12 @@
 //! What a core draws: one camera, or a stack of blends in which each is the source of the next.
 
 mod curve;
+mod finish;
 mod path;
 
 pub use curve::Curve;
-pub use path::Shape;
+pub use finish::Finish;
+pub use path::{Shape, arc, swing};
 
 use crate::camera::Shot;
 use crate::config::BlendDef;

@@ -3,6 +3,7 @@
 //! A level horizon spins without limit as the subject passes straight under or over the eye. So a camera may
 //! twist about its line of sight only so fast, and comes level again afterward.
 
+use crate::blend::arc;
 use camkit_api::{Pose, angle};
 use glam::{DQuat, DVec3};
 
@@ -63,13 +64,19 @@ impl Last {
 /// The rotation nearest to `wished` that shares its line of sight, unless `wished` itself is within reach.
 fn limit_twist(last: DQuat, wished: DQuat, dt: f64) -> Option<DQuat> {
     let (was, sight) = (last.normalize() * DVec3::NEG_Z, wished * DVec3::NEG_Z);
-    let carried = DQuat::from_rotation_arc(was, sight) * last;
-    let twist = wished.inverse() * carried;
-    let roll = angle::wrap(2.0 * twist.z.atan2(twist.w).to_degrees()).to_radians();
-
+    let carried = arc(was, sight) * last;
     // Exactly vertical, no way is level, so the camera stays as it came.
-    let vertical = angle::yaw_along(sight).is_none();
-    let swing = was.cross(sight).length().atan2(was.dot(sight));
-    let allowed = if vertical { 0.0 } else { LEVELLING_RATE * dt + TWIST_PER_SWING * swing };
-    (roll.abs() > allowed + 1e-9).then(|| wished * DQuat::from_rotation_z(roll - allowed.copysign(roll)))
+    if angle::yaw_along(sight).is_none() {
+        return twist_toward(carried, wished, DVec3::NEG_Z, 0.0, 0.0);
+    }
+    twist_toward(carried, wished, DVec3::NEG_Z, was.cross(sight).length().atan2(was.dot(sight)), dt)
+}
+
+/// Twists a camera toward a rotation that points its own `axis` the same way, as far as is allowed after that axis
+/// has swung by so many radians in `dt`. Returns `None` if it can go all the way.
+pub fn twist_toward(from: DQuat, to: DQuat, axis: DVec3, swing: f64, dt: f64) -> Option<DQuat> {
+    let twist = to.inverse() * from;
+    let roll = angle::wrap(2.0 * twist.xyz().dot(axis).atan2(twist.w).to_degrees()).to_radians();
+    let allowed = LEVELLING_RATE * dt + TWIST_PER_SWING * swing;
+    (roll.abs() > allowed + 1e-9).then(|| to * DQuat::from_axis_angle(axis, roll - allowed.copysign(roll)))
 }

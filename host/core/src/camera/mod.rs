@@ -3,6 +3,7 @@
 mod aim;
 mod pipeline;
 
+pub use aim::twist_toward;
 pub use pipeline::Pipeline;
 
 use crate::channel::Binding;

@@ -158,13 +158,21 @@ impl Pipeline {
         }
         self.batch.run(registry, scene, |index, job| {
             let cue = &mut self.cues[index];
-            let Camera { run, lens, .. } = &mut cameras[cue.camera];
+            let Camera { run, lens, stages, .. } = &mut cameras[cue.camera];
             if job.result == abi::RESULT_HOLD {
                 run.settled = false;
                 self.wanting.extend(run.following.map(|(target, _)| (cue.camera, target)));
                 return Ok(());
             }
-            let pose = finish(job.pose, *lens, &mut run.aim, scene.dt)?;
+            let mut pose = finish(job.pose, *lens, &mut run.aim, scene.dt)?;
+            if !stages.is_empty() {
+                // Stages sway the view and move its subject, and neither is the camera's own doing.
+                pose = pose.pivot().map_or(pose, |pivot| pose.with_pivot(pivot));
+                match pose.flags & Pose::LOOKS_AT_SUBJECT {
+                    0 => pose = pose.with_heading(pose.heading()),
+                    _ => cue.flags |= abi::JOB_CAMERA_LOOKS,
+                }
+            }
             (run.shot, run.settled, run.handover, cue.posed) =
                 (Some(Shot { stable: pose, drawn: pose }), true, None, true);
             Ok(())
@@ -184,9 +192,6 @@ impl Pipeline {
                 camera.brief(job, cue);
                 // The rotation is settled, so a stage that moves the eye does not turn it unless it asks to.
                 job.pose = Pose { flags: shot.drawn.flags & !Pose::LOOKS_AT_SUBJECT, ..shot.drawn };
-                if let Some(pivot) = shot.drawn.pivot() {
-                    job.pose = job.pose.with_pivot(pivot);
-                }
             }
         }
         self.batch.run(registry, scene, |index, job| {

@@ -1,8 +1,8 @@
 //! Which camera each core draws: a pick, else a dispatch, else its channel's winner.
 
 use super::Manager;
-use crate::blend::{Curve, Mix};
-use crate::camera::Origin;
+use crate::blend::{Curve, Finish, Mix};
+use crate::camera::{Origin, Shot};
 use crate::config::CameraDef;
 use crate::error::{At, ensure};
 use crate::json::{self, Table};
@@ -52,6 +52,7 @@ pub struct Core {
     pub dispatch: Option<EntityId>,
     pub drawn: Option<EntityId>,
     pub mix: Mix,
+    pub finish: Option<Box<Finish>>,
     /// The last camera that it drew, which may be gone by now.
     last: Option<Drawn>,
     /// The cameras that the running blend was announced with.
@@ -65,6 +66,16 @@ struct Drawn {
 }
 
 impl Core {
+    /// What it shows.
+    pub fn shot(&self) -> Option<&Shot> {
+        self.finish.as_ref().map(|finish| &finish.shot).or(self.mix.shot())
+    }
+
+    fn cut_to(&mut self, camera: EntityId) {
+        self.mix.cut_to(Some(camera));
+        self.finish = None;
+    }
+
     /// Forgets what it drew, so that its next camera is a cut.
     pub fn go_dark(&mut self) {
         *self = Self { stamp: self.stamp, dispatch: self.dispatch, ..Self::default() };
@@ -217,10 +228,10 @@ impl Manager {
         }
 
         let core = &mut self.cores[id];
-        let Some(from) = from else { return core.mix.cut_to(Some(to)) };
+        let Some(from) = from else { return core.cut_to(to) };
         if !core.mix.retrace_to(to) {
             let Some(style) = style.filter(|style| style.seconds > 0.0 && style.curve != Curve::Cut) else {
-                return core.mix.cut_to(Some(to));
+                return core.cut_to(to);
             };
             core.mix.blend_to(to, style);
         }

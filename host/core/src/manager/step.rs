@@ -2,10 +2,12 @@
 
 use super::spawning::Phase;
 use super::{Manager, Reload};
+use crate::blend::Finish;
 use crate::config::Config;
 use crate::error::{At, ensure};
 use crate::physics::StepServices;
 use crate::registry::{Catalog, Owner, Registry};
+use crate::tree::EntityId;
 use crate::{Event, Frame, Physics, Result, builtin};
 use camkit_api::abi;
 
@@ -144,6 +146,7 @@ impl Manager {
                 &mut self.registry,
                 &scene,
             );
+            self.pose_new_candidates(services);
             self.pipeline.report_missing(&mut self.world, &self.tree, &mut self.events);
             self.world.targets.forget_jumps();
             if !self.recover_from_faults() {
@@ -173,17 +176,50 @@ impl Manager {
         self.pipeline.report_missing(&mut self.world, &self.tree, &mut self.events);
         for pane in &self.screen.panes {
             self.cores[pane.core].mix.update(|id| self.cameras.get(id)?.shot());
+            let shot = self.cores[pane.core].mix.shot().filter(|shot| Finish::is_needed(shot));
+            let last = self.cores[pane.core].finish.as_deref();
+            let finish = shot.map(|shot| {
+                Finish::of(*shot, last, self.reduced_motion_of(pane.channel), pane.aspect, dt, services)
+            });
+            match (&mut self.cores[pane.core].finish, finish) {
+                (Some(held), Some(finish)) => **held = finish,
+                (held, finish) => *held = finish.map(Box::new),
+            }
+        }
+    }
+
+    fn needs_poses(&self, channel: u32) -> bool {
+        let flags = self.arbiter_of(channel).map_or(0, |arbiter| self.registry.declaration(arbiter).flags);
+        flags & abi::TYPE_NEEDS_POSES != 0
+    }
+
+    /// Wakes the cameras whose poses an arbiter is about to ask for, so that its first verdict is as good as any.
+    fn pose_new_candidates(&mut self, services: &StepServices) {
+        let is_new =
+            |id: &EntityId| self.cameras[*id].def.enabled && !self.pipeline.is_live(&self.cameras[*id]);
+        let lacks_poses = |id: u32| {
+            self.needs_poses(id) && self.core_of(id).is_some() && self.channels[id].table().iter().any(is_new)
+        };
+        if self.channels.ids().any(lacks_poses) {
+            self.list_panes();
+            self.lay_out();
+            self.list_live_cameras();
+            let scene = self.world.scene(0.0, services);
+            self.pipeline.update(
+                &mut self.cameras,
+                &self.channels,
+                &self.world.targets,
+                &mut self.registry,
+                &scene,
+            );
         }
     }
 
     fn list_live_cameras(&mut self) {
         self.pipeline.begin_round();
         for pane in &self.screen.panes {
-            let arbiter = pane.channel.and_then(|channel| Some((channel, self.arbiter_of(channel)?)));
-            let watched = arbiter.filter(|(_, arbiter)| {
-                self.registry.declaration(*arbiter).flags & abi::TYPE_NEEDS_POSES != 0
-            });
-            let standby = watched.map_or(&[][..], |(channel, _)| self.channels[channel].table());
+            let watched = pane.channel.filter(|channel| self.needs_poses(*channel));
+            let standby = watched.map_or(&[][..], |channel| self.channels[channel].table());
             for id in self.cores[pane.core].mix.cameras() {
                 if let Some(camera) = self.cameras.get_mut(id) {
                     self.pipeline.keep_live(id, camera, pane.aspect);

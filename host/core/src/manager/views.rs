@@ -150,7 +150,7 @@ impl Manager {
             share(&mut view.camera_type, core.drawn.map(type_of));
 
             let (stable, drawn) =
-                core.mix.shot().map_or((&Pose::ORIGIN, &Pose::ORIGIN), |shot| (&shot.stable, &shot.drawn));
+                core.shot().map_or((&Pose::ORIGIN, &Pose::ORIGIN), |shot| (&shot.stable, &shot.drawn));
             (view.position, view.rotation) = ((drawn.position - origin).into(), drawn.rolled().into());
             (view.stable_position, view.stable_rotation) =
                 ((stable.position - origin).into(), stable.rolled().into());

@@ -54,7 +54,11 @@ impl Solid {
         let nearest = self.shape.project_local_point(from, false);
         let out = (from - nearest.point) * if nearest.is_inside { -1.0 } else { 1.0 };
         if out.length() < radius || (nearest.is_inside && out != Vector::ZERO) {
-            return Some(hit(0.0, out.normalize_or(from.normalize_or(Vector::Y))));
+            // On the very surface, the way out is that of a point just under it.
+            let under = from * (1.0 - 1e-6);
+            let surface =
+                || (self.shape.project_local_point(under, false).point - under).normalize_or(Vector::Y);
+            return Some(hit(0.0, out.try_normalize().unwrap_or_else(surface)));
         }
 
         let (direction, length) = (way.try_normalize()?, way.length());

@@ -110,8 +110,11 @@ impl Groups {
                     let share = member.weight / total;
                     (sum.0 + target.position * share, sum.1 + target.velocity * share)
                 });
-            let reach = present
-                .map(|(member, target)| target.position.distance(center) + member.radius.max(target.radius));
+            let heaviest = present.clone().map(|(member, _)| member.weight).fold(0.0, f64::max);
+            let reach = present.map(|(member, target)| {
+                (target.position.distance(center) + member.radius.max(target.radius))
+                    * member.presence(heaviest)
+            });
             let radius = reach.fold(0.0, f64::max);
 
             for member in members {

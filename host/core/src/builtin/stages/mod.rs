@@ -1,7 +1,38 @@
 //! The built-in stages.
 
+mod clamped_look;
+mod collide;
+mod compose;
+mod confine;
+mod frame_group;
+mod impulse;
+mod lean;
+mod limit_aim;
+mod lookahead;
+mod noise;
+mod slack;
+mod tug;
+
 use camkit_api::Registration;
 
-pub fn registrations() -> Vec<Registration> {
-    vec![]
+macro_rules! stages {
+    ($($name:literal, $stage:ty, $description:literal;)*) => {
+        pub fn registrations() -> Vec<Registration> {
+            vec![$(Registration::stage::<$stage>($name, $description)),*]
+        }
+    };
+}
+
+stages! {
+    "compose", compose::Compose, "Holds the subject at a place on the screen, with a dead zone and a hard limit";
+    "lookahead", lookahead::Lookahead, "Leads the way that the target travels";
+    "frame_group", frame_group::FrameGroup, "Backs away or zooms until a whole group is in view";
+    "clamped_look", clamped_look::ClampedLook, "Lets the player look around from any camera, within limits";
+    "limit_aim", limit_aim::LimitAim, "Stops the camera from turning past set angles";
+    "collide", collide::Collide, "Comes in front of any obstacle at once, and goes back out gently";
+    "deocclude", collide::Deocclude, "Stays out of walls, and comes in only when the target has been hidden a while";
+    "confine", confine::Confine, "Keeps the eye in a box or sphere, or the whole view in a flat region";
+    "tug", tug::Tug, "Leans toward the world's tugs as the target nears them";
+    "noise", noise::Noise, "Shakes without end, the same way for the same seed";
+    "impulse", impulse::Impulse, "Shakes when the game reports a blow";
 }

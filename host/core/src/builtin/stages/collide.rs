@@ -1,0 +1,69 @@
+//! The `collide` and `deocclude` stages.
+
+use crate::tether::{Rules, SKIN, Tether, near_reach};
+use camkit_api::prelude::*;
+
+#[derive(Props)]
+pub struct CollideProps {
+    /// How far the eye stays from any collider. It is never less than the near plane needs.
+    #[prop(default = 0.2, min = 0.001, unit = "m")]
+    radius: f64,
+    /// The time to go halfway back out.
+    #[prop(default = 0.25, min = 0.0, unit = "s")]
+    half_life: f64,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Collide(Tether);
+
+impl Stage for Collide {
+    type Props = CollideProps;
+    const PHASE: Phase = Phase::Reposition;
+
+    fn update(
+        &mut self,
+        &CollideProps { radius, half_life }: &CollideProps,
+        step: &Step,
+        pose: Pose,
+    ) -> Pose {
+        keep_clear(&mut self.0, Rules { radius, patience: 0.0, half_life }, step, pose)
+    }
+}
+
+#[derive(Props)]
+pub struct DeoccludeProps {
+    /// How far the eye stays from any collider. It is never less than the near plane needs.
+    #[prop(default = 0.2, min = 0.001, unit = "m")]
+    radius: f64,
+    /// How long the target may be hidden before the camera comes in front of what hides it.
+    #[prop(default = 0.2, min = 0.0, unit = "s")]
+    threshold: f64,
+    /// The time to go halfway back out.
+    #[prop(default = 0.25, min = 0.0, unit = "s")]
+    half_life: f64,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Deocclude(Tether);
+
+impl Stage for Deocclude {
+    type Props = DeoccludeProps;
+    const PHASE: Phase = Phase::Reposition;
+
+    fn update(&mut self, props: &DeoccludeProps, step: &Step, pose: Pose) -> Pose {
+        let rules = Rules { radius: props.radius, patience: props.threshold, half_life: props.half_life };
+        keep_clear(&mut self.0, rules, step, pose)
+    }
+}
+
+fn keep_clear(tether: &mut Tether, mut rules: Rules, step: &Step, pose: Pose) -> Pose {
+    if step.is_waking() {
+        *tether = Tether::impatient();
+    } else if step.is_warp() {
+        tether.warp();
+    }
+    // The core's sweeps for blends and shake are each a skin smaller, and the last must still hold the near plane.
+    rules.radius = rules.radius.max(near_reach(&pose.lens, step.aspect()) / SKIN.powi(3));
+    let position = tether.place(&pose, rules, step.dt(), &|from, to, radius| step.cast(from, to, radius));
+    Pose { position, ..pose }.with_clearance(rules.radius)
+}

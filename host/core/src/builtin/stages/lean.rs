@@ -1,0 +1,32 @@
+//! What the stages that draw a camera's attention elsewhere share.
+
+use camkit_api::prelude::*;
+
+/// How a camera brings a point to a place on the screen.
+#[derive(Props, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum By {
+    Turning,
+    Moving,
+}
+
+/// Gives the point `offset` from a pose's focus the place on the screen that the focus had.
+pub fn lean(mut pose: Pose, focus: DVec3, offset: DVec3, by: By) -> Pose {
+    let sight = focus - pose.position;
+    match (by, sight.try_normalize(), (sight + offset).try_normalize()) {
+        (By::Moving, ..) => pose.position += offset,
+        (By::Turning, Some(from), Some(to)) => {
+            pose.rotation = crate::blend::swing(from, to, 1.0) * pose.rotation
+        }
+        (By::Turning, ..) => {}
+    }
+    pose.with_focus(focus + offset)
+}
+
+/// 1 within `inner`, 0 beyond `outer`, and smooth between.
+pub fn falloff(distance: f64, inner: f64, outer: f64) -> f64 {
+    if distance <= inner {
+        return 1.0;
+    }
+    let nearness = if distance < outer { (outer - distance) / (outer - inner) } else { 0.0 };
+    nearness * nearness * (3.0 - 2.0 * nearness)
+}

@@ -56,6 +56,9 @@ typedef uint32_t CamkitTargetRef, CamkitTrackRef, CamkitCameraRef;
 // A waking camera should take over that view's angles.
 #define CAMKIT_JOB_INHERIT (1 << 3)
 
+// A stage's camera turns by looking at its subject, and has no rotation of its own as an orbit has.
+#define CAMKIT_JOB_CAMERA_LOOKS (1 << 4)
+
 // The instance has nothing to say: a camera or mover holds, and a stage is skipped.
 #define CAMKIT_RESULT_HOLD 0
 
@@ -399,6 +402,8 @@ typedef struct CamkitPose {
 #define CAMKIT_POSE_HAS_PIVOT (1 << 4)
 // `clearance` is set. The host keeps it through later stages, blends and shake.
 #define CAMKIT_POSE_HAS_CLEARANCE (1 << 5)
+// An aim stage has moved `subject` on purpose, so later ones frame that and not the pivot.
+#define CAMKIT_POSE_HAS_FOCUS (1 << 6)
 
 // A camera that an arbiter may choose.
 typedef struct CamkitCandidate {

@@ -34,7 +34,7 @@ pub fn camkit() -> Command {
     Command::new(&BUILT["camkit"])
 }
 
-/// A built kit: `camkit_ride`, or one from `tests/kits`.
+/// A built library: a kit such as `camkit_ride` or one from `tests/kits`, or the C library, `camkit_host`.
 pub fn library(name: &str) -> &'static Path {
     &BUILT[name]
 }

@@ -1,6 +1,7 @@
 //! What the end-to-end tests share: built artifacts, a scratch project, and a running `camkit serve`.
 
 mod artifacts;
+mod files;
 mod frames;
 mod game;
 mod playing;
@@ -8,6 +9,7 @@ mod project;
 mod waiting;
 
 pub use artifacts::{camkit, compile_c, library, repository};
+pub use files::{assert_current, code_after};
 pub use frames::{assert_near, events, forward, names, position, rotation, vector};
 pub use game::Game;
 pub use playing::{Playing, complaint, printed};

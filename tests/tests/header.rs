@@ -2,7 +2,7 @@
 
 use camkit_api::abi::*;
 use camkit_api::driver::Role;
-use camkit_tests::{Project, printed, repository};
+use camkit_tests::{Project, assert_current, printed, repository};
 use std::fs;
 use std::mem::offset_of;
 use std::process::Command;
@@ -141,14 +141,8 @@ fn generate() -> String {
 #[cfg(target_pointer_width = "64")]
 #[test]
 fn the_header_is_current_and_compiles_cleanly() {
-    let (path, header) = (repository().join("kit-api/include/camkit.h"), generate());
-    if std::env::var_os("CAMKIT_UPDATE").is_some() {
-        fs::write(&path, &header).unwrap();
-    }
-    assert!(
-        fs::read_to_string(&path).unwrap() == header,
-        "camkit.h is stale; this file's first line says how to write it"
-    );
+    let path = repository().join("kit-api/include/camkit.h");
+    assert_current("kit-api/include/camkit.h", &generate());
 
     let project = Project::new("");
     project.write("use.c", format!("#include {path:?}\n"));

@@ -10,12 +10,14 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 /// One game's cameras. It is a number that every call checks, and 0 is never a host.
 pub type Handle = u64;
 
-/// A host, and the text that it has lent to C.
+/// A host, and what it has lent to C.
 pub struct Game {
     pub host: camkit::Host,
     pub texts: Texts,
     /// What the last JSON call returned.
     pub result: CString,
+    /// The edges of the last track that was read.
+    pub edges: Vec<[[f64; 3]; 2]>,
 }
 
 struct Table {
@@ -57,7 +59,7 @@ fn not_open(handle: Handle) -> Failure {
 }
 
 pub fn add(host: camkit::Host) -> Handle {
-    let game = Game { host, texts: Texts::default(), result: CString::default() };
+    let game = Game { host, texts: Texts::default(), result: CString::default(), edges: Vec::new() };
     let Table { last, games } = &mut *table();
     *last += 1;
     games.insert(*last, Arc::new(Mutex::new(Some(game))));

@@ -7,6 +7,9 @@
 
 #![allow(unsafe_code, reason = "this is the C boundary")]
 
+#[cfg(panic = "abort")]
+compile_error!("the C library needs `panic = \"unwind\"`, to turn a panic into a status");
+
 mod call;
 mod event;
 mod frame;
@@ -18,3 +21,4 @@ mod signals;
 mod status;
 mod targets;
 mod texts;
+mod world;

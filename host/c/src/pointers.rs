@@ -142,3 +142,26 @@ impl<T: Growing> Out<T> {
         self.optional(name)?.map(|fill| fill(value)).ok_or_else(|| null(name))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A struct as a later version would have it.
+    #[repr(C)]
+    #[derive(Debug, PartialEq)]
+    struct Grown {
+        size: u32,
+        first: u32,
+        added: u32,
+    }
+    growing!(Grown.first: u32);
+
+    #[test]
+    fn a_game_built_before_a_struct_grew_never_has_the_new_field_read_or_written() {
+        let mut old = Grown { size: 8, first: 1, added: 77 };
+        assert_eq!(In(&raw const old).required("old").ok(), Some(Grown { size: 8, first: 1, added: 0 }));
+        assert!(Out(&raw mut old).fill("old", Grown { size: 0, first: 2, added: 3 }).is_ok());
+        assert_eq!(old, Grown { size: 8, first: 2, added: 77 });
+    }
+}

@@ -1,12 +1,9 @@
-//! Moving targets, and reading them back.
+//! Moving targets.
 
-use crate::handles::{Game, Handle, with_game};
-use crate::pointers::{In, Out, Text, growing};
+use crate::handles::{Handle, with_game};
+use crate::pointers::{In, Text, growing};
 use crate::status::Status;
 use camkit::{Host, OnTrack};
-use serde_json::Value;
-use std::array;
-use std::ffi::c_char;
 
 /// A place in the world.
 #[repr(C)]
@@ -37,28 +34,6 @@ pub struct TrackPosition {
     pub above: f64,
 }
 growing!(TrackPosition.above: f64);
-
-/// Where a target or a group is.
-#[repr(C)]
-pub struct Target {
-    /// Its `sizeof`.
-    pub size: u32,
-    /// The track that it rides, if any.
-    pub track: *const c_char,
-    /// Metres.
-    pub position: [f64; 3],
-    /// A quaternion, as x, y, z, w.
-    pub rotation: [f64; 4],
-    /// Metres a second.
-    pub velocity: [f64; 3],
-    /// Metres along its track's centreline.
-    pub along: f64,
-    /// Metres to the right of that.
-    pub across: f64,
-    /// Metres off the surface.
-    pub above: f64,
-}
-growing!(Target.above: f64);
 
 /// Creates a target, or moves it evenly over the next step in which time passes.
 #[unsafe(no_mangle)]
@@ -101,28 +76,6 @@ pub extern "C" fn camkit_host_warp_target_on_track(host: Handle, name: Text, pla
 #[unsafe(no_mangle)]
 pub extern "C" fn camkit_host_remove_target(host: Handle, name: Text) -> Status {
     with_game(host, |game| Ok(game.host.remove_target(name.required("name")?)?))
-}
-
-/// Reads a target or a group, so that the game can draw what a mover moves.
-#[unsafe(no_mangle)]
-pub extern "C" fn camkit_host_get_target(host: Handle, name: Text, target: Out<Target>) -> Status {
-    with_game(host, |Game { host, texts, .. }| {
-        let described = host.describe_entity(&format!("world/{}", name.required("name")?))?;
-        let number = |value: &Value| value.as_f64().unwrap_or_default();
-        let (on_track, origin) = (&described["track"], host.origin());
-        let found = Target {
-            size: 0,
-            track: texts.lend(on_track["name"].as_str()),
-            // A description is in the config's coordinates, and the game counts from its own origin.
-            position: array::from_fn(|axis| number(&described["position"][axis]) - origin[axis]),
-            rotation: array::from_fn(|axis| number(&described["rotation"][axis])),
-            velocity: array::from_fn(|axis| number(&described["velocity"][axis])),
-            along: number(&on_track["along"]),
-            across: number(&on_track["across"]),
-            above: number(&on_track["above"]),
-        };
-        target.fill("target", found)
-    })
 }
 
 fn place(

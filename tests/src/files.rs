@@ -1,0 +1,23 @@
+//! The repository's own files: those that are generated, and the code in its docs.
+
+use crate::repository;
+use std::fs;
+
+/// Fails unless a generated file holds this text. With `CAMKIT_UPDATE` set, it writes the file.
+#[track_caller]
+pub fn assert_current(file: &str, text: &str) {
+    let path = repository().join(file);
+    if std::env::var_os("CAMKIT_UPDATE").is_some() {
+        fs::write(&path, text).unwrap();
+    }
+    let is_current = fs::read_to_string(&path).unwrap() == text;
+    assert!(is_current, "{file} is stale; run this test with CAMKIT_UPDATE=1 to write it");
+}
+
+/// The first block of code in a language, after some text in a Markdown page.
+#[track_caller]
+pub fn code_after(page: &str, text: &str, language: &str) -> String {
+    let markdown = fs::read_to_string(repository().join(page)).unwrap();
+    let find = || markdown.split_once(text)?.1.split_once(&format!("```{language}\n"))?.1.split_once("```");
+    find().expect("the page has that text, and then that code").0.to_owned()
+}

@@ -1,0 +1,117 @@
+//! The C library, from the programs in `tests/c`, its page in the docs and the raylib example.
+
+#![cfg(target_os = "linux")]
+
+use camkit_tests::*;
+use std::fs::{self, File};
+use std::io::BufReader;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+fn shared_library() -> PathBuf {
+    library("camkit_host").to_owned()
+}
+
+fn static_library() -> PathBuf {
+    shared_library().with_extension("a")
+}
+
+/// Compiles a game into the project as `game`.
+fn compile(project: &Project, source: &Path, library: &Path) {
+    let mut cc = Command::new("cc");
+    cc.args(["-std=c11", "-g", "-Wall", "-Wextra", "-pedantic", "-Werror", "-I"]);
+    cc.args([&repository().join("host/c/include"), source, library]);
+    printed(cc.args(["-lm", "-lpthread", "-ldl", "-o"]).arg(project.path("game")).output().unwrap());
+}
+
+/// Runs one of the programs in `tests/c` with this command. Each ends by printing the library's version.
+fn assert_passes(program: &str, library: &Path, command: &[&str]) {
+    let project = Project::new("").with_kit("camkit_ride");
+    project.write("panicking/libride.so", fs::read(camkit_tests::library("ride_panicking")).unwrap());
+    compile(&project, &repository().join("tests/c").join(program), library);
+    let output = Command::new("env").args(command).current_dir(project.path("")).output().unwrap();
+    assert_eq!(printed(output).trim(), env!("CARGO_PKG_VERSION"));
+}
+
+#[test]
+fn a_game_plays_with_the_static_library() {
+    assert_passes("play.c", &static_library(), &["./game"]);
+}
+
+#[test]
+fn a_game_plays_with_the_shared_library() {
+    assert_passes("play.c", &shared_library(), &["./game"]);
+}
+
+#[test]
+fn a_games_mistakes_are_errors() {
+    assert_passes("mistakes.c", &shared_library(), &["./game"]);
+}
+
+#[test]
+#[ignore = "needs valgrind"]
+fn valgrind_finds_no_bad_access_and_no_leak() {
+    let leaks = "--errors-for-leak-kinds=definite,indirect";
+    let valgrind = ["valgrind", "--quiet", "--error-exitcode=1", "--leak-check=full", leaks, "./game"];
+    for program in ["play.c", "mistakes.c"] {
+        assert_passes(program, &shared_library(), &valgrind);
+    }
+}
+
+#[test]
+fn the_shared_library_is_not_among_the_built_kits() {
+    let kits = library("camkit_ride").parent().unwrap();
+    let list = printed(camkit().args(["kit", "list", "--kits"]).arg(kits).output().unwrap());
+    assert!(list.contains("camera ride") && !list.contains("camkit_host"), "{list}");
+}
+
+#[test]
+fn the_program_in_the_docs_follows_its_hero() {
+    let project = Project::new(
+        "manager = { primary_rig = 'main', target = 'hero' }
+         rigs.main.cameras.eye = { type = 'follow', props = { offset = [0, 2, 5], half_life = 0 } }",
+    );
+    project.write("game.c", code_after("docs/c.md", "# ", "c"));
+    compile(&project, &project.path("game.c"), &shared_library());
+    let output = printed(Command::new(project.path("game")).current_dir(project.path("")).output().unwrap());
+    assert_eq!(output.lines().last(), Some("ch0/eye is at 6.0, 2.0, 5.0"));
+}
+
+#[test]
+#[ignore = "fetches and builds raylib"]
+fn the_raylib_example_draws_each_sled_where_its_players_camera_sees_it() {
+    const SCREEN: [usize; 2] = [960, 540];
+    let example = repository().join("host/c/examples/raylib");
+    let built = Path::new(env!("CARGO_TARGET_TMPDIR")).join("raylib");
+    printed(Command::new(example.join("build")).arg(static_library()).arg(&built).output().unwrap());
+    let project = Project::new(&fs::read_to_string(example.join("race.toml")).unwrap());
+    let (kits, picture) = (library("camkit_ride").parent().unwrap(), built.join("race.png"));
+    let mut race = Command::new(built.join("race"));
+    printed(race.arg(project.path("camkit.toml")).args([kits, &picture]).output().unwrap());
+
+    let mut png = png::Decoder::new(BufReader::new(File::open(picture).unwrap())).read_info().unwrap();
+    let mut pixels = vec![0; SCREEN[0] * SCREEN[1] * 4];
+    assert_eq!(png.next_frame(&mut pixels).unwrap().buffer_size(), pixels.len());
+
+    // The same ride over the protocol says where everything should be.
+    let mut game = project.with_kit("camkit_ride").serve(&["--no-watch"]);
+    game.call("set_screen", json!({ "width": SCREEN[0], "height": SCREEN[1] }));
+    let frame = game.steps(1.0 / 60.0, 180);
+    let colour_of = |point: DVec3, view: usize| {
+        let seen = rotation(&frame, view).inverse() * (point - position(&frame, view));
+        let half_fov = frame["views"][view]["fov"].as_f64().unwrap().to_radians() / 2.0;
+        let [width, height] = SCREEN.map(|pixels| pixels as f64);
+        let offset = seen / -seen.z / half_fov.tan() * height / 2.0;
+        let (x, y) = (width * (0.25 + 0.5 * view as f64) + offset.x, height / 2.0 - offset.y);
+        pixels[(y as usize * SCREEN[0] + x as usize) * 4..][..3].to_vec()
+    };
+    let [red, blue] = ["world/red", "world/blue"].map(|sled| vector(&game.describe(sled)["position"]));
+    assert_eq!(colour_of(red, 0), [230, 40, 40]);
+    assert_eq!(colour_of(blue, 0), [30, 80, 230]);
+    assert_eq!(colour_of(blue, 1), [30, 80, 230]);
+    for view in 0..2 {
+        let towards = |up| position(&frame, view) + rotation(&frame, view) * DVec3::new(0.0, up, -1.0);
+        assert_eq!(colour_of(towards(0.45), view), [150, 200, 240], "the sky is above");
+        assert!(colour_of(towards(-0.45), view).iter().all(|&part| part > 220), "snow is below");
+    }
+}

@@ -1,0 +1,108 @@
+//! `camkit_host.h` is generated from the C library. `CAMKIT_UPDATE=1 cargo test --test host_header` writes it.
+
+use camkit_tests::{Project, assert_current, printed, repository};
+use std::fs;
+use std::process::Command;
+
+const PREFACE: &str = "\
+/* The camkit library, for games in C11 or C++11. It is generated, so do not edit it.
+ * SPDX-License-Identifier: MIT OR Apache-2.0
+ *
+ * - Zero each struct and set its `size` before a call, whether camkit reads it or fills it in. Later versions add
+ *   fields only at the end, so a compiled game goes on working.
+ * - A pointer is null or points to what its type says. Null is an error wherever no meaning is given for it.
+ * - Text is UTF-8 and ends in NUL. camkit keeps none of the game's pointers after a call.
+ * - Text from camkit is never null, and is empty where there is none. Do not free it. Unless a function says otherwise,
+ *   it lasts until that host's next step or until it closes.
+ * - Any thread may call. Calls to one host take turns.
+ * - Metres, seconds and degrees. Y is up, and forward is -Z.
+ */";
+
+const INCLUDES: &str = "\
+#include <stdbool.h>
+#include <stdint.h>
+
+// Stands for no channel or no view.
+#define CAMKIT_HOST_NONE UINT32_MAX";
+
+/// The modules that C sees, in the header's order.
+const MODULES: [&str; 10] =
+    ["status", "handles", "open", "targets", "signals", "physics", "frame", "event", "world", "call"];
+
+/// The library's pointer types, and what cbindgen writes as the plain pointers that they wrap.
+const POINTERS: [(&str, &str); 6] = [
+    (": In<", ": Option<&"),
+    (": Out<", ": NonNull<"),
+    (": Slot<", ": NonNull<"),
+    (": TextList", ": *const *const c_char"),
+    (": Text,", ": *const c_char,"),
+    (": Text)", ": *const c_char)"),
+];
+
+fn generate() -> String {
+    let mut config = cbindgen::Config {
+        language: cbindgen::Language::C,
+        cpp_compat: true,
+        no_includes: true,
+        header: Some(PREFACE.to_owned()),
+        include_guard: Some("CAMKIT_HOST_H".to_owned()),
+        after_includes: Some(INCLUDES.to_owned()),
+        documentation_style: cbindgen::DocumentationStyle::C99,
+        line_length: 120,
+        tab_width: 4,
+        ..Default::default()
+    };
+    config.export.prefix = Some("CamkitHost".to_owned());
+    config.enumeration.rename_variants = "QualifiedScreamingSnakeCase".parse().unwrap();
+
+    let (scratch, mut builder) = (Project::new(""), cbindgen::Builder::new().with_config(config));
+    for file in MODULES.map(|module| format!("{module}.rs")) {
+        let source = fs::read_to_string(repository().join("host/c/src").join(&file)).unwrap();
+        scratch.write(&file, POINTERS.iter().fold(source, |source, (from, to)| source.replace(from, to)));
+        builder = builder.with_src(scratch.path(file));
+    }
+    let mut header = Vec::new();
+    builder.generate().unwrap().write(&mut header);
+    String::from_utf8(header)
+        .unwrap()
+        .replace("CAMKIT_HOST_STATUS_", "CAMKIT_HOST_")
+        .replace("CamkitHostHandle", "CamkitHost")
+        .replace("struct CamkitHost", "CamkitHost")
+        .replace("typedef CamkitHost", "typedef struct CamkitHost")
+}
+
+#[test]
+fn the_header_is_current_and_declares_every_function() {
+    let header = generate();
+    assert_current("host/c/include/camkit_host.h", &header);
+    for file in fs::read_dir(repository().join("host/c/src")).unwrap() {
+        let source = fs::read_to_string(file.unwrap().path()).unwrap();
+        for (name, _) in source.split("pub extern \"C\" fn ").skip(1).filter_map(|rest| rest.split_once('(')) {
+            assert!(header.contains(&format!("{name}(")), "{name} is in none of `MODULES`");
+        }
+    }
+}
+
+/// Compiles a file that includes the kit header and this one, in each order.
+fn compile_both_headers(compiler: &str, file: &str, standard: &str) {
+    let project = Project::new("");
+    let [kit, host] =
+        ["kit-api/include/camkit.h", "host/c/include/camkit_host.h"].map(|header| repository().join(header));
+    for [first, second] in [[&kit, &host], [&host, &kit]] {
+        project.write(file, format!("#include {first:?}\n#include {second:?}\n#include {first:?}\n"));
+        let mut compile = Command::new(compiler);
+        compile.args([standard, "-fsyntax-only", "-Wall", "-Wextra", "-pedantic", "-Werror"]);
+        printed(compile.arg(project.path(file)).output().unwrap());
+    }
+}
+
+#[test]
+fn one_c_file_can_include_both_headers() {
+    compile_both_headers("cc", "both.c", "-std=c11");
+}
+
+#[test]
+#[ignore = "needs a C++ compiler"]
+fn one_cpp_file_can_include_both_headers() {
+    compile_both_headers("c++", "both.cpp", "-std=c++11");
+}

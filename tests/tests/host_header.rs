@@ -77,7 +77,8 @@ fn the_header_is_current_and_declares_every_function() {
     assert_current("host/c/include/camkit_host.h", &header);
     for file in fs::read_dir(repository().join("host/c/src")).unwrap() {
         let source = fs::read_to_string(file.unwrap().path()).unwrap();
-        for (name, _) in source.split("pub extern \"C\" fn ").skip(1).filter_map(|rest| rest.split_once('(')) {
+        for (name, _) in source.split("pub extern \"C\" fn ").skip(1).filter_map(|rest| rest.split_once('('))
+        {
             assert!(header.contains(&format!("{name}(")), "{name} is in none of `MODULES`");
         }
     }

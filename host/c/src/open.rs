@@ -49,7 +49,8 @@ fn open(options: In<Options>, handle: Slot<Handle>, load: impl FnOnce(&mut Host)
         let Options { no_watch, lobby, kits, prober, .. } = options.or_zeros("options")?;
         let options = camkit::Options::default().watch(no_watch == 0);
         let options = kits.read("kits")?.into_iter().fold(options, camkit::Options::kits);
-        let mut host = Host::new(prober.optional("prober")?.into_iter().fold(options, camkit::Options::prober));
+        let mut host =
+            Host::new(prober.optional("prober")?.into_iter().fold(options, camkit::Options::prober));
         load(&mut host)?;
         if lobby == 0 {
             host.start()?;

@@ -17,7 +17,13 @@ pub struct Hit {
 /// If something is in the way, it fills in `hit` and returns true. Leave the cameras' own targets out.
 /// It must return: it may not throw or `longjmp`.
 pub type Cast = Option<
-    unsafe extern "C" fn(context: *mut c_void, from: *const f64, to: *const f64, radius: f64, hit: *mut Hit) -> bool,
+    unsafe extern "C" fn(
+        context: *mut c_void,
+        from: *const f64,
+        to: *const f64,
+        radius: f64,
+        hit: *mut Hit,
+    ) -> bool,
 >;
 
 pub struct Callback {

@@ -109,7 +109,9 @@ impl<T: Growing> In<T> {
         let (bytes, known) = (self.0.cast::<u8>(), size.min(size_of::<T>()));
         // SAFETY: the caller's struct has `size` bytes.
         if unsafe { slice::from_raw_parts(bytes.add(known), size - known) }.iter().any(|&byte| byte != 0) {
-            return Err(Failure::bad_argument(format!("`{name}` sets a field that is newer than this library")));
+            return Err(Failure::bad_argument(format!(
+                "`{name}` sets a field that is newer than this library"
+            )));
         }
         // SAFETY: both structs have `known` bytes, and any bytes are a `T`.
         unsafe { ptr::copy_nonoverlapping(bytes, (&raw mut value).cast(), known) };

@@ -50,7 +50,11 @@ pub extern "C" fn camkit_host_warp_target(host: Handle, name: Text, transform: I
 /// Creates a target, or gives it its place at one of the game's fixed ticks. Steps then show it between its last two
 /// samples.
 #[unsafe(no_mangle)]
-pub extern "C" fn camkit_host_add_target_sample(host: Handle, name: Text, transform: In<Transform>) -> Status {
+pub extern "C" fn camkit_host_add_target_sample(
+    host: Handle,
+    name: Text,
+    transform: In<Transform>,
+) -> Status {
     place(host, name, transform, |host, name, at| host.add_target_sample(name, at))
 }
 
@@ -62,13 +66,21 @@ pub extern "C" fn camkit_host_set_sample_fraction(host: Handle, fraction: f64) -
 
 /// Like `camkit_host_set_target`, to a place on a track.
 #[unsafe(no_mangle)]
-pub extern "C" fn camkit_host_set_track_position(host: Handle, name: Text, place: In<TrackPosition>) -> Status {
+pub extern "C" fn camkit_host_set_track_position(
+    host: Handle,
+    name: Text,
+    place: In<TrackPosition>,
+) -> Status {
     seat(host, name, place, |host, name, to| host.set_track_position(name, to))
 }
 
 /// Like `camkit_host_warp_target`, to a place on a track.
 #[unsafe(no_mangle)]
-pub extern "C" fn camkit_host_warp_target_on_track(host: Handle, name: Text, place: In<TrackPosition>) -> Status {
+pub extern "C" fn camkit_host_warp_target_on_track(
+    host: Handle,
+    name: Text,
+    place: In<TrackPosition>,
+) -> Status {
     seat(host, name, place, |host, name, to| host.warp_target_on_track(name, to))
 }
 

@@ -81,6 +81,10 @@ fn the_program_in_the_docs_follows_its_hero() {
 #[ignore = "fetches and builds raylib"]
 fn the_raylib_example_draws_each_sled_where_its_players_camera_sees_it() {
     const SCREEN: [usize; 2] = [960, 540];
+    const RED: [u8; 3] = [230, 40, 40];
+    const BLUE: [u8; 3] = [30, 80, 230];
+    const SKY: [u8; 3] = [150, 200, 240];
+    const SNOW: [u8; 3] = [238, 241, 245];
     let example = repository().join("host/c/examples/raylib");
     let built = Path::new(env!("CARGO_TARGET_TMPDIR")).join("raylib");
     printed(Command::new(example.join("build")).arg(static_library()).arg(&built).output().unwrap());
@@ -97,21 +101,23 @@ fn the_raylib_example_draws_each_sled_where_its_players_camera_sees_it() {
     let mut game = project.with_kit("camkit_ride").serve(&["--no-watch"]);
     game.call("set_screen", json!({ "width": SCREEN[0], "height": SCREEN[1] }));
     let frame = game.steps(1.0 / 60.0, 180);
-    let colour_of = |point: DVec3, view: usize| {
+    let assert_shows = |view: usize, point: DVec3, colour: [u8; 3]| {
         let seen = rotation(&frame, view).inverse() * (point - position(&frame, view));
         let half_fov = frame["views"][view]["fov"].as_f64().unwrap().to_radians() / 2.0;
         let [width, height] = SCREEN.map(|pixels| pixels as f64);
         let offset = seen / -seen.z / half_fov.tan() * height / 2.0;
         let (x, y) = (width * (0.25 + 0.5 * view as f64) + offset.x, height / 2.0 - offset.y);
-        pixels[(y as usize * SCREEN[0] + x as usize) * 4..][..3].to_vec()
+        let pixel = &pixels[(y as usize * SCREEN[0] + x as usize) * 4..][..3];
+        // Wide enough for either stripe of the snow.
+        let is_close = pixel.iter().zip(colour).all(|(found, expected)| found.abs_diff(expected) < 16);
+        assert!(is_close, "({x:.0}, {y:.0}) is {pixel:?}, and not {colour:?}");
     };
     let [red, blue] = ["world/red", "world/blue"].map(|sled| vector(&game.describe(sled)["position"]));
-    assert_eq!(colour_of(red, 0), [230, 40, 40]);
-    assert_eq!(colour_of(blue, 0), [30, 80, 230]);
-    assert_eq!(colour_of(blue, 1), [30, 80, 230]);
+    assert_shows(0, red, RED);
     for view in 0..2 {
         let towards = |up| position(&frame, view) + rotation(&frame, view) * DVec3::new(0.0, up, -1.0);
-        assert_eq!(colour_of(towards(0.45), view), [150, 200, 240], "the sky is above");
-        assert!(colour_of(towards(-0.45), view).iter().all(|&part| part > 220), "snow is below");
+        assert_shows(view, blue, BLUE);
+        assert_shows(view, towards(0.45), SKY);
+        assert_shows(view, towards(-0.45), SNOW);
     }
 }

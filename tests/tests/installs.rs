@@ -117,6 +117,8 @@ fn the_packages_install_with_no_checkout() {
         camkit play "$sled" --build camkit-ride-{version} --headless --seconds 2
         rm -r ~/packages"#
     ));
+    // A kit's file name has no hash, so that build has replaced the checkout's own.
+    user.run("cargo clean --package camkit-ride");
     assert_the_sled_slides(&output);
     user.assert_has_a_working_camkit();
 }

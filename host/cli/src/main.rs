@@ -9,6 +9,7 @@ mod mcp;
 mod play;
 mod project;
 mod remote;
+mod replay;
 mod serve;
 mod shot;
 
@@ -39,6 +40,8 @@ enum Command {
     Call(remote::Call),
     /// Draw a config's views as a PNG, with no display
     Shot(shot::Shot),
+    /// Play a recording again, and say whether its frames are the same
+    Replay(replay::Replay),
     /// Measure a run's shots, and fail if they are past given limits
     Audit(audit::Audit),
     /// Serve the running game to an agent, as an MCP server on stdio
@@ -112,6 +115,7 @@ fn run(command: Command) -> Result<()> {
         Command::Serve(serve) => serve.run(),
         Command::Call(call) => call.run(),
         Command::Shot(shot) => shot.run(),
+        Command::Replay(replay) => replay.run(),
         Command::Audit(audit) => audit.run(),
         Command::Mcp(mcp) => mcp.run(),
         Command::New(new) => new.run(),

@@ -32,6 +32,9 @@ pub struct Play {
     /// Build the kit in this folder and load it, now and at each save
     #[arg(long, value_name = "KIT_DIR")]
     build: Vec<PathBuf>,
+    /// Save the calls and config edits to this file, for `camkit replay`
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
     #[command(flatten)]
     socket: SocketArgs,
     #[command(flatten)]
@@ -68,7 +71,9 @@ impl Play {
         for folder in self.build.iter().filter(|_| !self.run.no_watch) {
             rebuild_on_save(folder, notices.clone())?;
         }
-        let socket = host.listen(self.socket.path.as_deref())?;
+        let socket = host.listen(self.socket.path.as_deref())?.to_owned();
+        // This comes last, so that a game which cannot start leaves an earlier recording alone.
+        self.record.iter().try_for_each(|file| host.record(file))?;
         tracing::info!("Listening on {}", socket.display());
         if self.headless {
             return headless::play(&mut host, self.seconds, self.autopilot.then(Autopilot::default));

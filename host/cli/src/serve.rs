@@ -14,6 +14,9 @@ pub struct Serve {
     /// Hold startup until the `start` call
     #[arg(long)]
     lobby: bool,
+    /// Save the calls and config edits to this file, for `camkit replay`
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
     #[command(flatten)]
     run: RunArgs,
 }
@@ -26,6 +29,7 @@ impl Serve {
         if !self.lobby {
             host.start()?;
         }
+        self.record.iter().try_for_each(|file| host.record(file))?;
         Ok(camkit::protocol::serve(&mut host, io::stdin().lock(), replies)?)
     }
 }

@@ -28,6 +28,7 @@ mod kits;
 mod log;
 mod platform;
 pub mod protocol;
+mod recording;
 mod reload;
 #[doc(hidden)]
 #[allow(missing_docs, reason = "it serves the camkit command alone")]
@@ -41,5 +42,6 @@ pub use camkit_core::{
 };
 pub use control::{CallError, Client};
 pub use host::{Host, Options};
+pub use recording::Replay;
 #[doc(hidden)]
 pub use kits::{isolate::host_kit, libraries_in, probe::probe_here};

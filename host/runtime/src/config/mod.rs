@@ -27,6 +27,8 @@ pub enum Root {
     File(PathBuf),
     /// Text, whose paths are relative to the working directory. It has no kit folder unless it names one.
     Text(String),
+    /// A merged document from a recording. The files and folders that it names are never opened.
+    Recorded(Arc<Value>),
 }
 
 /// A config that is sound in itself. Whether it fits the registered types is a later question.
@@ -181,6 +183,10 @@ impl Reader {
                 self.loaded.folder = std::env::current_dir().unwrap_or_default();
                 let name = "(config text)";
                 self.read_source(Source::new(name.to_owned(), text), self.loaded.folder.join(name), &[])
+            }
+            Root::Recorded(document) => {
+                self.merged = json::read(document).map_err(|error| error.to_string())?;
+                Ok(())
             }
         }
     }

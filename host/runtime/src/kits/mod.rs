@@ -10,6 +10,7 @@ pub mod isolate;
 mod layout;
 mod library;
 pub mod probe;
+pub mod seal;
 
 use crate::platform::{self, is_library_name};
 use crate::reload::lock;

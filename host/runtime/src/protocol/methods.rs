@@ -1,9 +1,10 @@
 //! Each method, as its params and the call that it makes.
 
 use super::{INVALID_PARAMS, METHOD_NOT_FOUND, Refusal};
-use crate::{Host, Impulse, InputChange, Member, OnTrack, Transform, Viewer};
+use crate::{Host, Impulse, InputChange, Manager, Member, OnTrack, Transform, Viewer};
 use camkit_core::json::{self, Table};
 use camkit_core::{Error, Result};
+use indexmap::IndexSet;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -23,8 +24,10 @@ pub(super) fn take_no_params(params: &Value) -> Result<(), Refusal> {
 /// Declares the methods. Each has its params, with any defaults. With `..rest`, any others
 /// are gathered there instead of being refused.
 macro_rules! methods {
-    ($host:ident; $($method:ident($($name:ident: $ty:ty $(= $default:expr)?),* $(; ..$rest:ident)?) => $call:expr;)*) => {
-        pub(super) fn call($host: &mut Host, method: &str, params: &Value) -> Result<Value, Refusal> {
+    ($names:ident, $function:ident($host:ident: $owner:ty); $($method:ident($($name:ident: $ty:ty $(= $default:expr)?),* $(; ..$rest:ident)?) => $call:expr;)*) => {
+        const $names: &[&str] = &[$(stringify!($method)),*];
+
+        pub fn $function($host: &mut $owner, method: &str, params: &Value) -> Result<Value, Refusal> {
             let result = match method {
                 $(stringify!($method) => {
                     #[derive(Deserialize)]
@@ -36,13 +39,27 @@ macro_rules! methods {
                     $($(let $name = $name.unwrap_or($default);)?)*
                     json!($call)
                 })*
-                _ => return Err(Refusal(METHOD_NOT_FOUND, Error::unknown("method", method, [$(stringify!($method)),*]).to_string())),
+                _ => return Err(unknown(method, $names)),
             };
             Ok(if result.is_null() { json!({}) } else { result })
         }
     };
     (@type $ty:ty) => { $ty };
     (@type $ty:ty, $default:expr) => { Option<$ty> };
+}
+
+pub(super) fn call(host: &mut Host, method: &str, params: &Value) -> Result<Value, Refusal> {
+    if HOST_METHODS.contains(&method) {
+        call_host(host, method, params)
+    } else if MANAGER_METHODS.contains(&method) {
+        call_manager(host, method, params)
+    } else {
+        Err(unknown(method, IndexSet::<_>::from_iter(HOST_METHODS.iter().chain(MANAGER_METHODS))))
+    }
+}
+
+fn unknown(method: &str, known: impl IntoIterator<Item: AsRef<str>>) -> Refusal {
+    Refusal(METHOD_NOT_FOUND, Error::unknown("method", method, known).to_string())
 }
 
 /// Splits params into those with these keys, and the rest.
@@ -52,16 +69,23 @@ fn split(params: &Value, keys: &[&str]) -> (Value, Value) {
     (named.into(), rest.into())
 }
 
-methods! { host;
+// These use the clock or the files.
+methods! { HOST_METHODS, call_host(host: Host);
     step(dt: f64, count: u32 = 1) => host.run(dt, check_count(count)?, None)?;
     reload() => reload(host);
-
-    start() => host.start()?;
     begin_load_stage(config: Option<String>) => match config {
         Some(config) => host.begin_load_stage_with(host.beside_config(&config))?,
         None => host.begin_load_stage()?,
     };
     load_stage_complete(config: Option<String>) => load_stage_complete(host, config)?;
+    save_props(camera: String) => Value::from_iter([("file", host.save_props(&camera)?.to_string_lossy())]);
+}
+
+// These cannot, so they are safe to take from a recording.
+methods! { MANAGER_METHODS, call_manager(host: Manager);
+    start() => host.start()?;
+    begin_load_stage() => host.begin_load_stage()?;
+    load_stage_complete() => host.load_stage_complete()?;
     set_active_channel_count(count: u32) => host.set_active_channel_count(count);
     enable_channel(channel: u32 = 0) => host.enable_channel(channel)?;
     disable_channel(channel: u32 = 0) => host.disable_channel(channel)?;
@@ -114,7 +138,6 @@ methods! { host;
     dump() => host.dump();
     describe_scene() => host.describe_scene();
     describe_world() => host.describe_world();
-    save_props(camera: String) => Value::from_iter([("file", host.save_props(&camera)?.to_string_lossy())]);
 }
 
 fn reload(host: &mut Host) -> Value {
@@ -127,7 +150,7 @@ pub(super) fn describe_problems(host: &Host) -> Value {
     json!({ "config_error": host.config_error(), "kit_problems": host.kit_problems().collect::<Vec<_>>() })
 }
 
-fn check_count(count: u32) -> Result<u32> {
+pub fn check_count(count: u32) -> Result<u32> {
     let refuse =
         || Error::new(format!("{count} is out of range: it must be from 1 to {MAX_STEPS}")).at("count");
     Some(count).filter(|count| (1..=MAX_STEPS).contains(count)).ok_or_else(refuse)
@@ -160,7 +183,7 @@ struct WarpParams {
     above: Option<f64>,
 }
 
-fn warp_target(host: &mut Host, name: &str, place: WarpParams) -> Result<()> {
+fn warp_target(host: &mut Manager, name: &str, place: WarpParams) -> Result<()> {
     let WarpParams { position, rotation, track, along, across, above } = place;
     let (in_world, on_track) =
         (position.is_some() || rotation.is_some(), along.or(across).or(above).is_some());

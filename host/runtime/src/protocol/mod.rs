@@ -2,11 +2,14 @@
 
 mod methods;
 
+pub(crate) use methods::{call_manager, check_count};
+
 use crate::Host;
 use crate::control::Request;
 use crate::reload::lock;
 use camkit_core::Error;
 use serde_json::{Value, json};
+use std::fmt;
 use std::io::{self, BufRead, Read, Write};
 
 const MAX_REQUEST_BYTES: u64 = 4 << 20;
@@ -30,6 +33,12 @@ impl<F: FnMut(&str, &Value) -> Outcome> Handler for F {}
 impl Refusal {
     pub(crate) fn refused(cause: String) -> Self {
         Self(REFUSED, cause)
+    }
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.1)
     }
 }
 

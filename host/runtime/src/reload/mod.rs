@@ -7,7 +7,7 @@ mod trail;
 mod watcher;
 
 pub use reconciler::Reconciler;
-pub use scanner::{Scanner, Snapshot};
+pub use scanner::{Found, Scanner, Snapshot};
 pub use watcher::Watcher;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};

@@ -4,6 +4,7 @@ use super::scanner::Found;
 use super::{Snapshot, lock};
 use crate::config::{Loaded, Reading, changes, shorten};
 use crate::kits::Loader;
+use crate::recording::{Load, RecordedKit, announce, note_load};
 use camkit_api::Kit;
 use camkit_core::config::Isolate;
 use camkit_core::{Catalog, Error, Event, Hosting, Key, Manager, Reload, suggest};
@@ -90,6 +91,16 @@ impl Reconciler {
         !self.kits.contains_key(name) && self.kits.insert(name.to_owned(), None).is_none()
     }
 
+    pub fn is_linked(&self, name: &str) -> bool {
+        self.kits.get(name).is_some_and(Option::is_none)
+    }
+
+    /// Adds to the kit sources that every config has.
+    pub fn add_source(&mut self, source: PathBuf) {
+        lock(&self.running_sources).push(source.clone());
+        self.extra_sources.push(source);
+    }
+
     /// Switches to a snapshot's config, or says why not and changes nothing. `prepare` runs first, once the config
     /// is known to be good.
     pub fn load(
@@ -117,7 +128,7 @@ impl Reconciler {
             Some(Ok((loaded, plan))) => {
                 log_changes(&self.running, &loaded);
                 self.apply(manager, Some(loaded), plan);
-                return manager.announce(Event::ConfigReloaded);
+                return announce(manager, Event::ConfigReloaded);
             }
             Some(Err(message)) => Some(message),
             None => None,
@@ -132,10 +143,44 @@ impl Reconciler {
                 .as_ref()
                 .is_some_and(|(reading, told)| reading.is(&snapshot.config) && *told == message)
             {
-                manager.announce(Event::reload_failed(message.clone()));
+                announce(manager, Event::reload_failed(message.clone()));
             }
             self.config_error = Some((snapshot.config.clone(), message));
         }
+    }
+
+    /// Applies just this config and these builds, changed or not, as a recording has them. Whatever the files
+    /// gave rise to then is in the recording too, so nothing is reported here.
+    pub fn impose(
+        &mut self,
+        manager: &mut Manager,
+        config: Option<Arc<Loaded>>,
+        builds: &[&Found],
+        removed: &[String],
+    ) -> Result<(), String> {
+        let mut plan = Plan { kits: self.kits.clone(), ..Plan::default() };
+        plan.kits.retain(|name, from| from.is_none() || !removed.contains(name));
+        for &found in builds {
+            let kit = found.build.clone()?.open()?;
+            plan.kits.insert(kit.manifest.name.clone(), Some(found.clone()));
+            plan.offers.push((found.clone(), kit));
+        }
+        self.fit(config.as_ref().unwrap_or(&self.running), manager.catalog(), builds.iter().copied())
+            .map_err(|error| error.to_string())?;
+        self.commit(manager, config, plan);
+        Ok(())
+    }
+
+    /// After a fault an earlier build stands in for the one that was accepted. A config may be written for either.
+    fn fit<'a>(
+        &self,
+        loaded: &Loaded,
+        catalog: &Catalog,
+        offers: impl Iterator<Item = &'a Found> + Clone,
+    ) -> Result<(), Error> {
+        let fit = |catalog| loaded.config.fit(&with_builds(catalog, offers.clone()));
+        let accepted = with_builds(catalog, self.kits.values().flatten());
+        fit(&accepted).or_else(|error| fit(catalog).map_err(|_| error))
     }
 
     fn plan_config(&self, manager: &Manager, snapshot: &Snapshot) -> Result<(Arc<Loaded>, Plan), String> {
@@ -180,15 +225,10 @@ impl Reconciler {
         for (_, kit) in plan.offers.extract_if(.., is_misplaced).collect::<Vec<_>>() {
             self.keep_as_is(&kit.manifest.name, &mut plan);
         }
-        // After a fault an earlier build stands in for the one that was accepted. A config may be written for either.
-        let accepted = with_builds(catalog, self.kits.values().flatten());
         loop {
             let fit_without = |skipped: Option<usize>| {
                 let offers = plan.offers.iter().enumerate().filter(|(index, _)| Some(*index) != skipped);
-                let fit = |catalog| {
-                    loaded.config.fit(&with_builds(catalog, offers.clone().map(|(_, (found, _))| found)))
-                };
-                fit(&accepted).or_else(|error| fit(catalog).map_err(|_| error))
+                self.fit(loaded, catalog, offers.map(|(_, (found, _))| found))
             };
             let Err(error) = fit_without(None) else { return (plan, Ok(())) };
             let to_blame = |index: &usize| {
@@ -273,21 +313,24 @@ impl Reconciler {
                 .push(Rejection::of(found, &format!("this build waits for a config that fits it: {cause}")));
         }
         for rejection in plan.rejections.iter().filter(|rejection| !self.rejections.contains(rejection)) {
-            manager.announce(Event::kit_rejected(rejection.kit.clone(), rejection.message.clone()));
+            announce(manager, Event::kit_rejected(rejection.kit.clone(), rejection.message.clone()));
         }
-        self.rejections = plan.rejections;
+        self.rejections = std::mem::take(&mut plan.rejections);
+        if let Some(isolate @ Isolate::Named(names)) = config.as_ref().map(|loaded| &loaded.config.kits.isolate)
+            && *isolate != self.running.config.kits.isolate
+        {
+            for name in names.iter().filter(|name| !plan.kits.contains_key(*name)) {
+                let hint = suggest(name, plan.kits.keys());
+                let message = format!("`kits.isolate` names `{name}`, and no such kit is loaded.{hint}");
+                announce(manager, Event::warning(message));
+            }
+        }
+        self.commit(manager, config, plan);
+    }
+
+    fn commit(&mut self, manager: &mut Manager, config: Option<Arc<Loaded>>, plan: Plan) {
         if let Some(loaded) = &config {
             *lock(&self.running_sources) = self.sources_of(loaded);
-            if let Isolate::Named(names) = &loaded.config.kits.isolate
-                && loaded.config.kits.isolate != self.running.config.kits.isolate
-            {
-                for name in names.iter().filter(|name| !plan.kits.contains_key(*name)) {
-                    let hint = suggest(name, plan.kits.keys());
-                    manager.announce(Event::warning(format!(
-                        "`kits.isolate` names `{name}`, and no such kit is loaded.{hint}"
-                    )));
-                }
-            }
             self.loader.follow(&loaded.config.kits);
             (self.running, self.config_error) = (loaded.clone(), None);
         }
@@ -296,6 +339,11 @@ impl Reconciler {
             self.kits.keys().filter(|name| !plan.kits.contains_key(*name)).cloned().collect();
         self.kits = plan.kits;
         if config.is_some() || !plan.offers.is_empty() || !removed_kits.is_empty() {
+            note_load(manager, || Load {
+                config: config.as_ref().map(|loaded| loaded.document.clone()),
+                kits: plan.offers.iter().map(|(found, kit)| RecordedKit::loaded(kit, found)).collect(),
+                removed_kits: removed_kits.clone(),
+            });
             let kits = plan.offers.into_iter().map(|(_, kit)| kit).collect();
             manager.apply(Reload { config: config.map(|loaded| loaded.config.clone()), kits, removed_kits });
         }

@@ -1,10 +1,13 @@
 //! The manager, together with its files.
 
+mod recordings;
+
 use crate::config::Root;
 use crate::control::Server;
 use crate::kits::Loader;
 use crate::kits::isolate::Deadline;
 use crate::kits::probe::Prober;
+use crate::recording::{Casts, Load, RecordedKit, Recorder, announce, note_load};
 use crate::reload::{Reconciler, Scanner, Snapshot, Watcher, lock};
 use camkit_api::Kit;
 use camkit_core::{Error, Event, Frame, Hosting, Manager, Physics, Reload, Result};
@@ -47,7 +50,7 @@ impl Options {
 }
 
 /// The working directory may change during play, so paths are pinned when they are given.
-fn absolute(path: &Path) -> PathBuf {
+pub fn absolute(path: &Path) -> PathBuf {
     std::path::absolute(path).unwrap_or_else(|_| path.to_owned())
 }
 
@@ -59,6 +62,7 @@ pub struct Host {
     watcher: Option<Watcher>,
     wants_watcher: bool,
     control: Option<Server>,
+    recorder: Option<Recorder>,
     deadline: Arc<Deadline>,
     /// Each kit's last fault, until another build of it loads.
     faults: BTreeMap<String, String>,
@@ -82,12 +86,16 @@ impl Host {
         let deadline = loader.deadline.clone();
         let reconciler = Reconciler::new(options.kit_sources, loader.clone());
         let scanner = Arc::new(Mutex::new(Scanner::new(loader, reconciler.running_sources())));
+        let mut manager = Manager::empty();
+        // Until the first step it may yet be asked to record, and a recording begins at the beginning.
+        *manager.journal() = Some(Vec::new());
         Self {
-            manager: Manager::empty(),
+            manager,
             reconciler,
             scanner,
             watcher: None,
             control: None,
+            recorder: None,
             deadline,
             faults: BTreeMap::new(),
             wants_watcher: !options.no_watch,
@@ -102,6 +110,7 @@ impl Host {
         if !self.reconciler.claim(name) {
             return Err(Error::new(format!("there is already a kit called `{name}`")));
         }
+        note_load(&mut self.manager, || Load { kits: vec![RecordedKit::linked(&kit)], ..Load::default() });
         self.manager.apply(Reload { kits: vec![kit], ..Reload::default() });
         Ok(())
     }
@@ -138,9 +147,7 @@ impl Host {
             Some(watcher) => watcher.refresh(),
             None if self.wants_watcher && has_files => match Watcher::start(self.scanner.clone(), snapshot) {
                 Ok(watcher) => self.watcher = Some(watcher),
-                Err(error) => self
-                    .manager
-                    .announce(Event::warning(format!("changes to files will not be noticed: {error}"))),
+                Err(error) => announce(&mut self.manager, Event::warning(format!("changes to files will not be noticed: {error}"))),
             },
             None => {}
         }
@@ -207,6 +214,9 @@ impl Host {
         for request in self.control.as_ref().map(Server::take_requests).unwrap_or_default() {
             crate::protocol::answer_client(self, request);
         }
+        let hits = physics.and(self.recorder.as_ref()).map(|_| Casts::default());
+        let overheard = hits.as_ref().zip(physics).map(|(hits, physics)| hits.overhear(physics));
+        let physics = overheard.as_ref().map_or(physics, |overheard| Some(overheard));
         for _ in 0..steps {
             self.deadline.during(|| self.manager.advance(dt, physics))?;
         }
@@ -214,7 +224,8 @@ impl Host {
         self.logged = 0;
         let frame = self.manager.take_frame();
         self.control.iter().for_each(|control| control.broadcast(&frame.events));
-        Ok(frame)
+        self.record_frame(dt, steps, hits);
+        Ok(self.frame())
     }
 
     pub(crate) fn apply_finished_reloads(&mut self) {

@@ -1,0 +1,134 @@
+//! A host's part in recording, and in replay: finding the kits that a recording names.
+
+use super::Host;
+use crate::config::{Root, shorten};
+use crate::kits::seal;
+use crate::recording::{Casts, Load, RecordedKit, Recorder};
+use crate::reload::{Found, Snapshot, lock};
+use camkit_core::{Error, Event, Hosting, Result};
+use std::io::ErrorKind;
+use std::path::Path;
+use std::sync::Arc;
+
+impl Host {
+    /// Records the game to a file for [`Replay`](crate::Replay) and `camkit replay`: its configs, calls and steps,
+    /// from the moment that the host was made. Call it before the first step.
+    ///
+    /// It replaces an earlier recording, and refuses any other file. A full disk ends the recording with a
+    /// [warning](Event::Warning), and the game goes on.
+    pub fn record(&mut self, path: impl AsRef<Path>) -> Result<()> {
+        let path = path.as_ref();
+        let refuse = |cause: &str| format!("cannot record to {}: {cause}", shorten(path));
+        if self.recorder.is_some() {
+            return Err(Error::new(refuse("this host is already recording")));
+        } else if self.manager.journal().is_none() {
+            return Err(Error::new(refuse("a recording must begin before the first step")));
+        }
+        match Recorder::create(path) {
+            Ok(recorder) => self.recorder = Some(recorder),
+            Err(error) if matches!(error.kind(), ErrorKind::StorageFull | ErrorKind::QuotaExceeded) => {
+                self.manager.announce(Event::warning(refuse(&error.to_string())))
+            }
+            Err(error) => return Err(Error::new(refuse(&error.to_string()))),
+        }
+        Ok(())
+    }
+
+    pub(super) fn record_frame(&mut self, dt: f64, count: u32, hits: Option<Casts>) {
+        if let Some(recorder) = &mut self.recorder
+            && let Err(message) = recorder.write_frame(&mut self.manager, dt, count, hits)
+        {
+            self.recorder = None;
+            self.manager.announce(Event::warning(message));
+            self.log_events();
+        }
+        if self.recorder.is_none() {
+            *self.manager.journal() = None;
+        }
+    }
+
+    /// Applies a recorded config and kits, and returns how the kits differ from the recorded ones.
+    pub(crate) fn load_recorded(&mut self, load: Load) -> Result<Vec<String>> {
+        let (has_config, recorded) = (load.config.is_some(), self.unlinked(&load.kits));
+        if let Some(document) = load.config {
+            lock(&self.scanner).switch_to(Root::Recorded(Arc::new(document)));
+        }
+        let snapshot = self.scan_for(&recorded);
+        let builds: Vec<_> = recorded.iter().filter_map(|kit| build_for(kit, &snapshot)).collect();
+        let warnings = differences(&recorded, &snapshot);
+        let config = has_config.then_some(snapshot.config.outcome.clone()).transpose();
+        config
+            .map_err(|cause| cause.to_string())
+            .and_then(|config| self.reconciler.impose(&mut self.manager, config, &builds, &load.removed_kits))
+            .map_err(|cause| with_notes(format!("the recorded config cannot run: {cause}"), &warnings))?;
+        Ok(warnings)
+    }
+
+    /// Loads a config file in place of a recorded one, whose kits stand in for any that it lacks.
+    pub(crate) fn load_instead(&mut self, config: &Path, load: &Load) -> Result<Vec<String>> {
+        let recorded = self.unlinked(&load.kits);
+        lock(&self.scanner).switch_to(Root::File(config.to_owned()));
+        let warnings = differences(&recorded, &self.scan_for(&recorded));
+        // An edit in the middle of a replay would make it unrepeatable.
+        self.wants_watcher = false;
+        self.load(config).map_err(|error| with_notes(error.to_string(), &warnings))?;
+        Ok(warnings)
+    }
+
+    fn unlinked<'a>(&self, kits: &'a [RecordedKit]) -> Vec<&'a RecordedKit> {
+        kits.iter().filter(|kit| !self.reconciler.is_linked(&kit.name)).collect()
+    }
+
+    /// Looks where the host was told to, and for a kit that is not there, where this user had it.
+    fn scan_for(&mut self, kits: &[&RecordedKit]) -> Snapshot {
+        let snapshot = lock(&self.scanner).scan(false);
+        for kit in kits.iter().filter(|kit| build_for(kit, &snapshot).is_none()) {
+            if let Some(file) = sealed_file(kit) {
+                self.reconciler.add_source(file.into());
+            }
+        }
+        lock(&self.scanner).scan(false)
+    }
+}
+
+fn sealed_file(kit: &RecordedKit) -> Option<&str> {
+    let (file, seal) = kit.file.as_deref().zip(kit.seal.as_deref())?;
+    seal::is_ours(file, seal).then_some(file)
+}
+
+fn is_same_build(kit: &RecordedKit, found: &Found) -> bool {
+    found.hash.map(|hash| hash.to_string()) == kit.hash
+}
+
+/// The very build that was recorded, or else another of that kit.
+fn build_for<'a>(kit: &RecordedKit, snapshot: &'a Snapshot) -> Option<&'a Found> {
+    let is_named = |found: &&Found| found.build.as_ref().is_ok_and(|build| build.name == kit.name);
+    snapshot.libraries.iter().filter(is_named).min_by_key(|found| !is_same_build(kit, found))
+}
+
+fn differences(kits: &[&RecordedKit], snapshot: &Snapshot) -> Vec<String> {
+    let difference = |kit: &&RecordedKit| {
+        let how = match (build_for(kit, snapshot), &kit.file) {
+            (Some(found), _) if is_same_build(kit, found) => return None,
+            (Some(found), _) => format!("in {} is not the build that was recorded", shorten(&found.path)),
+            (None, None) => "was linked into the game; name a folder that has it with `--kits`".to_owned(),
+            (None, Some(file)) if sealed_file(kit).is_some() => {
+                format!("is no longer at {file:?}; name a folder that has it with `--kits`")
+            }
+            (None, Some(file)) => format!(
+                "was at {file:?}, which is not loaded on a recording's word; name a copy that you trust with `--kits`"
+            ),
+        };
+        Some(format!("the kit `{}` {how}", kit.name.escape_debug()))
+    };
+    let refusal = |found: &Found| Some(format!("refused {}: {}", shorten(&found.path), found.build.as_ref().err()?));
+    let mut lines: Vec<_> = kits.iter().filter_map(difference).collect();
+    if !lines.is_empty() {
+        lines.extend(snapshot.libraries.iter().filter_map(refusal));
+    }
+    lines
+}
+
+fn with_notes(cause: String, notes: &[String]) -> Error {
+    Error::new(notes.iter().fold(cause, |message, note| format!("{message}\nnote: {note}")))
+}

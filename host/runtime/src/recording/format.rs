@@ -1,0 +1,113 @@
+//! What the lines of a recording hold.
+
+use super::Casts;
+use crate::reload::Found;
+use camkit_api::Kit;
+use camkit_core::Event;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use std::io::{self, BufRead, Read};
+
+pub const FORMAT: u64 = 1;
+pub const MAX_LINE_BYTES: u64 = 64 << 20;
+const MAX_HEADER_BYTES: u64 = 4096;
+
+// The methods that are no calls of the protocol.
+pub const LOAD: &str = "load";
+pub const ANNOUNCE: &str = "announce";
+pub const STEP: &str = "step";
+
+/// The first line.
+#[derive(Serialize, Deserialize)]
+pub struct Header {
+    pub camkit_recording: u64,
+    /// The version that wrote it.
+    #[serde(default)]
+    pub camkit: String,
+}
+
+impl Header {
+    pub fn ours() -> Self {
+        Self { camkit_recording: FORMAT, camkit: env!("CARGO_PKG_VERSION").to_owned() }
+    }
+
+    /// Reads a file's first line, which is no header unless the file is a recording.
+    pub fn read(file: &mut impl BufRead) -> io::Result<Option<Self>> {
+        let mut line = Vec::new();
+        file.take(MAX_HEADER_BYTES).read_until(b'\n', &mut line)?;
+        let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line);
+        // Serde would take a list of the right shape for a struct too.
+        Ok(serde_json::from_slice(line).ok().filter(|_| line.trim_ascii_start().starts_with(b"{")))
+    }
+}
+
+/// Every other line.
+#[derive(Serialize, Deserialize)]
+pub struct Entry<Method = String> {
+    pub method: Method,
+    pub params: Value,
+}
+
+/// A config and kits that took effect together.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Load {
+    /// With its includes merged in.
+    pub config: Option<Value>,
+    pub kits: Vec<RecordedKit>,
+    pub removed_kits: Vec<String>,
+}
+
+/// A build of a kit. One that the game linked in has no file or hash.
+#[derive(Serialize, Deserialize)]
+pub struct RecordedKit {
+    pub name: String,
+    pub version: String,
+    pub file: Option<String>,
+    pub hash: Option<String>,
+    pub seal: Option<String>,
+}
+
+impl RecordedKit {
+    pub fn linked(kit: &Kit) -> Self {
+        let (name, version) = (kit.manifest.name.clone(), kit.manifest.version.clone());
+        Self { name, version, file: None, hash: None, seal: None }
+    }
+
+    pub fn loaded(kit: &Kit, from: &Found) -> Self {
+        let (file, hash) = (from.path.to_string_lossy().into_owned(), from.hash.map(|hash| hash.to_string()));
+        Self { file: Some(file), hash, ..Self::linked(kit) }
+    }
+}
+
+/// An event that came from the files, which a replay does not read.
+#[derive(Deserialize)]
+#[serde(tag = "event", rename_all = "snake_case")]
+pub enum Announcement {
+    ConfigReloaded,
+    ReloadFailed { message: String },
+    KitRejected { kit: String, message: String },
+    Warning { message: String },
+}
+
+impl From<Announcement> for Event {
+    fn from(announcement: Announcement) -> Self {
+        match announcement {
+            Announcement::ConfigReloaded => Self::ConfigReloaded,
+            Announcement::ReloadFailed { message } => Self::reload_failed(message),
+            Announcement::KitRejected { kit, message } => Self::kit_rejected(kit, message),
+            Announcement::Warning { message } => Self::warning(message),
+        }
+    }
+}
+
+/// The steps that led to one of the game's frames.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Steps {
+    pub dt: f64,
+    pub count: u32,
+    /// Present if the game lent its physics.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hits: Option<Casts>,
+    pub checksum: String,
+}

@@ -1,0 +1,76 @@
+//! Reads a recording a line at a time, so that its length costs no memory.
+
+use super::format::{Entry, FORMAT, Header, MAX_LINE_BYTES};
+use crate::config::shorten;
+use camkit_core::{Error, Result};
+use std::fmt::Display;
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, Read, Seek};
+use std::path::Path;
+
+pub struct Reader {
+    name: String,
+    file: BufReader<File>,
+    size: u64,
+    position: u64,
+    line: Vec<u8>,
+    line_number: u64,
+    /// Whether it has ended in the middle of a line.
+    pub is_cut_short: bool,
+}
+
+impl Reader {
+    pub fn open(path: &Path) -> Result<(Self, Header)> {
+        let name = shorten(path);
+        let open = || {
+            let about = fs::metadata(path)?;
+            if !about.is_file() {
+                return Err(io::Error::other("it is not a file"));
+            }
+            let mut file = BufReader::new(File::open(path)?);
+            Ok((Header::read(&mut file)?, file.stream_position()?, about.len(), file))
+        };
+        let (header, position, size, file) =
+            open().map_err(|error| Error::new(format!("cannot read {name}: {error}")))?;
+        let header = header.ok_or_else(|| {
+            Error::new(format!("{name} is not a camkit recording; `camkit play --record FILE` makes one"))
+        })?;
+        if header.camkit_recording != FORMAT {
+            return Err(Error::new(format!(
+                "{name} is a recording of format {}, and this camkit reads format {FORMAT}; use the camkit that wrote it, or a later one",
+                header.camkit_recording
+            )));
+        }
+        Ok((Self { name, file, size, position, line: Vec::new(), line_number: 1, is_cut_short: false }, header))
+    }
+
+    pub fn next_entry(&mut self) -> Result<Option<Entry>> {
+        loop {
+            self.line.clear();
+            self.line_number += 1;
+            let read = self.file.by_ref().take(MAX_LINE_BYTES + 1).read_until(b'\n', &mut self.line);
+            let length = read.map_err(|error| self.blame(error))? as u64;
+            self.position += length;
+            if length == 0 {
+                return Ok(None);
+            } else if length > MAX_LINE_BYTES {
+                return Err(self.blame(format!("a line is limited to {} MiB", MAX_LINE_BYTES >> 20)));
+            }
+            match serde_json::from_slice(self.line.trim_ascii_end()) {
+                Ok(entry) => return Ok(Some(entry)),
+                Err(_) if self.line.trim_ascii().is_empty() => {}
+                Err(_) if !self.line.ends_with(b"\n") => self.is_cut_short = true,
+                Err(error) => return Err(self.blame(format!("this line is damaged ({error})"))),
+            }
+        }
+    }
+
+    /// An error in the line that was read last.
+    pub fn blame(&self, cause: impl Display) -> Error {
+        Error::new(format!("{}:{}: {cause}", self.name, self.line_number))
+    }
+
+    pub fn progress(&self) -> f64 {
+        (self.position as f64 / self.size as f64).min(1.0)
+    }
+}

@@ -1,0 +1,172 @@
+//! Plays a recording into a host.
+
+use super::checksum::Checksum;
+use super::format::{ANNOUNCE, Announcement, Entry, Header, LOAD, STEP, Steps};
+use super::reader::Reader;
+use super::{Load, announce};
+use crate::{Host, protocol};
+use camkit_core::{Frame, Physics, Result, json};
+use indexmap::IndexSet;
+use std::path::{Path, PathBuf};
+
+/// How many different warnings are kept.
+const MAX_WARNINGS: usize = 50;
+
+/// A recording, ready to play into a new [`Host`]. [`Host::record`] makes one.
+///
+/// Give the host the game's own types and linked kits first. Other kits come from the folders in its
+/// [`Options`](crate::Options::kits), or else from where they were, if this same user made the recording.
+///
+/// ```
+/// use camkit::{Host, Options, Replay, Transform};
+///
+/// # let folder = tempfile::tempdir().unwrap();
+/// # let file = folder.path().join("run.jsonl");
+/// let mut game = Host::new(Options::default());
+/// game.load_str("manager = { primary_rig = 'main', target = 'hero' }\nrigs.main.cameras.eye = {}")?;
+/// game.start()?;
+/// game.record(&file)?;
+/// game.set_target("hero", Transform::at([4.0, 0.0, 0.0]))?;
+/// let played = game.step(0.1)?;
+///
+/// let (mut replay, mut host) = (Replay::open(&file)?, Host::new(Options::default()));
+/// while let Some(frame) = replay.step(&mut host)? {
+///     assert_eq!(frame, played);
+/// }
+/// assert_eq!(replay.first_difference(), None);
+/// # Ok::<(), camkit::Error>(())
+/// ```
+pub struct Replay {
+    reader: Reader,
+    configs: Configs,
+    /// The steps that remain before the next line is read.
+    due: Steps,
+    checksum: Checksum,
+    frames: u64,
+    first_difference: Option<u64>,
+    refused_calls: u64,
+    warnings: IndexSet<String>,
+}
+
+enum Configs {
+    Recorded,
+    /// It takes the place of the first recorded one.
+    Other(PathBuf),
+    OtherLoaded,
+}
+
+impl Replay {
+    /// Opens a recording. A file of another kind, or of a later format, is refused.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        let (reader, Header { camkit: theirs, .. }) = Reader::open(path.as_ref())?;
+        let ours = Header::ours().camkit;
+        let warning = (theirs != ours).then(|| format!("it was recorded by camkit {theirs:?}, and this is {ours}"));
+        Ok(Self {
+            reader,
+            configs: Configs::Recorded,
+            due: Steps::default(),
+            checksum: Checksum::default(),
+            frames: 0,
+            first_difference: None,
+            refused_calls: 0,
+            warnings: warning.into_iter().collect(),
+        })
+    }
+
+    /// Plays the calls against this config file and its kits, in place of every recorded config and edit.
+    pub fn with_config(self, config: impl AsRef<Path>) -> Self {
+        Self { configs: Configs::Other(crate::host::absolute(config.as_ref())), ..self }
+    }
+
+    /// Makes the calls that led to the next frame, takes that step and returns the frame, or `None` at the end.
+    /// A call that is refused becomes a [warning](Self::warnings). A damaged line is an error, and so is a config
+    /// that cannot run.
+    pub fn step<'a>(&mut self, host: &'a mut Host) -> Result<Option<&'a Frame>> {
+        while self.due.count == 0 {
+            let Some(entry) = self.reader.next_entry()? else {
+                if self.reader.is_cut_short {
+                    self.warn("the recording was cut short, and has played to its last whole line".to_owned());
+                }
+                return Ok(None);
+            };
+            self.follow(host, entry)?;
+        }
+
+        let physics = self.due.hits.as_ref().map(|hits| hits as &dyn Physics);
+        let frame = host.run(self.due.dt, 1, physics).map_err(|error| self.reader.blame(error))?;
+        self.due.count -= 1;
+        self.frames += 1;
+        self.checksum.add_events(&frame.events);
+        if self.due.count == 0 && self.checksum.finish(frame) != self.due.checksum {
+            self.first_difference.get_or_insert(self.frames);
+        }
+        if self.first_difference.is_some() && self.due.hits.is_some() {
+            self.warn("the game's physics is not here, so a cast that the game never made hits nothing of it".to_owned());
+        }
+        Ok(Some(frame))
+    }
+
+    /// How much of the recording has been played, from 0 to 1.
+    pub fn progress(&self) -> f64 {
+        self.reader.progress()
+    }
+
+    /// The first frame so far that is not the one that the game got, counted from 1.
+    pub fn first_difference(&self) -> Option<u64> {
+        self.first_difference
+    }
+
+    /// How many of the recorded calls the host has refused.
+    pub fn refused_calls(&self) -> u64 {
+        self.refused_calls
+    }
+
+    /// What has not been as in the recording so far, such as refused calls and other builds of its kits. Each is
+    /// listed once, in order, and only the first 50 are kept.
+    pub fn warnings(&self) -> impl Iterator<Item = &str> {
+        self.warnings.iter().map(String::as_str)
+    }
+
+    fn follow(&mut self, host: &mut Host, Entry { method, params }: Entry) -> Result<()> {
+        let damaged = |error| self.reader.blame(format!("this `{method}` is damaged: {error}"));
+        match method.as_str() {
+            STEP => {
+                let steps: Steps = json::read(&params).map_err(damaged)?;
+                protocol::check_count(steps.count).map_err(damaged)?;
+                self.due = steps;
+            }
+            LOAD => self.load(host, json::read(&params).map_err(damaged)?)?,
+            ANNOUNCE if matches!(self.configs, Configs::Recorded) => {
+                announce(host, json::read::<Announcement>(&params).map_err(damaged)?.into());
+            }
+            ANNOUNCE => {}
+            _ => {
+                if let Err(refusal) = protocol::call_manager(host, &method, &params) {
+                    self.refused_calls += 1;
+                    self.warn(format!("the call `{method}` is refused: {refusal}"));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn load(&mut self, host: &mut Host, load: Load) -> Result<()> {
+        let warnings = match &self.configs {
+            Configs::Recorded => host.load_recorded(load).map_err(|error| self.reader.blame(error))?,
+            Configs::Other(config) if load.config.is_some() => {
+                let warnings = host.load_instead(config, &load)?;
+                self.configs = Configs::OtherLoaded;
+                warnings
+            }
+            Configs::Other(_) | Configs::OtherLoaded => Vec::new(),
+        };
+        warnings.into_iter().for_each(|warning| self.warn(warning));
+        Ok(())
+    }
+
+    fn warn(&mut self, warning: String) {
+        if self.warnings.len() < MAX_WARNINGS {
+            self.warnings.insert(warning);
+        }
+    }
+}

@@ -25,6 +25,7 @@ impl Game {
     pub fn start(project: Project, config: impl AsRef<OsStr>, flags: &[&str]) -> Self {
         let mut command = camkit();
         command.arg("serve").arg(config).args(flags).current_dir(project.path(""));
+        command.env("XDG_DATA_HOME", project.path("data"));
         command
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())

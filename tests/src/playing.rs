@@ -18,6 +18,7 @@ impl Project {
     pub fn command(&self, args: &[&str]) -> Command {
         let mut command = camkit();
         command.args(args).current_dir(self.path("")).env("XDG_RUNTIME_DIR", self.path(""));
+        command.env("XDG_DATA_HOME", self.path("data"));
         command.env_remove("CAMKIT_SOCKET").env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
         command
     }

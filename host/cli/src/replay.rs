@@ -72,7 +72,9 @@ impl Replay {
         }
         match differs_at {
             None => eprintln!("{verdict}: the same as recorded."),
-            Some((frame, time)) => eprintln!("{verdict}: the first that differs is frame {frame}, at {time:.3} s."),
+            Some((frame, time)) => {
+                eprintln!("{verdict}: the first that differs is frame {frame}, at {time:.3} s.")
+            }
         }
         if self.check && differs_at.is_some() {
             bail!("the replay differs from the recording");

@@ -42,6 +42,6 @@ pub use camkit_core::{
 };
 pub use control::{CallError, Client};
 pub use host::{Host, Options};
-pub use recording::Replay;
 #[doc(hidden)]
 pub use kits::{isolate::host_kit, libraries_in, probe::probe_here};
+pub use recording::Replay;

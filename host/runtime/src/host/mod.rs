@@ -147,7 +147,10 @@ impl Host {
             Some(watcher) => watcher.refresh(),
             None if self.wants_watcher && has_files => match Watcher::start(self.scanner.clone(), snapshot) {
                 Ok(watcher) => self.watcher = Some(watcher),
-                Err(error) => announce(&mut self.manager, Event::warning(format!("changes to files will not be noticed: {error}"))),
+                Err(error) => announce(
+                    &mut self.manager,
+                    Event::warning(format!("changes to files will not be noticed: {error}")),
+                ),
             },
             None => {}
         }

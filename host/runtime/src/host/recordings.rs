@@ -121,7 +121,8 @@ fn differences(kits: &[&RecordedKit], snapshot: &Snapshot) -> Vec<String> {
         };
         Some(format!("the kit `{}` {how}", kit.name.escape_debug()))
     };
-    let refusal = |found: &Found| Some(format!("refused {}: {}", shorten(&found.path), found.build.as_ref().err()?));
+    let refusal =
+        |found: &Found| Some(format!("refused {}: {}", shorten(&found.path), found.build.as_ref().err()?));
     let mut lines: Vec<_> = kits.iter().filter_map(difference).collect();
     if !lines.is_empty() {
         lines.extend(snapshot.libraries.iter().filter_map(refusal));

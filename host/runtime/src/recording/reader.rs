@@ -41,7 +41,10 @@ impl Reader {
                 header.camkit_recording
             )));
         }
-        Ok((Self { name, file, size, position, line: Vec::new(), line_number: 1, is_cut_short: false }, header))
+        Ok((
+            Self { name, file, size, position, line: Vec::new(), line_number: 1, is_cut_short: false },
+            header,
+        ))
     }
 
     pub fn next_entry(&mut self) -> Result<Option<Entry>> {

@@ -50,7 +50,8 @@ impl Recorder {
         }
         file.set_len(0)?;
         file.rewind()?;
-        let mut recorder = Self { name: shorten(path), file, lines: Vec::new(), checksum: Checksum::default() };
+        let mut recorder =
+            Self { name: shorten(path), file, lines: Vec::new(), checksum: Checksum::default() };
         recorder.add_line(&Header::ours())?;
         recorder.flush()?;
         Ok(recorder)

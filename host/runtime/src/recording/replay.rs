@@ -60,7 +60,8 @@ impl Replay {
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let (reader, Header { camkit: theirs, .. }) = Reader::open(path.as_ref())?;
         let ours = Header::ours().camkit;
-        let warning = (theirs != ours).then(|| format!("it was recorded by camkit {theirs:?}, and this is {ours}"));
+        let warning =
+            (theirs != ours).then(|| format!("it was recorded by camkit {theirs:?}, and this is {ours}"));
         Ok(Self {
             reader,
             configs: Configs::Recorded,
@@ -85,7 +86,9 @@ impl Replay {
         while self.due.count == 0 {
             let Some(entry) = self.reader.next_entry()? else {
                 if self.reader.is_cut_short {
-                    self.warn("the recording was cut short, and has played to its last whole line".to_owned());
+                    self.warn(
+                        "the recording was cut short, and has played to its last whole line".to_owned(),
+                    );
                 }
                 return Ok(None);
             };
@@ -101,7 +104,10 @@ impl Replay {
             self.first_difference.get_or_insert(self.frames);
         }
         if self.first_difference.is_some() && self.due.hits.is_some() {
-            self.warn("the game's physics is not here, so a cast that the game never made hits nothing of it".to_owned());
+            self.warn(
+                "the game's physics is not here, so a cast that the game never made hits nothing of it"
+                    .to_owned(),
+            );
         }
         Ok(Some(frame))
     }

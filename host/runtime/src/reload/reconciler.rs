@@ -316,7 +316,8 @@ impl Reconciler {
             announce(manager, Event::kit_rejected(rejection.kit.clone(), rejection.message.clone()));
         }
         self.rejections = std::mem::take(&mut plan.rejections);
-        if let Some(isolate @ Isolate::Named(names)) = config.as_ref().map(|loaded| &loaded.config.kits.isolate)
+        if let Some(isolate @ Isolate::Named(names)) =
+            config.as_ref().map(|loaded| &loaded.config.kits.isolate)
             && *isolate != self.running.config.kits.isolate
         {
             for name in names.iter().filter(|name| !plan.kits.contains_key(*name)) {

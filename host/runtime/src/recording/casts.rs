@@ -7,6 +7,7 @@ use std::cell::RefCell;
 
 /// The casts that hit something.
 #[derive(Default, Serialize, Deserialize)]
+#[serde(transparent)]
 pub struct Casts(RefCell<Vec<Cast>>);
 
 #[derive(Serialize, Deserialize)]

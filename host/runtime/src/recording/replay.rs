@@ -5,7 +5,7 @@ use super::format::{ANNOUNCE, Announcement, Entry, Header, LOAD, STEP, Steps};
 use super::reader::Reader;
 use super::{Load, announce};
 use crate::{Host, protocol};
-use camkit_core::{Frame, Physics, Result, json};
+use camkit_core::{Error, Frame, Physics, Result, json};
 use indexmap::IndexSet;
 use std::path::{Path, PathBuf};
 
@@ -137,7 +137,9 @@ impl Replay {
         let damaged = |error| self.reader.blame(format!("this `{method}` is damaged: {error}"));
         match method.as_str() {
             STEP => {
-                let steps: Steps = json::read(&params).map_err(damaged)?;
+                // A game's physics may answer with larger numbers than a call may hold.
+                let steps: Steps =
+                    serde_json::from_value(params).map_err(|error| damaged(Error::new(error.to_string())))?;
                 protocol::check_count(steps.count).map_err(damaged)?;
                 self.due = steps;
             }

@@ -1,0 +1,79 @@
+//! A walker's body, which stops at colliders and slides along them.
+
+use camkit_api::Hit;
+use camkit_api::prelude::*;
+
+/// The metres that it keeps from every surface, so that the floor is never in the way of a step along it.
+const SKIN: f64 = 1e-3;
+/// A surface whose normal is at least this upright, about 45°, is a floor or a ceiling. Any other is a wall.
+const FLAT: f64 = 0.7;
+/// How many surfaces one move may slide along. A corner of a room has three.
+const MAX_SLIDES: usize = 4;
+const MAX_SPHERES: f64 = 16.0;
+
+/// It stands upright on its feet, and is swept as a stack of spheres.
+pub struct Capsule<'a> {
+    pub feet: DVec3,
+    pub radius: f64,
+    pub height: f64,
+    pub step: &'a Step<'a>,
+}
+
+impl Capsule<'_> {
+    /// Moves across. One that `climbs` goes up gentle slopes, and any other keeps its height.
+    pub fn stride(&mut self, motion: DVec3, climbs: bool) {
+        self.slide(motion, |normal| match climbs && normal.y >= FLAT {
+            true => Some(normal),
+            false => normal.with_y(0.0).try_normalize(),
+        });
+    }
+
+    /// Moves up or down, and returns whether a ceiling or a floor stopped it.
+    pub fn lift(&mut self, metres: f64) -> bool {
+        self.slide(DVec3::Y * metres, |normal| (normal.y.abs() < FLAT).then_some(normal))
+    }
+
+    /// `plane` turns a surface's normal into that of the plane to slide along. With none the move ends there, and
+    /// this returns true.
+    fn slide(&mut self, mut motion: DVec3, plane: impl Fn(DVec3) -> Option<DVec3>) -> bool {
+        let wanted = motion;
+        for _ in 0..MAX_SLIDES {
+            let Some((way, length)) = motion.try_normalize().zip(Some(motion.length())) else { break };
+            let Some(hit) = self.first_hit(way, length + 2.0 * SKIN) else {
+                self.feet += motion;
+                break;
+            };
+            let normal = DVec3::from(hit.normal);
+            let free = hit.distance - SKIN / -way.dot(normal);
+            let gone = free.clamp(0.0, length);
+            self.feet += way * gone;
+            if free > length + SKIN / 2.0 {
+                break;
+            }
+            let Some(plane) = plane(normal) else { return true };
+            // A graze can leave it nearer than its skin.
+            self.feet += plane * (free * way.dot(normal)).max(0.0);
+            motion = (way * (length - gone)).reject_from_normalized(plane);
+            // In a sharp corner, each wall would send it back along the other.
+            if motion.dot(wanted) <= 1e-12 * wanted.length_squared() {
+                break;
+            }
+        }
+        false
+    }
+
+    /// The nearest surface that it is heading into. One that it is stuck in never keeps it from leaving.
+    fn first_hit(&self, way: DVec3, reach: f64) -> Option<Hit> {
+        if self.radius == 0.0 {
+            return None;
+        }
+        let trunk = (self.height - 2.0 * self.radius).max(0.0);
+        let gaps = (trunk / self.radius).ceil().min(MAX_SPHERES);
+        let hits = (0..=gaps as u32).filter_map(|index| {
+            let rise = SKIN + self.radius + trunk * f64::from(index) / gaps.max(1.0);
+            let centre = self.feet + DVec3::Y * rise;
+            self.step.cast(centre, centre + way * reach, self.radius)
+        });
+        hits.filter(|hit| way.dot(hit.normal.into()) < -1e-9).min_by(|a, b| a.distance.total_cmp(&b.distance))
+    }
+}

@@ -1,0 +1,117 @@
+//! The `walk` mover.
+
+mod capsule;
+
+use camkit_api::prelude::*;
+use capsule::Capsule;
+
+/// The seconds after running off an edge in which a jump still counts.
+const LATE_JUMP: f64 = 0.1;
+
+#[derive(Props)]
+pub struct WalkProps {
+    /// How fast it walks.
+    #[prop(default = 4.0, min = 0.0, max = 10_000.0, unit = "m/s")]
+    speed: f64,
+    /// How many times faster it goes while `sprint` is held.
+    #[prop(default = 1.8, min = 0.0, max = 100.0)]
+    sprint: f64,
+    /// Whether forward is the way that the player's view faces, or always −Z.
+    #[prop(default = Axes::View)]
+    relative_to: Axes,
+    /// Whether it turns the way that it travels, or faces forward and strafes.
+    #[prop(default = Facing::Travel)]
+    face: Facing,
+    /// How fast it turns to the way that it travels.
+    #[prop(default = 720.0, min = 0.0, unit = "°/s")]
+    turn_rate: f64,
+    /// Whether it goes only left and right, as in a side-on game.
+    #[prop(default = false)]
+    side_on: bool,
+    /// Half the width of its body, which stops at colliders. At 0 it passes through them.
+    #[prop(default = 0.35, min = 0.0, max = 1000.0, unit = "m")]
+    radius: f64,
+    /// The height of its body.
+    #[prop(default = 1.7, min = 0.0, max = 1000.0, unit = "m")]
+    height: f64,
+    /// How hard it falls. At 0 it keeps its height, and cannot jump.
+    #[prop(default = 0.0, min = 0.0, max = 10_000.0, unit = "m/s²")]
+    gravity: f64,
+    /// How high the `jump` button takes it.
+    #[prop(default = 1.2, min = 0.0, max = 10_000.0, unit = "m")]
+    jump_height: f64,
+    /// The height at which it lands where no collider is under it.
+    #[prop(default = 0.0, unit = "m")]
+    ground: f64,
+}
+
+#[derive(Props)]
+pub enum Axes {
+    View,
+    World,
+}
+
+#[derive(Props)]
+pub enum Facing {
+    Travel,
+    Forward,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Walk {
+    /// The yaw of its player's latest view. Before the first, it is the target's own, as a camera behind it would have.
+    heading: Option<f64>,
+    /// Metres a second, upward.
+    rising: f64,
+    /// The seconds left in which it can jump.
+    footing: f64,
+}
+
+impl Mover for Walk {
+    type Props = WalkProps;
+
+    fn update(&mut self, props: &WalkProps, step: &Step) -> Option<Placement> {
+        let target = step.target()?;
+        let yaw = angle::yaw_of(target.rotation);
+        self.heading = step.view().map(Pose::heading).or(self.heading);
+        let forward = match props.relative_to {
+            Axes::View => *self.heading.get_or_insert(yaw),
+            Axes::World => 0.0,
+        };
+        let stick = step.input().movement * if props.side_on { DVec2::X } else { DVec2::ONE };
+        let stick = stick.clamp_length_max(1.0);
+        let way = angle::rotation(forward, 0.0) * DVec3::new(stick.x, 0.0, -stick.y);
+        let speed = props.speed * if step.button("sprint") { props.sprint } else { 1.0 };
+
+        let mut body = Capsule { feet: target.position, radius: props.radius, height: props.height, step };
+        body.stride(way * speed * step.dt(), props.gravity > 0.0);
+        self.fall(&mut body, props, step);
+
+        let most = props.turn_rate * step.dt();
+        let yaw = match props.face {
+            Facing::Forward => Some(forward),
+            Facing::Travel => angle::yaw_along(way).map(|way| yaw + angle::wrap(way - yaw).clamp(-most, most)),
+        };
+        let rotation = yaw.map_or(target.rotation, |yaw| angle::rotation(yaw, 0.0));
+        (yaw.is_some() || body.feet != target.position).then_some(Placement::World(body.feet, rotation))
+    }
+}
+
+impl Walk {
+    /// Follows a parabola, which is the same at any frame rate.
+    fn fall(&mut self, body: &mut Capsule, props: &WalkProps, step: &Step) {
+        if props.gravity == 0.0 {
+            (self.rising, self.footing) = (0.0, 0.0);
+            return;
+        }
+        if self.footing > 0.0 && step.button("jump") {
+            (self.rising, self.footing) = ((2.0 * props.gravity * props.jump_height).sqrt(), 0.0);
+        }
+        let dt = step.dt();
+        let rise = (self.rising - props.gravity * dt / 2.0) * dt;
+        let to_ground = (props.ground - body.feet.y).min(0.0);
+        let stopped = body.lift(rise.max(to_ground)) || rise <= to_ground;
+        self.rising = if stopped { 0.0 } else { self.rising - props.gravity * dt };
+        self.footing = if stopped && rise <= 0.0 { LATE_JUMP } else { self.footing - dt };
+    }
+}

@@ -1,0 +1,106 @@
+//! Plays for those whom nobody else does, through the same input calls as a person.
+
+mod pilot;
+
+use crate::world::{Body, Scenery};
+use camkit::api::angle;
+use camkit::{Event, Host, Transform, View};
+use glam::DQuat;
+use pilot::Pilot;
+use std::collections::HashMap;
+
+/// Walkers follow their route, or stroll between their start and the zones. Riders weave down their track.
+#[derive(Default)]
+pub struct Autopilot {
+    scenery: Option<Scenery>,
+    pilots: HashMap<String, Pilot>,
+    /// Each channel's count of moves when the autopilot last had it. A higher one means that someone else has it.
+    moves: HashMap<u32, u64>,
+}
+
+impl Autopilot {
+    /// Sets the input of every channel in play, but for the one that a `person` plays, and any whose `move` someone
+    /// else has set. As a game would, it also reports each hard landing as an impulse.
+    pub fn drive(&mut self, host: &mut Host, person: Option<u32>) {
+        if changes_the_world(&host.frame().events) {
+            self.scenery = None;
+        }
+        let (time, bodies) = (host.frame().time, Body::all_in(&host.list_targets()));
+        let is_free = |channel| Some(channel) != person && !self.has_yielded(host, channel);
+        let seats: Vec<_> = seats(host).map(|(channel, name)| (channel, name, is_free(channel))).collect();
+        let scenery = self.scenery.get_or_insert_with(|| Scenery::of(host));
+        for (channel, name, is_free) in seats {
+            let Some(body) = bodies.iter().find(|body| body.name() == name && body.mover.is_some()) else {
+                continue;
+            };
+            // A route is how a config asks for a player who has no view, such as a boss.
+            if view_of(host, channel).is_none() && scenery.route_of(&name).is_none() {
+                continue;
+            }
+            let pilot = self.pilots.entry(name).or_default();
+            if let Some(impulse) = pilot.landing(body) {
+                // A name that is too long for a tag shakes nothing.
+                host.add_impulse(&impulse).ok();
+            }
+            if pilot.has_rested(body, scenery, time) {
+                restart(host, body.name());
+            }
+            if is_free {
+                let start = host.configured_target(body.name()).and_then(|start| start.position);
+                pilot.orient(body, walkers_forward(host, channel, body));
+                let input = pilot.steer(body, start.unwrap_or_default().into(), scenery, time, channel.into());
+                // The channel exists, so it takes input.
+                host.set_input(channel, &input).ok();
+                self.moves.insert(channel, host.move_count(channel));
+            }
+        }
+    }
+
+    /// Whether someone else has set the channel's `move`.
+    pub(crate) fn has_yielded(&self, host: &Host, channel: u32) -> bool {
+        host.move_count(channel) != self.moves.get(&channel).copied().unwrap_or(0)
+    }
+
+    /// Forgets that anyone else has.
+    pub(crate) fn take_back(&mut self, host: &Host, channel: u32) {
+        self.moves.insert(channel, host.move_count(channel));
+    }
+}
+
+/// Puts a target back where the running config starts it.
+pub(crate) fn restart(host: &mut Host, target: &str) {
+    let Some(start) = host.configured_target(target).cloned() else { return };
+    let warped = match &start.track {
+        Some(place) => host.warp_target_on_track(target, place),
+        None => {
+            let rotation = start.rotation.unwrap_or(DQuat::IDENTITY.into());
+            host.warp_target(target, Transform::at(start.position.unwrap_or_default()).rotated(rotation))
+        }
+    };
+    // The config's places were checked when it was read.
+    warped.ok();
+}
+
+/// Whether the scenery may differ after these events.
+pub(crate) fn changes_the_world(events: &[Event]) -> bool {
+    events.iter().any(|event| matches!(event, Event::ConfigReloaded | Event::Startup))
+}
+
+/// Each channel that has a target, and the name of that.
+fn seats(host: &Host) -> impl Iterator<Item = (u32, String)> {
+    let channels = (0..).map_while(|channel| Some((channel, host.explain(channel).ok()?)));
+    channels.filter_map(|(channel, explained)| Some((channel, explained["target"].as_str()?.to_owned())))
+}
+
+/// The yaw that the `walk` mover takes for forward. A player with no view of their own watches channel 0.
+fn walkers_forward(host: &Host, channel: u32, body: &Body) -> Option<f64> {
+    let mover = host.configured_target(body.name())?.mover.as_ref().filter(|mover| mover.type_name == "walk")?;
+    if mover.props.get("relative_to").is_some_and(|axes| axes == "world") {
+        return Some(0.0);
+    }
+    Some(angle::yaw_of(DQuat::from_array(view_of(host, channel).or(view_of(host, 0))?.stable_rotation)))
+}
+
+fn view_of(host: &Host, channel: u32) -> Option<&View> {
+    host.frame().views.iter().find(|view| view.channel == Some(channel))
+}

@@ -27,7 +27,7 @@ pub struct Play {
     #[arg(long)]
     autopilot: bool,
     /// Stop after this much play
-    #[arg(long, value_name = "N", value_parser = parse_seconds)]
+    #[arg(long, value_name = "N", value_parser = parse_amount)]
     seconds: Option<f64>,
     /// Build the kit in this folder and load it, now and at each save
     #[arg(long, value_name = "KIT_DIR")]
@@ -44,7 +44,7 @@ enum Remote {
     Camera(Camera),
 }
 
-pub fn parse_seconds(text: &str) -> Result<f64, String> {
+pub fn parse_amount(text: &str) -> Result<f64, String> {
     text.parse()
         .ok()
         .filter(|seconds: &f64| seconds.is_finite() && *seconds >= 0.0)

@@ -1,7 +1,7 @@
 //! `camkit shot`.
 
 use crate::KitArgs;
-use crate::play::{STEP, parse_seconds};
+use crate::play::{STEP, parse_amount};
 use anyhow::{Context, Result, ensure};
 use camkit::{Event, Host};
 use camkit_viewer::Autopilot;
@@ -15,7 +15,7 @@ pub struct Shot {
     /// The config to draw
     config: PathBuf,
     /// Play this long first, at 60 steps a second
-    #[arg(long, value_name = "SECONDS", default_value_t = 0.0, value_parser = parse_seconds)]
+    #[arg(long, value_name = "SECONDS", default_value_t = 0.0, value_parser = parse_amount)]
     at: f64,
     /// The picture to write
     #[arg(long, value_name = "FILE.png", value_parser = parse_picture)]
@@ -39,9 +39,17 @@ fn parse_picture(text: &str) -> Result<PathBuf> {
     Ok(text.into())
 }
 
-fn parse_size(text: &str) -> Result<[u32; 2]> {
+pub fn parse_size(text: &str) -> Result<[u32; 2]> {
     let (width, height) = text.split_once('x').context("write it like 1280x720")?;
     Ok([width.parse()?, height.parse()?])
+}
+
+/// What a command that keeps no log should pass on.
+pub fn warning_in(event: &Event) -> Option<&str> {
+    match event {
+        Event::Warning { message, .. } | Event::KitRejected { message, .. } | Event::KitFault { message, .. } => Some(message),
+        _ => None,
+    }
 }
 
 impl Shot {
@@ -55,12 +63,7 @@ impl Shot {
         let (mut autopilot, steps) = (self.autopilot.then(Autopilot::default), (self.at / STEP).ceil());
         for step in 0..=steps as u32 {
             for event in &host.step(if step == 0 { 0.0 } else { self.at / steps })?.events {
-                if let Event::Warning { message, .. }
-                | Event::KitRejected { message, .. }
-                | Event::KitFault { message, .. } = event
-                {
-                    eprintln!("warning: {message}");
-                }
+                warning_in(event).inspect(|warning| eprintln!("warning: {warning}"));
             }
             autopilot.iter_mut().for_each(|autopilot| autopilot.drive(&mut host, None));
         }

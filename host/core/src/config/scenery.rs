@@ -23,12 +23,17 @@ impl WorldDef {
             described["name"] = json!(name);
             described
         });
+        let movers = self.targets.iter().filter_map(|(name, def)| {
+            let mover = def.mover.as_ref()?;
+            Some(json!({ "target": name, "type": mover.type_name, "props": mover.props }))
+        });
         json!({
             "tracks": self.tracks.iter().filter_map(|(name, def)| describe_track(name, def)).collect::<Value>(),
             "triggers": self.triggers.iter().map(|(name, def)| self.describe_trigger(name, def)).collect::<Value>(),
             "zones": zones.collect::<Value>(),
             "tugs": tugs.collect::<Value>(),
             "colliders": colliders.collect::<Value>(),
+            "movers": movers.collect::<Value>(),
         })
     }
 

@@ -231,6 +231,7 @@ fn world() -> Value {
         ("rotation", numbers(4), "A quaternion `[x, y, z, w]`."),
         ("track", table(&["name"], on_track), "Where it starts on a track."),
         ("mover", refer("mover"), "What moves it. With none, the game does."),
+        ("route", list(numbers(3)), "The points that the autopilot walks it through."),
     ];
     let trigger = [
         ("track", text(), "The track that it lies on."),

@@ -96,6 +96,8 @@ impl Manager {
                 "camera": self.name_of(core.drawn.filter(|drawn| self.cameras.contains_key(*drawn))),
                 "dispatch": self.name_of(self.dispatch_of(id)),
                 "blend": self.describe_blend(id),
+                "cuts": core.cuts,
+                "warps": core.warps,
             })
         } else {
             let stamp = self.tree.find_stamp(id).map(|(_, stamp)| stamp);

@@ -15,6 +15,7 @@ mod targets;
 mod tooling;
 mod types;
 mod views;
+mod warps;
 
 pub use reload::Reload;
 pub use routing::Viewer;

@@ -57,6 +57,9 @@ pub struct Core {
     last: Option<Drawn>,
     /// The cameras that the running blend was announced with.
     pub announced: Option<[Mention; 2]>,
+    /// How often its view has cut to another camera, and how often it has gone along with a warp.
+    pub cuts: u64,
+    pub warps: u64,
 }
 
 struct Drawn {
@@ -72,6 +75,7 @@ impl Core {
     }
 
     fn cut_to(&mut self, camera: EntityId) {
+        self.cuts += u64::from(self.mix.shot().is_some());
         self.mix.cut_to(Some(camera));
         self.finish = None;
     }

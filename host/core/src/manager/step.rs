@@ -138,7 +138,7 @@ impl Manager {
     fn catch_up(&mut self, services: &StepServices) {
         self.world.update_groups();
         loop {
-            let scene = self.world.scene(0.0, services);
+            let (scene, stances) = (self.world.scene(0.0, services), self.stances_before_warp());
             self.pipeline.catch_up(
                 &mut self.cameras,
                 &self.channels,
@@ -146,6 +146,7 @@ impl Manager {
                 &mut self.registry,
                 &scene,
             );
+            self.count_warps(stances);
             self.pose_new_candidates(services);
             self.pipeline.report_missing(&mut self.world, &self.tree, &mut self.events);
             self.world.targets.forget_jumps();

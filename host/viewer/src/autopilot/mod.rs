@@ -1,19 +1,21 @@
 //! Plays for those whom nobody else does, through the same input calls as a person.
 
 mod pilot;
+mod route;
 
 use crate::world::{Body, Scenery};
 use camkit::api::angle;
 use camkit::{Event, Host, Transform, View};
 use glam::DQuat;
 use pilot::Pilot;
-use std::collections::HashMap;
+use route::Route;
+use std::collections::{BTreeMap, HashMap};
 
 /// Walkers follow their route, or stroll between their start and the zones. Riders weave down their track.
 #[derive(Default)]
 pub struct Autopilot {
     scenery: Option<Scenery>,
-    pilots: HashMap<String, Pilot>,
+    pilots: BTreeMap<String, Pilot>,
     /// Each channel's count of moves when the autopilot last had it. A higher one means that someone else has it.
     moves: HashMap<u32, u64>,
 }
@@ -33,8 +35,12 @@ impl Autopilot {
             let Some(body) = bodies.iter().find(|body| body.name() == name && body.mover.is_some()) else {
                 continue;
             };
+            let (start, route) = host.configured_target(&name).map_or_else(Default::default, |def| {
+                (def.position.unwrap_or_default().into(), def.route.iter().map(|&point| point.into()).collect())
+            });
+            let route = Route { start, points: route };
             // A route is how a config asks for a player who has no view, such as a boss.
-            if view_of(host, channel).is_none() && scenery.route_of(&name).is_none() {
+            if view_of(host, channel).is_none() && route.points.is_empty() {
                 continue;
             }
             let pilot = self.pilots.entry(name).or_default();
@@ -42,18 +48,27 @@ impl Autopilot {
                 // A name that is too long for a tag shakes nothing.
                 host.add_impulse(&impulse).ok();
             }
-            if pilot.has_rested(body, scenery, time) {
-                restart(host, body.name());
+            if !is_free {
+                pilot.leave_route();
             }
-            if is_free {
-                let start = host.configured_target(body.name()).and_then(|start| start.position);
+            if pilot.has_rested(body, &route, scenery, time) {
+                restart(host, body.name());
+            } else if is_free {
                 pilot.orient(body, walkers_forward(host, channel, body));
-                let input = pilot.steer(body, start.unwrap_or_default().into(), scenery, time, channel.into());
+                let input = pilot.steer(body, &route, scenery, time, channel.into());
                 // The channel exists, so it takes input.
                 host.set_input(channel, &input).ok();
                 self.moves.insert(channel, host.move_count(channel));
             }
         }
+    }
+
+    /// Says who has failed to get along their route, and where. Each was put back at the start.
+    pub fn troubles(&self) -> impl Iterator<Item = String> {
+        self.pilots.iter().filter_map(|(name, pilot)| {
+            let [x, y, z] = pilot.stuck_at?.to_array();
+            Some(format!("`{name}` got stuck on its route at {x:.1}, {y:.1}, {z:.1}, and started again"))
+        })
     }
 
     /// Whether someone else has set the channel's `move`.

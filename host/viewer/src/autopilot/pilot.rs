@@ -1,6 +1,7 @@
 //! How the autopilot moves one target.
 
-use crate::world::{Body, Scenery, Track};
+use super::route::{Progress, Route};
+use crate::world::{Body, Scenery};
 use camkit::api::angle;
 use camkit::{Impulse, InputChange};
 use glam::{DVec2, DVec3};
@@ -11,9 +12,9 @@ const VISIT: f64 = 14.0;
 const STROLL: f64 = 1.5;
 /// Seconds that anyone waits at the end of a track or a route before starting again.
 const REST: f64 = 1.5;
-/// A walker makes for the point this many metres further along its route.
-const LEAD: f64 = 1.0;
-/// It jumps when that point is this far above its feet.
+/// Seconds that a walker tries to get nearer to the next point of its route.
+const PATIENCE: f64 = 5.0;
+/// It jumps when that point is this many metres above its feet.
 const HURDLE: f64 = 0.5;
 /// The speed of a fall, in metres a second, that lands with an impulse of strength 1. Under half of it there is none.
 const HARD_LANDING: f64 = 10.0;
@@ -25,8 +26,9 @@ pub struct Pilot {
     forward: f64,
     /// When it reached the end of its track or route.
     finished: Option<f64>,
-    /// The metres along its route of the point that it makes for.
-    along: Option<f64>,
+    progress: Option<Progress>,
+    /// Where it first gave up on its route.
+    pub stuck_at: Option<DVec3>,
     /// The fastest that it has dropped since it last stood.
     falling: f64,
 }
@@ -42,15 +44,25 @@ impl Pilot {
         (strength >= 0.5).then(|| Impulse::default().at(body.position).strength(strength).tag(body.name()))
     }
 
-    pub fn has_rested(&mut self, body: &Body, scenery: &Scenery, time: f64) -> bool {
-        let way = match &body.track {
-            Some(place) => scenery.tracks.iter().find(|track| track.name == place.name).zip(Some(place.along)),
-            None => scenery.route_of(body.name()).zip(self.along),
-        };
-        let at_end = way.is_some_and(|(track, along)| !track.closed && along >= track.length - 0.01);
-        self.finished = self.finished.or(Some(time)).filter(|_| at_end && body.velocity.length() < 0.01);
-        let has_rested = self.finished.is_some_and(|finished| time - finished > REST);
-        self.along.take_if(|_| has_rested);
+    /// It will join its route afresh, since someone else is moving it.
+    pub fn leave_route(&mut self) {
+        self.progress = None;
+    }
+
+    /// Whether it is time to start again.
+    pub fn has_rested(&mut self, body: &Body, route: &Route, scenery: &Scenery, time: f64) -> bool {
+        let ends_track = body.track.as_ref().is_some_and(|place| {
+            let track = scenery.tracks.iter().find(|track| track.name == place.name);
+            track.is_some_and(|track| !track.closed && place.along >= track.length - 0.01)
+        });
+        let ends_route = self.progress.is_some_and(|progress| route.ends_at(progress, body.position));
+        let at_end = ends_route || (ends_track && body.velocity.length() < 0.01);
+        self.finished = self.finished.or(Some(time)).filter(|_| at_end);
+
+        let is_stuck = !at_end && self.progress.is_some_and(|progress| time - progress.gained > PATIENCE);
+        self.stuck_at = self.stuck_at.or(is_stuck.then_some(body.position));
+        let has_rested = is_stuck || self.finished.is_some_and(|finished| time - finished > REST);
+        self.progress.take_if(|_| has_rested);
         has_rested
     }
 
@@ -62,37 +74,27 @@ impl Pilot {
     }
 
     /// `phase` keeps the players from moving in step.
-    pub fn steer(&mut self, body: &Body, start: DVec3, scenery: &Scenery, time: f64, phase: f64) -> InputChange {
+    pub fn steer(&mut self, body: &Body, route: &Route, scenery: &Scenery, time: f64, phase: f64) -> InputChange {
         if let Some(place) = &body.track {
             let weave = 2.0 * (time * 0.7 + phase * 2.0).sin();
             return InputChange::default()
                 .movement((weave - place.across).clamp(-1.0, 1.0), f64::from(body.velocity.length() < 12.0));
         }
-        let Some(route) = scenery.route_of(body.name()) else {
-            let place = place_to_visit(body, start, scenery, time);
+        self.progress = route.advance(self.progress, body.position, time);
+        let Some(progress) = self.progress else {
+            let place = place_to_visit(body, route.start, scenery, time);
             return self.make_for(place + angle::direction(time * 60.0 + phase * 90.0) * STROLL - body.position);
         };
-        let gap = self.follow(route, body.position) - body.position;
-        self.make_for(gap / LEAD).buttons((gap.y > HURDLE).then_some("jump"))
+        let gap = route.points[progress.next] - body.position;
+        // It slows only for the end.
+        let way = if route.is_last(progress) { gap * 2.0 } else { gap.with_y(0.0).normalize_or_zero() };
+        self.make_for(way).buttons((gap.y > HURDLE).then_some("jump"))
     }
 
     fn make_for(&mut self, gap: DVec3) -> InputChange {
         let way = (angle::rotation(-self.forward, 0.0) * gap.with_y(0.0)).clamp_length_max(1.0);
         self.stick = DVec2::new(way.x, -way.z);
         InputChange::default().movement(self.stick.x, self.stick.y)
-    }
-
-    /// Returns the point to make for. A walker that is new to its route, or far off it, joins where it is nearest.
-    fn follow(&mut self, route: &Track, feet: DVec3) -> DVec3 {
-        const PACE: f64 = LEAD / 50.0;
-        let gap = |along| (route.at(along) - feet).with_y(0.0).length();
-        let kept = self.along.filter(|along| gap(*along) < 3.0 * LEAD);
-        let mut along = kept.unwrap_or_else(|| route.nearest(feet));
-        let end = if route.closed { along + route.length } else { route.length };
-        while gap(along) < LEAD && along < end {
-            along += PACE;
-        }
-        route.at(*self.along.insert(along))
     }
 }
 

@@ -11,7 +11,7 @@ pub use tug::TugDef;
 pub use volume::{Volume, ZoneDef};
 
 use super::Use;
-use crate::error::{At, ensure};
+use crate::error::{At, check_numbers, ensure};
 use crate::world::{self, OnTrack, Transform};
 use crate::{Error, Result, names};
 use group::GroupDef;
@@ -38,6 +38,8 @@ pub struct TargetDef {
     pub rotation: Option<[f64; 4]>,
     pub track: Option<OnTrack>,
     pub mover: Option<Use>,
+    #[serde(default)]
+    pub route: Vec<[f64; 3]>,
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -81,6 +83,10 @@ impl WorldDef {
 
     fn check_target(&self, target: &TargetDef) -> Result<()> {
         Transform { position: target.position, rotation: target.rotation, track: None }.check()?;
+        check_numbers(target.route.as_flattened()).at("route")?;
+        let can_walk = target.mover.is_some() && target.track.is_none();
+        ensure!(can_walk || target.route.is_empty(), "a route is for a target with a `mover` and no `track`")
+            .at("route")?;
         let Some(track) = &target.track else { return Ok(()) };
         let placed_twice = target.position.is_some() || target.rotation.is_some();
         ensure!(!placed_twice, "a track position places the target, so leave out `position` and `rotation`")

@@ -1,0 +1,105 @@
+//! `camkit audit`: plays a run, measures each view's shots, and holds them to limits.
+
+mod files;
+mod measure;
+mod page;
+mod plot;
+mod progress;
+mod report;
+mod sight;
+mod source;
+mod summary;
+mod tally;
+mod watch;
+
+use crate::KitArgs;
+use crate::play::parse_amount;
+use crate::shot::warning_in;
+use anyhow::{Result, ensure};
+use camkit::Host;
+use clap::Args;
+use files::Files;
+use measure::Limits;
+use progress::Progress;
+use report::Report;
+use sight::Framing;
+use source::SourceArgs;
+use std::io::{self, Write};
+use std::path::PathBuf;
+use watch::Watches;
+
+/// How many different warnings a report keeps.
+const MAX_WARNINGS: usize = 50;
+
+#[derive(Args)]
+pub struct Audit {
+    #[command(flatten)]
+    source: SourceArgs,
+    #[command(flatten)]
+    kits: KitArgs,
+    /// Look for this target or group in every view [default: each camera's own]
+    #[arg(long, value_name = "NAME")]
+    target: Option<String>,
+    /// How tall a target is. It is seen if its feet, middle or head is
+    #[arg(long, value_name = "METRES", default_value_t = 1.7, value_parser = parse_amount)]
+    target_height: f64,
+    /// Leave noise and impulses out of the acceleration and the turn rate
+    #[arg(long)]
+    ignore_shake: bool,
+    /// The page to write. The JSON goes beside it, as FILE.json
+    #[arg(long, value_name = "FILE.html", default_value = "audit.html", value_parser = files::parse_page)]
+    out: PathBuf,
+    /// Print the JSON in place of the summary
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    limits: Limits,
+}
+
+impl Audit {
+    pub fn run(self) -> Result<()> {
+        let files = Files::prepare(&self.out)?;
+        let report = self.play()?;
+        let json = serde_json::to_string_pretty(&report)? + "\n";
+        files.write(&page::render(&report)?, &json)?;
+
+        let printed = io::stdout().write_all(if self.json { json } else { summary::of(&report, &files) }.as_bytes());
+        report.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+        // A reader that has left must not turn a failure into a pass.
+        ensure!(report.passed, "the run is past its limits:\n  {}", report.failures.join("\n  "));
+        Ok(printed?)
+    }
+
+    fn play(&self) -> Result<Report> {
+        let mut host = Host::new(self.kits.options().watch(false));
+        let mut source = self.source.open(&mut host)?;
+        let framing = Framing { target: self.target.clone(), height: self.target_height };
+        let mut watches = Watches::new(framing, self.ignore_shake);
+        let (mut progress, mut warnings) = (Progress::new()?, Vec::new());
+        while source.step(&mut host)? {
+            watches.observe(&host);
+            for warning in host.frame().events.iter().filter_map(warning_in) {
+                if warnings.len() < MAX_WARNINGS && !warnings.iter().any(|known| known == warning) {
+                    warnings.push(warning.to_owned());
+                }
+            }
+            progress.show(source.share_played(&host), host.frame().time);
+        }
+        drop(progress);
+
+        warnings.extend(source.warnings());
+        let views = watches.finish();
+        ensure!(!views.is_empty(), "there is nothing to audit: no view showed a camera while time passed");
+        if let Some(name) = self.target.as_ref().filter(|_| views.iter().all(|view| view.target_seconds == 0.0)) {
+            host.describe_entity(&format!("world/{name}"))?;
+        }
+        for view in views.iter().filter(|view| view.target_seconds == 0.0) {
+            warnings.push(format!("{} never had a target, so none could be hidden or off screen", view.label()));
+        }
+        let has_colliders = host.describe_world()["colliders"].get(0).is_some();
+        if self.limits.need_colliders() && !has_colliders {
+            warnings.push("the config has no colliders, so nothing can hide a target or hold a camera".to_owned());
+        }
+        Ok(Report::new(self.source.name(), host.frame().time, views, &self.limits, warnings))
+    }
+}

@@ -1,0 +1,92 @@
+//! What an audit plays: a config with the autopilot at the controls, or a recording.
+
+use crate::play::parse_amount;
+use crate::shot::parse_size;
+use anyhow::{Result, ensure};
+use camkit::Host;
+use camkit_viewer::Autopilot;
+use clap::Args;
+use std::path::PathBuf;
+
+const DEFAULT_SECONDS: f64 = 60.0;
+const DEFAULT_RATE: u32 = 60;
+const MAX_SECONDS: f64 = 86_400.0;
+
+#[derive(Args)]
+pub struct SourceArgs {
+    /// A config for the autopilot to play, or a recording
+    #[arg(value_name = "CONFIG|RECORDING")]
+    file: PathBuf,
+    /// Stop after this much play [default: 60, or all of a recording]
+    #[arg(long, value_name = "N", value_parser = parse_amount)]
+    seconds: Option<f64>,
+    /// The autopilot's steps a second [default: 60]
+    #[arg(long, value_name = "HZ", value_parser = clap::value_parser!(u32).range(1..=1000))]
+    rate: Option<u32>,
+    /// The autopilot's screen [default: 1920x1080]
+    #[arg(long, value_name = "WIDTHxHEIGHT", value_parser = parse_size)]
+    size: Option<[u32; 2]>,
+}
+
+/// A run, one frame at a time.
+pub trait Source {
+    /// Takes the next step, unless the run is over.
+    fn step(&mut self, host: &mut Host) -> Result<bool>;
+    /// From 0 to 1.
+    fn share_played(&self, host: &Host) -> f64;
+    /// What has made the run less than it was meant to be.
+    fn warnings(&self) -> Vec<String>;
+}
+
+impl SourceArgs {
+    pub fn name(&self) -> String {
+        self.file.display().to_string()
+    }
+
+    pub fn open(&self, host: &mut Host) -> Result<Box<dyn Source>> {
+        let seconds = self.seconds.unwrap_or(DEFAULT_SECONDS);
+        ensure!(seconds <= MAX_SECONDS, "`--seconds` is limited to {MAX_SECONDS}");
+        host.load(&self.file)?;
+        if let Some([width, height]) = self.size {
+            host.set_screen(width.into(), height.into())?;
+        }
+        host.start()?;
+        let steps = (seconds * f64::from(self.rate.unwrap_or(DEFAULT_RATE))).ceil() as u32;
+        Ok(Box::new(Piloted { autopilot: Autopilot::default(), seconds, steps, taken: 0, has_moved: false }))
+    }
+}
+
+struct Piloted {
+    autopilot: Autopilot,
+    seconds: f64,
+    /// How many steps pass time. One comes before them that does not.
+    steps: u32,
+    taken: u32,
+    has_moved: bool,
+}
+
+impl Source for Piloted {
+    fn step(&mut self, host: &mut Host) -> Result<bool> {
+        if self.taken > self.steps {
+            return Ok(false);
+        } else if self.taken == 0 {
+            host.step(0.0)?;
+        } else {
+            self.autopilot.drive(host, None);
+            host.step(self.seconds / f64::from(self.steps))?;
+        }
+        self.taken += 1;
+        let moves = |target: &serde_json::Value| (0..3).any(|axis| target["velocity"][axis] != 0.0);
+        self.has_moved = self.has_moved || host.list_targets().iter().any(moves);
+        Ok(true)
+    }
+
+    fn share_played(&self, _: &Host) -> f64 {
+        f64::from(self.taken) / f64::from(self.steps + 1)
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        let idle = "no target moved: give a channel's target a `mover`, or audit a recording";
+        self.autopilot.troubles().chain((!self.has_moved).then(|| idle.to_owned())).collect()
+    }
+}

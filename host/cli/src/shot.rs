@@ -26,6 +26,9 @@ pub struct Shot {
     /// Have every player move by themselves until then
     #[arg(long)]
     autopilot: bool,
+    /// Leave out the lines that show `compose`, confiners, zones and tugs
+    #[arg(long)]
+    no_guides: bool,
     /// Accepted for symmetry with the other commands that run a config; a shot never watches
     #[arg(long, hide = true)]
     no_watch: bool,
@@ -47,7 +50,9 @@ pub fn parse_size(text: &str) -> Result<[u32; 2]> {
 /// What a command that keeps no log should pass on.
 pub fn warning_in(event: &Event) -> Option<&str> {
     match event {
-        Event::Warning { message, .. } | Event::KitRejected { message, .. } | Event::KitFault { message, .. } => Some(message),
+        Event::Warning { message, .. }
+        | Event::KitRejected { message, .. }
+        | Event::KitFault { message, .. } => Some(message),
         _ => None,
     }
 }
@@ -67,7 +72,12 @@ impl Shot {
             }
             autopilot.iter_mut().for_each(|autopilot| autopilot.drive(&mut host, None));
         }
-        let picture = camkit_viewer::screenshot(&host.describe_scene(), &host.describe_world(), self.size)?;
+        let picture = camkit_viewer::screenshot(
+            &host.describe_scene(),
+            &host.describe_world(),
+            self.size,
+            !self.no_guides,
+        )?;
         std::fs::write(&self.out, picture).with_context(|| format!("cannot write {}", self.out.display()))
     }
 }

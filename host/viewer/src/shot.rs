@@ -3,7 +3,7 @@
 #![allow(unsafe_code)]
 
 use crate::render::Renderer;
-use crate::world::{Body, Moment, Scenery};
+use crate::world::{Moment, Scenery};
 use anyhow::{Context, Result, anyhow, ensure};
 use eframe::glow::{self, HasContext};
 use serde::Deserialize;
@@ -13,17 +13,16 @@ const MAX_SIDE: u32 = 4096;
 /// It draws at this many times the size and scales down, which smooths the edges.
 const OVERSAMPLING: i32 = 2;
 
-/// Draws a game's views as a PNG, from the results of `describe_scene` and `describe_world`.
-pub fn screenshot(scene: &Value, world: &Value, [width, height]: [u32; 2]) -> Result<Vec<u8>> {
+/// Draws a game's views as a PNG, from the results of `describe_scene` and `describe_world`, with or without guides.
+pub fn screenshot(scene: &Value, world: &Value, [width, height]: [u32; 2], guides: bool) -> Result<Vec<u8>> {
     ensure!(
         [width, height].iter().all(|side| (1..=MAX_SIDE).contains(side)),
         "a picture's sides must be from 1 to {MAX_SIDE} pixels"
     );
-    let bodies = Body::all_in(&Vec::deserialize(&scene["targets"])?);
-    let moment = Moment { eyes: Vec::deserialize(&scene["views"])?, bodies, frusta: Vec::new() };
+    let moment = Moment::of(scene, guides)?;
     ensure!(!moment.eyes.is_empty(), "there is no view to draw: no channel has a core");
     let scenery = Scenery::deserialize(world)?;
-    let pixels = with_context(|gl| draw(gl, &scenery, &moment, width as i32, height as i32))?;
+    let pixels = with_context(|gl| draw(gl, scenery, &moment, width as i32, height as i32))?;
 
     // GL's rows run upward, and have an alpha that a picture does not need.
     let rows = pixels.chunks_exact(4 * width as usize).rev();
@@ -38,7 +37,7 @@ pub fn screenshot(scene: &Value, world: &Value, [width, height]: [u32; 2]) -> Re
     Ok(file)
 }
 
-fn draw(gl: &glow::Context, scenery: &Scenery, moment: &Moment, width: i32, height: i32) -> Result<Vec<u8>> {
+fn draw(gl: &glow::Context, scenery: Scenery, moment: &Moment, width: i32, height: i32) -> Result<Vec<u8>> {
     let mut renderer = Renderer::new(gl)?;
     renderer.set_scenery(gl, scenery);
     let (large_width, large_height) = (width * OVERSAMPLING, height * OVERSAMPLING);

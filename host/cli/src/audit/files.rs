@@ -26,7 +26,8 @@ impl Files {
         let files = Self { page: page.to_owned(), json: page.with_extension("json") };
         for path in [&files.page, &files.json].into_iter().filter(|path| path.exists()) {
             ensure!(
-                path.is_file() && is_report(path).with_context(|| format!("cannot read {}", path.display()))?,
+                path.is_file()
+                    && is_report(path).with_context(|| format!("cannot read {}", path.display()))?,
                 "{} exists and is not an audit's report: choose another `--out`",
                 path.display()
             );

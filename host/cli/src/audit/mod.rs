@@ -63,7 +63,8 @@ impl Audit {
         let json = serde_json::to_string_pretty(&report)? + "\n";
         files.write(&page::render(&report)?, &json)?;
 
-        let printed = io::stdout().write_all(if self.json { json } else { summary::of(&report, &files) }.as_bytes());
+        let printed =
+            io::stdout().write_all(if self.json { json } else { summary::of(&report, &files) }.as_bytes());
         report.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
         // A reader that has left must not turn a failure into a pass.
         ensure!(report.passed, "the run is past its limits:\n  {}", report.failures.join("\n  "));
@@ -90,15 +91,20 @@ impl Audit {
         warnings.extend(source.warnings());
         let views = watches.finish();
         ensure!(!views.is_empty(), "there is nothing to audit: no view showed a camera while time passed");
-        if let Some(name) = self.target.as_ref().filter(|_| views.iter().all(|view| view.target_seconds == 0.0)) {
+        if let Some(name) =
+            self.target.as_ref().filter(|_| views.iter().all(|view| view.target_seconds == 0.0))
+        {
             host.describe_entity(&format!("world/{name}"))?;
         }
         for view in views.iter().filter(|view| view.target_seconds == 0.0) {
-            warnings.push(format!("{} never had a target, so none could be hidden or off screen", view.label()));
+            warnings
+                .push(format!("{} never had a target, so none could be hidden or off screen", view.label()));
         }
         let has_colliders = host.describe_world()["colliders"].get(0).is_some();
         if self.limits.need_colliders() && !has_colliders {
-            warnings.push("the config has no colliders, so nothing can hide a target or hold a camera".to_owned());
+            warnings.push(
+                "the config has no colliders, so nothing can hide a target or hold a camera".to_owned(),
+            );
         }
         Ok(Report::new(self.source.name(), host.frame().time, views, &self.limits, warnings))
     }

@@ -42,7 +42,8 @@ pub fn render(report: &Report) -> Result<String> {
 
 fn row(measure: Measure, finding: &Finding, seconds: f64) -> Value {
     let line = finding.limit.filter(|_| measure.is_peak());
-    let top = if measure.is_peak() { finding.value.max(line.unwrap_or(0.0)).max(1.0) * HEADROOM } else { 1.0 };
+    let top =
+        if measure.is_peak() { finding.value.max(line.unwrap_or(0.0)).max(1.0) * HEADROOM } else { 1.0 };
     context! {
         label => measure.label(),
         amount => measure.amount(finding.value),

@@ -49,6 +49,9 @@ impl Series {
 /// Evenly spaced round numbers from 0 up to `most`: at most ten of them after the 0.
 pub fn ticks(most: f64) -> impl Iterator<Item = f64> {
     let power = 10f64.powf((most / 10.0).log10().floor());
-    let gap = [1.0, 2.0, 5.0].into_iter().find(|gap| gap * power * 10.0 >= most - 1e-6).unwrap_or(10.0) * power;
-    (0..=10).map(move |index| (f64::from(index) * gap * 1e6).round() / 1e6).filter(move |tick| *tick <= most + 1e-6)
+    let gap =
+        [1.0, 2.0, 5.0].into_iter().find(|gap| gap * power * 10.0 >= most - 1e-6).unwrap_or(10.0) * power;
+    (0..=10)
+        .map(move |index| (f64::from(index) * gap * 1e6).round() / 1e6)
+        .filter(move |tick| *tick <= most + 1e-6)
 }

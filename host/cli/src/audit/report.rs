@@ -56,9 +56,24 @@ pub struct Moment {
 }
 
 impl Report {
-    pub fn new(source: String, seconds: f64, mut views: Vec<ViewReport>, limits: &Limits, warnings: Vec<String>) -> Self {
+    pub fn new(
+        source: String,
+        seconds: f64,
+        mut views: Vec<ViewReport>,
+        limits: &Limits,
+        warnings: Vec<String>,
+    ) -> Self {
         let failures: Vec<_> = views.iter_mut().flat_map(|view| view.judge(limits)).collect();
-        Self { kind: MARK, format: FORMAT, source, seconds, passed: failures.is_empty(), failures, warnings, views }
+        Self {
+            kind: MARK,
+            format: FORMAT,
+            source,
+            seconds,
+            passed: failures.is_empty(),
+            failures,
+            warnings,
+            views,
+        }
     }
 
     pub fn has_limits(&self) -> bool {
@@ -70,7 +85,9 @@ impl ViewReport {
     /// What people call it.
     pub fn label(&self) -> String {
         match (self.channel, &self.name) {
-            (Some(channel), Some(name)) => format!("channel {channel} ({})", name.replace(char::is_control, " ")),
+            (Some(channel), Some(name)) => {
+                format!("channel {channel} ({})", name.replace(char::is_control, " "))
+            }
             (Some(channel), None) => format!("channel {channel}"),
             (None, _) => self.core.to_string(),
         }

@@ -82,7 +82,8 @@ impl<'a> Sight<'a> {
             return Sighting::Seen;
         }
         let points = [0.5, 1.0, 0.0].map(|share| feet + DVec3::Y * height * share);
-        let mut lines = points.into_iter().filter_map(|point| Some((self.place_of(point)?, point))).peekable();
+        let mut lines =
+            points.into_iter().filter_map(|point| Some((self.place_of(point)?, point))).peekable();
         if lines.peek().is_none() {
             return Sighting::OffScreen;
         }
@@ -96,9 +97,11 @@ impl<'a> Sight<'a> {
     /// Whether the eye is in a collider, or the near plane cuts one. An orthographic near plane does not count.
     pub fn is_inside(&self) -> bool {
         let reach = if self.view.ortho_half_height.is_some() { 0.0 } else { 1.0 };
-        let corners = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]]
-            .map(|place| self.eye.lerp(self.on_near_plane(place.into()), reach).move_towards(self.eye, TOUCH));
-        let mut edges = (0..4).flat_map(|side| [self.eye, corners[(side + 1) % 4]].map(|from| (from, corners[side])));
+        let corners = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]].map(|place| {
+            self.eye.lerp(self.on_near_plane(place.into()), reach).move_towards(self.eye, TOUCH)
+        });
+        let mut edges =
+            (0..4).flat_map(|side| [self.eye, corners[(side + 1) % 4]].map(|from| (from, corners[side])));
         edges.any(|(from, to)| self.is_blocked(from, to))
     }
 

@@ -36,7 +36,8 @@ impl Watches {
         self.frames += 1;
         for view in host.frame().views.iter().filter(|view| view.visible) {
             let owner = view.channel.map_or_else(|| Owner::FreeCore(view.core.clone()), Owner::Channel);
-            let camera = view.camera.as_ref().and_then(|name| host.describe_entity(name).ok()).unwrap_or_default();
+            let camera =
+                view.camera.as_ref().and_then(|name| host.describe_entity(name).ok()).unwrap_or_default();
             // A view has no picture until a camera has given a pose. After that it holds the last.
             let was_shown = self.views.get(&owner).is_some_and(|watch| watch.frame + 1 == self.frames);
             if camera["position"].is_null() && !was_shown {
@@ -92,7 +93,8 @@ impl Watch {
     fn new(host: &Host, view: &View) -> Self {
         let explained = view.channel.and_then(|channel| host.explain(channel).ok()).unwrap_or_default();
         let name = explained["name"].as_str().map(str::to_owned);
-        let report = ViewReport { channel: view.channel, name, core: view.core.clone(), ..ViewReport::default() };
+        let report =
+            ViewReport { channel: view.channel, name, core: view.core.clone(), ..ViewReport::default() };
         Self { report, ..Self::default() }
     }
 
@@ -106,14 +108,18 @@ impl Watch {
             || events.iter().any(|event| matches!(event, Event::ChannelSpawned { channel, .. } if Some(*channel) == view.channel));
         // A target that is made anew has its cameras start at rest, wherever it is.
         let is_lost = |subject: &Subject| {
-            events.iter().any(|event| matches!(event, Event::TargetLost { target, .. } if **target == subject.name))
+            events
+                .iter()
+                .any(|event| matches!(event, Event::TargetLost { target, .. } if **target == subject.name))
         };
         let had_target = std::mem::replace(&mut self.had_target, !subjects.is_empty());
         let is_new_target = !subjects.is_empty() && (!had_target || subjects.iter().all(is_lost));
 
         if !was_shown {
             self.cuts.since = tick.time - tick.dt;
-            [&mut self.hidden, &mut self.off_screen, &mut self.inside].into_iter().for_each(Spells::interrupt);
+            [&mut self.hidden, &mut self.off_screen, &mut self.inside]
+                .into_iter()
+                .for_each(Spells::interrupt);
         } else if is_new_core || counts[0] != cuts {
             self.cuts.add(tick);
         } else if counts[1] != warps {

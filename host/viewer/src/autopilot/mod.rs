@@ -36,7 +36,10 @@ impl Autopilot {
                 continue;
             };
             let (start, route) = host.configured_target(&name).map_or_else(Default::default, |def| {
-                (def.position.unwrap_or_default().into(), def.route.iter().map(|&point| point.into()).collect())
+                (
+                    def.position.unwrap_or_default().into(),
+                    def.route.iter().map(|&point| point.into()).collect(),
+                )
             });
             let route = Route { start, points: route };
             // A route is how a config asks for a player who has no view, such as a boss.
@@ -54,7 +57,7 @@ impl Autopilot {
             if pilot.has_rested(body, &route, scenery, time) {
                 restart(host, body.name());
             } else if is_free {
-                pilot.orient(body, walkers_forward(host, channel, body));
+                pilot.orient(body, walkers_forward(host, channel, body, scenery));
                 let input = pilot.steer(body, &route, scenery, time, channel.into());
                 // The channel exists, so it takes input.
                 host.set_input(channel, &input).ok();
@@ -108,9 +111,10 @@ fn seats(host: &Host) -> impl Iterator<Item = (u32, String)> {
 }
 
 /// The yaw that the `walk` mover takes for forward. A player with no view of their own watches channel 0.
-fn walkers_forward(host: &Host, channel: u32, body: &Body) -> Option<f64> {
-    let mover = host.configured_target(body.name())?.mover.as_ref().filter(|mover| mover.type_name == "walk")?;
-    if mover.props.get("relative_to").is_some_and(|axes| axes == "world") {
+fn walkers_forward(host: &Host, channel: u32, body: &Body, scenery: &Scenery) -> Option<f64> {
+    if body.mover.as_deref() != Some("walk") {
+        return None;
+    } else if scenery.walk_prop(body.name(), "relative_to").is_some_and(|axes| axes == "world") {
         return Some(0.0);
     }
     Some(angle::yaw_of(DQuat::from_array(view_of(host, channel).or(view_of(host, 0))?.stable_rotation)))

@@ -74,7 +74,14 @@ impl Pilot {
     }
 
     /// `phase` keeps the players from moving in step.
-    pub fn steer(&mut self, body: &Body, route: &Route, scenery: &Scenery, time: f64, phase: f64) -> InputChange {
+    pub fn steer(
+        &mut self,
+        body: &Body,
+        route: &Route,
+        scenery: &Scenery,
+        time: f64,
+        phase: f64,
+    ) -> InputChange {
         if let Some(place) = &body.track {
             let weave = 2.0 * (time * 0.7 + phase * 2.0).sin();
             return InputChange::default()
@@ -83,7 +90,8 @@ impl Pilot {
         self.progress = route.advance(self.progress, body.position, time);
         let Some(progress) = self.progress else {
             let place = place_to_visit(body, route.start, scenery, time);
-            return self.make_for(place + angle::direction(time * 60.0 + phase * 90.0) * STROLL - body.position);
+            return self
+                .make_for(place + angle::direction(time * 60.0 + phase * 90.0) * STROLL - body.position);
         };
         let gap = route.points[progress.next] - body.position;
         // It slows only for the end.
@@ -100,10 +108,9 @@ impl Pilot {
 
 /// Everyone is at the last place at the same time, which is where a finale would be.
 fn place_to_visit(body: &Body, start: DVec3, scenery: &Scenery, time: f64) -> DVec3 {
-    let zones = scenery
-        .zones
-        .iter()
-        .filter(|zone| zone.targets.as_ref().is_none_or(|names| names.iter().any(|name| name == body.name())));
+    let zones = scenery.zones.iter().filter(|zone| {
+        zone.targets.as_ref().is_none_or(|names| names.iter().any(|name| name == body.name()))
+    });
     let round = (time / VISIT) as usize % (scenery.zones.len() + 1);
     zones.take(round).last().map_or(start, |zone| zone.shape.center())
 }

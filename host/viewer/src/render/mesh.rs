@@ -10,6 +10,8 @@ pub type Colour = [f32; 3];
 /// Floats in a vertex: its position, and then its colour with the light already on it.
 pub const VERTEX_FLOATS: usize = 6;
 
+/// The corners of a quad that make its two triangles.
+const TRIANGLES: [usize; 6] = [0, 1, 2, 0, 2, 3];
 const SUN: DVec3 = DVec3::new(0.42, 0.82, 0.39);
 
 /// Lit triangles. Positions are kept relative to an origin nearby, so `f32` stays exact far from the world's.
@@ -25,13 +27,17 @@ impl Mesh {
 
     fn vertex(&mut self, position: DVec3, normal: DVec3, colour: Colour) {
         let light = (0.6 + 0.32 * normal.dot(SUN).max(-0.35) + 0.12 * normal.y) as f32;
+        self.push(position, colour.map(|part| part * light));
+    }
+
+    fn push(&mut self, position: DVec3, colour: Colour) {
         self.vertices.extend((position - self.origin).to_array().map(|part| part as f32));
-        self.vertices.extend(colour.map(|part| part * light));
+        self.vertices.extend(colour);
     }
 
     /// Four corners with their normals, anticlockwise from the front.
     fn patch(&mut self, corners: [(DVec3, DVec3); 4], colour: Colour) {
-        for index in [0, 1, 2, 0, 2, 3] {
+        for index in TRIANGLES {
             self.vertex(corners[index].0, corners[index].1, colour);
         }
     }
@@ -40,6 +46,11 @@ impl Mesh {
     pub fn quad(&mut self, corners: [DVec3; 4], colour: Colour) {
         let normal = (corners[2] - corners[0]).cross(corners[3] - corners[1]).normalize_or(DVec3::Y);
         self.patch(corners.map(|corner| (corner, normal)), colour);
+    }
+
+    /// The same, in just that colour.
+    pub fn unlit_quad(&mut self, corners: [DVec3; 4], colour: Colour) {
+        TRIANGLES.into_iter().for_each(|index| self.push(corners[index], colour));
     }
 
     pub fn cuboid(&mut self, center: DVec3, rotation: DQuat, size: DVec3, colour: Colour) {

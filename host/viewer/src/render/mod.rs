@@ -5,28 +5,26 @@
 
 #![allow(unsafe_code)]
 
+mod gl;
+mod guides;
 mod mesh;
 mod models;
+mod pen;
 
 use crate::world::{Eye, Moment, Scenery};
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow};
 use eframe::glow::{self, HasContext};
-use glam::dcamera::rh::proj::opengl::perspective;
+use gl::{Buffer, narrow, program};
+use glam::dcamera::rh::proj::opengl::{orthographic, perspective};
 use glam::{DMat3, DMat4, DVec3};
-use mesh::{Mesh, VERTEX_FLOATS};
+use pen::Pen;
 
-const SHARED_GLSL: &str = "
-precision highp float;
-const vec3 HAZE = vec3(0.8, 0.87, 0.94);
-float fog(float metres) {
-    float depth = metres * metres + 40.0 * metres;
-    return depth / (depth + 48000.0);
-}
-";
 /// Metres after which the ground's pattern repeats.
 const PATTERN: f64 = 4.0;
 /// Pixels left clear on each side of a border between views.
 const GAP: i32 = 1;
+/// The width of a guide's line, as a share of the screen's height. It is never under a pixel.
+const LINE_WIDTH: f64 = 1.0 / 480.0;
 
 /// Pixels from the bottom left: x, y, width and height.
 pub type Area = [i32; 4];
@@ -34,9 +32,11 @@ pub type Area = [i32; 4];
 pub struct Renderer {
     solid: glow::Program,
     backdrop: glow::Program,
-    scenery: Buffer,
+    scenery: Scenery,
+    fixtures: Buffer,
     solids: Buffer,
     shadows: Buffer,
+    guides: Buffer,
     /// No vertices. The backdrop's shader makes its own.
     nothing: glow::VertexArray,
     ground: f64,
@@ -47,7 +47,9 @@ impl Renderer {
         Ok(Self {
             solid: program(gl, include_str!("solid.glsl"))?,
             backdrop: program(gl, include_str!("backdrop.glsl"))?,
-            scenery: Buffer::new(gl)?,
+            scenery: Scenery::default(),
+            fixtures: Buffer::new(gl)?,
+            guides: Buffer::new(gl)?,
             solids: Buffer::new(gl)?,
             shadows: Buffer::new(gl)?,
             // SAFETY: see the module's note.
@@ -56,14 +58,14 @@ impl Renderer {
         })
     }
 
-    pub fn set_scenery(&mut self, gl: &glow::Context, scenery: &Scenery) {
-        self.scenery.fill(gl, &models::scenery(scenery));
-        self.ground = scenery.ground();
+    pub fn set_scenery(&mut self, gl: &glow::Context, scenery: Scenery) {
+        self.fixtures.fill(gl, &models::scenery(&scenery));
+        (self.ground, self.scenery) = (scenery.ground(), scenery);
     }
 
     /// Draws each visible view into its share of `screen`.
     pub fn draw(&mut self, gl: &glow::Context, moment: &Moment, screen: Area) {
-        let [solids, shadows] = models::moment(moment);
+        let [solids, shadows] = models::moment(moment, &self.scenery);
         self.solids.fill(gl, &solids);
         self.shadows.fill(gl, &shadows);
         // SAFETY: see the module's note.
@@ -76,14 +78,14 @@ impl Renderer {
             gl.enable(glow::CULL_FACE);
             gl.blend_func_separate(glow::SRC_ALPHA, glow::ONE_MINUS_SRC_ALPHA, glow::ZERO, glow::ONE);
             for eye in moment.eyes.iter().filter(|eye| eye.visible) {
-                self.draw_view(gl, eye, screen);
+                self.draw_view(gl, moment, eye, screen);
             }
             gl.disable(glow::CULL_FACE);
             gl.disable(glow::DEPTH_TEST);
         }
     }
 
-    fn draw_view(&self, gl: &glow::Context, eye: &Eye, screen: Area) {
+    fn draw_view(&mut self, gl: &glow::Context, moment: &Moment, eye: &Eye, screen: Area) {
         let [x, y, width, height] = eye.viewport;
         let [left, right] =
             [x, x + width].map(|share| screen[0] + (share * f64::from(screen[2])).round() as i32);
@@ -96,125 +98,91 @@ impl Renderer {
             return;
         }
 
-        let (aspect, half_height) =
-            (f64::from(right - left) / f64::from(top - bottom), (eye.fov.to_radians() / 2.0).tan());
-        let to_ray = DMat3::from_quat(eye.rotation)
-            * DMat3::from_diagonal(DVec3::new(half_height * aspect, half_height, -1.0));
-        let to_clip = perspective(eye.fov.to_radians(), aspect, eye.near, eye.far)
-            * DMat4::from_quat(eye.rotation.inverse());
+        // SAFETY: see the module's note.
+        unsafe {
+            gl.viewport(left, bottom, right - left, top - bottom);
+            gl.scissor(inner[0], inner[1], outer[0] - inner[0], outer[1] - inner[1]);
+        }
+
+        let aspect = f64::from(right - left) / f64::from(top - bottom);
+        let projection = match eye.zoom.ortho_half_height() {
+            Some(half) => orthographic(-half * aspect, half * aspect, -half, half, eye.near, eye.far),
+            None => perspective(eye.zoom.fov.to_radians(), aspect, eye.near, eye.far),
+        };
+        self.draw_backdrop(gl, eye, aspect);
+        let to_clip = projection * DMat4::from_quat(eye.rotation.inverse());
+        for (buffer, opacity) in [(&self.fixtures, 1.0), (&self.solids, 1.0), (&self.shadows, 0.4)] {
+            self.draw_mesh(gl, buffer, to_clip, buffer.origin - eye.position, opacity);
+        }
+        if moment.shows_guides {
+            let nib = (LINE_WIDTH * f64::from(screen[3])).max(1.0) / f64::from(top - bottom);
+            self.draw_guides(gl, moment, eye, projection, || Pen::new(eye, aspect, nib));
+        }
+    }
+
+    fn draw_backdrop(&self, gl: &glow::Context, eye: &Eye, aspect: f64) {
+        // Each takes a place on the screen to the point that it shows at some depth.
+        let [to_start, to_ahead] = [0.0, 1.0].map(|depth| {
+            let half_height = eye.zoom.half_height(depth);
+            DMat3::from_quat(eye.rotation)
+                * DMat3::from_diagonal(DVec3::new(half_height * aspect, half_height, -depth))
+        });
         let over_ground = eye.position.rem_euclid(DVec3::splat(PATTERN)).with_y(eye.position.y - self.ground);
         // SAFETY: see the module's note.
         unsafe {
-            let uniform = |program, name| gl.get_uniform_location(program, name);
-            gl.viewport(left, bottom, right - left, top - bottom);
-            gl.scissor(inner[0], inner[1], outer[0] - inner[0], outer[1] - inner[1]);
+            let uniform = |name| gl.get_uniform_location(self.backdrop, name);
             gl.disable(glow::BLEND);
             gl.disable(glow::DEPTH_TEST);
             gl.use_program(Some(self.backdrop));
-            gl.uniform_matrix_3_f32_slice(
-                uniform(self.backdrop, "to_ray").as_ref(),
-                false,
-                &narrow(to_ray.to_cols_array()),
-            );
-            gl.uniform_3_f32_slice(uniform(self.backdrop, "eye").as_ref(), &narrow(over_ground.to_array()));
+            for (name, matrix) in [("to_start", to_start), ("to_ray", to_ahead - to_start)] {
+                gl.uniform_matrix_3_f32_slice(uniform(name).as_ref(), false, &narrow(matrix.to_cols_array()));
+            }
+            gl.uniform_3_f32_slice(uniform("eye").as_ref(), &narrow(over_ground.to_array()));
             gl.bind_vertex_array(Some(self.nothing));
             gl.draw_arrays(glow::TRIANGLES, 0, 3);
-
             gl.enable(glow::DEPTH_TEST);
+        }
+    }
+
+    fn draw_guides<'a>(
+        &mut self,
+        gl: &glow::Context,
+        moment: &Moment,
+        eye: &Eye,
+        projection: DMat4,
+        pen: impl Fn() -> Pen<'a>,
+    ) {
+        let [mut cages, mut shade, mut outlines] = [pen(), pen(), pen()];
+        guides::cages(&mut cages, &self.scenery, &moment.places, &eye.guides.confiners);
+        for composition in &eye.guides.compositions {
+            guides::shade(&mut shade, composition);
+            guides::outlines(&mut outlines, composition);
+        }
+        for (pen, opacity) in [(cages, 0.75), (shade, 0.12), (outlines, 0.75)] {
+            self.guides.fill(gl, &pen.mesh);
+            self.draw_mesh(gl, &self.guides, projection, DVec3::ZERO, opacity);
+            // SAFETY: see the module's note. What follows the cages is on the screen, where nothing hides it.
+            unsafe { gl.disable(glow::DEPTH_TEST) };
+        }
+    }
+
+    /// `origin` is the mesh's, from the eye.
+    fn draw_mesh(&self, gl: &glow::Context, buffer: &Buffer, to_clip: DMat4, origin: DVec3, opacity: f32) {
+        // SAFETY: see the module's note.
+        unsafe {
+            let uniform = |name| gl.get_uniform_location(self.solid, name);
+            if opacity < 1.0 {
+                gl.enable(glow::BLEND);
+            }
             gl.use_program(Some(self.solid));
             gl.uniform_matrix_4_f32_slice(
-                uniform(self.solid, "to_clip").as_ref(),
+                uniform("to_clip").as_ref(),
                 false,
                 &narrow(to_clip.to_cols_array()),
             );
-            for (buffer, opacity) in [(&self.scenery, 1.0), (&self.solids, 1.0), (&self.shadows, 0.4)] {
-                if opacity < 1.0 {
-                    gl.enable(glow::BLEND);
-                }
-                gl.uniform_1_f32(uniform(self.solid, "opacity").as_ref(), opacity);
-                gl.uniform_3_f32_slice(
-                    uniform(self.solid, "origin").as_ref(),
-                    &narrow((buffer.origin - eye.position).to_array()),
-                );
-                gl.bind_vertex_array(Some(buffer.layout));
-                gl.draw_arrays(glow::TRIANGLES, 0, buffer.count);
-            }
+            gl.uniform_1_f32(uniform("opacity").as_ref(), opacity);
+            gl.uniform_3_f32_slice(uniform("origin").as_ref(), &narrow(origin.to_array()));
         }
-    }
-}
-
-fn narrow<const N: usize>(numbers: [f64; N]) -> [f32; N] {
-    numbers.map(|number| number as f32)
-}
-
-/// Builds both stages from one source, in which `VERTEX` tells them apart.
-fn program(gl: &glow::Context, source: &str) -> Result<glow::Program> {
-    let version = if gl.version().is_embedded { "300 es" } else { "330 core" };
-    // SAFETY: see the module's note.
-    unsafe {
-        let program = gl.create_program().map_err(|error| anyhow!(error))?;
-        for (kind, stage) in [(glow::VERTEX_SHADER, "VERTEX"), (glow::FRAGMENT_SHADER, "FRAGMENT")] {
-            let shader = gl.create_shader(kind).map_err(|error| anyhow!(error))?;
-            gl.shader_source(shader, &format!("#version {version}\n#define {stage}\n{SHARED_GLSL}{source}"));
-            gl.compile_shader(shader);
-            ensure!(
-                gl.get_shader_compile_status(shader),
-                "drawing needs OpenGL 3.3: {}",
-                gl.get_shader_info_log(shader)
-            );
-            gl.attach_shader(program, shader);
-            gl.delete_shader(shader);
-        }
-        gl.link_program(program);
-        ensure!(
-            gl.get_program_link_status(program),
-            "drawing needs OpenGL 3.3: {}",
-            gl.get_program_info_log(program)
-        );
-        Ok(program)
-    }
-}
-
-/// A mesh on the graphics card.
-struct Buffer {
-    layout: glow::VertexArray,
-    data: glow::Buffer,
-    origin: DVec3,
-    count: i32,
-}
-
-impl Buffer {
-    fn new(gl: &glow::Context) -> Result<Self> {
-        // SAFETY: see the module's note. The two attributes make up the whole of a vertex.
-        unsafe {
-            let (layout, data) = gl
-                .create_vertex_array()
-                .and_then(|layout| Ok((layout, gl.create_buffer()?)))
-                .map_err(|error| anyhow!(error))?;
-            gl.bind_vertex_array(Some(layout));
-            gl.bind_buffer(glow::ARRAY_BUFFER, Some(data));
-            for attribute in 0..2 {
-                gl.enable_vertex_attrib_array(attribute);
-                gl.vertex_attrib_pointer_f32(
-                    attribute,
-                    3,
-                    glow::FLOAT,
-                    false,
-                    4 * VERTEX_FLOATS as i32,
-                    12 * attribute as i32,
-                );
-            }
-            Ok(Self { layout, data, origin: DVec3::ZERO, count: 0 })
-        }
-    }
-
-    fn fill(&mut self, gl: &glow::Context, mesh: &Mesh) {
-        let bytes: Vec<_> = mesh.vertices.iter().map(|float| float.to_ne_bytes()).collect();
-        (self.origin, self.count) = (mesh.origin, (mesh.vertices.len() / VERTEX_FLOATS) as i32);
-        // SAFETY: see the module's note. `count` never exceeds what is uploaded here.
-        unsafe {
-            gl.bind_buffer(glow::ARRAY_BUFFER, Some(self.data));
-            gl.buffer_data_u8_slice(glow::ARRAY_BUFFER, bytes.as_flattened(), glow::DYNAMIC_DRAW);
-        }
+        buffer.draw(gl);
     }
 }

@@ -1,16 +1,17 @@
 //! How the world looks: its scenery, its players and its cameras.
 
 use super::mesh::{Colour, Mesh};
-use crate::world::{Body, Frustum, Moment, Scenery, Shape, Slice, Track};
+use super::pen::CORNERS;
+use crate::world::{Body, Cuboid, Frustum, Moment, Scenery, Shape, Slice, Sphere, Track};
 use camkit::api::angle;
-use glam::{DQuat, DVec3};
+use glam::{DQuat, DVec2, DVec3};
 
 const SNOW: [Colour; 2] = [[0.98, 0.99, 1.0], [0.84, 0.9, 0.97]];
 const BANK: [Colour; 2] = [[0.74, 0.8, 0.84], [0.7, 0.77, 0.82]];
 const FENCE: Colour = [0.82, 0.3, 0.22];
 const POST: Colour = [0.4, 0.3, 0.25];
 const STONE: [Colour; 3] = [[0.86, 0.78, 0.66], [0.72, 0.74, 0.8], [0.8, 0.66, 0.58]];
-const GOLD: Colour = [1.0, 0.8, 0.2];
+pub const GOLD: Colour = [1.0, 0.8, 0.2];
 const DARK: Colour = [0.14, 0.16, 0.2];
 const FRUSTUM: Colour = [1.0, 0.35, 0.85];
 const STANDBY_FRUSTUM: Colour = [0.5, 0.42, 0.55];
@@ -22,6 +23,8 @@ const PLAYERS: [Colour; 6] = [
     [0.2, 0.88, 0.85],
     [1.0, 0.55, 0.8],
 ];
+/// A walker's height in metres, unless its mover gives another.
+const HEIGHT: f64 = 1.7;
 
 pub fn scenery(scenery: &Scenery) -> Mesh {
     let slices = scenery.tracks.iter().flat_map(|track| &track.slices).map(|slice| slice.position);
@@ -36,8 +39,10 @@ pub fn scenery(scenery: &Scenery) -> Mesh {
     }
     for (collider, colour) in scenery.colliders.iter().zip(STONE.into_iter().cycle()) {
         match collider.shape {
-            Shape::Box { center, size } => mesh.cuboid(center, DQuat::IDENTITY, size, colour),
-            Shape::Sphere { center, radius } => mesh.capsule(center, DVec3::Y, radius, 0.0, 20, colour),
+            Shape::Box(Cuboid { center, size }) => mesh.cuboid(center, DQuat::IDENTITY, size, colour),
+            Shape::Sphere(Sphere { center, radius }) => {
+                mesh.capsule(center, DVec3::Y, radius, 0.0, 20, colour)
+            }
         }
     }
     for zone in &scenery.zones {
@@ -87,13 +92,13 @@ fn add_gate(mesh: &mut Mesh, slice: &Slice) {
 /// A zone's outline where it meets the ground, or else where it comes nearest.
 fn add_footprint(mesh: &mut Mesh, shape: Shape, ground: f64) {
     let corners: Vec<_> = match shape {
-        Shape::Box { center, size } => {
+        Shape::Box(Cuboid { center, size }) => {
             let floor = center.with_y(ground.max(center.y - size.y / 2.0));
             [(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)]
                 .map(|(x, z)| floor + size * DVec3::new(x, 0.0, z))
                 .into()
         }
-        Shape::Sphere { center, radius } => {
+        Shape::Sphere(Sphere { center, radius }) => {
             let drop = Some(center.y - ground).filter(|drop| drop.abs() < radius).unwrap_or(0.0);
             let reach = (radius * radius - drop * drop).sqrt();
             (0..36)
@@ -107,16 +112,18 @@ fn add_footprint(mesh: &mut Mesh, shape: Shape, ground: f64) {
 }
 
 /// The solid things that move, and their shadows.
-pub fn moment(moment: &Moment) -> [Mesh; 2] {
+pub fn moment(moment: &Moment, scenery: &Scenery) -> [Mesh; 2] {
     let origin = moment.eyes.first().map_or(DVec3::ZERO, |eye| eye.position);
     let [mut solids, mut shadows] = [Mesh::around(origin), Mesh::around(origin)];
     for (body, colour) in moment.bodies.iter().zip(PLAYERS.into_iter().cycle()) {
-        add_player(&mut solids, body, colour);
+        let height = scenery.walk_prop(body.name(), "height").and_then(|height| height.as_f64());
+        let scale = height.map_or(1.0, |height| height / HEIGHT).max(0.1);
+        add_player(&mut solids, body, scale, colour);
         let (floor, tilt) = match &body.track {
             Some(place) => (body.position - body.rotation * DVec3::Y * place.above, body.rotation),
-            None => (body.position.with_y(body.position.y.min(0.0)), DQuat::IDENTITY),
+            None => (scenery.floor_under(body.position), DQuat::IDENTITY),
         };
-        shadows.disc(floor + tilt * DVec3::Y * 0.06, tilt, 0.62, DARK);
+        shadows.disc(floor + tilt * DVec3::Y * 0.06, tilt, 0.62 * scale, DARK);
     }
     for frustum in &moment.frusta {
         add_frustum(&mut solids, frustum);
@@ -125,8 +132,8 @@ pub fn moment(moment: &Moment) -> [Mesh; 2] {
 }
 
 /// A walker stands on its position, and a rider sits at it. The visor shows which way it faces.
-fn add_player(mesh: &mut Mesh, body: &Body, colour: Colour) {
-    let at = |x: f64, y: f64, z: f64| body.position + body.rotation * DVec3::new(x, y, z);
+fn add_player(mesh: &mut Mesh, body: &Body, scale: f64, colour: Colour) {
+    let at = |x: f64, y: f64, z: f64| body.position + body.rotation * DVec3::new(x, y, z) * scale;
     let height = if body.track.is_some() {
         mesh.cuboid(at(0.0, -0.16, -0.1), body.rotation, DVec3::new(0.85, 0.1, 1.7), POST);
         for side in [-0.38, 0.38] {
@@ -134,24 +141,29 @@ fn add_player(mesh: &mut Mesh, body: &Body, colour: Colour) {
         }
         0.95
     } else {
-        1.7
+        HEIGHT
     };
-    mesh.capsule(at(0.0, height / 2.0, 0.0), body.rotation * DVec3::Y, 0.36, height - 0.72, 16, colour);
-    mesh.cuboid(at(0.0, height - 0.36, -0.24), body.rotation, DVec3::new(0.5, 0.17, 0.32), DARK);
+    mesh.capsule(
+        at(0.0, height / 2.0, 0.0),
+        body.rotation * DVec3::Y,
+        0.36 * scale,
+        (height - 0.72) * scale,
+        16,
+        colour,
+    );
+    mesh.cuboid(at(0.0, height - 0.36, -0.24), body.rotation, DVec3::new(0.5, 0.17, 0.32) * scale, DARK);
 }
 
 fn add_frustum(mesh: &mut Mesh, frustum: &Frustum) {
     const DEPTH: f64 = 2.0;
-    let half_height = (frustum.fov.to_radians() / 2.0).tan() * DEPTH;
-    let corner = |(x, y): (f64, f64)| {
-        frustum.position
-            + frustum.rotation * DVec3::new(x * half_height * frustum.aspect, y * half_height, -DEPTH)
-    };
-    let corners = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)].map(corner);
+    let [backs, corners] = [0.0, DEPTH].map(|depth| {
+        let half_size = DVec2::new(frustum.aspect, 1.0) * frustum.zoom.half_height(depth);
+        CORNERS.map(|corner| frustum.position + frustum.rotation * (corner * half_size).extend(-depth))
+    });
     mesh.cuboid(frustum.position, frustum.rotation, DVec3::new(0.3, 0.24, 0.4), DARK);
     let (width, colour) = if frustum.live { (0.04, FRUSTUM) } else { (0.025, STANDBY_FRUSTUM) };
     for side in 0..4 {
-        mesh.beam(frustum.position, corners[side], width, colour);
+        mesh.beam(backs[side], corners[side], width, colour);
         mesh.beam(corners[side], corners[(side + 1) % 4], width, colour);
     }
 }

@@ -5,11 +5,12 @@ use camkit::{CameraType, InputChange};
 use eframe::egui::{self, CursorGrab, Key, PointerButton, Vec2, ViewportCommand};
 
 /// What the help shows.
-pub const HELP: [(&str, &str); 13] = [
+pub const HELP: [(&str, &str); 15] = [
     ("W A S D", "Move; on a sled, push, steer and brake"),
     ("Drag, or arrow keys", "Look around"),
     ("Wheel", "Zoom"),
     ("Shift", "Sprint, or fly faster"),
+    ("Space", "Jump, if the walker has gravity"),
     ("Click, then right button", "With a shooter camera: capture the mouse, and aim. Esc lets go."),
     ("1 to 9", "Play as that player"),
     ("C", "Pick the next camera type"),
@@ -17,6 +18,7 @@ pub const HELP: [(&str, &str); 13] = [
     ("P, N", "Pause; take one step"),
     ("R", "Back to the start"),
     ("O", "Autopilot on or off, or take players back from a tool"),
+    ("G", "Guides: compose's zones, confiners, zones and tugs"),
     ("I", "The inspector"),
     ("H", "This help"),
 ];
@@ -101,6 +103,7 @@ impl Controls {
                 ("sprint", input.modifiers.shift),
                 ("boost", input.modifiers.shift),
                 ("aim", self.captured && input.pointer.button_down(PointerButton::Secondary)),
+                ("jump", down(Key::Space)),
                 ("up", down(Key::E)),
                 ("down", down(Key::Q)),
             ];
@@ -134,6 +137,7 @@ impl Controls {
             Key::H | Key::F1 => self.shows_help ^= true,
             Key::Escape => (self.shows_help, session.refusal) = (false, None),
             Key::I => self.shows_inspector ^= true,
+            Key::G => session.shows_guides ^= true,
             Key::C => session.cycle_pick(),
             Key::F => session.toggle_fly(),
             Key::P => session.paused ^= true,

@@ -110,7 +110,7 @@ impl eframe::App for App<'_> {
             self.renderer
                 .lock()
                 .unwrap_or_else(PoisonError::into_inner)
-                .set_scenery(gl, &Scenery::of(self.session.host));
+                .set_scenery(gl, Scenery::of(self.session.host));
         }
         if self.controls.shows_inspector {
             egui::Panel::right("inspector")

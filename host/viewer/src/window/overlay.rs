@@ -90,7 +90,7 @@ fn name_view(painter: &Painter, screen: Rect, view: &View, session: &Session, co
 
 fn name_frusta(painter: &Painter, screen: Rect, moment: &Moment) {
     let Some(eye) = moment.eyes.first() else { return };
-    let focal_length = f64::from(screen.height()) / 2.0 / (eye.fov.to_radians() / 2.0).tan();
+    let focal_length = f64::from(screen.height()) / 2.0 / eye.zoom.half_height(1.0);
     for frustum in &moment.frusta {
         let seen = eye.rotation.inverse() * (frustum.position - eye.position);
         if seen.z < -eye.near {

@@ -1,7 +1,7 @@
 //! The game as the window plays it: who has the keys, whether time passes, and what is on screen.
 
 use super::spectator::Spectator;
-use crate::world::{Body, Eye, Frustum, Moment};
+use crate::world::{Eye, Frustum, Guides, Moment};
 use crate::{Autopilot, Notices, autopilot};
 use camkit::{Host, InputChange, View};
 use eframe::egui;
@@ -15,6 +15,7 @@ pub struct Session<'a> {
     /// The channel that the keys and mouse drive.
     pub player: u32,
     pub paused: bool,
+    pub shows_guides: bool,
     /// Whether those whom nobody plays move by themselves.
     pub uses_autopilot: bool,
     /// The time that the last step passed.
@@ -35,6 +36,7 @@ impl<'a> Session<'a> {
             host,
             player: 0,
             paused: false,
+            shows_guides: true,
             uses_autopilot: true,
             dt: 0.0,
             refusal: None,
@@ -184,39 +186,35 @@ impl<'a> Session<'a> {
     }
 
     pub fn moment(&self) -> Moment {
-        let bodies = Body::all_in(&self.host.list_targets());
-        match &self.spectator {
-            Some(spectator) => Moment { eyes: spectator.eyes(), bodies, frusta: self.frusta() },
-            None => Moment {
-                eyes: self.host.frame().views.iter().map(Eye::from).collect(),
-                bodies,
-                frusta: Vec::new(),
-            },
-        }
+        let moment = Moment::of(&self.host.describe_scene(), self.shows_guides).unwrap_or_default();
+        let Some(spectator) = &self.spectator else { return moment };
+        let dump = self.host.dump();
+        let entities = dump["entities"].as_array().map_or(&[][..], Vec::as_slice);
+        let enabled = entities.iter().filter(|entity| entity["enabled"] == true);
+        let confiners = enabled.flat_map(|camera| Guides::of(camera).confiners).collect();
+        let guides = Guides { confiners, ..Guides::default() };
+        let eyes = spectator.eyes().into_iter().map(|eye| Eye { guides: guides.clone(), ..eye }).collect();
+        Moment { eyes, frusta: self.frusta(entities), ..moment }
     }
 
     /// Every enabled camera, and every view that is between two.
-    fn frusta(&self) -> Vec<Frustum> {
-        let dump = self.host.dump();
-        let cameras = dump["entities"]
-            .as_array()
-            .into_iter()
-            .flatten()
-            .filter(|entity| entity["live"] == true)
-            .chain(&self.standby)
-            .filter_map(|camera| {
-                Some(Frustum {
-                    name: camera["entity"].as_str()?.to_owned(),
-                    position: serde_json::from_value(camera["position"].clone()).ok()?,
-                    rotation: serde_json::from_value(camera["rotation"].clone()).ok()?,
-                    fov: camera["lens"]["fov"].as_f64()?,
-                    aspect: camera["aspect"].as_f64()?,
-                    live: camera["live"] == true,
-                })
-            });
+    fn frusta(&self, entities: &[Value]) -> Vec<Frustum> {
+        let cameras =
+            entities.iter().filter(|entity| entity["live"] == true).chain(&self.standby).filter_map(
+                |camera| {
+                    Some(Frustum {
+                        name: camera["entity"].as_str()?.to_owned(),
+                        position: serde_json::from_value(camera["position"].clone()).ok()?,
+                        rotation: serde_json::from_value(camera["rotation"].clone()).ok()?,
+                        zoom: serde_json::from_value(camera["lens"].clone()).ok()?,
+                        aspect: camera["aspect"].as_f64()?,
+                        live: camera["live"] == true,
+                    })
+                },
+            );
         let blends = self.host.frame().views.iter().filter(|view| view.blending).map(|view| {
-            let Eye { position, rotation, fov, .. } = view.into();
-            Frustum { name: view.core.to_string(), position, rotation, fov, aspect: view.aspect, live: true }
+            let Eye { position, rotation, zoom, .. } = view.into();
+            Frustum { name: view.core.to_string(), position, rotation, zoom, aspect: view.aspect, live: true }
         });
         cameras.chain(blends).collect()
     }

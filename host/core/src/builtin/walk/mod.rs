@@ -90,7 +90,9 @@ impl Mover for Walk {
         let most = props.turn_rate * step.dt();
         let yaw = match props.face {
             Facing::Forward => Some(forward),
-            Facing::Travel => angle::yaw_along(way).map(|way| yaw + angle::wrap(way - yaw).clamp(-most, most)),
+            Facing::Travel => {
+                angle::yaw_along(way).map(|way| yaw + angle::wrap(way - yaw).clamp(-most, most))
+            }
         };
         let rotation = yaw.map_or(target.rotation, |yaw| angle::rotation(yaw, 0.0));
         (yaw.is_some() || body.feet != target.position).then_some(Placement::World(body.feet, rotation))

@@ -1,0 +1,9 @@
+//! What there is to draw. It is read from the protocol's JSON, so a game in another process draws the same.
+
+mod guides;
+mod moment;
+mod scenery;
+
+pub use guides::{Composition, Guides};
+pub use moment::{Body, Eye, Frustum, Moment, Places};
+pub use scenery::{Cuboid, Scenery, Shape, Slice, Sphere, Track};

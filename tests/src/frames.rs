@@ -43,3 +43,10 @@ pub fn assert_near(found: DVec3, expected: impl Into<DVec3>, tolerance: f64) {
     let expected = expected.into();
     assert!(found.distance(expected) <= tolerance, "found {found}, expected {expected} within {tolerance}");
 }
+
+/// Asserts that a JSON number is within `tolerance` of another, give or take rounding.
+#[track_caller]
+pub fn assert_about(found: &Value, expected: f64, tolerance: f64) {
+    let is_near = found.as_f64().is_some_and(|found| (found - expected).abs() <= tolerance + 1e-9);
+    assert!(is_near, "found {found}, expected {expected} within {tolerance}");
+}

@@ -8,7 +8,7 @@ mod project;
 mod waiting;
 
 pub use artifacts::{camkit, compile_c, library, repository};
-pub use frames::{assert_near, events, forward, names, position, rotation, vector};
+pub use frames::{assert_about, assert_near, events, forward, names, position, rotation, vector};
 pub use game::Game;
 pub use playing::{Playing, complaint, printed};
 pub use project::Project;

@@ -71,6 +71,13 @@ impl Project {
         self.command(args).output().unwrap()
     }
 
+    /// Runs an audit that must pass, with arguments that are split at spaces, and returns its JSON.
+    #[track_caller]
+    pub fn audit(&self, args: &str) -> serde_json::Value {
+        let args: Vec<_> = ["audit", "--json"].into_iter().chain(args.split(' ')).collect();
+        serde_json::from_str(&crate::printed(self.run(&args))).unwrap()
+    }
+
     /// Serves `camkit.toml` with these flags.
     pub fn serve(self, flags: &[&str]) -> Game {
         Game::start(self, "camkit.toml", flags)

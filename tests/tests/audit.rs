@@ -92,12 +92,18 @@ fn every_member_of_a_group_must_be_in_view() {
     };
     assert_eq!([lost(""), lost(" --target faded")], [0.0; 2]);
     assert_about(&lost(" --target both"), 2.0, STEP);
-    assert!(complaint(project.run(&["audit", "camkit.toml", "--seconds=1", "--target=bth"])).contains("world/both"));
+    assert!(
+        complaint(project.run(&["audit", "camkit.toml", "--seconds=1", "--target=bth"]))
+            .contains("world/both")
+    );
 }
 
 #[test]
 fn a_first_person_view_never_loses_its_own_target() {
-    let project = walk_past("type = 'chase', props = { distance = 0, height = 1.6, aim_height = 9, half_life = 0 }", "");
+    let project = walk_past(
+        "type = 'chase', props = { distance = 0, height = 1.6, aim_height = 9, half_life = 0 }",
+        "",
+    );
     assert_eq!(project.audit("camkit.toml --seconds 1")["views"][0]["off_screen"]["value"], 0.0);
 }
 
@@ -130,13 +136,17 @@ fn shake_counts_unless_it_is_ignored() {
 }
 
 /// A second camera, which has the view from 2 s to 2.5 s.
-const ASIDE: &str = "rigs.r.cameras.far = { type = 'follow', priority = -1, props = { offset = [0, 9, 30], half_life = 0 } }
+const ASIDE: &str =
+    "rigs.r.cameras.far = { type = 'follow', priority = -1, props = { offset = [0, 9, 30], half_life = 0 } }
     world.zones.z = { box = { center = [9.01, 0, 0], size = [2, 9, 9] }, camera = 'far', amount = 5 }";
 
 #[test]
 fn a_cut_is_counted_and_is_no_acceleration() {
     let view = &walk_past(RIGID, ASIDE).audit("camkit.toml --seconds 4")["views"][0];
-    assert_eq!([&view["cuts"]["value"], &view["acceleration"]["value"], &view["turn_rate"]["value"]], [2.0, 0.0, 0.0]);
+    assert_eq!(
+        [&view["cuts"]["value"], &view["acceleration"]["value"], &view["turn_rate"]["value"]],
+        [2.0, 0.0, 0.0]
+    );
     assert_about(&view["cuts"]["worst"]["time"], 2.5, STEP);
     assert_about(&view["cuts"]["worst"]["value"], 0.5, 1e-9);
 }
@@ -170,21 +180,36 @@ fn the_autopilot_starts_an_open_route_again_and_goes_round_a_closed_one() {
 fn a_run_that_proves_little_says_so() {
     let warnings = |project: Project, flags| project.audit(flags)["warnings"].to_string();
     let wall = "world.colliders.wall.box = { center = [2.85, 0, 0], size = [1, 9, 9] }";
-    assert!(warnings(walk_past(RIGID, wall), "camkit.toml --seconds 7").contains("stuck on its route at 2.0, 0.0"));
-    assert!(warnings(walk_past(RIGID, ""), "camkit.toml --seconds 1 --max-hidden 0").contains("no colliders"));
-    let idle = warnings(Project::new("level.cores.main = {}\nlevel.cameras.c.type = 'fixed'"), "camkit.toml --seconds 1");
+    assert!(
+        warnings(walk_past(RIGID, wall), "camkit.toml --seconds 7")
+            .contains("stuck on its route at 2.0, 0.0")
+    );
+    assert!(
+        warnings(walk_past(RIGID, ""), "camkit.toml --seconds 1 --max-hidden 0").contains("no colliders")
+    );
+    let idle = warnings(
+        Project::new("level.cores.main = {}\nlevel.cameras.c.type = 'fixed'"),
+        "camkit.toml --seconds 1",
+    );
     assert!(idle.contains("no target moved") && idle.contains("never had a target"), "{idle}");
-    assert!(complaint(Project::new("").run(&["audit", "camkit.toml", "--seconds=1"])).contains("nothing to audit"));
+    assert!(
+        complaint(Project::new("").run(&["audit", "camkit.toml", "--seconds=1"]))
+            .contains("nothing to audit")
+    );
 }
 
 #[test]
 fn a_limit_that_is_passed_is_named_and_the_report_is_still_written() {
     let project = walk_past(RIGID, &format!("{SCREEN}\n{ASIDE}"));
     let run = |limits: &[&str]| project.run(&[&["audit", "camkit.toml", "--seconds=4"], limits].concat());
-    assert!(printed(run(&["--max-cuts=2", "--max-acceleration=0", "--max-inside=0"])).contains("target hidden"));
+    assert!(
+        printed(run(&["--max-cuts=2", "--max-acceleration=0", "--max-inside=0"])).contains("target hidden")
+    );
 
     let complaint = complaint(run(&["--max-cuts=1", "--max-hidden=0.1", "--max-inside=0"]));
-    assert!(complaint.contains("channel 0: cuts 2, over --max-cuts 1") && complaint.contains("--max-hidden 0.1"));
+    assert!(
+        complaint.contains("channel 0: cuts 2, over --max-cuts 1") && complaint.contains("--max-hidden 0.1")
+    );
     assert!(!complaint.contains("--max-inside"), "{complaint}");
     let report: Value = serde_json::from_slice(&fs::read(project.path("audit.json")).unwrap()).unwrap();
     let view = &report["views"][0];

@@ -83,7 +83,8 @@ fn a_walker_lands_on_a_collider_walks_along_it_and_falls_off_its_end() {
 
 #[test]
 fn a_ceiling_stops_a_jump() {
-    let mut game = walker("gravity = 10, jump_height = 3", "roof.box = { center = [0, 3, 0], size = [4, 1, 4] }");
+    let mut game =
+        walker("gravity = 10, jump_height = 3", "roof.box = { center = [0, 3, 0], size = [4, 1, 4] }");
     game.call("set_input", json!({ "buttons": ["jump"] }));
     let heights = (0..60).map(|_| {
         game.step(1.0 / 60.0);

@@ -1,6 +1,6 @@
 //! `camkit play`.
 
-use crate::build::{Purpose, build, rebuild_on_save};
+use crate::build::{build_for_play, rebuild_on_save};
 use crate::project::STARTER;
 use crate::remote::{Camera, SocketArgs};
 use crate::{RunArgs, headless};
@@ -32,6 +32,9 @@ pub struct Play {
     /// Build the kit in this folder and load it, now and at each save
     #[arg(long, value_name = "KIT_DIR")]
     build: Vec<PathBuf>,
+    /// Save the calls and config edits to this file, for `camkit replay`
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
     #[command(flatten)]
     socket: SocketArgs,
     #[command(flatten)]
@@ -56,8 +59,7 @@ impl Play {
         if let Some(Remote::Camera(camera)) = self.remote {
             return camera.run(&self.socket);
         }
-        let libraries =
-            self.build.iter().map(|folder| build(folder, Purpose::Play)).collect::<Result<Vec<_>>>()?;
+        let libraries = build_for_play(&self.build)?;
         let mut host = self.run.host(&libraries);
         match &self.config {
             Some(config) => host.load(config),
@@ -68,7 +70,9 @@ impl Play {
         for folder in self.build.iter().filter(|_| !self.run.no_watch) {
             rebuild_on_save(folder, notices.clone())?;
         }
-        let socket = host.listen(self.socket.path.as_deref())?;
+        let socket = host.listen(self.socket.path.as_deref())?.to_owned();
+        // This comes last, so that a game which cannot start leaves an earlier recording alone.
+        self.record.iter().try_for_each(|file| host.record(file))?;
         tracing::info!("Listening on {}", socket.display());
         if self.headless {
             return headless::play(&mut host, self.seconds, self.autopilot.then(Autopilot::default));

@@ -13,10 +13,11 @@ mod tally;
 mod watch;
 
 use crate::KitArgs;
+use crate::build::build_for_play;
 use crate::play::parse_amount;
 use crate::shot::warning_in;
 use anyhow::{Result, ensure};
-use camkit::Host;
+use camkit::{Host, Options};
 use clap::Args;
 use files::Files;
 use measure::Limits;
@@ -37,6 +38,9 @@ pub struct Audit {
     source: SourceArgs,
     #[command(flatten)]
     kits: KitArgs,
+    /// Build the kit in this folder, and load it
+    #[arg(long, value_name = "KIT_DIR")]
+    build: Vec<PathBuf>,
     /// Look for this target or group in every view [default: each camera's own]
     #[arg(long, value_name = "NAME")]
     target: Option<String>,
@@ -72,7 +76,8 @@ impl Audit {
     }
 
     fn play(&self) -> Result<Report> {
-        let mut host = Host::new(self.kits.options().watch(false));
+        let libraries = build_for_play(&self.build)?;
+        let mut host = Host::new(libraries.iter().fold(self.kits.options(), Options::kits).watch(false));
         let mut source = self.source.open(&mut host)?;
         let framing = Framing { target: self.target.clone(), height: self.target_height };
         let mut watches = Watches::new(framing, self.ignore_shake);

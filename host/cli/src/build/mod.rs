@@ -42,3 +42,8 @@ fn compile(command: &mut Command, folder: &Path, purpose: Purpose) -> Result<Vec
     }
     Ok(output.stdout)
 }
+
+/// Builds the kit in each folder that `--build` names, and returns their libraries.
+pub fn build_for_play(folders: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    folders.iter().map(|folder| build(folder, Purpose::Play)).collect()
+}

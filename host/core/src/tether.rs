@@ -9,6 +9,9 @@ use serde::{Deserialize, Serialize};
 /// A sweep that starts where the last one stopped uses this much of its radius, so as not to start in contact.
 pub const SKIN: f64 = 0.99;
 
+/// Seconds. A patience this long runs out only for an [impatient](Tether::impatient) tether.
+pub const FOREVER: f64 = f64::MAX;
+
 /// Sweeps a sphere between two points.
 pub trait Cast: Fn(DVec3, DVec3, f64) -> Option<Hit> {}
 
@@ -41,12 +44,15 @@ pub struct Tether {
 impl Tether {
     /// One that heeds whatever hides the pivot now, however patient it will be afterward.
     pub fn impatient() -> Self {
-        Self { hidden_for: f64::MAX, ..Self::default() }
+        Self { hidden_for: FOREVER, ..Self::default() }
     }
 
-    /// Forgets where the eye was, which a teleport has made meaningless.
+    /// Forgets where the eye was, which a teleport has made meaningless. Whatever it newly finds in the way is heeded.
     pub fn warp(&mut self) {
         self.eye = None;
+        if self.hidden_for == 0.0 {
+            self.hidden_for = FOREVER;
+        }
     }
 
     /// Where a pose's eye may be.
@@ -73,8 +79,7 @@ impl Tether {
         let is_between = obstacle.is_some_and(|distance| distance < undisturbed - rules.radius);
         if is_between && rules.patience > 0.0 {
             let eye = pivot + way * undisturbed;
-            let is_hidden = rules.patience.is_finite() && cast(pivot, eye, 0.0).is_some();
-            let hidden_for = if is_hidden { hidden_for + dt } else { 0.0 };
+            let hidden_for = if cast(pivot, eye, 0.0).is_some() { hidden_for + dt } else { 0.0 };
             if hidden_for < rules.patience
                 && cast(self.eye.unwrap_or(eye), eye, rules.radius * SKIN).is_none()
             {

@@ -9,7 +9,11 @@ const WAYS: [&str; 2] = ["turning", "moving"];
 /// A camera whose own aim does not steer the subject about: a tripod for turning, and a rigid follower for moving.
 fn composed(by: &str, props: &str) -> Game {
     let tripod = "type = 'fixed'\nprops = { position = [0, 0, 10] }";
-    film(if by == "turning" { tripod } else { BEHIND }, &stage("compose", &format!("by = '{by}', {props}")), "")
+    film(
+        if by == "turning" { tripod } else { BEHIND },
+        &stage("compose", &format!("by = '{by}', {props}")),
+        "",
+    )
 }
 
 #[test]
@@ -73,7 +77,13 @@ fn compose_by_moving_trails_by_the_dead_zone_and_the_lag_at_any_frame_rate() {
     for hertz in [30, 144] {
         let mut game = composed("moving", "half_life = 0.1");
         let frames: Vec<_> = (1..=hertz)
-            .map(|step| move_to(&mut game, DVec3::X * 10.0 * f64::from(step) / f64::from(hertz), 1.0 / f64::from(hertz)))
+            .map(|step| {
+                move_to(
+                    &mut game,
+                    DVec3::X * 10.0 * f64::from(step) / f64::from(hertz),
+                    1.0 / f64::from(hertz),
+                )
+            })
             .collect();
         let lag = 10.0 * 0.1 / LN_2 * (1.0 - 0.5f64.powf((1.0 - dead / 10.0) / 0.1));
         assert_close(10.0 - eye(frames.last().unwrap()).x, dead + lag, 1e-9);
@@ -98,14 +108,25 @@ fn cruise(game: &mut Game, velocity: DVec3) -> (Value, DVec3) {
 #[test]
 fn lookahead_centres_the_place_that_the_target_is_heading_for() {
     for by in WAYS {
-        let cases = [("", [4.0, 3.0, 0.0], [2.0, 0.0, 0.0]), (", vertical = true", [4.0, 3.0, 0.0], [2.0, 1.5, 0.0])];
-        for (props, velocity, lead) in cases.into_iter().chain([(", max_lead = 1", [-9.0, 0.0, 0.0], [-1.0, 0.0, 0.0])]) {
-            let mut game = film(BEHIND, &stage("lookahead", &format!("by = '{by}', seconds = 0.5{props}")), "");
+        let cases =
+            [("", [4.0, 3.0, 0.0], [2.0, 0.0, 0.0]), (", vertical = true", [4.0, 3.0, 0.0], [2.0, 1.5, 0.0])];
+        for (props, velocity, lead) in
+            cases.into_iter().chain([(", max_lead = 1", [-9.0, 0.0, 0.0], [-1.0, 0.0, 0.0])])
+        {
+            let mut game =
+                film(BEHIND, &stage("lookahead", &format!("by = '{by}', seconds = 0.5{props}")), "");
             let (frame, hero) = cruise(&mut game, velocity.into());
             assert!(on_screen(&frame, hero + DVec3::from(lead)).length() < 1e-9, "{by}{props}");
             assert_near(forward(&game.step(60.0), 0), DVec3::NEG_Z, 1e-9);
         }
     }
+}
+
+#[test]
+fn lookahead_does_not_turn_its_back_on_a_target_that_runs_at_the_camera() {
+    let mut game = film(BEHIND, &stage("lookahead", "seconds = 3, max_lead = 50"), "");
+    let (frame, hero) = cruise(&mut game, DVec3::new(1.0, 0.0, 9.0));
+    assert!(on_screen(&frame, hero + DVec3::new(3.0, 0.0, 5.0)).length() < 1e-9);
 }
 
 #[test]
@@ -119,7 +140,9 @@ fn compose_frames_the_point_that_lookahead_chose() {
 #[test]
 fn clamped_look_stops_at_its_limits_and_comes_straight_back_off_them() {
     let mut game = film(BEHIND, &stage("clamped_look", "max_yaw = 50, max_up = 20, max_down = 10"), "");
-    for (right, up, yaw, pitch) in [(500.0, 90.0, -50.0, 20.0), (-5.0, -5.0, -45.0, 15.0), (-200.0, -90.0, 50.0, -10.0)] {
+    for (right, up, yaw, pitch) in
+        [(500.0, 90.0, -50.0, 20.0), (-5.0, -5.0, -45.0, 15.0), (-200.0, -90.0, 50.0, -10.0)]
+    {
         assert!(turn_between(rotation(&look(&mut game, right, up), 0), angle::rotation(yaw, pitch)) < 1e-9);
     }
 }

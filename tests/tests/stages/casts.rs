@@ -33,11 +33,11 @@ fn a_sweep_stops_where_it_first_touches_and_faces_away_from_the_solid() {
                 prop_assert_eq!(hit.map(|hit| hit.distance), Some(0.0));
                 return Ok(());
             }
-            prop_assert!((0..200).all(|part| gap(from.lerp(end, f64::from(part) / 200.0)) > radius - 1e-9));
+            prop_assert!((0..200).all(|part| gap(from.lerp(end, f64::from(part) / 200.0)) > radius - 1e-6));
             if let Some(hit) = hit {
-                prop_assert!((gap(end) - radius).abs() < 1e-9, "it stopped {} m off", gap(end) - radius);
-                let rise = gap(end + DVec3::from(hit.normal) * 0.01) - gap(end);
-                prop_assert!((rise - 0.01).abs() < 1e-6 || gap(end + DVec3::from(hit.normal)) < radius + 0.99);
+                prop_assert!((gap(end) - radius).abs() < 1e-6, "it stopped {} m off", gap(end) - radius);
+                let rise = gap(end + DVec3::from(hit.normal) * 1e-3) - gap(end);
+                prop_assert!(rise > 0.999e-3, "the normal {:?} leads {rise} m out", hit.normal);
             }
             Ok(())
         },

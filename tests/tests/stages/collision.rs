@@ -116,10 +116,15 @@ fn prowl(label: &str, game: &mut Game, mut meanwhile: impl FnMut(&mut Game, u32)
 #[test]
 fn the_near_plane_stays_out_of_walls_with_a_shoulder_offset_a_wide_lens_and_shake() {
     let quake = stage("noise", "preset = 'quake', amplitude = 6");
-    let cameras = ["type = 'shooter'", "type = 'default'\nlens = { fov = 100, near = 0.25 }", "type = 'follow'"];
+    let cameras =
+        ["type = 'shooter'", "type = 'default'\nlens = { fov = 100, near = 0.25 }", "type = 'follow'"];
     for (camera, shake) in cameras.into_iter().flat_map(|camera| [(camera, ""), (camera, &quake)]) {
         for name in ["collide", "deocclude"] {
-            prowl(&format!("{camera} with {name} {shake}"), &mut film(camera, &(stage(name, "") + shake), &room()), |_, _| ());
+            prowl(
+                &format!("{camera} with {name} {shake}"),
+                &mut film(camera, &(stage(name, "") + shake), &room()),
+                |_, _| (),
+            );
         }
     }
 }
@@ -134,7 +139,10 @@ fn the_near_plane_stays_out_of_walls_in_blends_of_every_shape() {
         );
         let mut game = film("type = 'shooter'", &stage("collide", ""), &(room() + &other));
         prowl(shape, &mut game, |game, step| {
-            game.call("set_priority", json!({ "camera": "ch0/other", "priority": if step % 70 < 25 { 1 } else { -1 } }));
+            game.call(
+                "set_priority",
+                json!({ "camera": "ch0/other", "priority": if step % 70 < 25 { 1 } else { -1 } }),
+            );
         });
     }
 }
@@ -148,7 +156,8 @@ fn a_stage_that_comes_after_collide_cannot_push_the_eye_into_a_wall() {
 
 #[test]
 fn a_camera_with_no_subject_slides_along_walls() {
-    let mut game = film("type = 'fly'", &stage("collide", ""), &block("wall", [0.0, 0.0, -30.5], [900.0, 900.0, 1.0]));
+    let mut game =
+        film("type = 'fly'", &stage("collide", ""), &block("wall", [0.0, 0.0, -30.5], [900.0, 900.0, 1.0]));
     game.call("set_input", json!({ "move": [0.5, 1] }));
     let (before, after) = (eye(&game.steps(0.1, 200)), eye(&game.steps(0.1, 10)));
     assert_close(after.z, -29.8, 0.01);

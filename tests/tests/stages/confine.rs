@@ -32,14 +32,16 @@ fn a_perspective_view_stops_with_its_edges_on_the_regions() {
 
 #[test]
 fn a_floor_is_a_region_too() {
-    let camera = "type = 'follow'\nprops = { offset = [0, 30, 0], half_life = 0 }\nlens.ortho_half_height = 5";
+    let camera =
+        "type = 'follow'\nprops = { offset = [0, 30, 0], half_life = 0 }\nlens.ortho_half_height = 5";
     let mut game = film(camera, &stage("confine", "regions = [{ size = [40, 0, 20] }]"), "");
     assert_near(eye(&move_to(&mut game, [19.0, 0.0, -9.0], DT)), [20.0 - 80.0 / 9.0, 30.0, -5.0], 1e-9);
 }
 
 #[test]
 fn it_glides_into_the_next_region_and_cuts_there_after_a_warp() {
-    let rooms = "half_life = 0.5, regions = [{ size = [40, 20, 0] }, { center = [40, 0, 0], size = [40, 20, 0] }]";
+    let rooms =
+        "half_life = 0.5, regions = [{ size = [40, 20, 0] }, { center = [40, 0, 0], size = [40, 20, 0] }]";
     let (mut game, half_width) = (flat(5.0, rooms), 80.0 / 9.0);
     move_to(&mut game, [19.9, 0.0, 0.0], DT);
     assert_close(eye(&move_to(&mut game, [20.1, 0.0, 0.0], 0.5)).x, 20.0, 1e-9);

@@ -49,7 +49,10 @@ fn a_weight_that_fades_to_nothing_makes_no_jerk() {
     let mut last = eye(&game.step(DT));
     for percent in (0..100).rev() {
         let weight = f64::from(percent) / 100.0;
-        game.call("add_group_member", json!({ "group": "pair", "target": "right", "radius": 1, "weight": weight }));
+        game.call(
+            "add_group_member",
+            json!({ "group": "pair", "target": "right", "radius": 1, "weight": weight }),
+        );
         let now = eye(&game.step(DT));
         assert!(now.distance(last) < 0.2, "it leapt {} m at a weight of {weight}", now.distance(last));
         last = now;
@@ -59,11 +62,12 @@ fn a_weight_that_fades_to_nothing_makes_no_jerk() {
 
 #[test]
 fn a_member_that_leaves_at_once_is_glided_away_from() {
-    let camera = "type = 'follow'\nprops = { offset = [0, 0, 10] }\ntarget = 'pair'";
+    let camera = "type = 'default'\nprops = { height = 0, elevation = 0 }\ntarget = 'pair'";
     let mut game = film(camera, &stage("frame_group", ""), PAIR);
     let before = eye(&game.step(DT));
     game.call("remove_target", json!({ "name": "right" }));
     assert_near(eye(&game.step(0.0)), before, 1e-9);
+    game.step(60.0);
     assert_near(eye(&game.step(60.0)), [-5.0, 0.0, 3.0], 1e-9);
 }
 

@@ -46,7 +46,8 @@ fn a_roll_tilts_the_view_to_the_right_about_its_line_of_sight() {
 /// Starts a linear blend of one second between two lenses.
 fn blending(from: &str, to: &str) -> Game {
     let next = format!("[rigs.rig.cameras.next]\n{BEHIND}\nlens = {{ {to} }}\npriority = -1\n");
-    let mut game = film(&format!("{BEHIND}\nlens = {{ {from} }}"), "", &(next + "[[blends]]\ncurve = 'linear'"));
+    let mut game =
+        film(&format!("{BEHIND}\nlens = {{ {from} }}"), "", &(next + "[[blends]]\ncurve = 'linear'"));
     game.call("set_priority", json!({ "camera": "ch0/next", "priority": 1 }));
     game
 }
@@ -54,11 +55,15 @@ fn blending(from: &str, to: &str) -> Game {
 #[test]
 fn the_height_framed_at_the_target_changes_evenly_between_any_two_lenses() {
     let (flat, deep) = ("ortho_half_height = 2", "fov = 90");
-    for (from, to, heights) in
-        [(flat, "ortho_half_height = 10", [4.0, 6.0, 8.0, 10.0]), (flat, deep, [4.0, 6.0, 8.0, 10.0]), (deep, flat, [8.0, 6.0, 4.0, 2.0])]
-    {
+    for (from, to, heights) in [
+        (flat, "ortho_half_height = 10", [4.0, 6.0, 8.0, 10.0]),
+        (flat, deep, [4.0, 6.0, 8.0, 10.0]),
+        (deep, flat, [8.0, 6.0, 4.0, 2.0]),
+    ] {
         let mut game = blending(from, to);
-        heights.into_iter().for_each(|height| assert_close(half_size(&game.step(0.25), 10.0).y, height, 1e-9));
+        heights
+            .into_iter()
+            .for_each(|height| assert_close(half_size(&game.step(0.25), 10.0).y, height, 1e-9));
         assert_eq!(game.step(DT)["views"][0]["ortho_half_height"].is_null(), to == deep);
     }
 }

@@ -63,7 +63,10 @@ fn an_edited_tug_is_glided_to() {
 
 #[test]
 fn a_bad_tug_is_refused_by_its_key() {
-    let edits = [("radius = 15", "radius = 1", "inner_radius"), ("radius = 15", "radius = 15\nstrength = 2", "strength")];
+    let edits = [
+        ("radius = 15", "radius = 1", "inner_radius"),
+        ("radius = 15", "radius = 15\nstrength = 2", "strength"),
+    ];
     for (from, to, key) in edits.into_iter().chain([("'1'", "1", "tags")]) {
         let frame = film(BEHIND, "", STATUE).edit(from, to);
         let message = events(&frame, "reload_failed")[0]["message"].as_str().unwrap();

@@ -82,6 +82,11 @@ pub fn all() -> Vec<Tool> {
             "Lists the camera types that the running game can use, with each one's description, kit and props.",
             [],
         ),
+        reads(
+            "list_types",
+            "Lists every camera, stage, mover and arbiter that the running game's config can name, with their props.",
+            [],
+        ),
         acts(
             "pick_camera",
             "Cuts a channel to a camera of any type, for a look. No file changes; to keep it, edit the camera's `type` in the config.",
@@ -140,7 +145,11 @@ pub fn all() -> Vec<Tool> {
             [
                 camera(),
                 optional("props", "object", "The props to change, as `list_cameras` declares them."),
-                optional("lens", "object", "Any of `fov` (vertical degrees), `near` and `far` (metres)."),
+                optional(
+                    "lens",
+                    "object",
+                    "Any of `fov` (vertical) and `roll` in degrees, `focal_length` and `sensor_height` in millimetres, and `ortho_half_height`, `near` and `far` in metres.",
+                ),
             ],
         ),
         acts(
@@ -193,6 +202,21 @@ pub fn all() -> Vec<Tool> {
                 ("buttons", buttons, false),
                 numbers("look", 2, "Degrees to turn once, right and up."),
                 optional("zoom", "number", "Notches to zoom once. Positive is closer."),
+            ],
+        ),
+        acts(
+            "set_state",
+            "Says what a channel's player is doing, for an arbiter that chooses cameras by the game's state.",
+            [channel(), required("state", "string", "A word such as `swimming`.")],
+        ),
+        acts(
+            "add_impulse",
+            "Reports a blow, which shakes the cameras that have an `impulse` stage.",
+            [
+                numbers("position", 3, "Where it spreads from. Without this it is felt everywhere at once."),
+                numbers("direction", 3, "The way that it first pushes. The default is down."),
+                optional("strength", "number", "Multiplies the shake. The default is 1."),
+                optional("tag", "string", "Its kind, for stages that answer to some kinds alone."),
             ],
         ),
         acts(

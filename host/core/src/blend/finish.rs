@@ -1,53 +1,66 @@
 //! A core's last touches to its mix: the player's reduced motion, and staying out of walls.
 
+use super::Mix;
 use crate::camera::Shot;
-use crate::tether::{self, Rules, SKIN, Tether};
+use crate::tether::{self, FOREVER, Rules, SKIN, Tether};
 use camkit_api::driver::Services;
 use glam::{DVec3, FloatExt};
 
 /// The seconds in which a view that a wall has held in goes halfway back out.
 const HALF_LIFE: f64 = 0.15;
 
-/// It is kept for just those cores whose shots need it.
-#[derive(Clone, Copy)]
-pub struct Finish {
-    pub shot: Shot,
+/// It holds something for just those cores whose shots need it.
+#[derive(Default)]
+pub struct Finish(Option<Box<Finished>>);
+
+struct Finished {
+    shot: Shot,
     tether: Tether,
 }
 
 impl Finish {
-    /// Whether a shot may be changed by it.
-    #[inline]
-    pub fn is_needed(shot: &Shot) -> bool {
-        shot.stable.clearance().is_some() || shot.stable.lens.roll != 0.0 || shot.drawn != shot.stable
+    /// The mix's shot as it was finished, unless that needed nothing.
+    pub fn shot(&self) -> Option<&Shot> {
+        self.0.as_ref().map(|finished| &finished.shot)
     }
 
-    pub fn of(
-        mut shot: Shot,
-        last: Option<&Self>,
-        reduced: f64,
-        aspect: f64,
-        dt: f64,
-        host: &dyn Services,
-    ) -> Self {
+    #[inline]
+    pub fn update(&mut self, mix: &Mix, reduced: f64, aspect: f64, dt: f64, host: &dyn Services) {
+        let is_plain = |Shot { stable, drawn }: &Shot| {
+            stable.clearance().is_none() && stable.lens.roll == 0.0 && drawn == stable
+        };
+        let Some(&shot) = mix.shot().filter(|shot| !is_plain(shot)) else {
+            self.0 = None;
+            return;
+        };
+        // A view that blends in from beyond a wall is left there until it reaches the wall. One that cuts in is not.
+        let fresh = || if mix.is_blending() { Tether::default() } else { Tether::impatient() };
+        let finished = self.0.get_or_insert_with(|| Box::new(Finished { shot, tether: fresh() }));
+        finished.shot = shot;
         if reduced > 0.0 {
-            calm(&mut shot, reduced);
+            calm(&mut finished.shot, reduced);
         }
-        let Shot { stable, drawn } = &mut shot;
-        let Some(clearance) = stable.clearance() else { return Self { shot, tether: Tether::default() } };
+        finished.keep_clear(aspect, dt, host);
+    }
+}
 
-        // Each camera has seen to its own pose. What is left is the way between two, a later stage, and shake.
+impl Finished {
+    /// Each camera has seen to its own pose. What is left is the way between two, a later stage, and shake.
+    fn keep_clear(&mut self, aspect: f64, dt: f64, host: &dyn Services) {
+        let Shot { stable, drawn } = &mut self.shot;
+        let Some(clearance) = stable.clearance() else {
+            self.tether = Tether::default();
+            return;
+        };
         let cast = |from: DVec3, to: DVec3, radius| host.cast(from.into(), to.into(), radius);
         let radius = (clearance * SKIN).max(tether::near_reach(&drawn.lens, aspect) / (SKIN * SKIN));
-        let mut tether = last.map(|last| last.tether).unwrap_or_default();
+        let rules = Rules { radius, patience: FOREVER, half_life: HALF_LIFE };
         let shake = drawn.position - stable.position;
-        stable.position =
-            tether.place(stable, Rules { radius, patience: f64::INFINITY, half_life: HALF_LIFE }, dt, &cast);
+        stable.position = self.tether.place(stable, rules, dt, &cast);
         drawn.position = stable.position + shake;
         if shake != DVec3::ZERO {
             drawn.position = tether::slide(stable.position, drawn.position, radius * SKIN, &cast);
         }
-        Self { shot, tether }
     }
 }
 

@@ -52,7 +52,7 @@ pub struct Core {
     pub dispatch: Option<EntityId>,
     pub drawn: Option<EntityId>,
     pub mix: Mix,
-    pub finish: Option<Box<Finish>>,
+    pub finish: Finish,
     /// The last camera that it drew, which may be gone by now.
     last: Option<Drawn>,
     /// The cameras that the running blend was announced with.
@@ -68,12 +68,12 @@ struct Drawn {
 impl Core {
     /// What it shows.
     pub fn shot(&self) -> Option<&Shot> {
-        self.finish.as_ref().map(|finish| &finish.shot).or(self.mix.shot())
+        self.finish.shot().or(self.mix.shot())
     }
 
     fn cut_to(&mut self, camera: EntityId) {
         self.mix.cut_to(Some(camera));
-        self.finish = None;
+        self.finish = Finish::default();
     }
 
     /// Forgets what it drew, so that its next camera is a cut.

@@ -2,7 +2,6 @@
 
 use super::spawning::Phase;
 use super::{Manager, Reload};
-use crate::blend::Finish;
 use crate::config::Config;
 use crate::error::{At, ensure};
 use crate::physics::StepServices;
@@ -138,14 +137,8 @@ impl Manager {
     fn catch_up(&mut self, services: &StepServices) {
         self.world.update_groups();
         loop {
-            let scene = self.world.scene(0.0, services);
-            self.pipeline.catch_up(
-                &mut self.cameras,
-                &self.channels,
-                &self.world.targets,
-                &mut self.registry,
-                &scene,
-            );
+            let Self { pipeline, cameras, channels, world, registry, .. } = self;
+            pipeline.catch_up(cameras, channels, &world.targets, registry, &world.scene(0.0, services));
             self.pose_new_candidates(services);
             self.pipeline.report_missing(&mut self.world, &self.tree, &mut self.events);
             self.world.targets.forget_jumps();
@@ -163,29 +156,19 @@ impl Manager {
             self.route(pane.core, pane.channel, dt);
         }
         self.lay_out();
-        self.list_live_cameras();
-
-        let scene = self.world.scene(dt, services);
-        self.pipeline.update(
-            &mut self.cameras,
-            &self.channels,
-            &self.world.targets,
-            &mut self.registry,
-            &scene,
-        );
+        self.update_live_cameras(dt, services);
         self.pipeline.report_missing(&mut self.world, &self.tree, &mut self.events);
         for pane in &self.screen.panes {
-            self.cores[pane.core].mix.update(|id| self.cameras.get(id)?.shot());
-            let shot = self.cores[pane.core].mix.shot().filter(|shot| Finish::is_needed(shot));
-            let last = self.cores[pane.core].finish.as_deref();
-            let finish = shot.map(|shot| {
-                Finish::of(*shot, last, self.reduced_motion_of(pane.channel), pane.aspect, dt, services)
-            });
-            match (&mut self.cores[pane.core].finish, finish) {
-                (Some(held), Some(finish)) => **held = finish,
-                (held, finish) => *held = finish.map(Box::new),
-            }
+            let (reduced, core) = (self.reduced_motion_of(pane.channel), &mut self.cores[pane.core]);
+            core.mix.update(|id| self.cameras.get(id)?.shot());
+            core.finish.update(&core.mix, reduced, pane.aspect, dt, services);
         }
+    }
+
+    fn update_live_cameras(&mut self, dt: f64, services: &StepServices) {
+        self.list_live_cameras();
+        let Self { pipeline, cameras, channels, world, registry, .. } = self;
+        pipeline.update(cameras, channels, &world.targets, registry, &world.scene(dt, services));
     }
 
     fn needs_poses(&self, channel: u32) -> bool {
@@ -203,15 +186,7 @@ impl Manager {
         if self.channels.ids().any(lacks_poses) {
             self.list_panes();
             self.lay_out();
-            self.list_live_cameras();
-            let scene = self.world.scene(0.0, services);
-            self.pipeline.update(
-                &mut self.cameras,
-                &self.channels,
-                &self.world.targets,
-                &mut self.registry,
-                &scene,
-            );
+            self.update_live_cameras(0.0, services);
         }
     }
 

@@ -2,6 +2,9 @@
 
 use camkit_api::prelude::*;
 
+/// A view that takes in a region's horizon counts as reaching this many times the eye's distance from the plane.
+const HORIZON: f64 = 8.0;
+
 #[derive(Props)]
 pub struct ConfineProps {
     /// A box for the eye to stay in.
@@ -101,15 +104,14 @@ impl Cuboid {
     /// The least move that brings what a pose sees of its plane inside it. A view that is too big is centred.
     fn shift_to_hold(&self, pose: &Pose, aspect: f64) -> DVec3 {
         let (normal, eye) = (self.normal(), pose.position - self.center);
+        let reach = if pose.lens.is_orthographic() { pose.lens.far } else { HORIZON * eye.dot(normal).abs() };
         let (mut low, mut high) = (DVec3::INFINITY, DVec3::NEG_INFINITY);
         for corner in [[-1.0, -1.0], [-1.0, 1.0], [1.0, -1.0], [1.0, 1.0]].map(DVec2::from) {
             let [start, next] = [0.0, 1.0].map(|depth| {
                 eye + pose.rolled() * (corner * pose.lens.half_size(aspect, depth)).extend(-depth)
             });
-            // A corner that looks past the plane sees as far as the lens does.
             let depth = start.dot(normal) / (start - next).dot(normal);
-            let seen =
-                start + (next - start) * if depth >= 0.0 { depth.min(pose.lens.far) } else { pose.lens.far };
+            let seen = start + (next - start) * if depth >= 0.0 { depth.min(reach) } else { reach };
             (low, high) = (low.min(seen), high.max(seen));
         }
         let (middle, room) = ((low + high) / 2.0, ((self.size - (high - low)) / 2.0).max(DVec3::ZERO));

@@ -73,9 +73,11 @@ impl Stage for FrameGroup {
         }
         let group = props.group.map_or(step.target(), |group| step.find(group));
         if let Some(group) = group.filter(|group| group.members.count > 0) {
-            let size = self.size.follow(props.fit(measure, &pose, group, step), props.half_life, step);
-            let depth = (group.position - pose.position).dot(pose.forward());
-            self.held = Some((measure, if measure == Measure::Distance { size - depth } else { size }));
+            let mut size = props.fit(measure, &pose, group, step);
+            if measure == Measure::Distance {
+                size -= (group.position - pose.position).dot(pose.forward());
+            }
+            self.held = Some((measure, self.size.follow(size, props.half_life, step)));
         }
         match self.held {
             Some((Measure::Distance, back)) => pose.position -= pose.forward() * back,

@@ -1,5 +1,6 @@
 //! What the stages that draw a camera's attention elsewhere share.
 
+use crate::blend::swing;
 use camkit_api::prelude::*;
 
 /// How a camera brings a point to a place on the screen.
@@ -10,14 +11,16 @@ pub enum By {
 }
 
 /// Gives the point `offset` from a pose's focus the place on the screen that the focus had.
-pub fn lean(mut pose: Pose, focus: DVec3, offset: DVec3, by: By) -> Pose {
-    let sight = focus - pose.position;
-    match (by, sight.try_normalize(), (sight + offset).try_normalize()) {
-        (By::Moving, ..) => pose.position += offset,
-        (By::Turning, Some(from), Some(to)) => {
-            pose.rotation = crate::blend::swing(from, to, 1.0) * pose.rotation
+pub fn lean(mut pose: Pose, focus: DVec3, mut offset: DVec3, by: By) -> Pose {
+    match by {
+        By::Moving => pose.position += offset,
+        By::Turning => {
+            let sight = focus - pose.position;
+            let (way, distance) = (sight.normalize_or(pose.forward()), sight.length().max(1.0));
+            // A point that came past the eye would spin the camera round, so it comes only halfway.
+            offset -= way * (offset.dot(way) + distance / 2.0).min(0.0);
+            pose.rotation = swing(way, (way * distance + offset).normalize(), 1.0) * pose.rotation;
         }
-        (By::Turning, ..) => {}
     }
     pose.with_focus(focus + offset)
 }

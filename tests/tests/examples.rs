@@ -1,0 +1,45 @@
+//! The examples in `configs/` pass their audits, and fail them without the stages that they show off.
+
+use camkit_tests::*;
+use std::fs;
+
+/// At 60 Hz, this acceleration lets no view pop by 14 cm.
+const SOUND: &str = "--max-hidden 0 --max-off-screen 0 --max-inside 0 --max-acceleration 500 --ignore-shake";
+
+/// Returns the example's view. Each fault is an edit, and the limit that the example is then past.
+fn audited(example: &str, flags: &str, faults: &[[&str; 3]]) -> Value {
+    let config = fs::read_to_string(repository().join("configs").join(example)).unwrap();
+    let args = format!("camkit.toml {SOUND} {flags}");
+    for [from, to, limit] in faults {
+        let project = Project::new(&config);
+        project.edit(from, to);
+        let complaint =
+            complaint(project.run(&["audit"].into_iter().chain(args.split(' ')).collect::<Vec<_>>()));
+        assert!(complaint.contains(&format!("over {limit}")), "without {from}: {complaint}");
+    }
+    let mut report = Project::new(&config).audit(&args);
+    assert_eq!(report["warnings"], json!([]));
+    report["views"][0].take()
+}
+
+#[test]
+fn the_camera_stays_out_of_the_walls_for_a_lap_of_the_rooms() {
+    let faults = [[r#"{ type = "collide""#, "#", "--max-inside"]];
+    audited("rooms.toml", "--seconds 22 --max-cuts 0 --max-turn-rate 120", &faults);
+}
+
+#[test]
+fn the_platformer_is_played_to_its_end_with_no_jolt() {
+    let faults = [["half_life = 0.1 ", "half_life = 0 ", "--max-acceleration"]];
+    let view = audited("platformer.toml", "--seconds 14 --max-cuts 0 --max-turn-rate 0", &faults);
+    assert_eq!(view["warps"], 1);
+}
+
+#[test]
+fn both_fighters_stay_in_view_through_the_boss_fight() {
+    let faults = [
+        [r#"{ type = "frame_group""#, "#", "--max-off-screen"],
+        ["seconds = 2", "seconds = 0", "--max-cuts"],
+    ];
+    audited("boss.toml", "--seconds 25 --target fighters --max-cuts 0 --max-turn-rate 40", &faults);
+}

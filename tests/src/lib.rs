@@ -10,7 +10,7 @@ mod waiting;
 
 pub use artifacts::{camkit, compile_c, library, repository};
 pub use files::{assert_current, code_after};
-pub use frames::{assert_near, events, forward, names, position, rotation, vector};
+pub use frames::{assert_about, assert_near, events, forward, names, position, rotation, vector};
 pub use game::Game;
 pub use playing::{Playing, complaint, printed};
 pub use project::Project;

@@ -12,16 +12,15 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::process::Command;
 
-/// Stands in for `cargo`, and turns each release build into a dev one. A package has no profile, so the workspace's
-/// is given again.
+/// Stands in for `cargo`, and turns each release build into a dev one. A package has no profiles, so it gives the
+/// workspace's.
 const CARGO: &str = r#"#!/usr/bin/env bash
 arguments=()
 for argument; do
     [[ $argument == --release ]] || arguments+=("$argument")
 done
-if [[ $1 == install ]]; then
-    arguments+=(--debug --config 'profile.dev.debug="line-tables-only"' --config profile.dev.package.blake3.opt-level=3)
-fi
+[[ $1 != install ]] || arguments+=(--debug)
+arguments+=(--config ~/profiles.toml)
 HOME=$REAL_HOME CARGO_TARGET_DIR=$REAL_TARGET exec "$REAL_CARGO" "${arguments[@]}"
 "#;
 
@@ -31,6 +30,8 @@ struct User(Project);
 impl User {
     fn new() -> Self {
         let home = Project::new("");
+        let manifest = fs::read_to_string(repository().join("Cargo.toml")).unwrap();
+        home.write("profiles.toml", &manifest[manifest.find("[profile.").unwrap()..]);
         home.write("bin/cargo", CARGO);
         fs::set_permissions(home.path("bin/cargo"), PermissionsExt::from_mode(0o755)).unwrap();
         Self(home)

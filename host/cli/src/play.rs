@@ -1,6 +1,6 @@
 //! `camkit play`.
 
-use crate::build::{Purpose, build, rebuild_on_save};
+use crate::build::{build_for_play, rebuild_on_save};
 use crate::project::STARTER;
 use crate::remote::{Camera, SocketArgs};
 use crate::{RunArgs, headless};
@@ -27,7 +27,7 @@ pub struct Play {
     #[arg(long)]
     autopilot: bool,
     /// Stop after this much play
-    #[arg(long, value_name = "N", value_parser = parse_seconds)]
+    #[arg(long, value_name = "N", value_parser = parse_amount)]
     seconds: Option<f64>,
     /// Build the kit in this folder and load it, now and at each save
     #[arg(long, value_name = "KIT_DIR")]
@@ -47,7 +47,7 @@ enum Remote {
     Camera(Camera),
 }
 
-pub fn parse_seconds(text: &str) -> Result<f64, String> {
+pub fn parse_amount(text: &str) -> Result<f64, String> {
     text.parse()
         .ok()
         .filter(|seconds: &f64| seconds.is_finite() && *seconds >= 0.0)
@@ -59,8 +59,7 @@ impl Play {
         if let Some(Remote::Camera(camera)) = self.remote {
             return camera.run(&self.socket);
         }
-        let libraries =
-            self.build.iter().map(|folder| build(folder, Purpose::Play)).collect::<Result<Vec<_>>>()?;
+        let libraries = build_for_play(&self.build)?;
         let mut host = self.run.host(&libraries);
         match &self.config {
             Some(config) => host.load(config),

@@ -1,7 +1,7 @@
 //! `camkit replay`.
 
 use crate::KitArgs;
-use crate::build::{Purpose, build};
+use crate::build::build_for_play;
 use crate::serve::take_stdout;
 use anyhow::{Result, bail};
 use camkit::{Event, Host, Options};
@@ -39,8 +39,7 @@ impl Replay {
         if let Some(config) = &self.config {
             replay = replay.with_config(config);
         }
-        let libraries =
-            self.build.iter().map(|folder| build(folder, Purpose::Play)).collect::<Result<Vec<_>>>()?;
+        let libraries = build_for_play(&self.build)?;
         let mut host = Host::new(libraries.iter().fold(self.kits.options(), Options::kits));
 
         let bar = self.progress_bar()?;

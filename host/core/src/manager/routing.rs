@@ -52,11 +52,14 @@ pub struct Core {
     pub dispatch: Option<EntityId>,
     pub drawn: Option<EntityId>,
     pub mix: Mix,
-    pub finish: Option<Box<Finish>>,
+    pub finish: Finish,
     /// The last camera that it drew, which may be gone by now.
     last: Option<Drawn>,
     /// The cameras that the running blend was announced with.
     pub announced: Option<[Mention; 2]>,
+    /// How often its view has cut to another camera, and how often it has gone along with a warp.
+    pub cuts: u64,
+    pub warps: u64,
 }
 
 struct Drawn {
@@ -68,12 +71,13 @@ struct Drawn {
 impl Core {
     /// What it shows.
     pub fn shot(&self) -> Option<&Shot> {
-        self.finish.as_ref().map(|finish| &finish.shot).or(self.mix.shot())
+        self.finish.shot().or(self.mix.shot())
     }
 
     fn cut_to(&mut self, camera: EntityId) {
+        self.cuts += u64::from(self.mix.shot().is_some());
         self.mix.cut_to(Some(camera));
-        self.finish = None;
+        self.finish = Finish::default();
     }
 
     /// Forgets what it drew, so that its next camera is a cut.

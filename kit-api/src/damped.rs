@@ -83,7 +83,7 @@ impl Damped<DVec3> {
 }
 
 /// The exact solution of `lag' = velocity − k·lag` over one step, where `k = ln 2 / half-life`.
-struct Decay {
+pub(crate) struct Decay {
     /// The share of the old lag that is left.
     kept: f64,
     /// The share of the goal's movement that becomes lag.
@@ -92,7 +92,7 @@ struct Decay {
 
 impl Decay {
     #[inline]
-    fn over(dt: f64, half_life: f64) -> Self {
+    pub(crate) fn over(dt: f64, half_life: f64) -> Self {
         if half_life <= 0.0 {
             return Self { kept: 0.0, trailed: 0.0 };
         }
@@ -102,7 +102,7 @@ impl Decay {
     }
 
     #[inline]
-    fn trail<T: Dampable>(&self, lag: T, moved: T) -> T {
+    pub(crate) fn trail<T: Dampable>(&self, lag: T, moved: T) -> T {
         lag * self.kept + moved * self.trailed
     }
 }

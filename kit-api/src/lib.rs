@@ -64,7 +64,7 @@ pub use damped::{Dampable, Damped};
 pub use glam;
 pub use kit::{Kit, Manifest, Registration};
 pub use lens::Lens;
-pub use orbit::{Boom, Orbit};
+pub use orbit::{Boom, Orbit, Rings, Steering};
 pub use pose::Pose;
 pub use props::{CameraRef, Props, TargetRef, TrackRef};
 pub use roles::{Arbiter, Camera, Mover, Phase, Placement, Stage, State};
@@ -75,7 +75,8 @@ pub use track::{Track, TrackPoint};
 pub mod prelude {
     pub use crate::{
         Arbiter, Ballot, Boom, Camera, CameraRef, Damped, Kit, Lens, Mover, Orbit, Phase, Placement, Pose,
-        Props, Stage, Step, Target, TargetRef, Track, TrackPosition, TrackRef, angle, export_kit,
+        Props, Rings, Stage, Steering, Step, Target, TargetRef, Track, TrackPosition, TrackRef, angle,
+        export_kit,
     };
     // The derive names this crate, which a game may know only as `camkit::api`.
     #[doc(hidden)]

@@ -1,10 +1,12 @@
 //! A scratch folder with a config and a kit folder in it.
 
 use crate::{Game, compile_c, library, repository};
+use std::collections::BTreeMap;
 use std::env::consts::DLL_EXTENSION;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Output;
+use std::sync::Mutex;
 use tempfile::TempDir;
 
 /// A game's files. Its path has a space in it.
@@ -25,15 +27,19 @@ impl Project {
     }
 
     /// The same, with every kit in the repository's `kits`.
-    pub fn with_every_kit(mut self) -> Self {
-        for kit in fs::read_dir(repository().join("kits")).unwrap().map(Result::unwrap) {
-            let name = kit.file_name().into_string().unwrap();
-            if kit.path().join("Cargo.toml").exists() {
-                self = self.with_kit(&format!("camkit_{name}"));
-            } else {
-                self.write(self.kit_path(&name), compile_c(&format!("kits/{name}/{name}.c"), &[]));
-            }
+    pub fn with_every_kit(self) -> Self {
+        let kits = fs::read_dir(repository().join("kits")).unwrap().map(Result::unwrap);
+        kits.fold(self, |project, kit| project.with_shipped_kit(kit.file_name().to_str().unwrap()))
+    }
+
+    /// The same, with the kit in that folder of the repository's `kits`, in whichever language.
+    pub fn with_shipped_kit(self, name: &str) -> Self {
+        static COMPILED: Mutex<BTreeMap<String, Vec<u8>>> = Mutex::new(BTreeMap::new());
+        if repository().join("kits").join(name).join("Cargo.toml").exists() {
+            return self.with_kit(&format!("camkit_{name}"));
         }
+        let compile = || compile_c(&format!("kits/{name}/{name}.c"), &[]);
+        self.write(self.kit_path(name), COMPILED.lock().unwrap().entry(name.into()).or_insert_with(compile));
         self
     }
 

@@ -1,5 +1,14 @@
 //! The built-in cameras and the `walk` mover, and the calls that list, pick and tune cameras.
 
+#[path = "cameras/dolly.rs"]
+mod dolly;
+#[path = "cameras/orbits.rs"]
+mod orbits;
+#[path = "cameras/pivots.rs"]
+mod pivots;
+#[path = "cameras/side.rs"]
+mod side;
+
 use camkit::CameraType;
 use camkit_api::angle;
 use camkit_tests::*;
@@ -40,6 +49,11 @@ fn after(game: &mut Game, input: Value, seconds: f64) -> Value {
 
 fn set_props(game: &mut Game, props: Value) {
     game.call("set_props", json!({ "camera": "ch0/main", "props": props }));
+}
+
+fn move_to(game: &mut Game, position: DVec3, dt: f64) -> Value {
+    game.call("set_target", json!({ "name": "hero", "position": position }));
+    game.step(dt)
 }
 
 fn fov(frame: &Value) -> f64 {
@@ -203,7 +217,10 @@ fn the_list_has_every_camera_with_its_kit_and_props() {
     let listed = game.call("list_cameras", json!({}));
     let listed = listed.as_array().unwrap();
     let names: Vec<_> = listed.iter().map(|camera| camera["name"].as_str().unwrap()).collect();
-    assert_eq!(names, ["default", "shooter", "classic", "side", "chase", "fly", "fixed", "follow", "ride"]);
+    assert_eq!(
+        names,
+        ["default", "shooter", "classic", "side", "chase", "fly", "fixed", "follow", "dolly", "ride"]
+    );
     for camera in listed {
         assert_eq!(camera["kit"], if camera["name"] == "ride" { json!("ride") } else { Value::Null });
         assert_ne!(camera["description"], "");

@@ -20,6 +20,10 @@ red = { position = [0, 0, 0], mover = { type = "walk" } }
 blue = { position = [30, 0, 0], mover = { type = "walk" } }
 "#;
 
+// These come before the rest of the inspector's props, so more props do not move them.
+const SAVE: &str = "mousemove 968 177 click 1";
+const FIRST_SLIDER: &str = "mousemove 1110 198";
+
 /// A display of the test's own, with the game's window on it.
 struct Desk {
     game: Playing,
@@ -203,7 +207,7 @@ fn a_restart_goes_to_the_start_that_the_config_has_now() {
 #[ignore = "needs a display"]
 fn a_slider_moves_a_damped_camera_during_a_pause() {
     let desk = Desk::new(&GAME.replace("half_life = 0", "half_life = 1"));
-    for script in ["key p", "key i", "mousemove 1110 177", "mousedown 1", "mouseup 1"] {
+    for script in ["key p", "key i", FIRST_SLIDER, "mousedown 1", "mouseup 1"] {
         desk.xdotool(script);
         desk.await_frames();
     }
@@ -253,12 +257,12 @@ fn a_slider_tunes_the_camera_and_save_writes_it_back() {
     let desk = Desk::new(GAME);
     let distance =
         || desk.game.call("describe_entity", json!({ "entity": "ch0/eye" }))["props"]["distance"].take();
-    for script in ["key i", "mousemove 1110 177", "mousedown 1", "mouseup 1"] {
+    for script in ["key i", FIRST_SLIDER, "mousedown 1", "mouseup 1"] {
         desk.xdotool(script);
         desk.await_frames();
     }
     wait_until("the slider has moved", || distance() != 4);
-    desk.xdotool("mousemove 968 345 click 1");
+    desk.xdotool(SAVE);
     let saved = GAME.replace("distance = 4", &format!("distance = {}", distance().as_f64().unwrap()));
     wait_until("the file has it", || fs::read_to_string(desk.project.path("camkit.toml")).unwrap() == saved);
 }

@@ -28,7 +28,7 @@ pub fn own_source(_: proc_macro::TokenStream) -> proc_macro::TokenStream {
 
 fn record(name: &Ident, fields: &Fields) -> syn::Result<TokenStream> {
     let declarations = fields.iter().map(declaration).collect::<syn::Result<Vec<_>>>()?;
-    let members = fields.members();
+    let (members, readings) = (fields.members(), fields.iter().map(reading));
     Ok(quote! {
         impl camkit_api::props::PropType for #name {
             type Literal = ::core::convert::Infallible;
@@ -44,22 +44,46 @@ fn record(name: &Ident, fields: &Fields) -> syn::Result<TokenStream> {
             fn read(value: &camkit_api::props::Value) -> ::core::option::Option<Self> {
                 let mut _fields = value.items()?.iter();
                 ::core::option::Option::Some(Self {
-                    #(#members: camkit_api::props::PropType::read(_fields.next()?)?,)*
+                    #(#members: #readings,)*
                 })
             }
         }
 
         impl camkit_api::props::Props for #name {
             fn declare() -> ::std::vec::Vec<camkit_api::props::Prop> {
-                ::std::vec![#(#declarations),*]
+                let mut _props = ::std::vec::Vec::new();
+                #(_props.extend(#declarations);)*
+                _props
             }
         }
     })
 }
 
+/// Whether a field is marked `#[prop(flatten)]`.
+fn is_flattened(field: &Field) -> bool {
+    let mut settings = field.attrs.iter().filter(|attribute| attribute.path().is_ident("prop"));
+    settings.any(|attribute| attribute.parse_args::<Ident>().is_ok_and(|word| word == "flatten"))
+}
+
+/// Takes a field's value from the iterator `_fields`.
+fn reading(field: &Field) -> TokenStream {
+    let ty = &field.ty;
+    let value = if is_flattened(field) {
+        let count = quote!(<#ty as camkit_api::props::Props>::declare().len());
+        quote!(&camkit_api::props::Value::List(_fields.by_ref().take(#count).cloned().collect()))
+    } else {
+        quote!(_fields.next()?)
+    };
+    quote!(camkit_api::props::PropType::read(#value)?)
+}
+
+/// The props that a field declares.
 fn declaration(field: &Field) -> syn::Result<TokenStream> {
     let ident = field.ident.as_ref().ok_or_else(|| Error::new_spanned(field, "a prop needs a name"))?;
     let (name, help, ty) = (ident.unraw().to_string(), doc_text(&field.attrs), &field.ty);
+    if is_flattened(field) {
+        return Ok(quote!(<#ty as camkit_api::props::Props>::declare()));
+    }
     let mut settings = Vec::new();
     for attribute in field.attrs.iter().filter(|attribute| attribute.path().is_ident("prop")) {
         attribute.parse_nested_meta(|meta| {
@@ -69,7 +93,11 @@ fn declaration(field: &Field) -> syn::Result<TokenStream> {
                 "min" => quote!(prop.min = f64::from(#value);),
                 "max" => quote!(prop.max = f64::from(#value);),
                 "unit" => quote!(prop.unit = ::std::string::String::from(#value);),
-                _ => return Err(meta.error("a prop takes `default`, `min`, `max` and `unit`")),
+                _ => {
+                    return Err(
+                        meta.error("a prop takes `default`, `min`, `max` and `unit`, or `flatten` alone")
+                    );
+                }
             });
             Ok(())
         })?;
@@ -78,7 +106,7 @@ fn declaration(field: &Field) -> syn::Result<TokenStream> {
         #[allow(unused_mut)]
         let mut prop = camkit_api::props::Prop::new(#name, #help, <#ty as camkit_api::props::PropType>::kind());
         #(#settings)*
-        prop
+        [prop]
     }))
 }
 

@@ -15,7 +15,7 @@
 //! | a struct that derives `Props` | a table |
 //!
 //! A prop with no default is required, except that an option is `None`, a list is empty, and a table takes
-//! its own fields' defaults.
+//! its own fields' defaults. Under `#[prop(flatten)]`, a struct's props join those around it, and make no table.
 
 mod types;
 

@@ -2,12 +2,17 @@
 
 use super::Track;
 use glam::DVec3;
+use std::ops::Range;
+
+/// The most metres that a search from nearby passes over at once. No other stretch of a track is that close along it.
+const STRIDE: f64 = 0.5;
 
 impl Track<'_> {
     /// The metres `along`, `across` and `above` of a point.
     ///
     /// With `near`, it is the closest place that can be reached from there without moving away, so a rider
     /// stays on their own stretch where the track crosses itself. Without, the whole track is searched.
+    /// Either way, the cost hardly grows with the number of points.
     pub fn project(&self, point: DVec3, near: Option<f64>) -> [f64; 3] {
         let piece = near.map_or_else(|| self.nearest_piece(point), |along| self.piece_at(self.wrap(along)));
         let nearest = self.descend(point, piece);
@@ -17,36 +22,68 @@ impl Track<'_> {
         [along, offset.dot(place.right), offset.dot(place.up())]
     }
 
-    /// Measures to chords, since the nearest sample may lie on another stretch whose points are closer together.
     fn nearest_piece(&self, point: DVec3) -> usize {
-        let gaps = self.samples.windows(2).map(|ends| {
-            let (offset, chord) = (point - ends[0].position, ends[1].position - ends[0].position);
-            let share = offset.dot(chord) / chord.length_squared().max(f64::MIN_POSITIVE);
-            offset.distance_squared(chord * share.clamp(0.0, 1.0))
+        self.search(point, 0..self.samples.len() - 1, (f64::INFINITY, 0)).1
+    }
+
+    /// Betters a distance and its piece, if any of `pieces` can. It halves them, and passes over a half that is too
+    /// short to reach nearer from its middle.
+    fn search(&self, point: DVec3, pieces: Range<usize>, best: (f64, usize)) -> (f64, usize) {
+        if pieces.len() == 1 {
+            let found = (self.distance_to_chord(point, pieces.start), pieces.start);
+            return if found < best { found } else { best };
+        }
+        let middle = pieces.start.midpoint(pieces.end);
+        let mut halves = [pieces.start..middle, middle..pieces.end].map(|half| {
+            let [first, centre, last] =
+                [half.start, half.start.midpoint(half.end), half.end].map(|sample| &self.samples[sample]);
+            let reach = (centre.along - first.along).max(last.along - centre.along);
+            (centre.position.distance(point) - reach, half)
         });
-        gaps.enumerate().min_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(piece, _)| piece)
+        if halves[1].0 < halves[0].0 {
+            halves.reverse();
+        }
+        halves.into_iter().fold(
+            best,
+            |best, (nearest, half)| {
+                if nearest > best.0 { best } else { self.search(point, half, best) }
+            },
+        )
+    }
+
+    /// Chords are measured, since the nearest sample may lie on another stretch whose points are closer together.
+    fn distance_to_chord(&self, point: DVec3, piece: usize) -> f64 {
+        let start = self.samples[piece].position;
+        let (offset, chord) = (point - start, self.samples[piece + 1].position - start);
+        let share = offset.dot(chord) / chord.length_squared().max(f64::MIN_POSITIVE);
+        offset.distance(chord * share.clamp(0.0, 1.0))
     }
 
     fn gap(&self, point: DVec3, sample: usize) -> f64 {
         self.samples[sample].position.distance_squared(point)
     }
 
-    /// The samples before and after one. A closed track's last sample is its first.
-    fn neighbours(&self, sample: usize) -> [usize; 2] {
+    /// The samples that many before and after one. A closed track's last sample is its first.
+    fn neighbours(&self, sample: usize, stride: usize) -> [usize; 2] {
         let last = self.samples.len() - 1;
         if self.closed {
-            [(sample + last - 1) % last, (sample + 1) % last]
+            [(sample + last - stride % last) % last, (sample + stride) % last]
         } else {
-            [sample.max(1) - 1, last.min(sample + 1)]
+            [sample.saturating_sub(stride), last.min(sample + stride)]
         }
     }
 
+    /// Walks nearer for as long as it can. Its stride grows over samples that lie close together.
     fn descend(&self, point: DVec3, mut sample: usize) -> usize {
+        let mut stride = 1;
         loop {
-            let [before, after] = self.neighbours(sample);
+            let [before, after] = self.neighbours(sample, stride);
             let next = if self.gap(point, before) < self.gap(point, after) { before } else { after };
-            if self.gap(point, next) < self.gap(point, sample) {
-                sample = next;
+            let metres = (self.samples[next].along - self.samples[sample].along).abs();
+            if self.gap(point, next) < self.gap(point, sample) && (stride == 1 || metres <= STRIDE) {
+                (sample, stride) = (next, stride * 2);
+            } else if stride > 1 {
+                stride /= 2;
             } else {
                 return sample;
             }
@@ -61,7 +98,7 @@ impl Track<'_> {
         };
         let start = self.samples[sample].along;
         let ahead = ahead_of(start);
-        let neighbour = self.neighbours(sample)[usize::from(ahead > 0.0)];
+        let neighbour = self.neighbours(sample, 1)[usize::from(ahead > 0.0)];
         if neighbour == sample {
             return start + ahead;
         }

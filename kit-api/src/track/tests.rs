@@ -87,3 +87,20 @@ fn projection_stays_on_the_stretch_it_was_near() {
     assert!(track.project(nearer_the_way_back, Some(9.0))[0] < 11.0);
     assert!(track.project(nearer_the_way_back, None)[0] > 90.0);
 }
+
+#[test]
+fn projection_finds_the_nearest_turn_of_a_dense_coil_and_keeps_to_the_one_it_was_near() {
+    // Ten turns of radius 10, each a metre above the last.
+    let coil = |turns: f64| [10.0 * (turns * TAU).cos(), turns, -10.0 * (turns * TAU).sin()];
+    let samples = samples((0..=10_000).map(|index| coil(f64::from(index) / 1000.0)), 0.0, false);
+    let track = Track { samples: &samples, closed: false };
+    let turn = (10.0 * TAU).hypot(1.0);
+    for turns in (3..17).map(|index| f64::from(index) * 0.53) {
+        let point = DVec3::from(coil(turns)) * DVec3::new(1.2, 1.0, 1.2);
+        for near in [None, Some(turns * turn - 20.0), Some(turns * turn + 20.0)] {
+            assert!((track.project(point, near)[0] - turns * turn).abs() < 1e-4, "{turns} from {near:?}");
+        }
+        let from_above = track.project(point, Some((turns + 1.0) * turn))[0];
+        assert!((from_above - (turns + 1.0) * turn).abs() < 0.1, "{turns}");
+    }
+}

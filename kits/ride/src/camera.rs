@@ -88,6 +88,7 @@ impl Camera for Ride {
         self.goal = track.distance(&position) + self.extra_laps * track.length();
         let place =
             self.place.follow(DVec2::new(self.goal, position.across * props.sway), props.half_life, step);
-        Some(aim_along_track(&track, place.x, place.y, props))
+        let rider = track.at(position.along).offset(position.across, position.above);
+        Some(aim_along_track(&track, place.x, place.y, props).with_pivot(rider))
     }
 }

@@ -11,14 +11,24 @@ pub struct ClassicProps {
     #[prop(default = 1.0, unit = "m")]
     height: f64,
     /// How far above the pivot it rests.
-    #[prop(default = 35.0, min = 0.0, max = 85.0, unit = "°")]
+    #[prop(default = 35.0, min = -89.0, max = 89.0, unit = "°")]
     elevation: f64,
+    /// The lowest that the player can swing it.
+    #[prop(default = 0.0, min = -89.0, max = 89.0, unit = "°")]
+    min_elevation: f64,
+    /// The highest that the player can swing it.
+    #[prop(default = 85.0, min = -89.0, max = 89.0, unit = "°")]
+    max_elevation: f64,
     /// It swings as if towed on a rope this long, so shorter swings sooner. At 0 it never swings.
     #[prop(default = 8.0, min = 0.0, unit = "m")]
     leash: f64,
     /// The time to close half the gap to the target.
     #[prop(default = 0.12, min = 0.0, unit = "s")]
     half_life: f64,
+    /// Three rings to swing through, in place of `distance` and the elevations.
+    rings: Option<Rings>,
+    #[prop(flatten)]
+    steering: Steering,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -36,10 +46,12 @@ impl Camera for Classic {
         if props.leash > 0.0 && step.look() == DVec2::ZERO && !step.is_waking() {
             self.tow(target.velocity * step.dt(), props.leash);
         }
-        let pivot =
-            self.pivot.follow_turning(target.position + DVec3::Y * props.height, props.half_life, step);
-        let boom = Boom::new(props.distance, props.elevation).elevations(0.0, 85.0).zooms(0.2, 3.0);
-        Some(self.orbit.update(pivot, &boom.half_life(props.half_life), step))
+        let head = target.position + DVec3::Y * props.height;
+        let pivot = self.pivot.follow_turning(head, props.half_life, step);
+        let plain =
+            Boom::new(props.distance, props.elevation).elevations(props.min_elevation, props.max_elevation);
+        let boom = props.rings.map_or(plain, Boom::on_rings).zooms(0.2, 3.0).half_life(props.half_life);
+        Some(self.orbit.update(pivot, &boom.steering(props.steering), step).with_pivot(head))
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod chase;
 mod classic;
+mod dolly;
 mod fixed;
 mod fly;
 mod follow;
@@ -40,13 +41,14 @@ macro_rules! cameras {
 
 cameras! {
     Default = "default", orbit::FreeOrbit, "Orbits the target; the player looks around and zooms";
-    Shooter = "shooter", shooter::Shooter, "Aims over the target's shoulder; the `aim` button closes in";
+    Shooter = "shooter", shooter::Shooter, "Aims over the target's shoulder, or in first person; the `aim` button closes in";
     Classic = "classic", classic::Classic, "A high orbit that swings behind the target as it travels";
     Side = "side", side::Side, "Watches from one side, and leads the way the target runs";
     Chase = "chase", chase::Chase, "Stays behind the way the target faces; the player can glance around";
     Fly = "fly", fly::Fly, "Flies free of any target; the buttons are `up`, `down` and `boost`";
     Fixed = "fixed", fixed::Fixed, "Stands still, and looks at a point or at the target";
     Follow = "follow", follow::Follow, "Keeps an offset from the target in world axes, and looks at it";
+    Dolly = "dolly", dolly::Dolly, "Runs on a track: beside the target, to a set distance, or at a set speed";
 }
 
 impl AsRef<str> for CameraType {

@@ -22,6 +22,10 @@ pub struct OrbitProps {
     /// The time to close half the gap to the target. Looking around is never delayed.
     #[prop(default = 0.08, min = 0.0, unit = "s")]
     half_life: f64,
+    /// Three rings to swing through, in place of `distance` and the elevations.
+    rings: Option<Rings>,
+    #[prop(flatten)]
+    steering: Steering,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -34,15 +38,12 @@ impl Camera for FreeOrbit {
     type Props = OrbitProps;
 
     fn update(&mut self, props: &OrbitProps, step: &Step) -> Option<Pose> {
-        let pivot = self.pivot.follow_turning(
-            step.target()?.position + DVec3::Y * props.height,
-            props.half_life,
-            step,
-        );
-        let boom = Boom::new(props.distance, props.elevation)
-            .elevations(props.min_elevation, props.max_elevation)
-            .zooms(0.3, 4.0)
-            .half_life(props.half_life);
-        Some(self.orbit.update(pivot, &boom, step))
+        let head = step.target()?.position + DVec3::Y * props.height;
+        let pivot = self.pivot.follow_turning(head, props.half_life, step);
+        let plain =
+            Boom::new(props.distance, props.elevation).elevations(props.min_elevation, props.max_elevation);
+        let boom = props.rings.map_or(plain, Boom::on_rings).zooms(0.3, 4.0).half_life(props.half_life);
+        // The damped pivot cuts corners, so walls are measured from the target itself.
+        Some(self.orbit.update(pivot, &boom.steering(props.steering), step).with_pivot(head))
     }
 }

@@ -1,5 +1,6 @@
 //! The `side` camera.
 
+use super::stages::slack;
 use camkit_api::prelude::*;
 
 #[derive(Props)]
@@ -22,6 +23,21 @@ pub struct SideProps {
     /// The time to close half the gap to the target.
     #[prop(default = 0.15, min = 0.0, unit = "s")]
     half_life: f64,
+    /// The width of the zone in which the target moves without moving the camera.
+    #[prop(default = 0.0, min = 0.0, unit = "m")]
+    dead_width: f64,
+    /// The height of that zone. Make it twice a jump's, and jumps leave the view still.
+    #[prop(default = 0.0, min = 0.0, unit = "m")]
+    dead_height: f64,
+    /// Holds the point that it faces at this X in the world.
+    #[prop(unit = "m")]
+    lock_x: Option<f64>,
+    /// Holds it at this Y.
+    #[prop(unit = "m")]
+    lock_y: Option<f64>,
+    /// Holds it at this Z.
+    #[prop(unit = "m")]
+    lock_z: Option<f64>,
 }
 
 /// How much slower than the camera the lead eases, so that turning round does not whip the view.
@@ -31,7 +47,10 @@ const FULL_LOOK: f64 = 120.0;
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Side {
-    focus: Damped<DVec3>,
+    /// The point above the target, as of the last update.
+    head: DVec3,
+    /// How far the camera trails that, in world axes.
+    lag: DVec3,
     /// Metres right and up on the screen.
     wanted_lead: DVec2,
     lead: Damped<DVec2>,
@@ -46,11 +65,13 @@ impl Camera for Side {
     fn update(&mut self, props: &SideProps, step: &Step) -> Option<Pose> {
         let target = step.target()?;
         let rotation = angle::rotation(props.azimuth, 0.0);
-        let focus = self.focus.follow(target.position + DVec3::Y * props.height, props.half_life, step);
+        let head = target.position + DVec3::Y * props.height;
+        let lag = self.trail(head, rotation, props, step);
 
         // A warp can turn the target's velocity, and must not jerk the lead.
         if step.is_waking() || step.dt() > 0.0 {
-            let speed = if step.is_waking() { 0.0 } else { target.velocity.dot(rotation * DVec3::X) };
+            let is_pulled = !step.is_waking() && lag.x.abs() >= props.dead_width / 2.0;
+            let speed = if is_pulled { target.velocity.dot(rotation * DVec3::X) } else { 0.0 };
             let peeking = step.input().look_rate / FULL_LOOK * props.max_lead;
             self.wanted_lead = (DVec2::X * speed * props.lead + peeking).clamp_length_max(props.max_lead);
         }
@@ -58,6 +79,27 @@ impl Camera for Side {
 
         self.notches = (self.notches + step.input().zoom).clamp(-8.0, 8.0);
         let distance = self.distance.ease(props.distance * 0.9f64.powf(self.notches), props.half_life, step);
-        Some(Pose::new(focus + rotation * lead.extend(distance), rotation).about(focus))
+        let lock = |point: DVec3| {
+            let locks = [props.lock_x, props.lock_y, props.lock_z];
+            DVec3::from([0, 1, 2].map(|axis| locks[axis].unwrap_or(point[axis])))
+        };
+        let focus = head - self.lag;
+        let eye = lock(focus + rotation * lead.extend(0.0)) + rotation * DVec3::Z * distance;
+        Some(Pose::new(eye, rotation).about(lock(focus)).with_pivot(head))
+    }
+}
+
+impl Side {
+    /// Follows `head` as far as it leaves the dead zone. Returns the lag in the camera's own axes.
+    fn trail(&mut self, head: DVec3, rotation: DQuat, props: &SideProps, step: &Step) -> DVec3 {
+        let last = std::mem::replace(&mut self.head, head);
+        let lag = if step.is_waking() { DVec3::ZERO } else { rotation.inverse() * self.lag };
+        let moved =
+            if step.is_waking() || step.is_warp() { DVec3::ZERO } else { rotation.inverse() * (head - last) };
+        let dead = DVec3::new(props.dead_width, props.dead_height, 0.0) / 2.0;
+        let trail = |axis| slack::trail(lag[axis], moved[axis], dead[axis], props.half_life, step.dt());
+        let lag = DVec3::from([0, 1, 2].map(trail));
+        self.lag = rotation * lag;
+        lag
     }
 }

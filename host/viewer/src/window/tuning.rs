@@ -38,19 +38,7 @@ impl Tuning {
             .map(|listed| listed.props);
 
         CollapsingHeader::new(format!("Tune {entity} ({})", words(&camera["type"]))).id_salt("tuning").default_open(true).show(ui, |ui| {
-            let fov = json!({ "kind": "float", "min": 5.0, "max": 150.0, "unit": "°", "help": "The vertical field of view." });
-            egui::Grid::new("props").show(ui, |ui| {
-                for (name, declaration) in declared.iter().flatten() {
-                    if let Some(value) = row(ui, name, declaration, &camera["props"][name]) {
-                        session.tune(&entity, &json!({ name: value }), &Value::Null);
-                        self.saved = None;
-                    }
-                }
-                if let Some(value) = row(ui, "fov", &fov, &camera["lens"]["fov"]) {
-                    session.tune(&entity, &Value::Null, &json!({ "fov": value }));
-                    self.saved = None;
-                }
-            });
+            // Above the props, it is in view however many there are.
             ui.horizontal(|ui| {
                 if entity.ends_with("/pick") {
                     let help = "A pick is in no file. Paste this under a camera's header to keep it.";
@@ -63,6 +51,19 @@ impl Tuning {
                 }
                 if let Some((_, file)) = self.saved.as_ref().filter(|(saved, _)| *saved == entity) {
                     ui.weak(format!("Saved in {file}"));
+                }
+            });
+            let fov = json!({ "kind": "float", "min": 5.0, "max": 150.0, "unit": "°", "help": "The vertical field of view." });
+            egui::Grid::new("props").show(ui, |ui| {
+                for (name, declaration) in declared.iter().flatten() {
+                    if let Some(value) = row(ui, name, declaration, &camera["props"][name]) {
+                        session.tune(&entity, &json!({ name: value }), &Value::Null);
+                        self.saved = None;
+                    }
+                }
+                if let Some(value) = row(ui, "fov", &fov, &camera["lens"]["fov"]) {
+                    session.tune(&entity, &Value::Null, &json!({ "fov": value }));
+                    self.saved = None;
                 }
             });
         });

@@ -10,7 +10,7 @@ mod lean;
 mod limit_aim;
 mod lookahead;
 mod noise;
-mod slack;
+pub mod slack;
 mod tug;
 
 use camkit_api::Registration;

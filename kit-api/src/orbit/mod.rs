@@ -1,43 +1,20 @@
 //! The orbit that third-person cameras hang on.
 
+mod boom;
+mod rings;
+mod steering;
+
+pub use boom::Boom;
+pub use rings::Rings;
+pub use steering::Steering;
+
+use crate::damped::Decay;
 use crate::{Damped, Pose, Step, angle};
 use glam::{DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 
 /// What one notch of zoom multiplies the distance by.
 const ZOOM_NOTCH: f64 = 0.9;
-
-/// The arm of an [`Orbit`]: where it rests, and how far the player may move it.
-#[derive(Clone, Copy, Debug)]
-pub struct Boom {
-    distance: f64,
-    elevation: f64,
-    elevations: (f64, f64),
-    zooms: (f64, f64),
-    half_life: f64,
-}
-
-impl Boom {
-    /// A rigid boom of `distance` metres, raised by `elevation` degrees, that does not zoom.
-    pub fn new(distance: f64, elevation: f64) -> Self {
-        Self { distance, elevation, elevations: (-89.0, 89.0), zooms: (1.0, 1.0), half_life: 0.0 }
-    }
-
-    /// Limits how low and how high the player may swing it, in degrees.
-    pub fn elevations(self, lowest: f64, highest: f64) -> Self {
-        Self { elevations: (lowest, highest), ..self }
-    }
-
-    /// Lets the player zoom between these multiples of its length.
-    pub fn zooms(self, nearest: f64, farthest: f64) -> Self {
-        Self { zooms: (nearest, farthest), ..self }
-    }
-
-    /// Eases changes of its length.
-    pub fn half_life(self, half_life: f64) -> Self {
-        Self { half_life, ..self }
-    }
-}
 
 /// A player's angles and zoom about a pivot. Keep one in a camera's state.
 ///
@@ -66,25 +43,32 @@ pub struct Orbit {
     raised: f64,
     notches: f64,
     distance: Damped<f64>,
+    /// The yaw at rest, as of the last update.
+    rest: f64,
+    /// Seconds since the player last looked.
+    idle: f64,
 }
 
 impl Orbit {
     /// Applies the step's look and zoom, and returns the pose that faces `pivot`.
     pub fn update(&mut self, pivot: DVec3, boom: &Boom, step: &Step) -> Pose {
-        let mut yaw =
-            self.yaw.unwrap_or_else(|| step.target().map_or(0.0, |target| angle::yaw_of(target.rotation)));
+        let DVec2 { x: right, y: up } = boom.steering.look(step);
+        let rest = boom.steering.rest(step);
+        let mut yaw = self.yaw.map_or(rest, |yaw| yaw + step.warp_turn());
         if let Some(view) = step.inherited() {
             yaw = angle::yaw_of(view.rotation);
             self.raised = -angle::pitch_of(view.rotation) - boom.elevation;
         }
-        let DVec2 { x: right, y: up } = step.look();
-        yaw = angle::wrap(yaw - right + if self.yaw.is_some() { step.warp_turn() } else { 0.0 });
+
+        // The swing from rest is not wrapped within the step, so a flick of the mouse cannot pass a limit.
+        let last_rest = std::mem::replace(&mut self.rest, rest);
+        let rest_moved = if step.is_waking() || step.is_warp() { 0.0 } else { angle::wrap(rest - last_rest) };
+        let swing = angle::wrap(yaw - (rest - rest_moved)) - right;
+        let swing = self.recenter(swing, rest_moved, &boom.steering, step);
+        let yaw = angle::wrap(rest + boom.steering.max_yaw.map_or(swing, |most| swing.clamp(-most, most)));
         self.yaw = Some(yaw);
 
-        // Limits given the wrong way round must not panic, as `clamp` would.
-        let (lowest, highest) = boom.elevations;
-        let limited = |elevation: f64| elevation.max(lowest).min(highest);
-        let elevation = limited(limited(boom.elevation + self.raised) - up);
+        let elevation = boom.limited(boom.limited(boom.elevation + self.raised) - up);
         // Only the player's own swing is kept, so an edit that runs into a limit can be undone.
         if up != 0.0 {
             self.raised = elevation - boom.elevation;
@@ -96,7 +80,20 @@ impl Orbit {
         let distance =
             self.distance.ease(boom.distance * ZOOM_NOTCH.powf(self.notches), boom.half_life, step);
         let rotation = angle::rotation(yaw, -elevation);
-        Pose::new(pivot + rotation * DVec3::Z * distance, rotation).about(pivot)
+        Pose::new(pivot + rotation * DVec3::Z * distance * boom.stretch(elevation), rotation).about(pivot)
+    }
+
+    /// Drifts to rest for whatever part of the step comes after the wait. Returns the swing that is left, given
+    /// that at the start of the step and how far the rest itself has moved.
+    fn recenter(&mut self, swing: f64, rest_moved: f64, steering: &Steering, step: &Step) -> f64 {
+        self.idle = if step.look() == DVec2::ZERO { self.idle + step.dt() } else { 0.0 };
+        let drifting = steering.recenter_after.map_or(0.0, |wait| (self.idle - wait).min(step.dt()));
+        if drifting <= 0.0 {
+            return swing - rest_moved;
+        }
+        let (decay, share) = (Decay::over(drifting, steering.recenter_half_life), drifting / step.dt());
+        self.raised = decay.trail(self.raised, 0.0);
+        decay.trail(swing - rest_moved * (1.0 - share), -rest_moved * share)
     }
 
     /// The yaw that it faces, once it has been updated.

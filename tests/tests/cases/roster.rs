@@ -71,6 +71,11 @@ impl Setup {
         self.listing["props"][prop].is_object()
     }
 
+    /// Whether that prop is set.
+    pub fn is_given(&self, prop: &str) -> bool {
+        self.props.get(prop).is_some()
+    }
+
     /// Whether it has been given a speed of its own.
     pub fn keeps_moving(&self) -> bool {
         self.props.as_object().unwrap().keys().any(|name| self.listing["props"][name]["unit"] == "m/s")

@@ -67,6 +67,9 @@ impl Camera for Dolly {
 
     fn update(&mut self, props: &DollyProps, step: &Step) -> Option<Pose> {
         let seen = step.target().map(|target| target.position);
+        if seen.is_none() && self.nearest.is_some() {
+            return None;
+        }
         let given = match props.track {
             Some(track) => Some(step.track(track)?),
             None => None,

@@ -45,6 +45,7 @@ typedef uint32_t CamkitTargetRef, CamkitTrackRef, CamkitCameraRef;
 #define CAMKIT_CANDIDATE_POSED (1 << 1)
 
 // The instance is new or was on standby. It should settle at once, and keep the player's angles.
+// For an arbiter, the channel has had no winner.
 #define CAMKIT_JOB_WAKING 1
 
 // A target has teleported, and no time passes. The instance should go along, and keep its lag.

@@ -116,6 +116,7 @@ impl<'a> Step<'a> {
     }
 
     /// Whether the camera is new, was on standby or last returned no pose, so that it should settle at once.
+    /// For an arbiter, it is whether the channel has had no winner, as when a player joins or a stage loads.
     #[inline]
     pub fn is_waking(&self) -> bool {
         self.job.flags & abi::JOB_WAKING != 0

@@ -4,6 +4,7 @@ use super::{NONE, Pose, Span, TrackPosition};
 use abi_stable::StableAbi;
 
 /// The instance is new or was on standby. It should settle at once, and keep the player's angles.
+/// For an arbiter, the channel has had no winner.
 pub const JOB_WAKING: u32 = 1;
 /// A target has teleported, and no time passes. The instance should go along, and keep its lag.
 pub const JOB_WARP: u32 = 1 << 1;

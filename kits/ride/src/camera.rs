@@ -21,6 +21,9 @@ pub struct RideProps {
     /// The share of the rider's sideways movement that it follows. At 0 it keeps to the centreline.
     #[prop(default = 0.0, min = 0.0, max = 1.0)]
     pub sway: f64,
+    /// The least that it sees from left to right. On a screen too narrow for that, its lens widens.
+    #[prop(default = 0.0, min = 0.0, max = 170.0, unit = "°")]
+    pub min_horizontal_fov: f64,
 }
 
 /// A target that rides a track.
@@ -89,6 +92,10 @@ impl Camera for Ride {
         let place =
             self.place.follow(DVec2::new(self.goal, position.across * props.sway), props.half_life, step);
         let rider = track.at(position.along).offset(position.across, position.above);
-        Some(aim_along_track(&track, place.x, place.y, props).with_pivot(rider))
+        let pose = aim_along_track(&track, place.x, place.y, props).with_pivot(rider);
+
+        let (lens, half_width) = (step.lens(), (props.min_horizontal_fov.to_radians() / 2.0).tan());
+        let is_narrow = !lens.is_orthographic() && lens.half_size(step.aspect(), 1.0).x < half_width;
+        Some(if is_narrow { pose.with_lens(lens.framing(half_width / step.aspect(), 1.0)) } else { pose })
     }
 }

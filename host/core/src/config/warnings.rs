@@ -1,11 +1,14 @@
 //! What is legal in a config, but probably a slip.
 
 use super::{ANY, Config, Scope};
+use crate::registry::{Catalog, props};
 use crate::suggest;
+use camkit_api::driver::Role;
+use camkit_api::props::Kind;
 use indexmap::IndexSet;
 
 impl Config {
-    pub(crate) fn warnings(&self) -> IndexSet<String> {
+    pub(crate) fn warnings(&self, catalog: &Catalog) -> IndexSet<String> {
         let mut warnings = IndexSet::new();
         let configured = self.channels().len();
         match (self.tier(), self.manager.active_channel_count) {
@@ -40,7 +43,9 @@ impl Config {
         // A call can add a camera later, so an unknown one is no error.
         let cameras: IndexSet<_> = self.cameras().map(|(name, _)| name.as_str()).collect();
         let blended = self.blends.iter().flat_map(|blend| [("a blend", &blend.from), ("a blend", &blend.to)]);
-        for (user, name) in blended.chain(self.world.zones.values().map(|zone| ("a zone", &zone.camera))) {
+        let zoned = self.world.zones.values().map(|zone| ("a zone", &zone.camera));
+        let arbitrated = self.cameras_named_by_arbiters(catalog);
+        for (user, name) in blended.chain(zoned).chain(arbitrated.iter().map(|name| ("an arbiter", name))) {
             if name != ANY && !cameras.contains(name.as_str()) {
                 warnings.insert(format!(
                     "{user} names the camera `{name}`, which the config lacks.{}",
@@ -49,5 +54,20 @@ impl Config {
             }
         }
         warnings
+    }
+
+    fn cameras_named_by_arbiters(&self, catalog: &Catalog) -> Vec<String> {
+        let mut named = Vec::new();
+        let mut note = |kind: &Kind, name: &str| {
+            named.extend((*kind == Kind::Camera).then(|| name.to_owned()));
+            Ok(0)
+        };
+        let channels = self.manager.channels.iter().flat_map(|channel| &channel.arbiter);
+        for used in self.manager.arbiter.iter().chain(channels) {
+            if let Ok(kind) = catalog.find(Role::Arbiter, &used.type_name) {
+                props::check(&catalog.declaration(kind).props, &used.props, &mut note).ok();
+            }
+        }
+        named
     }
 }

@@ -232,6 +232,7 @@ impl Manager {
             let incumbent = ballot.iter().position(|(_, id)| Some(*id) == self.channels[channel].winner);
             (job.channel, job.candidates) = (channel, span);
             job.target = self.channels[channel].target.map_or(abi::NONE, |target| target.0);
+            job.flags = if self.channels[channel].winner.is_none() { abi::JOB_WAKING } else { 0 };
             job.incumbent = incumbent.map_or(abi::NONE, |index| index as u32);
             job.winner = if ballot.is_empty() { abi::NONE } else { 0 };
         }

@@ -64,7 +64,7 @@ impl Manager {
     /// Does all but spawn. Returns the channels whose rigs were edited in place.
     fn edit(&mut self, new: Arc<Config>) -> BTreeSet<u32> {
         let old = std::mem::replace(&mut self.config, new.clone());
-        let warnings = new.warnings();
+        let warnings = new.warnings(self.registry.catalog());
         self.events.extend(warnings.difference(&self.config_warnings).cloned().map(Event::warning));
         self.config_warnings = warnings;
 

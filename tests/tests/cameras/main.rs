@@ -1,12 +1,8 @@
 //! The built-in cameras and the `walk` mover, and the calls that list, pick and tune cameras.
 
-#[path = "cameras/dolly.rs"]
 mod dolly;
-#[path = "cameras/orbits.rs"]
 mod orbits;
-#[path = "cameras/pivots.rs"]
 mod pivots;
-#[path = "cameras/side.rs"]
 mod side;
 
 use camkit::CameraType;

@@ -1,6 +1,5 @@
 //! Faults that camera systems are known for, tried on every camera that they apply to.
 
-#[path = "cases/roster.rs"]
 mod roster;
 
 use camkit_api::angle;

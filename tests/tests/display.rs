@@ -100,10 +100,15 @@ impl Picture {
         Self { size: [info.width as usize, info.height as usize], rgb }
     }
 
-    /// Which of red, green and blue is strongest at a place, given as fractions from the top left.
-    fn hue(&self, x: f64, y: f64) -> &'static str {
+    /// The colour at a place, given as fractions from the top left.
+    fn pixel(&self, x: f64, y: f64) -> &[u8] {
         let index = (y * self.size[1] as f64) as usize * self.size[0] + (x * self.size[0] as f64) as usize;
-        let pixel = &self.rgb[3 * index..][..3];
+        &self.rgb[3 * index..][..3]
+    }
+
+    /// Which of red, green and blue is strongest there.
+    fn hue(&self, x: f64, y: f64) -> &'static str {
+        let pixel = self.pixel(x, y);
         ["red", "green", "blue"][(0..3).max_by_key(|channel| pixel[*channel]).unwrap()]
     }
 }
@@ -280,6 +285,69 @@ fn a_shot_draws_each_view_with_no_display_and_the_same_every_time() {
     assert_eq!(picture.size, [640, 360]);
     let hues = [(0.25, 0.5), (0.75, 0.5), (0.1, 0.02), (0.1, 0.95)].map(|(x, y)| picture.hue(x, y));
     assert_eq!(hues, ["red", "blue", "blue", "green"]);
+}
+
+/// A square picture of the red player, who stands on the ground, from a camera at (0, 1, 20) that faces −Z.
+fn side_shot(camera: &str, world: &str, flags: &[&str]) -> Picture {
+    let project = Project::new(&format!(
+        "manager = {{ primary_rig = 'r', target = 'red' }}
+        rigs.r.cameras.c = {{ type = 'side', props = {{ distance = 20, height = 1 }}, {camera} }}
+        world.targets.red = {{}}
+        {world}"
+    ));
+    printed(project.run(&[&["shot", "camkit.toml", "--out=a.png", "--size=960x960"], flags].concat()));
+    Picture::decode(&fs::read(project.path("a.png")).unwrap())
+}
+
+#[test]
+#[ignore = "needs Mesa"]
+fn an_orthographic_lens_keeps_sizes_at_any_depth_and_a_rolled_one_tilts_the_ground() {
+    // The view is 10 m wide, so a body of radius 0.36 that stands 3 m to the left spans 0.164 to 0.236 of it.
+    let far = "world.targets.far.position = [-3, 0, -30]";
+    let picture = side_shot("lens.ortho_half_height = 5", far, &[]);
+    assert_eq!([0.46, 0.47, 0.53, 0.54].map(|x| picture.hue(x, 0.52)), ["blue", "red", "red", "blue"]);
+    let is_sky = |x| picture.pixel(x, 0.52) == picture.pixel(0.9, 0.52);
+    assert_eq!([0.16, 0.17, 0.23, 0.24].map(is_sky), [true, false, false, true]);
+    assert_eq!([0.59, 0.61].map(|y| picture.hue(0.9, y)), ["blue", "green"]);
+
+    // With its top tilted to the right, the camera has the ground on its right.
+    for lens in ["lens = { roll = 90 }", "lens = { roll = 90, ortho_half_height = 5 }"] {
+        let picture = side_shot(lens, "", &[]);
+        assert_eq!([0.05, 0.95].map(|x| picture.hue(x, 0.5)), ["blue", "green"], "{lens}");
+    }
+}
+
+#[test]
+#[ignore = "needs Mesa"]
+fn guides_are_drawn_where_their_settings_put_them() {
+    let camera = "lens.ortho_half_height = 5, stages = [
+        { type = 'compose', props = { by = 'moving', screen_x = -0.2, dead_width = 0.3, soft_width = 2, soft_height = 2 } },
+        { type = 'confine', props = { box = { center = [1, 0, 0], size = [8, 99, 99] } } }]";
+    let world =
+        "world.zones.z = { box = { center = [54, 0, 0], size = [100, 99, 1] }, camera = 'c', amount = 1 }
+        world.tugs.t = { target = 'red', position = [2, 1.3, 0], radius = 1 }";
+    let [guided, plain] = [&[][..], &["--no-guides"]].map(|flags| side_shot(camera, world, flags));
+    let is_marked = |x| guided.pixel(x, 0.474) != plain.pixel(x, 0.474);
+    // The eye is at x = 1. Here are the confiner, the dead zone, the tug and the zone.
+    let edges = [0.1, 0.9, 0.25, 0.55, 0.5, 0.7, 0.8];
+    assert_eq!(edges.map(is_marked), [true; 7]);
+    assert_eq!(edges.map(|x| is_marked(x + 0.01)), [false; 7]);
+}
+
+#[test]
+#[ignore = "needs a display"]
+fn space_jumps_and_g_hides_the_guides() {
+    let game = GAME
+        .replace(r#"type = "walk""#, r#"type = "walk", props = { gravity = 1 }"#)
+        .replace("# keep this", "\nstages = [{ type = 'compose' }]");
+    let desk = Desk::new(&game);
+    // Beyond the hard limit the ground is shaded.
+    let green = || desk.grab().pixel(0.02, 0.85)[1];
+    let shaded = green();
+    desk.xdotool("key g");
+    wait_until("the shade has gone", || green() > shaded + 8);
+    desk.xdotool("keydown space");
+    wait_until("red is in the air", || desk.target("red").y > 0.2);
 }
 
 #[test]

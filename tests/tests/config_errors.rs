@@ -262,7 +262,7 @@ fn a_target_that_never_comes_is_warned_of_once() {
 
 #[test]
 fn every_example_checks_with_no_warning() {
-    let project = Project::new("").with_kit("camkit_ride");
+    let project = Project::new("").with_every_kit();
     let files = fs::read_dir(repository().join("configs")).unwrap().map(|file| file.unwrap().path());
     let examples: Vec<_> = files.filter(|path| path.extension().is_some_and(|end| end == "toml")).collect();
     assert!(examples.len() >= 4);

@@ -3,12 +3,12 @@
 // The `StableAbi` derive writes unsafe impls.
 #![allow(unsafe_code, non_local_definitions)]
 
-use abi_stable::StableAbi;
 use glam::DVec2;
 
 /// A perspective or orthographic projection.
 #[repr(C)]
-#[derive(StableAbi, Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "layout", derive(abi_stable::StableAbi))]
 pub struct Lens {
     /// The vertical field of view, in degrees.
     pub fov: f64,

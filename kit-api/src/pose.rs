@@ -4,24 +4,24 @@
 #![allow(unsafe_code, non_local_definitions)]
 
 use crate::{Lens, angle};
-use abi_stable::StableAbi;
 use glam::{DQuat, DVec2, DVec3};
 
 /// Where a camera is, where it faces, and what it is looking at.
 #[repr(C)]
-#[derive(StableAbi, Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "layout", derive(abi_stable::StableAbi))]
 pub struct Pose {
     /// The eye.
-    #[sabi(unsafe_opaque_field)]
+    #[cfg_attr(feature = "layout", sabi(unsafe_opaque_field))]
     pub position: DVec3,
     /// The camera faces its own −Z.
-    #[sabi(unsafe_opaque_field)]
+    #[cfg_attr(feature = "layout", sabi(unsafe_opaque_field))]
     pub rotation: DQuat,
     /// The point that the shot is about, given [`Pose::HAS_SUBJECT`].
-    #[sabi(unsafe_opaque_field)]
+    #[cfg_attr(feature = "layout", sabi(unsafe_opaque_field))]
     pub subject: DVec3,
     /// The point that the camera hangs from, given [`Pose::HAS_PIVOT`].
-    #[sabi(unsafe_opaque_field)]
+    #[cfg_attr(feature = "layout", sabi(unsafe_opaque_field))]
     pub pivot: DVec3,
     /// The metres to keep between the eye and any collider, given [`Pose::HAS_CLEARANCE`].
     pub clearance: f64,

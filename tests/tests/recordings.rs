@@ -155,7 +155,9 @@ fn every_method_that_changes_anything_replays_bit_for_bit() {
     // A new method fails here until it is among the calls above.
     let known = take.game.refused("?", json!({}));
     let only_reads = |method: &&str| {
-        ["step", "list_", "describe_", "explain", "dump"].iter().any(|start| method.starts_with(start))
+        ["step", "list_", "export_", "describe_", "explain", "dump"]
+            .iter()
+            .any(|start| method.starts_with(start))
     };
     let known = known.split_once("Known: ").unwrap().1.trim_end_matches('.').split(", ");
     let made: BTreeSet<_> = calls.iter().map(|(method, _)| method.as_str()).collect();

@@ -1,8 +1,8 @@
 //! `camkit check`.
 
-use crate::KitArgs;
+use crate::types::TypeArgs;
 use anyhow::Result;
-use camkit::{Event, Host};
+use camkit::Event;
 use clap::Args;
 use serde_json::{Value, json};
 use std::io::{self, Write};
@@ -16,13 +16,13 @@ pub struct Check {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    kits: KitArgs,
+    types: TypeArgs,
 }
 
 impl Check {
     pub fn run(self) -> Result<()> {
         // Starting the config for real finds just what play would.
-        let mut host = Host::new(self.kits.options().watch(false));
+        let mut host = self.types.host()?;
         host.load(&self.config)?;
         host.start()?;
         let warning = |event: &Event| match event {

@@ -12,6 +12,7 @@ mod remote;
 mod replay;
 mod serve;
 mod shot;
+mod types;
 
 use anyhow::Result;
 use camkit::{Host, Options};

@@ -1,6 +1,6 @@
 //! `camkit new` and `camkit schema`.
 
-use crate::KitArgs;
+use crate::types::TypeArgs;
 use anyhow::{Context, Result, ensure};
 use camkit::{Host, Options};
 use clap::Args;
@@ -58,12 +58,12 @@ pub struct Schema {
     /// Include the types of this config's kits [default: those in ./kits]
     config: Option<PathBuf>,
     #[command(flatten)]
-    kits: KitArgs,
+    types: TypeArgs,
 }
 
 impl Schema {
     pub fn run(self) -> Result<()> {
-        let mut host = Host::new(self.kits.options().watch(false));
+        let mut host = self.types.host()?;
         match &self.config {
             Some(config) => host.load(config),
             None => host.load_str("kits.folders = ['kits']"),

@@ -33,5 +33,5 @@ pub use frame::{Depth, Frame, View};
 pub use input::InputChange;
 pub use manager::{CameraInfo, Hosting, Manager, Reload, Tuning, Viewer};
 pub use physics::Physics;
-pub use registry::{Catalog, Disposer, check_kit};
+pub use registry::{Catalog, Disposer, check_kit, read_props};
 pub use world::{Impulse, OnTrack, Transform};

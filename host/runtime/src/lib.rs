@@ -20,8 +20,18 @@
 //! ```
 //!
 //! Units are metres, seconds and degrees. Space is right-handed, with Y up and forward along −Z.
+//!
+//! | Feature, on by default | Adds |
+//! |---|---|
+//! | `watch` | A thread that reloads files as they change |
+//! | `load-kits` | Kits from dynamic libraries. [`Host::link`] needs no feature. |
+//! | `control` | The control socket: `Host::listen` and `Client` |
+
+// Each feature has helpers in the shared modules. The full build is the one that shows what is really unused.
+#![cfg_attr(not(all(feature = "watch", feature = "load-kits", feature = "control")), allow(dead_code))]
 
 mod config;
+#[cfg(feature = "control")]
 mod control;
 mod host;
 mod kits;
@@ -30,6 +40,7 @@ mod platform;
 pub mod protocol;
 mod recording;
 mod reload;
+#[cfg(feature = "load-kits")]
 #[doc(hidden)]
 #[allow(missing_docs, reason = "it serves the camkit command alone")]
 pub mod validate;
@@ -40,8 +51,17 @@ pub use camkit_core::{
     CameraInfo, CameraType, Depth, Disposer, Error, Event, Frame, Impulse, InputChange, Manager, OnTrack,
     Physics, Result, Transform, View, Viewer,
 };
+#[cfg(feature = "control")]
 pub use control::{CallError, Client};
 pub use host::{Host, Options};
+#[cfg(feature = "load-kits")]
 #[doc(hidden)]
 pub use kits::{isolate::host_kit, libraries_in, probe::probe_here};
 pub use recording::Replay;
+/// The JSON in which props and descriptions are given.
+#[doc(no_inline)]
+pub use serde_json;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/rust.md")]
+struct Manual;

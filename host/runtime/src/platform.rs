@@ -1,17 +1,17 @@
 //! All that differs between operating systems.
 
-use object::BinaryFormat;
 use std::fs::Metadata;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 /// The format of this system's libraries.
-pub const LIBRARY_FORMAT: BinaryFormat = if cfg!(windows) {
-    BinaryFormat::Pe
+#[cfg(feature = "load-kits")]
+pub const LIBRARY_FORMAT: object::BinaryFormat = if cfg!(windows) {
+    object::BinaryFormat::Pe
 } else if cfg!(target_vendor = "apple") {
-    BinaryFormat::MachO
+    object::BinaryFormat::MachO
 } else {
-    BinaryFormat::Elf
+    object::BinaryFormat::Elf
 };
 
 /// Whether the watcher says when a writer closes a file, so that a half-written one can be waited for.
@@ -20,13 +20,17 @@ pub const REPORTS_CLOSE: bool = cfg!(target_os = "linux");
 /// Whether a file is a library by its name. Hidden files are what copying tools write before they rename.
 pub fn is_library_name(path: &Path) -> bool {
     let hidden = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-    !hidden && path.extension().is_some_and(|extension| extension == std::env::consts::DLL_EXTENSION)
+    !hidden
+        && path
+            .extension()
+            .is_some_and(|extension| extension.eq_ignore_ascii_case(std::env::consts::DLL_EXTENSION))
 }
 
 /// Opens a library and resolves all its symbols now, so that a missing one is an error and not a later crash.
 ///
 /// # Safety
 /// It runs the library's constructors.
+#[cfg(feature = "load-kits")]
 #[allow(unsafe_code)]
 pub unsafe fn open_library(path: &Path) -> Result<libloading::Library, libloading::Error> {
     // SAFETY: the caller's promise.
@@ -43,6 +47,9 @@ pub unsafe fn open_library(path: &Path) -> Result<libloading::Library, libloadin
 
 /// Whether a loaded library's file can be deleted, which leaves nothing behind if the host is killed.
 pub const DELETES_LOADED_FILES: bool = cfg!(unix);
+
+/// Whether a kit can run in a process of its own.
+pub const CAN_ISOLATE: bool = cfg!(unix);
 
 /// This program, even after a rebuild has replaced its file.
 pub fn own_program() -> std::io::Result<PathBuf> {
@@ -66,15 +73,18 @@ impl Fingerprint {
     }
 }
 
+#[cfg(feature = "control")]
 pub use sockets::*;
 
-#[cfg(unix)]
+#[cfg(all(feature = "control", unix))]
 mod sockets {
-    use interprocess::local_socket::ListenerOptions;
+    use interprocess::local_socket::{GenericFilePath, Listener, ListenerOptions, Stream, prelude::*};
     use interprocess::os::unix::local_socket::ListenerOptionsExt;
-    use std::os::unix::fs::{DirBuilderExt, FileTypeExt, MetadataExt};
+    use std::os::unix::fs::{DirBuilderExt, FileTypeExt, MetadataExt, PermissionsExt};
     use std::path::{Path, PathBuf};
     use std::{env, fs, io};
+
+    const EXTENSION: &str = "sock";
 
     fn user() -> u32 {
         rustix::process::geteuid().as_raw()
@@ -98,59 +108,124 @@ mod sockets {
             .is_ok_and(|folder| folder.is_dir() && folder.uid() == user() && folder.mode() & 0o077 == 0)
     }
 
-    /// Where a client looks for games.
-    pub fn socket_folders() -> Vec<PathBuf> {
-        candidates().into_iter().filter(|folder| is_private(folder)).collect()
+    fn sockets_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+        let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+        paths.filter(|path| path.extension().is_some_and(|extension| extension == EXTENSION))
     }
 
-    /// Where a game listens.
-    pub fn make_socket_folder() -> io::Result<PathBuf> {
+    /// Whether a socket is there with nobody behind it, as a game that crashed leaves one.
+    fn is_abandoned(path: &Path) -> bool {
+        is_socket(path) && connect(path).is_err_and(|error| error.kind() == io::ErrorKind::ConnectionRefused)
+    }
+
+    /// Where this user's games may be listening.
+    pub fn find_sockets() -> Vec<PathBuf> {
+        candidates()
+            .iter()
+            .filter(|folder| is_private(folder))
+            .flat_map(|folder| sockets_in(folder))
+            .collect()
+    }
+
+    /// A new name in the user's own folder, from which what crashed games left is first cleared.
+    pub fn default_socket() -> io::Result<PathBuf> {
         let folder = candidates().swap_remove(0);
         fs::DirBuilder::new().recursive(true).mode(0o700).create(&folder)?;
-        if is_private(&folder) {
-            Ok(folder)
-        } else {
-            Err(io::Error::other(format!("{} is open to other users", folder.display())))
+        if !is_private(&folder) {
+            return Err(io::Error::other(format!("{} is open to other users", folder.display())));
         }
+        sockets_in(&folder).filter(|path| is_abandoned(path)).for_each(|path| remove_socket(&path));
+        Ok(folder.join(std::process::id().to_string()).with_extension(EXTENSION))
     }
 
     pub fn is_socket(path: &Path) -> bool {
         fs::symlink_metadata(path).is_ok_and(|file| file.file_type().is_socket())
     }
 
-    /// Only Linux can give a socket its own permissions. Elsewhere, those of its folder have to do.
-    pub fn for_this_user_alone(options: ListenerOptions<'_>) -> ListenerOptions<'_> {
-        if cfg!(target_os = "linux") { options.mode(0o600) } else { options }
+    pub fn connect(path: &Path) -> io::Result<Stream> {
+        Stream::connect(path.to_fs_name::<GenericFilePath>()?)
+    }
+
+    /// Listens for this user alone.
+    pub fn listen(path: &Path) -> io::Result<Listener> {
+        if is_abandoned(path) {
+            fs::remove_file(path)?;
+        }
+        let options = ListenerOptions::new().name(path.to_fs_name::<GenericFilePath>()?).reclaim_name(false);
+        if cfg!(target_os = "linux") {
+            return options.mode(0o600).create_sync();
+        }
+        // Elsewhere a socket can be given its permissions only once it is a file.
+        let listener = options.create_sync()?;
+        fs::set_permissions(path, fs::Permissions::from_mode(0o600))?;
+        Ok(listener)
+    }
+
+    pub fn remove_socket(path: &Path) {
+        fs::remove_file(path).ok();
     }
 }
 
-/// A named pipe has no folder, so a game and its clients must be given one by name.
-#[cfg(not(unix))]
+/// Named pipes, which all lie in one folder of their own, and go with their process.
+#[cfg(all(feature = "control", windows))]
 mod sockets {
-    use interprocess::local_socket::ListenerOptions;
-    use std::io;
+    use interprocess::local_socket::{GenericFilePath, Listener, ListenerOptions, Name, Stream, prelude::*};
+    use interprocess::os::windows::local_socket::ListenerOptionsExt;
+    use interprocess::os::windows::security_descriptor::SecurityDescriptor;
     use std::path::{Path, PathBuf};
+    use std::{env, fs, io};
 
-    pub fn socket_folders() -> Vec<PathBuf> {
-        Vec::new()
+    const PIPES: &str = r"\\.\pipe\";
+
+    fn our_prefix() -> String {
+        format!("{PIPES}camkit-{}-", env::var("USERNAME").unwrap_or_default())
     }
 
-    pub fn make_socket_folder() -> io::Result<PathBuf> {
-        Err(io::Error::other(r"name a pipe, such as \\.\pipe\camkit"))
+    /// Any other path stands for a pipe that is named after it.
+    fn pipe(path: &Path) -> io::Result<Name<'static>> {
+        let path = std::path::absolute(path)?.to_string_lossy().into_owned();
+        let pipe = if path.starts_with(PIPES) { path } else { format!("{PIPES}{}", path.replace('\\', "-")) };
+        PathBuf::from(pipe).to_fs_name::<GenericFilePath>()
     }
 
-    pub fn is_socket(_: &Path) -> bool {
-        false
+    pub fn find_sockets() -> Vec<PathBuf> {
+        let pipes = fs::read_dir(PIPES).into_iter().flatten().flatten();
+        let paths = pipes.map(|pipe| format!("{PIPES}{}", pipe.file_name().display()));
+        let prefix = our_prefix();
+        paths.filter(|path| path.starts_with(&prefix)).map(PathBuf::from).collect()
     }
 
-    pub fn for_this_user_alone(options: ListenerOptions<'_>) -> ListenerOptions<'_> {
-        options
+    pub fn default_socket() -> io::Result<PathBuf> {
+        Ok(format!("{}{}", our_prefix(), std::process::id()).into())
     }
+
+    pub fn is_socket(path: &Path) -> bool {
+        connect(path).is_ok()
+    }
+
+    pub fn connect(path: &Path) -> io::Result<Stream> {
+        Stream::connect(pipe(path)?)
+    }
+
+    pub fn listen(path: &Path) -> io::Result<Listener> {
+        // All rights for its owner, and none for anyone else.
+        let owner_alone = SecurityDescriptor::deserialize(widestring::u16cstr!("D:P(A;;GA;;;OW)"))?;
+        let listener =
+            ListenerOptions::new().name(pipe(path)?).security_descriptor(owner_alone).create_sync();
+        // This is how the system says that the name is taken.
+        listener.map_err(|error| match error.kind() {
+            io::ErrorKind::PermissionDenied if is_socket(path) => io::ErrorKind::AddrInUse.into(),
+            _ => error,
+        })
+    }
+
+    pub fn remove_socket(_: &Path) {}
 }
 
+#[cfg(feature = "load-kits")]
 pub use processes::*;
 
-#[cfg(unix)]
+#[cfg(all(feature = "load-kits", unix))]
 mod processes {
     use std::io;
     use std::os::fd::OwnedFd;
@@ -170,7 +245,7 @@ mod processes {
     }
 }
 
-#[cfg(not(unix))]
+#[cfg(all(feature = "load-kits", windows))]
 mod processes {
     use std::io;
 
@@ -188,6 +263,7 @@ mod processes {
 
 /// Ends this process when its parent does, whatever its other threads are doing. The parent holds the other end of
 /// its stdin and never writes there, so that ends only with the parent, even one that was killed.
+#[cfg(feature = "load-kits")]
 pub fn die_with_parent() {
     std::thread::spawn(|| {
         std::io::copy(&mut std::io::stdin(), &mut std::io::sink()).ok();
@@ -197,6 +273,7 @@ pub fn die_with_parent() {
 
 /// Keeps a child on the core that this thread is on, which is about to wait for it. Waking an idle core takes far
 /// longer than the call itself. `core` remembers where it was last put.
+#[cfg(feature = "load-kits")]
 #[allow(unused_variables, reason = "only Linux can do this")]
 pub fn draw_to_this_core(child: &std::process::Child, core: &mut Option<usize>) {
     #[cfg(target_os = "linux")]

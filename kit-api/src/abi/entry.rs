@@ -1,7 +1,6 @@
 //! The exported symbol, and the tables of functions behind it.
 
 use super::{Job, Lens, PropDecl, RawScene, RawValue};
-use abi_stable::StableAbi;
 use std::ffi::{CStr, c_char, c_void};
 
 /// The name under which a kit exports its [`Entry`].
@@ -23,7 +22,7 @@ pub type Failure = *const c_char;
 
 /// What a kit exports. Its text lives as long as the library.
 #[repr(C)]
-#[derive(StableAbi)]
+#[cfg_attr(feature = "layout", derive(abi_stable::StableAbi))]
 pub struct Entry {
     /// [`ABI_MAJOR`]. It comes first in every version.
     pub abi_major: u32,
@@ -52,7 +51,7 @@ unsafe impl Sync for Entry {}
 
 /// A kit's registrations of one kind.
 #[repr(C)]
-#[derive(StableAbi)]
+#[cfg_attr(feature = "layout", derive(abi_stable::StableAbi))]
 pub struct TypeTable {
     /// The sizes of the structs that the kit was built with.
     pub sizes: Sizes,
@@ -66,7 +65,8 @@ pub struct TypeTable {
 
 /// Struct sizes, which are all that a host can check of a kit with no layout.
 #[repr(C)]
-#[derive(StableAbi, Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "layout", derive(abi_stable::StableAbi))]
 pub struct Sizes {
     /// Of [`TypeDecl`].
     pub type_decl: u32,
@@ -109,7 +109,8 @@ pub const TYPE_NEEDS_POSES: u32 = 1 << 5;
 
 /// One registration. Each function takes its `context`, and arguments are valid for that call alone.
 #[repr(C)]
-#[derive(StableAbi, Clone, Copy)]
+#[derive(Clone, Copy)]
+#[cfg_attr(feature = "layout", derive(abi_stable::StableAbi))]
 pub struct TypeDecl {
     /// What a config calls it.
     pub name: *const c_char,

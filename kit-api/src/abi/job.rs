@@ -1,7 +1,6 @@
 //! One instance's share of an update call.
 
 use super::{NONE, Pose, Span, TrackPosition};
-use abi_stable::StableAbi;
 
 /// The instance is new or was on standby. It should settle at once, and keep the player's angles.
 pub const JOB_WAKING: u32 = 1;
@@ -23,7 +22,8 @@ pub const RESULT_TRACK: u32 = 2;
 
 /// What the host asks of one instance, and its answer.
 #[repr(C)]
-#[derive(StableAbi, Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "layout", derive(abi_stable::StableAbi))]
 pub struct Job {
     /// What `create` stored. An arbiter has a job for each of its channels, side by side.
     pub instance: u64,

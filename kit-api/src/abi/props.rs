@@ -1,6 +1,5 @@
 //! Prop declarations and values, as C sees them.
 
-use abi_stable::StableAbi;
 use std::ffi::c_char;
 
 /// True or false.
@@ -30,7 +29,7 @@ pub const PROP_RECORD: u32 = 12;
 
 /// One prop of a registration.
 #[repr(C)]
-#[derive(StableAbi)]
+#[cfg_attr(feature = "layout", derive(abi_stable::StableAbi))]
 pub struct PropDecl {
     /// Its key in a config.
     pub name: *const c_char,
@@ -71,7 +70,7 @@ pub const VALUE_LIST: u32 = 7;
 
 /// A prop's value. The `tag` says which fields hold it.
 #[repr(C)]
-#[derive(StableAbi)]
+#[cfg_attr(feature = "layout", derive(abi_stable::StableAbi))]
 pub struct RawValue {
     /// A `VALUE_` constant.
     pub tag: u32,

@@ -2,13 +2,13 @@
 
 use super::{Impulse, Input, Label, NONE, Pose, Tug};
 use crate::props::{CameraRef, TargetRef, TrackRef};
-use abi_stable::StableAbi;
 use glam::{DQuat, DVec3};
 use std::ffi::{c_char, c_void};
 
 /// A run of items in one of the scene's arrays.
 #[repr(C)]
-#[derive(StableAbi, Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "layout", derive(abi_stable::StableAbi))]
 pub struct Span {
     /// The index of the first.
     pub first: u32,
@@ -25,7 +25,8 @@ impl Span {
 
 /// Where something is on a track.
 #[repr(C)]
-#[derive(StableAbi, Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "layout", derive(abi_stable::StableAbi))]
 pub struct TrackPosition {
     /// The track.
     pub track: TrackRef,
@@ -49,16 +50,17 @@ pub const TARGET_PRESENT: u32 = 1;
 
 /// Something that a camera can follow: one thing, or the weighted centre of a group.
 #[repr(C)]
-#[derive(StableAbi, Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "layout", derive(abi_stable::StableAbi))]
 pub struct Target {
     /// Where it is at the end of the step.
-    #[sabi(unsafe_opaque_field)]
+    #[cfg_attr(feature = "layout", sabi(unsafe_opaque_field))]
     pub position: DVec3,
     /// It faces its own −Z.
-    #[sabi(unsafe_opaque_field)]
+    #[cfg_attr(feature = "layout", sabi(unsafe_opaque_field))]
     pub rotation: DQuat,
     /// Metres a second, over the last step in which time passed.
-    #[sabi(unsafe_opaque_field)]
+    #[cfg_attr(feature = "layout", sabi(unsafe_opaque_field))]
     pub velocity: DVec3,
     /// For a group, the radius about `position` that holds its members.
     pub radius: f64,
@@ -86,7 +88,8 @@ impl Target {
 
 /// A target's part in a group.
 #[repr(C)]
-#[derive(StableAbi, Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "layout", derive(abi_stable::StableAbi))]
 pub struct Member {
     /// The target, which may be absent.
     pub target: TargetRef,
@@ -106,7 +109,8 @@ impl Member {
 
 /// A track, as a run of the scene's samples. One with none no longer exists.
 #[repr(C)]
-#[derive(StableAbi, Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "layout", derive(abi_stable::StableAbi))]
 pub struct TrackSpan {
     /// Its samples, in order. A closed track's last repeats its first.
     pub samples: Span,
@@ -116,18 +120,19 @@ pub struct TrackSpan {
 
 /// A point on a centreline. Between two, the line is the cubic that matches both tangents.
 #[repr(C)]
-#[derive(StableAbi, Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "layout", derive(abi_stable::StableAbi))]
 pub struct TrackSample {
     /// Metres from the start.
     pub along: f64,
     /// The point.
-    #[sabi(unsafe_opaque_field)]
+    #[cfg_attr(feature = "layout", sabi(unsafe_opaque_field))]
     pub position: DVec3,
     /// The unit tangent.
-    #[sabi(unsafe_opaque_field)]
+    #[cfg_attr(feature = "layout", sabi(unsafe_opaque_field))]
     pub forward: DVec3,
     /// The unit vector across the banked surface.
-    #[sabi(unsafe_opaque_field)]
+    #[cfg_attr(feature = "layout", sabi(unsafe_opaque_field))]
     pub right: DVec3,
     /// Metres from edge to edge.
     pub width: f64,
@@ -140,7 +145,8 @@ pub const CANDIDATE_POSED: u32 = 1 << 1;
 
 /// A camera that an arbiter may choose.
 #[repr(C)]
-#[derive(StableAbi, Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "layout", derive(abi_stable::StableAbi))]
 pub struct Candidate {
     /// Its name, without its channel.
     pub name: CameraRef,
@@ -170,7 +176,8 @@ impl Candidate {
 
 /// Where a cast stopped.
 #[repr(C)]
-#[derive(StableAbi, Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "layout", derive(abi_stable::StableAbi))]
 pub struct Hit {
     /// Metres that the sphere's centre travelled. It is 0 if the sphere started inside something.
     pub distance: f64,
@@ -180,7 +187,7 @@ pub struct Hit {
 
 /// What a kit may ask of the host during an update. Each function takes `context`.
 #[repr(C)]
-#[derive(StableAbi)]
+#[cfg_attr(feature = "layout", derive(abi_stable::StableAbi))]
 pub struct HostTable {
     /// Passed to each function.
     pub context: *mut c_void,
@@ -200,7 +207,7 @@ pub struct HostTable {
 
 /// The scene of one update call. It and all that it points to are valid for that call alone.
 #[repr(C)]
-#[derive(StableAbi)]
+#[cfg_attr(feature = "layout", derive(abi_stable::StableAbi))]
 pub struct RawScene {
     /// Seconds played, at the end of the step.
     pub time: f64,

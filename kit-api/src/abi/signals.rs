@@ -2,21 +2,21 @@
 
 use super::Span;
 use crate::TargetRef;
-use abi_stable::StableAbi;
 use glam::{DVec2, DVec3};
 
 /// A channel's input for one step. While no time passes, `look` and `zoom` are zero.
 #[repr(C)]
-#[derive(StableAbi, Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "layout", derive(abi_stable::StableAbi))]
 pub struct Input {
     /// Right and forward, each from −1 to 1.
-    #[sabi(unsafe_opaque_field)]
+    #[cfg_attr(feature = "layout", sabi(unsafe_opaque_field))]
     pub movement: DVec2,
     /// Degrees right and up, as from a mouse.
-    #[sabi(unsafe_opaque_field)]
+    #[cfg_attr(feature = "layout", sabi(unsafe_opaque_field))]
     pub look: DVec2,
     /// Degrees a second right and up, as from a stick.
-    #[sabi(unsafe_opaque_field)]
+    #[cfg_attr(feature = "layout", sabi(unsafe_opaque_field))]
     pub look_rate: DVec2,
     /// Notches of the wheel. Positive is closer.
     pub zoom: f64,
@@ -26,7 +26,8 @@ pub struct Input {
 
 /// The name of a button, a tag or a game state, padded with NUL.
 #[repr(C)]
-#[derive(StableAbi, Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "layout", derive(abi_stable::StableAbi))]
 pub struct Label {
     /// The bytes, of which the last is always NUL.
     pub name: [u8; 64],
@@ -52,10 +53,11 @@ impl Label {
 
 /// Something in the world that draws the eye.
 #[repr(C)]
-#[derive(StableAbi, Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "layout", derive(abi_stable::StableAbi))]
 pub struct Tug {
     /// Where it is: in the world, or with a `target` as an offset from that.
-    #[sabi(unsafe_opaque_field)]
+    #[cfg_attr(feature = "layout", sabi(unsafe_opaque_field))]
     pub position: DVec3,
     /// It pulls in full within this many metres.
     pub inner_radius: f64,
@@ -74,15 +76,16 @@ pub const IMPULSE_HAS_POSITION: u32 = 1;
 
 /// A blow that the game has reported, such as a blast or a landing.
 #[repr(C)]
-#[derive(StableAbi, Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "layout", derive(abi_stable::StableAbi))]
 pub struct Impulse {
     /// The seconds played when it struck.
     pub time: f64,
     /// Where it struck.
-    #[sabi(unsafe_opaque_field)]
+    #[cfg_attr(feature = "layout", sabi(unsafe_opaque_field))]
     pub position: DVec3,
     /// The way that it pushes, in world axes, times its strength.
-    #[sabi(unsafe_opaque_field)]
+    #[cfg_attr(feature = "layout", sabi(unsafe_opaque_field))]
     pub push: DVec3,
     /// What kind it is, or empty.
     pub tag: Label,

@@ -9,7 +9,6 @@ use crate::abi::marshal::Arena;
 use crate::abi::{self, Entry, Failure, Sizes, TypeDecl, TypeTable};
 use crate::driver::Role;
 use crate::{Kit, Manifest, Registration};
-use abi_stable::StableAbi;
 use calls::Exported;
 use guard::guarded;
 use std::ffi::{CStr, c_char, c_void};
@@ -88,7 +87,7 @@ pub const fn entry(about: About, open: unsafe extern "C" fn(*mut *mut c_void) ->
     Entry {
         abi_major: abi::ABI_MAJOR,
         size: size_of::<Entry>() as u32,
-        layout: ptr::from_ref(Entry::LAYOUT).cast(),
+        layout: layout::<Entry>(),
         name: name.as_ptr(),
         version: version.as_ptr(),
         license: license.as_ptr(),
@@ -97,6 +96,18 @@ pub const fn entry(about: About, open: unsafe extern "C" fn(*mut *mut c_void) ->
         close: Some(close),
         extension: Some(extension),
     }
+}
+
+#[cfg(feature = "layout")]
+const fn layout<T: abi_stable::StableAbi>() -> *const c_void {
+    ptr::from_ref(T::LAYOUT).cast()
+}
+
+/// A host then checks the kit as it does one in C, by its sizes.
+#[cfg(not(feature = "layout"))]
+#[allow(clippy::extra_unused_type_parameters)]
+const fn layout<T>() -> *const c_void {
+    ptr::null()
 }
 
 /// The context of an open kit. It owns all that its tables point to.
@@ -112,7 +123,7 @@ impl Open {
         for Registration { declaration, driver } in kit.registrations {
             by_role[declaration.role as usize].push(Exported::declare(&declaration, driver, &mut arena));
         }
-        let layout = ptr::from_ref(TypeTable::LAYOUT).cast();
+        let layout = layout::<TypeTable>();
         let tables =
             Role::ALL.into_iter().zip(by_role).filter(|(_, types)| !types.is_empty()).map(|(role, types)| {
                 (

@@ -4,7 +4,6 @@
 #![allow(unsafe_code, non_local_definitions)]
 
 use super::{Kind, Prop, PropType, Props, Value};
-use abi_stable::StableAbi;
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 use std::convert::Infallible;
@@ -36,7 +35,8 @@ macro_rules! reference {
     ($(#[$doc:meta])* $name:ident: $kind:ident) => {
         $(#[$doc])*
         #[repr(transparent)]
-        #[derive(StableAbi, Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+        #[cfg_attr(feature = "layout", derive(abi_stable::StableAbi))]
         pub struct $name(pub u32);
 
         impl PropType for $name {

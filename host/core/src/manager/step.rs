@@ -15,6 +15,7 @@ use camkit_api::abi;
 const MAX_DT: f64 = 1e6;
 
 /// What only the owner of a manager's files and clock does. Games reach it through `camkit::Host`.
+#[doc(hidden)]
 pub trait Hosting {
     /// A manager in its lobby, with an empty config and the built-in types.
     fn empty() -> Self;

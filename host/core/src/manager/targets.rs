@@ -45,6 +45,11 @@ impl Manager {
         let origin = self.world.origin + DVec3::from(to);
         check_numbers(&origin.to_array()).at("to")?;
         self.world.origin = origin;
+        for eye in
+            self.frame.views.iter_mut().flat_map(|view| [&mut view.position, &mut view.stable_position])
+        {
+            *eye = (DVec3::from(*eye) - DVec3::from(to)).into();
+        }
         self.journal.note("rebase_origin", || json!({ "to": to }));
         Ok(())
     }

@@ -24,6 +24,7 @@ impl Manager {
     }
 
     /// [Describes](Self::describe_entity) every target and group.
+    #[doc(hidden)]
     pub fn list_targets(&self) -> Vec<Value> {
         self.world.targets.ids().map(|id| self.world.describe_target(id, &self.registry)).collect()
     }
@@ -52,17 +53,20 @@ impl Manager {
     }
 
     /// What the running config says of a target, such as where it starts.
+    #[doc(hidden)]
     pub fn configured_target(&self, name: &str) -> Option<&TargetDef> {
         self.config.world.targets.get(name)
     }
 
     /// How often a channel's `move` has been set. It tells one source of input that another has spoken.
+    #[doc(hidden)]
     pub fn move_count(&self, channel: u32) -> u64 {
         self.world.inputs.move_count(channel)
     }
 
     /// Where each enabled camera that is on standby would rest: its `entity`, `position`, `rotation`, `lens`
     /// and `aspect`. Short-lived stand-ins are posed, so the cameras themselves keep their state and take no input.
+    #[doc(hidden)]
     pub fn preview_standby_cameras(&mut self) -> Vec<Value> {
         let (mut stand_ins, mut pipeline) = (Cameras::default(), Pipeline::default());
         pipeline.begin_round();

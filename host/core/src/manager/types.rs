@@ -64,8 +64,8 @@ impl Manager {
         catalog.of_role(Role::Camera).filter(|kind| self.registry.is_available(*kind)).map(describe).collect()
     }
 
-    /// Describes every camera, stage, mover and arbiter that can run now: its `role`, `name`, `description`, `kit`
-    /// and `props`. A camera also has its `lens`, and a stage its `phase`.
+    /// Describes every camera, stage, mover and arbiter that can run now: its `role`, `name`, `description`, `kit`,
+    /// `built_in` and `props`. A camera also has its `lens`, and a stage its `phase`.
     pub fn list_types(&self) -> Vec<Value> {
         let catalog = self.registry.catalog();
         let describe = |kind| {
@@ -76,6 +76,7 @@ impl Manager {
                 "name": catalog.label(kind),
                 "description": declaration.description,
                 "kit": catalog.owner(kind).kit(),
+                "built_in": *catalog.owner(kind) == Owner::BuiltIn,
                 "props": props::describe(&declaration.props),
             });
             match declaration.role {

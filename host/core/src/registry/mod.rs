@@ -3,12 +3,14 @@
 
 mod batch;
 mod catalog;
+mod described;
 mod instances;
 mod owners;
 pub mod props;
 
 pub use batch::Batch;
 pub use catalog::{Catalog, Owner, TypeId};
+pub use described::read_props;
 pub use instances::InstanceId;
 pub use owners::{Disposer, Recovery, check_kit};
 

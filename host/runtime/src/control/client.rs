@@ -1,7 +1,7 @@
 //! A tool's end of the control socket.
 
-use super::{SOCKET_VARIABLE, chosen_socket, connect, sockets_in};
-use crate::platform;
+use super::{SOCKET_VARIABLE, chosen_socket};
+use crate::platform::{connect, find_sockets};
 use interprocess::local_socket::{Stream, prelude::*};
 use serde_json::{Value, json};
 use std::fmt;
@@ -83,7 +83,7 @@ impl Client {
 }
 
 fn discover() -> Result<Stream, String> {
-    let sockets = platform::socket_folders().into_iter().flat_map(|folder| sockets_in(&folder));
+    let sockets = find_sockets().into_iter();
     let mut games: Vec<_> = sockets.filter_map(|path| Some((connect(&path).ok()?, path))).collect();
     if games.len() > 1 {
         let mut paths: Vec<_> = games.iter().map(|(_, path)| format!("\n  {}", path.display())).collect();

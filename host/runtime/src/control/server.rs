@@ -1,11 +1,11 @@
 //! The game's end of the control socket.
 
-use super::{EXTENSION, chosen_socket, connect, is_abandoned, sockets_in};
+use super::chosen_socket;
 use crate::platform;
 use crate::protocol::{self, Outcome, Refusal};
 use crate::reload::{Scanner, Snapshot, lock};
 use camkit_core::Event;
-use interprocess::local_socket::{GenericFilePath, Listener, ListenerOptions, Stream, prelude::*};
+use interprocess::local_socket::{Listener, Stream, prelude::*};
 use serde_json::Value;
 use std::collections::VecDeque;
 use std::io::{self, BufReader, Write};
@@ -13,8 +13,8 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex, Weak};
+use std::thread;
 use std::time::Duration;
-use std::{fs, thread};
 
 const MAX_CLIENTS: usize = 128;
 /// How many events wait for a client before the oldest are dropped.
@@ -54,7 +54,7 @@ pub struct Server {
 
 impl Server {
     pub fn start(path: Option<&Path>, scanner: Arc<Mutex<Scanner>>) -> Result<Self, String> {
-        let path = chosen_socket(path).map_or_else(default_path, std::path::absolute);
+        let path = chosen_socket(path).map_or_else(platform::default_socket, std::path::absolute);
         let path = path.map_err(|error| format!("cannot make a folder for the control socket: {error}"))?;
         let explain = |error: io::Error| match error.kind() {
             io::ErrorKind::AddrInUse if platform::is_socket(&path) => {
@@ -63,7 +63,7 @@ impl Server {
             io::ErrorKind::AddrInUse => format!("{} exists, and is not a socket", path.display()),
             _ => format!("cannot listen on {}: {error}", path.display()),
         };
-        let listener = bind(&path).map_err(explain)?;
+        let listener = platform::listen(&path).map_err(explain)?;
 
         let ((sender, requests), shared) = (mpsc::channel(), Arc::<Shared>::default());
         let acceptor = Acceptor { shared: shared.clone(), requests: sender, scanner };
@@ -98,28 +98,9 @@ impl Drop for Server {
     fn drop(&mut self) {
         // A last connection wakes the thread that is waiting for one.
         self.shared.closed.store(true, Ordering::SeqCst);
-        connect(&self.path).ok();
-        fs::remove_file(&self.path).ok();
+        platform::connect(&self.path).ok();
+        platform::remove_socket(&self.path);
     }
-}
-
-/// A new name in the user's own folder, from which what crashed games left is first cleared.
-fn default_path() -> io::Result<PathBuf> {
-    let folder = platform::make_socket_folder()?;
-    for abandoned in sockets_in(&folder).filter(|path| is_abandoned(path)) {
-        fs::remove_file(abandoned).ok();
-    }
-    Ok(folder.join(std::process::id().to_string()).with_extension(EXTENSION))
-}
-
-fn bind(path: &Path) -> io::Result<Listener> {
-    if is_abandoned(path) {
-        fs::remove_file(path)?;
-    }
-    platform::for_this_user_alone(
-        ListenerOptions::new().name(path.to_fs_name::<GenericFilePath>()?).reclaim_name(false),
-    )
-    .create_sync()
 }
 
 #[derive(Clone)]

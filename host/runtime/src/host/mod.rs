@@ -1,53 +1,25 @@
 //! The manager, together with its files.
 
+mod declarations;
+mod options;
 mod recordings;
 
+pub use options::Options;
+
 use crate::config::Root;
+#[cfg(feature = "control")]
 use crate::control::Server;
 use crate::kits::Loader;
-use crate::kits::isolate::Deadline;
-use crate::kits::probe::Prober;
-use crate::recording::{Casts, Load, RecordedKit, Recorder, announce, note_load};
-use crate::reload::{Reconciler, Scanner, Snapshot, Watcher, lock};
+use crate::recording::{Casts, Load, RecordedKit, Recorder, note_load};
+#[cfg(feature = "watch")]
+use crate::reload::Watcher;
+use crate::reload::{Reconciler, Scanner, Snapshot, lock};
 use camkit_api::Kit;
 use camkit_core::{Error, Event, Frame, Hosting, Manager, Physics, Reload, Result};
 use std::collections::BTreeMap;
 use std::ops::{Deref, DerefMut};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
-
-/// How a [`Host`] treats its files.
-#[derive(Clone, Debug, Default)]
-pub struct Options {
-    kit_sources: Vec<PathBuf>,
-    no_watch: bool,
-    prober: Option<Prober>,
-}
-
-impl Options {
-    /// Adds a folder of kits, or a single library, to those that the config names.
-    pub fn kits(mut self, path: impl AsRef<Path>) -> Self {
-        self.kit_sources.push(absolute(path.as_ref()));
-        self
-    }
-
-    /// Whether a thread watches the files, which is the default. Without it, only [`Host::reload`] looks at them.
-    pub fn watch(self, watch: bool) -> Self {
-        Self { no_watch: !watch, ..self }
-    }
-
-    /// Names a `camkit` binary of this version, in which each library is tried before it is loaded here, and in
-    /// which isolated kits run. Without one, a library
-    /// that crashes as it loads takes the game with it.
-    pub fn prober(self, camkit: impl Into<PathBuf>) -> Self {
-        Self { prober: Some(Prober::Program(camkit.into())), ..self }
-    }
-
-    #[doc(hidden)]
-    pub fn probe_with_this_program(self) -> Self {
-        Self { prober: Some(Prober::ThisProgram), ..self }
-    }
-}
 
 /// The working directory may change during play, so paths are pinned when they are given.
 pub fn absolute(path: &Path) -> PathBuf {
@@ -59,11 +31,13 @@ pub struct Host {
     manager: Manager,
     reconciler: Reconciler,
     scanner: Arc<Mutex<Scanner>>,
+    #[cfg(feature = "watch")]
     watcher: Option<Watcher>,
     wants_watcher: bool,
+    #[cfg(feature = "control")]
     control: Option<Server>,
     recorder: Option<Recorder>,
-    deadline: Arc<Deadline>,
+    loader: Loader,
     /// Each kit's last fault, until another build of it loads.
     faults: BTreeMap<String, String>,
     /// How many of the pending events are in the log.
@@ -71,7 +45,7 @@ pub struct Host {
 }
 
 impl Host {
-    /// Loads a config, watches it and starts play.
+    /// Loads a config and its kits, [watches](Options::watch) them and starts play.
     pub fn open(config: impl AsRef<Path>) -> Result<Self> {
         let mut host = Self::new(Options::default());
         host.load(config)?;
@@ -82,10 +56,9 @@ impl Host {
     /// A host in its lobby, with no config. [Register](Manager::register) the game's types, [load](Self::load) a
     /// config, and then [start](Manager::start).
     pub fn new(options: Options) -> Self {
-        let loader = Loader::new(options.prober);
-        let deadline = loader.deadline.clone();
+        let loader = options.loader();
         let reconciler = Reconciler::new(options.kit_sources, loader.clone());
-        let scanner = Arc::new(Mutex::new(Scanner::new(loader, reconciler.running_sources())));
+        let scanner = Arc::new(Mutex::new(Scanner::new(loader.clone(), reconciler.running_sources())));
         let mut manager = Manager::empty();
         // Until the first step it may yet be asked to record, and a recording begins at the beginning.
         *manager.journal() = Some(Vec::new());
@@ -93,10 +66,12 @@ impl Host {
             manager,
             reconciler,
             scanner,
+            #[cfg(feature = "watch")]
             watcher: None,
+            #[cfg(feature = "control")]
             control: None,
             recorder: None,
-            deadline,
+            loader,
             faults: BTreeMap::new(),
             wants_watcher: !options.no_watch,
             logged: 0,
@@ -141,19 +116,8 @@ impl Host {
             return Err(error);
         }
         drop(scanner);
-
-        let has_files = snapshot.config.paths().next().is_some() || !snapshot.kit_sources.is_empty();
-        match &self.watcher {
-            Some(watcher) => watcher.refresh(),
-            None if self.wants_watcher && has_files => match Watcher::start(self.scanner.clone(), snapshot) {
-                Ok(watcher) => self.watcher = Some(watcher),
-                Err(error) => announce(
-                    &mut self.manager,
-                    Event::warning(format!("changes to files will not be noticed: {error}")),
-                ),
-            },
-            None => {}
-        }
+        #[cfg(feature = "watch")]
+        self.watch(snapshot);
         self.log_events();
         Ok(())
     }
@@ -176,6 +140,7 @@ impl Host {
     /// Opens the control socket, through which `camkit call` and other tools steer the game, and returns its path.
     /// Without a `socket` it uses `CAMKIT_SOCKET`, or else a private folder where clients look by themselves.
     /// Requests are answered at the start of each step.
+    #[cfg(feature = "control")]
     pub fn listen(&mut self, socket: Option<&Path>) -> Result<&Path> {
         self.control = None;
         Ok(&self.control.insert(Server::start(socket, self.scanner.clone()).map_err(Error::new)?).path)
@@ -213,7 +178,9 @@ impl Host {
     }
 
     pub(crate) fn run(&mut self, dt: f64, steps: u32, physics: Option<&dyn Physics>) -> Result<&Frame> {
+        #[cfg(feature = "watch")]
         self.apply_finished_reloads();
+        #[cfg(feature = "control")]
         for request in self.control.as_ref().map(Server::take_requests).unwrap_or_default() {
             crate::protocol::answer_client(self, request);
         }
@@ -221,20 +188,15 @@ impl Host {
         let overheard = hits.as_ref().zip(physics).map(|(hits, physics)| hits.overhear(physics));
         let physics = overheard.as_ref().map_or(physics, |overheard| Some(overheard));
         for _ in 0..steps {
-            self.deadline.during(|| self.manager.advance(dt, physics))?;
+            self.loader.during_step(|| self.manager.advance(dt, physics))?;
         }
         self.log_events();
         self.logged = 0;
-        let frame = self.manager.take_frame();
-        self.control.iter().for_each(|control| control.broadcast(&frame.events));
+        self.manager.take_frame();
+        #[cfg(feature = "control")]
+        self.control.iter().for_each(|control| control.broadcast(&self.frame().events));
         self.record_frame(dt, steps, hits);
         Ok(self.frame())
-    }
-
-    pub(crate) fn apply_finished_reloads(&mut self) {
-        if let Some(snapshot) = self.watcher.as_ref().and_then(Watcher::take) {
-            self.apply_snapshot(&snapshot);
-        }
     }
 
     pub(crate) fn apply_snapshot(&mut self, snapshot: &Snapshot) {
@@ -263,6 +225,31 @@ impl Host {
             }
         }
         self.logged = events.len();
+    }
+}
+
+#[cfg(feature = "watch")]
+impl Host {
+    /// Watches the files of a config that has just loaded, if it has any.
+    fn watch(&mut self, snapshot: Snapshot) {
+        let has_files = snapshot.config.paths().next().is_some() || !snapshot.kit_sources.is_empty();
+        match &self.watcher {
+            Some(watcher) => watcher.refresh(),
+            None if self.wants_watcher && has_files => match Watcher::start(self.scanner.clone(), snapshot) {
+                Ok(watcher) => self.watcher = Some(watcher),
+                Err(error) => crate::recording::announce(
+                    &mut self.manager,
+                    Event::warning(format!("changes to files will not be noticed: {error}")),
+                ),
+            },
+            None => {}
+        }
+    }
+
+    pub(crate) fn apply_finished_reloads(&mut self) {
+        if let Some(snapshot) = self.watcher.as_ref().and_then(Watcher::take) {
+            self.apply_snapshot(&snapshot);
+        }
     }
 }
 

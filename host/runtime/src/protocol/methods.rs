@@ -69,7 +69,7 @@ fn split(params: &Value, keys: &[&str]) -> (Value, Value) {
     (named.into(), rest.into())
 }
 
-// These use the clock or the files.
+// These need the host: its clock, its files or its kits.
 methods! { HOST_METHODS, call_host(host: Host);
     step(dt: f64, count: u32 = 1) => host.run(dt, check_count(count)?, None)?;
     reload() => reload(host);
@@ -78,10 +78,11 @@ methods! { HOST_METHODS, call_host(host: Host);
         None => host.begin_load_stage()?,
     };
     load_stage_complete(config: Option<String>) => load_stage_complete(host, config)?;
+    export_types() => host.export_types();
     save_props(camera: String) => Value::from_iter([("file", host.save_props(&camera)?.to_string_lossy())]);
 }
 
-// These cannot, so they are safe to take from a recording.
+// These reach only the manager, so they are safe to take from a recording.
 methods! { MANAGER_METHODS, call_manager(host: Manager);
     start() => host.start()?;
     begin_load_stage() => host.begin_load_stage()?;

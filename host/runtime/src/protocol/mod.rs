@@ -5,8 +5,6 @@ mod methods;
 pub(crate) use methods::{call_manager, check_count};
 
 use crate::Host;
-use crate::control::Request;
-use crate::reload::lock;
 use camkit_core::Error;
 use serde_json::{Value, json};
 use std::fmt;
@@ -51,6 +49,7 @@ impl From<Error> for Refusal {
 /// Answers requests until the input ends. A bad request gets an error reply, and the next is served.
 pub fn serve(host: &mut Host, input: impl BufRead, output: impl Write) -> io::Result<()> {
     converse(input, output, |method, params| {
+        #[cfg(feature = "watch")]
         host.apply_finished_reloads();
         let outcome = methods::call(host, method, params);
         host.log_events();
@@ -59,14 +58,15 @@ pub fn serve(host: &mut Host, input: impl BufRead, output: impl Write) -> io::Re
 }
 
 /// Answers a client of the control socket. The game keeps its own time, so `frame` stands in for `step`.
-pub(crate) fn answer_client(host: &mut Host, request: Request) {
-    let Request { method, params, snapshot, queue, reply } = request;
+#[cfg(feature = "control")]
+pub(crate) fn answer_client(host: &mut Host, request: crate::control::Request) {
+    let crate::control::Request { method, params, snapshot, queue, reply } = request;
     let outcome = match (method.as_str(), snapshot) {
         ("step", _) => Err(Refusal::refused(
             "a running game keeps its own time; `frame` returns its latest frame".to_owned(),
         )),
         ("frame", _) => methods::take_no_params(&params).map(|()| {
-            let (mut frame, queue) = (json!(host.frame()), std::mem::take(&mut *lock(&queue)));
+            let (mut frame, queue) = (json!(host.frame()), std::mem::take(&mut *crate::reload::lock(&queue)));
             (frame["events"], frame["events_dropped"]) = (json!(queue.events), json!(queue.dropped));
             frame
         }),

@@ -3,11 +3,14 @@
 
 mod reconciler;
 mod scanner;
+#[cfg(feature = "watch")]
 mod trail;
+#[cfg(feature = "watch")]
 mod watcher;
 
 pub use reconciler::Reconciler;
 pub use scanner::{Found, Scanner, Snapshot};
+#[cfg(feature = "watch")]
 pub use watcher::Watcher;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};

@@ -55,7 +55,8 @@ pub enum Outcome {
 pub fn inspect(library: &Path) -> Result<About, String> {
     let bytes = crate::kits::read_library(library)?;
     let loader = Loader::new(Some(Prober::ThisProgram));
-    let kit = loader.load(library.file_name().unwrap_or_default(), &bytes, |_| cfg!(unix))?.open()?;
+    let kit =
+        loader.load(library.file_name().unwrap_or_default(), &bytes, |_| platform::CAN_ISOLATE)?.open()?;
     let registered =
         |Declaration { role, name, description, .. }| Registered { kind: role.noun(), name, description };
     let registrations =

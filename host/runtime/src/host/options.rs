@@ -1,0 +1,52 @@
+//! How a host is set up.
+
+use crate::kits::Loader;
+#[cfg(feature = "load-kits")]
+use crate::kits::probe::Prober;
+use std::path::{Path, PathBuf};
+
+/// How a [`Host`](crate::Host) treats its files.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub(super) kit_sources: Vec<PathBuf>,
+    pub(super) no_watch: bool,
+    #[cfg(feature = "load-kits")]
+    prober: Option<Prober>,
+}
+
+impl Options {
+    /// Adds a folder of kits, or a single library, to those that the config names.
+    pub fn kits(mut self, path: impl AsRef<Path>) -> Self {
+        self.kit_sources.push(super::absolute(path.as_ref()));
+        self
+    }
+
+    /// Whether a thread watches the files, which is the default in a build with the `watch` feature. Without it,
+    /// only [`Host::reload`](crate::Host::reload) looks at them.
+    pub fn watch(self, watch: bool) -> Self {
+        Self { no_watch: !watch, ..self }
+    }
+
+    #[cfg(not(feature = "load-kits"))]
+    pub(super) fn loader(&self) -> Loader {
+        Loader {}
+    }
+}
+
+#[cfg(feature = "load-kits")]
+impl Options {
+    /// Names a `camkit` binary of this version, in which each library is tried before it is loaded here, and in
+    /// which isolated kits run. Without one, a library that crashes as it loads takes the game with it.
+    pub fn prober(self, camkit: impl Into<PathBuf>) -> Self {
+        Self { prober: Some(Prober::Program(camkit.into())), ..self }
+    }
+
+    #[doc(hidden)]
+    pub fn probe_with_this_program(self) -> Self {
+        Self { prober: Some(Prober::ThisProgram), ..self }
+    }
+
+    pub(super) fn loader(&self) -> Loader {
+        Loader::new(self.prober.clone())
+    }
+}

@@ -1,0 +1,167 @@
+//! From a library's bytes to a kit that the manager can run.
+//!
+//! The bytes are checked, written under a new name in a private folder, tried in a child process, and only then
+//! loaded. A library that is overwritten while mapped kills the process, and one opened again under its old name
+//! silently runs the old code; the private copy avoids both.
+
+use super::headers;
+use super::isolate::{self, Deadline};
+use super::library::Library;
+use super::probe::Prober;
+use crate::platform;
+use crate::reload::lock;
+use camkit_api::Kit;
+use camkit_api::driver::Declaration;
+use camkit_core::config::KitsDef;
+use std::ffi::{OsStr, OsString};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
+use tempfile::TempDir;
+
+const MAX_LIBRARY_BYTES: u64 = 1 << 30;
+
+pub fn read_library(path: &Path) -> Result<Vec<u8>, String> {
+    match fs::metadata(path) {
+        Ok(file) if !file.is_file() => Err("it is not a file".to_owned()),
+        Ok(file) if file.len() > MAX_LIBRARY_BYTES => {
+            Err(format!("a library is limited to {} MiB", MAX_LIBRARY_BYTES >> 20))
+        }
+        _ => fs::read(path).map_err(|error| format!("it cannot be read: {error}")),
+    }
+}
+
+/// One build of a kit, loaded and checked.
+pub struct Build {
+    pub name: String,
+    pub declarations: Vec<Declaration>,
+    code: Code,
+    /// An isolated kit's first process, started ahead so that no step waits for it.
+    spare: Mutex<Option<Kit>>,
+}
+
+enum Code {
+    Here(Arc<Library>),
+    Isolated { file_name: OsString, bytes: Vec<u8>, program: Prober, deadline: Arc<Deadline> },
+}
+
+/// How libraries are loaded.
+#[derive(Clone, Default)]
+pub struct Loader {
+    prober: Option<Prober>,
+    // These two are as the running config has them.
+    unload: Arc<AtomicBool>,
+    deadline: Arc<Deadline>,
+}
+
+impl Loader {
+    pub fn new(prober: Option<Prober>) -> Self {
+        let loader = Self { prober, ..Self::default() };
+        loader.follow(&KitsDef::default());
+        loader
+    }
+
+    pub fn follow(&self, settings: &KitsDef) {
+        self.unload.store(settings.unload, Ordering::Relaxed);
+        self.deadline.set(settings.deadline);
+    }
+
+    /// Runs a step, in which isolated kits share one deadline.
+    pub fn during_step<T>(&self, step: impl FnOnce() -> T) -> T {
+        self.deadline.during(step)
+    }
+
+    /// `isolates` says whether the kit of a name is to run in a process of its own.
+    pub fn load(
+        &self,
+        file_name: &OsStr,
+        bytes: &[u8],
+        isolates: impl Fn(&str) -> bool,
+    ) -> Result<Build, String> {
+        headers::check(bytes)?;
+        let copy = PrivateCopy::of(file_name, bytes)?;
+        if let Some(program) = &self.prober
+            && isolates(&program.probe(&copy.path).map_err(|cause| copy.hide_in(&cause))?)
+        {
+            let (program, deadline) = (program.clone(), self.deadline.clone());
+            return Build::new(Code::Isolated {
+                file_name: file_name.to_owned(),
+                bytes: bytes.to_vec(),
+                program,
+                deadline,
+            });
+        }
+        let kept = (!platform::DELETES_LOADED_FILES).then(|| copy.folder.clone());
+        let library =
+            Library::load(&copy.path, kept, self.unload.clone()).map_err(|cause| copy.hide_in(&cause))?;
+        let build = Build::new(Code::Here(library))?;
+        if isolates(&build.name) {
+            return Err(
+                "`kits.isolate` needs a program to run it in: the game must name one with `Options::prober`"
+                    .to_owned(),
+            );
+        }
+        Ok(build)
+    }
+}
+
+struct PrivateCopy {
+    folder: Arc<TempDir>,
+    path: PathBuf,
+}
+
+impl PrivateCopy {
+    fn of(file_name: &OsStr, bytes: &[u8]) -> Result<Self, String> {
+        let no_copy = |error| format!("it cannot be copied to a temporary folder: {error}");
+        let folder = tempfile::Builder::new().prefix("camkit-").rand_bytes(12).tempdir().map_err(no_copy)?;
+        let path = folder.path().join(file_name);
+        fs::write(&path, bytes).map_err(no_copy)?;
+        Ok(Self { folder: Arc::new(folder), path })
+    }
+
+    /// The system's messages name the copy, which means nothing to the reader.
+    fn hide_in(&self, cause: &str) -> String {
+        cause.replace(&format!("{}: ", self.path.display()), "")
+    }
+}
+
+impl Code {
+    fn open(&self) -> Result<Kit, String> {
+        match self {
+            Self::Here(library) => library.open(),
+            Self::Isolated { file_name, bytes, program, deadline } => {
+                isolate::open(&PrivateCopy::of(file_name, bytes)?.path, program, deadline)
+            }
+        }
+    }
+}
+
+impl Build {
+    /// Loads a library where it lies, with no precaution. It is for a child process.
+    pub fn load_here(library: &Path) -> Result<Self, String> {
+        Self::new(Code::Here(Library::load(library, None, Default::default())?))
+    }
+
+    fn new(code: Code) -> Result<Self, String> {
+        let kit = code.open()?;
+        let declarations: Vec<_> =
+            kit.registrations.iter().map(|registration| registration.declaration.clone()).collect();
+        let name = kit.manifest.name.clone();
+        camkit_core::check_kit(&name, &declarations).map_err(|error| error.to_string())?;
+        let spare = Mutex::new(matches!(code, Code::Isolated { .. }).then_some(kit));
+        Ok(Self { name, declarations, code, spare })
+    }
+
+    pub fn is_isolated(&self) -> bool {
+        matches!(self.code, Code::Isolated { .. })
+    }
+
+    /// Starts the kit. It closes when its last registration is dropped.
+    pub fn open(&self) -> Result<Kit, String> {
+        let kit = lock(&self.spare).take().map_or_else(|| self.code.open(), Ok)?;
+        let same =
+            kit.registrations.iter().map(|registration| &registration.declaration).eq(&self.declarations);
+        if same { Ok(kit) } else { Err("it declares other types each time that it is opened".to_owned()) }
+    }
+}

@@ -1,0 +1,57 @@
+//! What stands in for the loader in a build without `load-kits`. It refuses every library unread.
+
+use camkit_api::Kit;
+use camkit_api::driver::Declaration;
+use camkit_core::config::KitsDef;
+use std::convert::Infallible;
+use std::ffi::OsStr;
+use std::path::Path;
+
+const REFUSAL: &str =
+    "this game is built without camkit's `load-kits` feature, so its kits must be linked in";
+
+pub fn read_library(_: &Path) -> Result<Vec<u8>, String> {
+    Err(REFUSAL.to_owned())
+}
+
+/// There never is one.
+pub struct Build {
+    pub name: String,
+    pub declarations: Vec<Declaration>,
+    code: Infallible,
+}
+
+impl Build {
+    pub fn is_isolated(&self) -> bool {
+        match self.code {}
+    }
+
+    pub fn open(&self) -> Result<Kit, String> {
+        match self.code {}
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct Loader {}
+
+impl Loader {
+    pub fn follow(&self, _: &KitsDef) {}
+
+    pub fn during_step<T>(&self, step: impl FnOnce() -> T) -> T {
+        step()
+    }
+
+    pub fn load(&self, _: &OsStr, _: &[u8], _: impl Fn(&str) -> bool) -> Result<Build, String> {
+        Err(REFUSAL.to_owned())
+    }
+}
+
+pub mod seal {
+    pub fn make(_: &str) -> Option<String> {
+        None
+    }
+
+    pub fn is_ours(_: &str, _: &str) -> bool {
+        false
+    }
+}

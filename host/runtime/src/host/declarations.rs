@@ -68,7 +68,7 @@ impl Host {
                 Some(kit) => {
                     kits.entry(kit).or_insert_with_key(|name| Kit::new(name)).registrations.push(registration)
                 }
-                None => drop(self.register(registration).map_err(blame)?),
+                None => _ = self.register(registration).map_err(blame)?,
             }
         }
         kits.into_values().try_for_each(|kit| self.link(kit))

@@ -138,8 +138,10 @@ impl Manager {
     fn catch_up(&mut self, services: &StepServices) {
         self.world.update_groups();
         loop {
+            let stances = self.stances_before_warp();
             let Self { pipeline, cameras, channels, world, registry, .. } = self;
             pipeline.catch_up(cameras, channels, &world.targets, registry, &world.scene(0.0, services));
+            self.count_warps(stances);
             self.pose_new_candidates(services);
             self.pipeline.report_missing(&mut self.world, &self.tree, &mut self.events);
             self.world.targets.forget_jumps();

@@ -1,0 +1,54 @@
+//! The host as a resource, and its step.
+
+use crate::target::Roster;
+use bevy_ecs::prelude::*;
+use bevy_ecs::system::{StaticSystemParam, SystemParam};
+use bevy_platform::cell::SyncCell;
+use bevy_time::Time;
+use camkit::{Event, Frame, Host, Physics};
+
+/// The game's [`Host`]. It may be inserted, replaced or removed at any time.
+#[derive(Resource)]
+pub struct Camkit {
+    // A kit may be called from any thread but never from two at once, so a host is not `Sync`.
+    pub(crate) host: SyncCell<Host>,
+    pub(crate) roster: Roster,
+}
+
+impl Camkit {
+    /// Takes a host that is playing, or one in its lobby that the game will start later.
+    pub fn new(host: Host) -> Self {
+        Self { host: SyncCell::new(host), roster: Roster::default() }
+    }
+
+    /// The host, for input, joins, the last frame and every other call. Leave stepping to the plugin.
+    pub fn host(&mut self) -> &mut Host {
+        self.host.get()
+    }
+}
+
+/// One of a frame's events. They are written in order, in `PostUpdate`.
+#[derive(Message, Clone, Debug, PartialEq)]
+pub struct CamkitMessage(pub Event);
+
+pub fn step(mut camkit: ResMut<Camkit>, time: Res<Time>, messages: MessageWriter<CamkitMessage>) -> Result {
+    announce(camkit.host().step(time.delta_secs_f64())?, messages);
+    Ok(())
+}
+
+pub fn step_with<P: SystemParam + 'static>(
+    mut camkit: ResMut<Camkit>,
+    time: Res<Time>,
+    physics: StaticSystemParam<P>,
+    messages: MessageWriter<CamkitMessage>,
+) -> Result
+where
+    for<'w, 's> P::Item<'w, 's>: Physics,
+{
+    announce(camkit.host().step_with(time.delta_secs_f64(), &*physics)?, messages);
+    Ok(())
+}
+
+fn announce(frame: &Frame, mut messages: MessageWriter<CamkitMessage>) {
+    messages.write_batch(frame.events.iter().cloned().map(CamkitMessage));
+}

@@ -1,0 +1,167 @@
+//! What is written to a camera's transform and projection.
+
+use crate::game::*;
+use bevy_app::PostUpdate;
+use bevy_camera::primitives::{Frustum, Sphere};
+use bevy_camera::{Camera, Camera3d, PerspectiveProjection, Projection};
+use bevy_ecs::prelude::*;
+use bevy_math::{Quat, Vec3};
+use bevy_transform::prelude::*;
+use camkit_bevy::{CamkitCamera, CamkitSystems};
+use camkit_tests::json;
+
+fn sees(game: &Game, camera: Entity, point: Vec3) -> bool {
+    game.get::<Frustum>(camera).intersects_sphere(&Sphere { center: point.into(), radius: 0.0 }, true)
+}
+
+#[test]
+fn a_camera_in_a_hierarchy_is_at_its_view_and_carries_its_children() {
+    let mut game = Game::new(SOLO);
+    let root = game.spawn(Transform::from_rotation(Quat::from_rotation_z(1.0)).with_scale(Vec3::splat(3.0)));
+    let arm = game.spawn((Transform::from_xyz(1.0, 2.0, 3.0).looking_at(Vec3::ZERO, Vec3::Y), ChildOf(root)));
+    let (target, camera) = (game.target("p0", 0.0), game.camera(0));
+    game.entity(camera).insert(ChildOf(arm));
+    let gun = game.spawn((Transform::from_xyz(0.0, 0.0, -1.0), ChildOf(camera)));
+    for x in [0.0, 20.0] {
+        game.move_to(target, x);
+        game.move_to(root, -x);
+        game.update();
+        game.assert_follows(camera, x);
+        assert_near(game.position(gun), game.position(camera) - OFFSET.normalize());
+        assert_near(*game.get::<GlobalTransform>(camera).right(), Vec3::X);
+    }
+}
+
+#[test]
+fn a_camera_may_hang_from_its_target_or_from_another_camera() {
+    let mut game = Game::new(SPLIT);
+    let (inner, outer, innermost) = (game.camera(1), game.camera(0), game.camera(0));
+    let (first, second) = (game.target("p0", 0.0), game.target("p1", 0.0));
+    for (child, parent) in [(outer, first), (inner, outer), (innermost, inner)] {
+        game.entity(child).insert(ChildOf(parent));
+    }
+    for x in [1.0, 30.0] {
+        game.move_to(first, x);
+        game.move_to(second, -x);
+        game.update();
+        for (camera, x) in [(outer, x), (inner, -x), (innermost, x)] {
+            game.assert_follows(camera, x);
+        }
+    }
+}
+
+#[test]
+fn a_camera_stays_finite_under_a_parent_that_is_scaled_to_nothing() {
+    let mut game = Game::new(SOLO);
+    let (target, camera) = (game.target("p0", 4.0), game.camera(0));
+    game.entity(camera).insert(ChildOf(target));
+    game.edit::<Transform>(target).scale = Vec3::ZERO;
+    game.update();
+    assert!(game.get::<Transform>(camera).is_finite());
+    game.edit::<Transform>(target).scale = Vec3::ONE;
+    game.update();
+    game.assert_follows(camera, 4.0);
+}
+
+#[test]
+fn the_frustum_has_the_pose_and_the_lens_of_this_frame() {
+    let mut game = Game::new(SOLO);
+    let (target, camera) = (game.target("p0", 0.0), game.camera(0));
+    game.update();
+    game.move_to(target, 500.0);
+    game.host()
+        .set_props_and_lens("ch0/eye", &json!({}), &json!({ "fov": 90, "near": 1, "far": 50 }))
+        .unwrap();
+    game.update();
+
+    let (subject, half_width) = (Vec3::X * 500.0, OFFSET.length() * 16.0 / 9.0);
+    let ahead = |metres: f32| subject + OFFSET - OFFSET.normalize() * metres;
+    for (inside, outside) in [
+        (subject + Vec3::X * (half_width - 0.01), subject + Vec3::X * (half_width + 0.01)),
+        (ahead(1.01), ahead(0.99)),
+        (ahead(49.9), ahead(50.1)),
+    ] {
+        assert!(sees(&game, camera, inside) && !sees(&game, camera, outside), "{inside} and {outside}");
+    }
+}
+
+#[test]
+fn the_projection_is_orthographic_for_as_long_as_the_view_is() {
+    let flat = "rigs.r.cameras.flat = { type = 'fixed', priority = 1, lens = { ortho_half_height = 9 } }";
+    let mut game = Game::new(&(SOLO.to_owned() + flat));
+    let (_, camera) = (game.target("p0", 0.0), game.camera(0));
+    game.update();
+    let Projection::Orthographic(lens) = game.get(camera) else { panic!("it is not orthographic") };
+    assert_eq!([lens.area.min.to_array(), lens.area.max.to_array()], [[-16.0, -9.0], [16.0, 9.0]]);
+
+    game.host().disable_camera("ch0/flat").unwrap();
+    game.update();
+    assert!(game.get::<Projection>(camera).is_perspective());
+    assert_close(game.fov(camera), 40.0);
+}
+
+#[test]
+fn a_custom_projection_is_left_to_the_game() {
+    let mut game = Game::new(SOLO);
+    let (_, camera) = (game.target("p0", 2.0), game.camera(0));
+    let custom = PerspectiveProjection { fov: 70_f32.to_radians(), ..PerspectiveProjection::default() };
+    game.entity(camera).insert(Projection::custom(custom));
+    game.update();
+    game.assert_follows(camera, 2.0);
+    assert_close(game.fov(camera), 70.0);
+}
+
+#[test]
+fn a_camera_at_rest_is_not_marked_as_changed() {
+    let mut game = Game::new(SOLO);
+    let (_, camera) = (game.target("p0", 2.0), game.camera(0));
+    let changes = |game: &mut Game| {
+        game.update();
+        let camera = game.entity(camera);
+        let ticks = [
+            camera.get_change_ticks::<Transform>(),
+            camera.get_change_ticks::<Projection>(),
+            camera.get_change_ticks::<Camera>(),
+        ];
+        ticks.map(|ticks| ticks.unwrap().changed)
+    };
+    assert_eq!(changes(&mut game), changes(&mut game));
+}
+
+#[test]
+fn a_system_after_the_plugins_can_adjust_a_camera_in_the_same_frame() {
+    let mut game = Game::new(SOLO);
+    let nudge = |mut camera: Single<&mut Transform, With<Camera>>| camera.translation.x += 1.0;
+    game.app.add_systems(PostUpdate, nudge.after(CamkitSystems).before(TransformSystems::Propagate));
+    let (_, camera) = (game.target("p0", 2.0), game.camera(0));
+    for _ in 0..2 {
+        game.update();
+        game.assert_follows(camera, 3.0);
+    }
+}
+
+#[test]
+fn an_entity_that_is_no_camera_can_follow_the_main_view() {
+    let mut game = Game::new(SPLIT);
+    game.target("p0", 1.0);
+    game.target("p1", 2.0);
+    let listener = game.spawn(CamkitCamera::main_view());
+    game.update();
+    game.assert_follows(listener, 1.0);
+    game.host().set_main_view(1).unwrap();
+    game.update();
+    game.assert_follows(listener, 2.0);
+}
+
+#[test]
+fn a_free_cores_camera_is_active_during_a_dispatch() {
+    let mut game = Game::new(&(SOLO.to_owned() + "level.cores.monitor = {}"));
+    game.target("p0", 6.0);
+    let monitor = game.spawn((CamkitCamera::core("level/monitor"), Camera3d::default()));
+    game.update();
+    assert_eq!(game.viewport(monitor), None);
+    game.host().dispatch("level/monitor", "ch0/eye").unwrap();
+    game.update();
+    assert_eq!(game.viewport(monitor), Some([800, 0, 800, 900]));
+    game.assert_follows(monitor, 6.0);
+}

@@ -51,16 +51,16 @@ fn a_camera_may_hang_from_its_target_or_from_another_camera() {
 }
 
 #[test]
-fn a_camera_stays_finite_under_a_parent_that_is_scaled_to_nothing() {
+fn a_transform_stays_finite_under_a_parent_that_is_scaled_to_nothing() {
     let mut game = Game::new(SOLO);
-    let (target, camera) = (game.target("p0", 4.0), game.camera(0));
-    game.entity(camera).insert(ChildOf(target));
+    let target = game.target("p0", 4.0);
+    let listener = game.spawn((CamkitCamera::main_view(), ChildOf(target)));
     game.edit::<Transform>(target).scale = Vec3::ZERO;
     game.update();
-    assert!(game.get::<Transform>(camera).is_finite());
+    assert!(game.get::<Transform>(listener).is_finite());
     game.edit::<Transform>(target).scale = Vec3::ONE;
     game.update();
-    game.assert_follows(camera, 4.0);
+    game.assert_follows(listener, 4.0);
 }
 
 #[test]
@@ -78,11 +78,12 @@ fn the_frustum_has_the_pose_and_the_lens_of_this_frame() {
     let ahead = |metres: f32| subject + OFFSET - OFFSET.normalize() * metres;
     for (inside, outside) in [
         (subject + Vec3::X * (half_width - 0.01), subject + Vec3::X * (half_width + 0.01)),
-        (ahead(1.01), ahead(0.99)),
         (ahead(49.9), ahead(50.1)),
     ] {
         assert!(sees(&game, camera, inside) && !sees(&game, camera, outside), "{inside} and {outside}");
     }
+    // Bevy does not cull by the near plane, but clips at depth 1.
+    assert_close(game.get::<Projection>(camera).get_clip_from_view().project_point3(Vec3::NEG_Z).z, 1.0);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Viewports, as players come and go and the window changes.
 
 use crate::game::*;
+use bevy_asset::Handle;
 use bevy_camera::{Camera, Camera3d, RenderTarget, RenderTargetInfo, Viewport};
 use bevy_ecs::prelude::*;
 use bevy_math::UVec2;
@@ -104,7 +105,7 @@ fn the_screen_is_whatever_the_cameras_draw_on() {
         (RenderTarget::Window(WindowRef::Entity(second)), None),
         (RenderTarget::None { size }, None),
         (
-            RenderTarget::Image(Default::default()),
+            RenderTarget::from(Handle::default()),
             Some(RenderTargetInfo { physical_size: size, scale_factor: 1.0 }),
         ),
     ] {

@@ -16,11 +16,14 @@ pub fn project(
 ) {
     let frame = camkit.host().frame();
     for (tie, camera, target, mut projection) in &mut cameras {
-        let Some(view) = tie.view(frame) else { continue };
+        // Bevy panics at a change to a projection whose window it cannot find.
+        let Some(view) = tie.view(frame).filter(|_| !surfaces.is_closed(target)) else { continue };
         let Some(mut lens) = lens(view, &projection) else { continue };
         let pixels = camera.viewport.as_ref().map(|viewport| viewport.physical_size);
         let pixels = pixels.or(surfaces.size(camera, target)).filter(|size| size.min_element() > 0);
-        let size = pixels.map_or(Vec2::new(view.aspect as f32, 1.0), |size| size.as_vec2());
+        // Bevy fits the lens again, to the logical size. Any other might differ in the last bit, and be a change.
+        let size = pixels.map(|size| camera.to_logical(size).unwrap_or(size.as_vec2()));
+        let size = size.unwrap_or(Vec2::new(view.aspect as f32, 1.0));
         lens.update(size.x, size.y);
         if (lens.get_clip_from_view(), lens.far()) != (projection.get_clip_from_view(), projection.far()) {
             *projection = lens;

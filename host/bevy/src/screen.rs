@@ -5,7 +5,7 @@ use bevy_camera::{Camera, RenderTarget, Viewport};
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use bevy_math::{DVec2, UVec2};
-use bevy_window::{PrimaryWindow, Window};
+use bevy_window::{PrimaryWindow, Window, WindowRef};
 
 /// What cameras draw on.
 #[derive(SystemParam)]
@@ -18,6 +18,11 @@ impl Surfaces<'_, '_> {
     fn window(&self, target: &RenderTarget) -> Option<&Window> {
         let RenderTarget::Window(window) = target else { return None };
         self.windows.get(window.normalize(self.primary.iter().next())?.entity()).ok()
+    }
+
+    /// Whether it names a window that has gone.
+    pub fn is_closed(&self, target: &RenderTarget) -> bool {
+        matches!(target, RenderTarget::Window(WindowRef::Entity(window)) if !self.windows.contains(*window))
     }
 
     /// In pixels, unless it has none, like a minimised window.
@@ -52,7 +57,7 @@ pub fn tile(
 ) {
     let frame = camkit.host().frame();
     for (tie, mut camera, target) in &mut cameras {
-        let view = tie.view(frame).filter(|view| view.visible || !tie.tiled);
+        let view = tie.view(frame).filter(|view| (view.visible || !tie.tiled) && !surfaces.is_closed(target));
         camera.reborrow().map_unchanged(|camera| &mut camera.is_active).set_if_neq(view.is_some());
         let Some((view, size)) = view.filter(|_| tie.tiled).zip(surfaces.size(&camera, target)) else {
             continue;

@@ -102,6 +102,22 @@ fn the_projection_is_orthographic_for_as_long_as_the_view_is() {
 }
 
 #[test]
+fn a_rolled_lens_turns_the_picture_in_perspective_and_orthographic_views() {
+    // Each lens shows 5 m above its centre at a depth of 5 m.
+    for lens in ["fov = 90", "ortho_half_height = 5"] {
+        let camera =
+            format!("{{ type = 'fixed', props.position = [0, 0, 5], lens = {{ {lens}, roll = 30 }} }}");
+        let mut game = Game::new(&format!("{SOLO}rigs.r.cameras.tilted = {camera}"));
+        let (_, camera) = (game.target("p0", 0.0), game.camera(0));
+        game.update();
+        let view = game.get::<GlobalTransform>(camera).to_matrix().inverse();
+        let seen = (game.get::<Projection>(camera).get_clip_from_view() * view).project_point3(Vec3::Y * 5.0);
+        // The camera leans to the right, so what is above its subject is seen to the left.
+        assert_near(seen.with_z(0.0), Vec3::new(-0.5 * 9.0 / 16.0, 0.75_f32.sqrt(), 0.0));
+    }
+}
+
+#[test]
 fn a_custom_projection_is_left_to_the_game() {
     let mut game = Game::new(SOLO);
     let (_, camera) = (game.target("p0", 2.0), game.camera(0));

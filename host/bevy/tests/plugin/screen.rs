@@ -1,12 +1,18 @@
 //! Viewports, as players come and go and the window changes.
 
 use crate::game::*;
+use bevy_app::PostUpdate;
 use bevy_asset::Handle;
-use bevy_camera::{Camera, Camera3d, RenderTarget, RenderTargetInfo, Viewport};
+use bevy_camera::visibility::VisibilitySystems::UpdateFrusta;
+use bevy_camera::{
+    Camera, Camera3d, CameraUpdateSystems, Projection, RenderTarget, RenderTargetInfo, Viewport,
+};
 use bevy_ecs::prelude::*;
+use bevy_ecs::schedule::{LogLevel, ScheduleBuildSettings};
 use bevy_math::UVec2;
 use bevy_window::{Window, WindowRef};
 use camkit_bevy::CamkitCamera;
+use camkit_tests::json;
 
 const HALVES: [Option<[u32; 4]>; 3] = [Some([0, 0, 800, 900]), Some([800, 0, 800, 900]), None];
 
@@ -133,4 +139,47 @@ fn an_inset_keeps_its_own_viewport_and_shows_a_view_that_the_screen_hides() {
     game.host().disable_channel(1).unwrap();
     game.update();
     assert_eq!(game.viewport(inset), None);
+}
+
+#[test]
+fn a_camera_whose_second_window_has_closed_is_inactive_and_keeps_its_projection() {
+    let (mut game, [camera, ..]) = split("");
+    let second = game.spawn(Window::default());
+    game.entity(camera).insert(RenderTarget::Window(WindowRef::Entity(second)));
+    game.update();
+    game.entity(second).despawn();
+    game.host().set_props_and_lens("ch0/eye", &json!({}), &json!({ "fov": 90 })).unwrap();
+    game.update();
+    assert_eq!(game.viewport(camera), None);
+    assert_close(game.fov(camera), 40.0);
+}
+
+/// What the renderer's camera system does to a projection that has changed.
+fn fit(mut cameras: Query<(&Camera, &mut Projection), Changed<Projection>>) {
+    for (camera, mut projection) in &mut cameras {
+        if let Some(size) = camera.logical_viewport_size() {
+            projection.update(size.x, size.y);
+        }
+    }
+}
+
+#[test]
+fn the_plugin_is_done_before_bevy_fits_a_projection_and_agrees_with_it_at_any_scale_factor() {
+    let (mut game, [camera, ..]) = split("");
+    game.app.add_systems(PostUpdate, fit.in_set(CameraUpdateSystems).before(UpdateFrusta));
+    game.app.edit_schedule(PostUpdate, |schedule| {
+        let ambiguity_detection = LogLevel::Error;
+        schedule.set_build_settings(ScheduleBuildSettings { ambiguity_detection, ..Default::default() });
+    });
+    game.edit::<Camera>(camera).computed.target_info = Some(RenderTargetInfo::default());
+    game.edit::<Window>(game.window).resolution.set_scale_factor(1.75);
+    let change = |game: &mut Game| {
+        game.update();
+        game.entity(camera).get_change_ticks::<Projection>().unwrap().changed
+    };
+    for half in 500..520 {
+        resize(&mut game, 2 * half, 900);
+        assert_eq!(change(&mut game), change(&mut game));
+        assert_close(game.aspect(camera), half as f32 / 900.0);
+    }
 }

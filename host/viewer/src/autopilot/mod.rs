@@ -79,8 +79,10 @@ impl Autopilot {
         host.move_count(channel) != self.moves.get(&channel).copied().unwrap_or(0)
     }
 
-    /// Forgets that anyone else has.
+    /// Forgets that anyone else has, and how far its walker had got.
     pub(crate) fn take_back(&mut self, host: &Host, channel: u32) {
+        let seat = seats(host).find(|(seated, _)| *seated == channel);
+        seat.and_then(|(_, name)| self.pilots.get_mut(&name)).into_iter().for_each(Pilot::leave_route);
         self.moves.insert(channel, host.move_count(channel));
     }
 }
@@ -105,7 +107,7 @@ pub(crate) fn changes_the_world(events: &[Event]) -> bool {
 }
 
 /// Each channel that has a target, and the name of that.
-fn seats(host: &Host) -> impl Iterator<Item = (u32, String)> {
+pub(crate) fn seats(host: &Host) -> impl Iterator<Item = (u32, String)> {
     let channels = (0..).map_while(|channel| Some((channel, host.explain(channel).ok()?)));
     channels.filter_map(|(channel, explained)| Some((channel, explained["target"].as_str()?.to_owned())))
 }

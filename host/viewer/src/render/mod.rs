@@ -116,7 +116,8 @@ impl Renderer {
         }
         if moment.shows_guides {
             let nib = (LINE_WIDTH * f64::from(screen[3])).max(1.0) / f64::from(top - bottom);
-            self.draw_guides(gl, moment, eye, projection, || Pen::new(eye, aspect, nib));
+            let ground = self.ground;
+            self.draw_guides(gl, moment, eye, projection, || Pen::new(eye, aspect, nib, ground));
         }
     }
 

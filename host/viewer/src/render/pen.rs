@@ -15,12 +15,13 @@ pub struct Pen<'a> {
     aspect: f64,
     /// Half the width of a line, where the view is 2 high.
     nib: f64,
+    ground: f64,
     pub mesh: Mesh,
 }
 
 impl<'a> Pen<'a> {
-    pub fn new(eye: &'a Eye, aspect: f64, nib: f64) -> Self {
-        Self { eye, aspect, nib, mesh: Mesh::around(DVec3::ZERO) }
+    pub fn new(eye: &'a Eye, aspect: f64, nib: f64, ground: f64) -> Self {
+        Self { eye, aspect, nib, ground, mesh: Mesh::around(DVec3::ZERO) }
     }
 
     /// A box's edges, or three circles round a sphere.
@@ -46,15 +47,12 @@ impl<'a> Pen<'a> {
         }
     }
 
-    /// A line in the world.
+    /// A line in the world, as far as it is above the ground and in front of the eye.
     pub fn line(&mut self, from: DVec3, to: DVec3, colour: Colour) {
-        let [from, to] = [from, to].map(|end| self.eye.rotation.inverse() * (end - self.eye.position));
-        let front = -self.depth();
-        if from.z.min(to.z) < front {
-            let clip = |end: DVec3| {
-                if end.z > front { from.lerp(to, (front - from.z) / (to.z - from.z)) } else { end }
-            };
-            self.ribbon(clip(from), clip(to), colour);
+        let seen = clip([from, to], |end| end.y - self.ground)
+            .map(|ends| ends.map(|end| self.eye.rotation.inverse() * (end - self.eye.position)));
+        if let Some([from, to]) = seen.and_then(|ends| clip(ends, |end| -end.z - self.depth())) {
+            self.ribbon(from, to, colour);
         }
     }
 
@@ -88,4 +86,11 @@ impl<'a> Pen<'a> {
         let [near, far] = [left * scale(from), left * scale(to)];
         self.mesh.unlit_quad([from - near, to - far, to + far, from + near], colour);
     }
+}
+
+/// The part of a line where its `height` over some plane is not negative.
+fn clip(ends @ [from, to]: [DVec3; 2], height: impl Fn(DVec3) -> f64) -> Option<[DVec3; 2]> {
+    let [first, last] = ends.map(&height);
+    let cut = |end| if height(end) < 0.0 { from.lerp(to, first / (first - last)) } else { end };
+    (first.max(last) >= 0.0).then(|| ends.map(cut))
 }

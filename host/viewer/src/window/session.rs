@@ -137,7 +137,7 @@ impl<'a> Session<'a> {
 
     /// Turns the autopilot on or off. If it is on and a tool has taken channels from it, it takes those back instead.
     pub fn toggle_autopilot(&mut self) {
-        let channels = self.host.frame().views.iter().filter_map(|view| view.channel);
+        let channels = autopilot::seats(self.host).map(|(channel, _)| channel);
         let others: Vec<_> = channels.filter(|channel| *channel != self.player).collect();
         self.uses_autopilot = !self.uses_autopilot
             || others.iter().any(|channel| self.autopilot.has_yielded(self.host, *channel));

@@ -11,13 +11,13 @@ fn audited(example: &str, flags: &str, faults: &[[&str; 3]]) -> Value {
     let config = fs::read_to_string(repository().join("configs").join(example)).unwrap();
     let args = format!("camkit.toml {SOUND} {flags}");
     for [from, to, limit] in faults {
-        let project = Project::new(&config);
+        let project = Project::new(&config).with_kit("camkit_cinema");
         project.edit(from, to);
         let complaint =
             complaint(project.run(&["audit"].into_iter().chain(args.split(' ')).collect::<Vec<_>>()));
         assert!(complaint.contains(&format!("over {limit}")), "without {from}: {complaint}");
     }
-    let mut report = Project::new(&config).audit(&args);
+    let mut report = Project::new(&config).with_kit("camkit_cinema").audit(&args);
     assert_eq!(report["warnings"], json!([]));
     report["views"][0].take()
 }
@@ -42,4 +42,15 @@ fn both_fighters_stay_in_view_through_the_boss_fight() {
         ["seconds = 2", "seconds = 0", "--max-cuts"],
     ];
     audited("boss.toml", "--seconds 25 --target fighters --max-cuts 0 --max-turn-rate 40", &faults);
+}
+
+#[test]
+fn the_cutscene_keeps_both_speakers_in_view_and_cuts_only_between_their_close_shots() {
+    let limits = "--seconds 18.5 --max-cuts 3 --max-turn-rate 40";
+    let faults = [
+        ["look_at = [0, 1.3, -2]", "face = 'track'", "--max-off-screen"],
+        ["to = \"master\"\nseconds = 2", "to = \"master\"\nseconds = 0", "--max-cuts"],
+    ];
+    assert_eq!(audited("cutscene.toml", limits, &faults)["cuts"]["value"], 3.0);
+    audited("cutscene.toml", &format!("{limits} --target keeper"), &[]);
 }

@@ -51,8 +51,12 @@ pub fn scenery(scenery: &Scenery) -> Mesh {
     mesh
 }
 
-/// A striped surface with a fence and a bank on each side.
+/// A striped surface with a fence and a bank on each side. A track too narrow to ride is a camera's, and is left out.
 fn add_track(mesh: &mut Mesh, track: &Track, ground: f64) {
+    const RIDEABLE: f64 = 0.5;
+    if track.slices.iter().all(|slice| slice.across(-1.0).distance(slice.across(1.0)) < RIDEABLE) {
+        return;
+    }
     for (index, pair) in track.slices.windows(2).enumerate() {
         let (near, far, stripe) = (&pair[0], &pair[1], index / 2 % 2);
         mesh.quad([near.across(-1.0), near.across(1.0), far.across(1.0), far.across(-1.0)], SNOW[stripe]);

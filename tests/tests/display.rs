@@ -287,6 +287,15 @@ fn a_shot_draws_each_view_with_no_display_and_the_same_every_time() {
     assert_eq!(hues, ["red", "blue", "blue", "green"]);
 }
 
+#[test]
+#[ignore = "needs Mesa"]
+fn in_first_person_the_players_own_body_is_out_of_the_way() {
+    let project = Project::new(&GAME.replace("\"default\"", "\"shooter\""));
+    project.edit("distance = 4, height = 0.85, half_life = 0", "first_person = true");
+    printed(project.run(&["shot", "camkit.toml", "--at", "1", "--out", "a.png", "--size", "640x360"]));
+    assert_eq!(Picture::decode(&fs::read(project.path("a.png")).unwrap()).hue(0.25, 0.9), "green");
+}
+
 /// A square picture of the red player, who stands on the ground, from a camera at (0, 1, 20) that faces −Z.
 fn side_shot(camera: &str, world: &str, flags: &[&str]) -> Picture {
     let project = Project::new(&format!(

@@ -65,7 +65,8 @@ fn an_isolated_kit_gives_the_same_frames_through_input_edits_and_reloads() {
             .serve(&["--no-watch"])
     });
     games.iter_mut().for_each(|game| drop(game.step(0.0)));
-    assert_eq!(games.each_ref().map(|game| children(game.process()).len()), [0, 3]);
+    let kits = fs::read_dir(games[1].project.path("kits")).unwrap().count();
+    assert_eq!(games.each_ref().map(|game| children(game.process()).len()), [0, kits]);
     assert!(
         !fs::read_to_string(format!("/proc/{}/maps", games[1].process())).unwrap().contains("libcamkit_ride")
     );

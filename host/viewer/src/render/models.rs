@@ -2,7 +2,7 @@
 
 use super::mesh::{Colour, Mesh};
 use super::pen::CORNERS;
-use crate::world::{Body, Cuboid, Frustum, Moment, Scenery, Shape, Slice, Sphere, Track};
+use crate::world::{Body, Cuboid, Eye, Frustum, Moment, Scenery, Shape, Slice, Sphere, Track};
 use camkit::api::angle;
 use glam::{DQuat, DVec2, DVec3};
 
@@ -122,7 +122,7 @@ pub fn moment(moment: &Moment, scenery: &Scenery) -> [Mesh; 2] {
     for (body, colour) in moment.bodies.iter().zip(PLAYERS.into_iter().cycle()) {
         let height = scenery.walk_prop(body.name(), "height").and_then(|height| height.as_f64());
         let scale = height.map_or(1.0, |height| height / HEIGHT).max(0.1);
-        add_player(&mut solids, body, scale, colour);
+        add_player(&mut solids, body, scale, colour, &moment.eyes);
         let (floor, tilt) = match &body.track {
             Some(place) => (body.position - body.rotation * DVec3::Y * place.above, body.rotation),
             None => (scenery.floor_under(body.position), DQuat::IDENTITY),
@@ -136,7 +136,7 @@ pub fn moment(moment: &Moment, scenery: &Scenery) -> [Mesh; 2] {
 }
 
 /// A walker stands on its position, and a rider sits at it. The visor shows which way it faces.
-fn add_player(mesh: &mut Mesh, body: &Body, scale: f64, colour: Colour) {
+fn add_player(mesh: &mut Mesh, body: &Body, scale: f64, colour: Colour, eyes: &[Eye]) {
     let at = |x: f64, y: f64, z: f64| body.position + body.rotation * DVec3::new(x, y, z) * scale;
     let height = if body.track.is_some() {
         mesh.cuboid(at(0.0, -0.16, -0.1), body.rotation, DVec3::new(0.85, 0.1, 1.7), POST);
@@ -155,6 +155,10 @@ fn add_player(mesh: &mut Mesh, body: &Body, scale: f64, colour: Colour) {
         16,
         colour,
     );
+    // The body cannot be seen from within, but the visor would fill a first-person view.
+    if eyes.iter().any(|eye| eye.position.distance(at(0.0, height - 0.3, 0.0)) < 0.45 * scale) {
+        return;
+    }
     mesh.cuboid(at(0.0, height - 0.36, -0.24), body.rotation, DVec3::new(0.5, 0.17, 0.32) * scale, DARK);
 }
 

@@ -10,6 +10,10 @@
 #define KIT "faulty"
 #endif
 
+#ifdef ON_LOAD
+__attribute__((constructor)) static void on_load(void) { ON_LOAD; }
+#endif
+
 static const CamkitPropDecl PROPS[] = {CAMKIT_FLOAT_PROP("height", 3, 0, 10, "m", "How high it flies.")};
 
 typedef struct {

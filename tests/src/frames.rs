@@ -50,3 +50,14 @@ pub fn assert_about(found: &Value, expected: f64, tolerance: f64) {
     let is_near = found.as_f64().is_some_and(|found| (found - expected).abs() <= tolerance + 1e-9);
     assert!(is_near, "found {found}, expected {expected} within {tolerance}");
 }
+
+/// Asserts that each view of a frame has a finite pose and lens. JSON has a null for any other number.
+#[track_caller]
+pub fn assert_finite(frame: &Value) {
+    for view in frame["views"].as_array().expect("a frame") {
+        let lists = ["position", "rotation", "stable_position", "stable_rotation", "viewport"];
+        let items = lists.iter().flat_map(|key| view[key].as_array().expect("a list"));
+        let mut numbers = items.chain(["fov", "near", "far", "aspect"].map(|key| &view[key]));
+        assert!(numbers.all(Value::is_number), "this view is not finite: {view}");
+    }
+}

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Write};
-use std::process::{Child, ChildStdout, Stdio};
+use std::process::{Child, ChildStdout, Command, Stdio};
 
 /// The server, and the project that it serves.
 pub struct Game {
@@ -26,6 +26,11 @@ impl Game {
         let mut command = camkit();
         command.arg("serve").arg(config).args(flags).current_dir(project.path(""));
         command.env("XDG_DATA_HOME", project.path("data"));
+        Self::spawn(project, &mut command)
+    }
+
+    /// Starts a `serve` command that the test has set up.
+    pub fn spawn(project: Project, command: &mut Command) -> Self {
         command
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())

@@ -6,14 +6,19 @@ mod frames;
 mod game;
 mod playing;
 mod project;
+pub mod session;
+mod signals;
 mod waiting;
 
 pub use artifacts::{camkit, compile_c, library, repository};
 pub use files::{assert_current, code_after};
-pub use frames::{assert_about, assert_near, events, forward, names, position, rotation, vector};
+pub use frames::{
+    assert_about, assert_finite, assert_near, events, forward, names, position, rotation, vector,
+};
 pub use game::Game;
 pub use playing::{Playing, complaint, printed};
 pub use project::Project;
+pub use signals::signal;
 pub use waiting::wait_until;
 
 pub use camkit_api::glam::{DQuat, DVec3};

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::env::consts::DLL_EXTENSION;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Output;
+use std::process::{Command, Output};
 use std::sync::Mutex;
 use tempfile::TempDir;
 
@@ -65,6 +65,23 @@ impl Project {
         let config = fs::read_to_string(self.path("camkit.toml")).unwrap();
         assert!(config.contains(from), "the config lacks {from:?}");
         self.write("camkit.toml", config.replace(from, to));
+    }
+
+    /// The names in one of its folders, in order.
+    pub fn list(&self, folder: impl AsRef<Path>) -> Vec<String> {
+        let entries = fs::read_dir(self.path(folder)).unwrap();
+        let mut names: Vec<_> =
+            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    /// Like [`command`](Self::command), with the project's `tmp` as the system's temporary folder.
+    pub fn command_with_tmp(&self, args: &[&str]) -> Command {
+        fs::create_dir_all(self.path("tmp")).unwrap();
+        let mut command = self.command(args);
+        command.env("TMPDIR", self.path("tmp"));
+        command
     }
 
     /// Copies a built kit over the library `stem`, in place.

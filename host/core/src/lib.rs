@@ -31,7 +31,7 @@ pub use error::{Error, Key, Result, suggest};
 pub use event::Event;
 pub use frame::{Depth, Frame, View};
 pub use input::InputChange;
-pub use manager::{CameraInfo, Hosting, Manager, Reload, Tuning, Viewer};
+pub use manager::{CameraInfo, Hosting, Manager, Reload, Tuning, Viewer, check_room};
 pub use physics::Physics;
 pub use registry::{Catalog, Disposer, check_kit, read_props};
 pub use world::{Impulse, OnTrack, Transform};

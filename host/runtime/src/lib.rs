@@ -56,7 +56,7 @@ pub use control::{CallError, Client};
 pub use host::{Host, Options};
 #[cfg(feature = "load-kits")]
 #[doc(hidden)]
-pub use kits::{isolate::host_kit, libraries_in, probe::probe_here};
+pub use kits::{isolate::host_kit, libraries_in, probe::probe_here, read_library, scratch::Scratch};
 pub use recording::Replay;
 /// The JSON in which props and descriptions are given.
 #[doc(no_inline)]

@@ -48,6 +48,24 @@ pub unsafe fn open_library(path: &Path) -> Result<libloading::Library, libloadin
 /// Whether a loaded library's file can be deleted, which leaves nothing behind if the host is killed.
 pub const DELETES_LOADED_FILES: bool = cfg!(unix);
 
+/// Whether a file is this user's. Outside Unix, each user has a temporary folder of their own.
+#[cfg(feature = "load-kits")]
+#[allow(unused_variables, reason = "only Unix has to ask")]
+pub fn is_ours(file: &Metadata) -> bool {
+    #[cfg(unix)]
+    return std::os::unix::fs::MetadataExt::uid(file) == rustix::process::geteuid().as_raw();
+    #[cfg(not(unix))]
+    true
+}
+
+/// Makes a folder that no other user can enter.
+pub fn create_private_folder(path: &Path) -> std::io::Result<()> {
+    let builder = &mut std::fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(builder, 0o700);
+    builder.create(path)
+}
+
 /// Whether a kit can run in a process of its own.
 pub const CAN_ISOLATE: bool = cfg!(unix);
 

@@ -1,7 +1,8 @@
 //! `camkit kit install`, `list` and `remove`.
 
 use super::check::line;
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use camkit::Scratch;
 use camkit::validate::{self, About, Outcome};
 use clap::Args;
 use serde_json::{Value, json};
@@ -28,6 +29,16 @@ impl Folder {
         files.sort();
         files.into_iter().map(|file| (file.clone(), validate::inspect(&file))).collect()
     }
+
+    /// Writes a library whole or not at all, by a rename from a folder in which no host looks.
+    fn put(&self, bytes: &[u8], destination: &Path) -> io::Result<()> {
+        fs::create_dir_all(&self.path)?;
+        Scratch::sweep(&self.path);
+        let scratch = Scratch::within(&self.path)?;
+        let draft = scratch.path().join("draft");
+        fs::write(&draft, bytes)?;
+        fs::rename(draft, destination)
+    }
 }
 
 fn declares(entry: &Entry, name: &str) -> bool {
@@ -44,23 +55,16 @@ pub struct Install {
 
 impl Install {
     pub fn run(self) -> Result<()> {
-        // The bytes that are checked are the very ones that go in, under a hidden name that no host looks at.
         let folder = &self.folder.path;
-        let mut source = fs::File::open(&self.library)
-            .with_context(|| format!("cannot read {}", self.library.display()))?;
-        let cannot_write = || format!("cannot write to {}", folder.display());
-        fs::create_dir_all(folder).with_context(cannot_write)?;
-        let mut draft = tempfile::Builder::new()
-            .prefix(".installing")
-            .suffix(DLL_SUFFIX)
-            .tempfile_in(folder)
-            .with_context(cannot_write)?;
-        io::copy(&mut source, &mut draft)
-            .with_context(|| format!("cannot copy {}", self.library.display()))?;
-        draft.as_file().set_permissions(source.metadata()?.permissions())?;
+        // The bytes that are checked are the very ones that go in, even if the library is rebuilt meanwhile.
+        let scratch = Scratch::new().context("cannot make a temporary folder")?;
+        let checked = scratch.path().join(format!("kit{DLL_SUFFIX}"));
+        let bytes = camkit::read_library(&self.library)
+            .map_err(|cause| anyhow!("{} was not installed: {cause}", self.library.display()))?;
+        fs::write(&checked, &bytes).context("cannot write to a temporary folder")?;
 
         let mut failures = String::new();
-        let about = validate::check(draft.path(), |verdict| {
+        let about = validate::check(&checked, |verdict| {
             if verdict.verdict == Outcome::Fail {
                 failures += &format!("\n  {}: {}", verdict.subject, line(&verdict));
             }
@@ -76,7 +80,9 @@ impl Install {
             bail!("{} holds another kit, `{}`; rename or remove that first", usual.display(), other.name);
         }
         let destination = earlier.map_or(&usual, |(file, _)| file);
-        draft.persist(destination).with_context(cannot_write)?;
+        self.folder
+            .put(&bytes, destination)
+            .with_context(|| format!("cannot write to {}", folder.display()))?;
         Ok(writeln!(io::stdout(), "Installed {} {} as {}", about.name, about.version, destination.display())?)
     }
 }

@@ -11,6 +11,7 @@ impl Config {
     pub(super) fn check(&self) -> Result<()> {
         self.kits.check().at("kits")?;
         self.check_manager().at("manager")?;
+        self.census.check().at(if self.rigs.is_empty() { "level" } else { "rigs" })?;
         for (name, rig) in &self.rigs {
             self.check_rig(name, rig).at(name).at("rigs")?;
         }

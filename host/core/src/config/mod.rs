@@ -3,6 +3,7 @@
 #![allow(missing_docs, reason = "the fields are the config's keys")]
 
 mod camera;
+mod census;
 mod check;
 mod fit;
 mod kits;
@@ -14,6 +15,7 @@ mod world;
 
 pub use crate::blend::{Curve, Shape};
 pub use camera::{CameraDef, Scope};
+pub use census::Census;
 pub use kits::{Isolate, KitsDef};
 pub use lens::LensDef;
 pub use world::{MemberDef, TargetDef, TrackDef, TriggerDef, TugDef, Volume, WorldDef, ZoneDef};
@@ -38,6 +40,9 @@ pub struct Config {
     pub level: LevelDef,
     pub blends: Vec<BlendDef>,
     pub world: WorldDef,
+    /// No key: it is worked out from the others.
+    #[serde(skip)]
+    pub census: Census,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
@@ -145,6 +150,7 @@ impl Config {
     /// Reads a config whose includes are merged, and checks all that needs no knowledge of types.
     pub fn read(document: &Value) -> Result<Self> {
         let mut config: Self = json::read(document)?;
+        config.census = Census::of(&config);
         config.check()?;
         config.world.tracks.values_mut().for_each(TrackDef::sample);
         Ok(config)

@@ -2,13 +2,18 @@
 
 use super::Manager;
 use crate::camera::{Camera, Origin};
-use crate::config::{CameraDef, Cameras, LensDef};
+use crate::config::{CameraDef, Cameras, Census, Config, LensDef};
 use crate::error::{At, ensure};
 use crate::json::{self, Table};
 use crate::tree::EntityId;
 use crate::{Error, Result, names};
 use camkit_api::driver::Role;
 use serde_json::{Value, json};
+
+/// Refuses a config that would pass the limit on cameras, together with those that calls have added.
+pub fn check_room(manager: &Manager, config: &Config) -> Result<()> {
+    manager.census(config).check()
+}
 
 impl Manager {
     /// Sets a camera's priority. The highest wins at the next step.
@@ -97,6 +102,7 @@ impl Manager {
         self.config.fit_camera(&def, self.registry.catalog())?;
         let entity = self.tree.name_under(root, name);
         ensure!(self.tree.lookup(&entity).is_none(), "{entity} already exists").at("name")?;
+        self.census(&self.config).with(1, def.clone_per_channel.into()).check()?;
 
         let id = self.create_camera(&entity, parent, def, Origin::Call);
         self.activate(id);
@@ -108,6 +114,12 @@ impl Manager {
             params
         });
         Ok(entity)
+    }
+
+    /// A config's cameras, and those that calls have added.
+    fn census(&self, config: &Config) -> Census {
+        let cloned = self.cloned.iter().filter(|id| self.origin_of(**id) == Some(Origin::Call));
+        config.census.with(self.added_cameras, cloned.count() as u64)
     }
 
     pub(super) fn find_camera(&self, name: &str) -> Result<EntityId> {
@@ -123,6 +135,7 @@ impl Manager {
         origin: Origin,
     ) -> EntityId {
         let id = self.tree.spawn(entity, parent);
+        self.added_cameras += u64::from(origin == Origin::Call);
         self.cameras.insert(
             id,
             Camera::new(self.tree.short_name(id), def, origin, &mut self.registry, &mut self.world),
@@ -140,6 +153,7 @@ impl Manager {
             self.unregister_camera(id);
             self.cloned.retain(|original| *original != id);
             if let Some(camera) = self.cameras.remove(id) {
+                self.added_cameras -= u64::from(camera.origin == Origin::Call);
                 camera.instances().for_each(|instance| self.registry.remove(instance));
             }
             self.tree.remove(id);

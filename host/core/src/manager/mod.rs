@@ -17,6 +17,7 @@ mod types;
 mod views;
 mod warps;
 
+pub use cameras::check_room;
 pub use reload::Reload;
 pub use routing::Viewer;
 pub use step::Hosting;
@@ -57,6 +58,8 @@ pub struct Manager {
     level_cores: Vec<EntityId>,
     /// The level cameras that have `clone_per_channel`.
     cloned: Vec<EntityId>,
+    /// How many of the cameras came from `add_camera`.
+    added_cameras: u64,
     channels: Channels,
     influences: Influences,
     arbitration: Arbitration,

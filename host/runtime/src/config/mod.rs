@@ -19,6 +19,7 @@ use std::{fs, io};
 
 const FORMAT: u32 = 1;
 const MAX_BYTES: u64 = 32 << 20;
+const MAX_TOTAL_BYTES: usize = 64 << 20;
 const MAX_INCLUDE_DEPTH: usize = 32;
 
 /// Where a config comes from.
@@ -96,10 +97,14 @@ impl Reading {
         Arc::ptr_eq(&self.files, &other.files)
     }
 
-    /// Whether it looks like a save that is still under way.
-    pub fn looks_unfinished(&self) -> bool {
-        self.outcome.is_err()
-            || self.files.iter().any(|(_, contents)| contents.as_ref().is_ok_and(|(_, text)| text.is_empty()))
+    /// Whether a file is empty that was not so in `earlier`, as one is for a moment while it is saved.
+    pub fn has_emptied_since(&self, earlier: &Self) -> bool {
+        self.empty_files().any(|path| earlier.empty_files().all(|was_empty| was_empty != path))
+    }
+
+    fn empty_files(&self) -> impl Iterator<Item = &PathBuf> {
+        let is_empty = |contents: &Contents| contents.as_ref().is_ok_and(|(_, text)| text.is_empty());
+        self.files.iter().filter(move |(_, contents)| is_empty(contents)).map(|(path, _)| path)
     }
 
     /// Every file that it tried to read.
@@ -152,6 +157,8 @@ struct Reader {
     loaded: Loaded,
     merged: Table,
     files: Vec<(PathBuf, Contents)>,
+    /// The size of them all.
+    bytes: usize,
     /// The real paths of the files being read, outermost first, and of those that are done.
     open: Vec<PathBuf>,
     done: Vec<PathBuf>,
@@ -194,6 +201,13 @@ impl Reader {
     fn fetch(&mut self, path: &Path) -> Contents {
         let contents = read_file(path);
         self.files.push((path.to_owned(), contents.clone()));
+        self.bytes += contents.as_ref().map_or(0, |(_, text)| text.len());
+        if self.bytes > MAX_TOTAL_BYTES {
+            return Err(format!(
+                "a config and its includes are limited to {} MiB in all",
+                MAX_TOTAL_BYTES >> 20
+            ));
+        }
         contents
     }
 

@@ -4,6 +4,7 @@
 
 use super::driver::{ForeignDriver, outcome};
 use super::layout;
+use super::scratch::Scratch;
 use crate::platform;
 use camkit_api::abi::marshal::{read_props, read_text, slice};
 use camkit_api::abi::{ABI_MAJOR, ENTRY_SYMBOL, Entry, Sizes, TypeDecl, TypeTable};
@@ -14,14 +15,13 @@ use std::ffi::c_void;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use tempfile::TempDir;
 
 pub struct Library {
     entry: *const Entry,
     code: Option<libloading::Library>,
     unload: Arc<AtomicBool>,
     /// The private copy, on systems that cannot delete it while it is loaded.
-    _folder: Option<Arc<TempDir>>,
+    _folder: Option<Arc<Scratch>>,
 }
 
 // SAFETY: the entry is constant, and the ABI lets a kit be called from any thread. Calls never overlap: the
@@ -63,7 +63,7 @@ impl Library {
     /// Loads a library that the user has chosen to trust, and checks its entry.
     pub fn load(
         path: &Path,
-        folder: Option<Arc<TempDir>>,
+        folder: Option<Arc<Scratch>>,
         unload: Arc<AtomicBool>,
     ) -> Result<Arc<Self>, String> {
         let explain =

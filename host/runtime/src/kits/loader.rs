@@ -8,6 +8,7 @@ use super::headers;
 use super::isolate::{self, Deadline};
 use super::library::Library;
 use super::probe::Prober;
+use super::scratch::Scratch;
 use crate::platform;
 use crate::reload::lock;
 use camkit_api::Kit;
@@ -18,10 +19,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
-use tempfile::TempDir;
 
 const MAX_LIBRARY_BYTES: u64 = 1 << 30;
 
+/// A library's bytes, or why they are refused.
 pub fn read_library(path: &Path) -> Result<Vec<u8>, String> {
     match fs::metadata(path) {
         Ok(file) if !file.is_file() => Err("it is not a file".to_owned()),
@@ -57,6 +58,7 @@ pub struct Loader {
 
 impl Loader {
     pub fn new(prober: Option<Prober>) -> Self {
+        Scratch::sweep(&std::env::temp_dir());
         let loader = Self { prober, ..Self::default() };
         loader.follow(&KitsDef::default());
         loader
@@ -107,14 +109,14 @@ impl Loader {
 }
 
 struct PrivateCopy {
-    folder: Arc<TempDir>,
+    folder: Arc<Scratch>,
     path: PathBuf,
 }
 
 impl PrivateCopy {
     fn of(file_name: &OsStr, bytes: &[u8]) -> Result<Self, String> {
         let no_copy = |error| format!("it cannot be copied to a temporary folder: {error}");
-        let folder = tempfile::Builder::new().prefix("camkit-").rand_bytes(12).tempdir().map_err(no_copy)?;
+        let folder = Scratch::new().map_err(no_copy)?;
         let path = folder.path().join(file_name);
         fs::write(&path, bytes).map_err(no_copy)?;
         Ok(Self { folder: Arc::new(folder), path })

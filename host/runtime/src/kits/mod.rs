@@ -15,6 +15,8 @@ mod loader;
 #[cfg(feature = "load-kits")]
 pub mod probe;
 #[cfg(feature = "load-kits")]
+pub mod scratch;
+#[cfg(feature = "load-kits")]
 pub mod seal;
 
 #[cfg(not(feature = "load-kits"))]

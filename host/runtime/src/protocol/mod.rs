@@ -92,8 +92,8 @@ pub(crate) fn converse(
         if input.by_ref().take(MAX_REQUEST_BYTES + 1).read_until(b'\n', &mut line)? == 0 {
             return Ok(());
         }
-        let reply = if line.len() as u64 > MAX_REQUEST_BYTES && !line.ends_with(b"\n") {
-            input.skip_until(b'\n')?;
+        let is_too_long = line.len() as u64 > MAX_REQUEST_BYTES && !line.ends_with(b"\n");
+        let reply = if is_too_long {
             Some(reply(
                 &Value::Null,
                 Err(Refusal(
@@ -107,6 +107,10 @@ pub(crate) fn converse(
         if let Some(reply) = reply {
             output.write_all(format!("{reply}\n").as_bytes())?;
             output.flush()?;
+        }
+        // The refusal has gone first, since the line may never end.
+        if is_too_long {
+            input.skip_until(b'\n')?;
         }
     }
 }

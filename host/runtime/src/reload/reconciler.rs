@@ -185,6 +185,7 @@ impl Reconciler {
 
     fn plan_config(&self, manager: &Manager, snapshot: &Snapshot) -> Result<(Arc<Loaded>, Plan), String> {
         let loaded = snapshot.config.outcome.clone().map_err(|message| message.to_string())?;
+        camkit_core::check_room(manager, &loaded.config).map_err(|error| loaded.explain(&error))?;
         let (plan, fit) = self.plan(&loaded, manager.catalog(), snapshot);
         let Err(error) = fit else { return Ok((loaded, plan)) };
         // Holding builds back did not help, so the error to show is the one with all of them in place.

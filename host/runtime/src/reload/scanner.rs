@@ -46,7 +46,8 @@ impl Snapshot {
         let at = |snapshot: &Self, path: &Path| {
             snapshot.libraries.iter().find(|found| found.path == path).map(|found| found.hash)
         };
-        (self.config.looks_unfinished() && !self.config.is(&earlier.config))
+        (self.config.outcome.is_err() && !self.config.is(&earlier.config))
+            || self.config.has_emptied_since(&earlier.config)
             || earlier.libraries.iter().any(|found| at(self, &found.path).is_none())
             || self
                 .libraries

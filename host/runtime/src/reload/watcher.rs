@@ -115,7 +115,7 @@ impl Worker {
         loop {
             let began = Instant::now();
             let mut snapshot = self.scan();
-            while snapshot.is_worse_than(&self.latest) && began.elapsed() < PATIENCE && self.hear(GRACE)? {
+            while self.doubts(&snapshot, began) && self.hear(GRACE)? {
                 self.wait_for_quiet()?;
                 snapshot = self.scan();
             }
@@ -127,6 +127,13 @@ impl Worker {
             self.hear(Duration::MAX)?;
             self.wait_for_quiet()?;
         }
+    }
+
+    /// Whether a snapshot may have caught a save halfway. A broken file is only reported, so patience with one runs
+    /// out. An empty one is a good config that would clear the game, so it is believed only once it rests.
+    fn doubts(&self, snapshot: &Snapshot, since: Instant) -> bool {
+        snapshot.config.has_emptied_since(&self.latest.config)
+            || (snapshot.is_worse_than(&self.latest) && since.elapsed() < PATIENCE)
     }
 
     /// Scans with the watches already in place, so that any later change raises an event.

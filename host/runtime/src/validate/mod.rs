@@ -5,6 +5,7 @@ mod checks;
 mod rehearsal;
 
 use crate::kits::probe::Prober;
+use crate::kits::scratch::Scratch;
 use crate::kits::{Build, Loader};
 use crate::platform;
 use camkit_api::driver::Declaration;
@@ -81,7 +82,7 @@ pub fn check(library: &Path, mut report: impl FnMut(Verdict)) -> io::Result<Opti
     report(Verdict { subject: "library".to_owned(), check: "layout", verdict, reason });
     let Ok(about) = about else { return Ok(None) };
 
-    let folder = tempfile::Builder::new().prefix("camkit-").tempdir()?;
+    let folder = Scratch::new()?;
     let copy = folder.path().join("kit").with_extension(std::env::consts::DLL_EXTENSION);
     fs::copy(library, &copy)?;
     for (index, registered) in about.registrations.iter().enumerate() {

@@ -1,0 +1,193 @@
+//! Reload upon reload under a running game, which must not wear out.
+//!
+//! `cargo test --test sturdy full_soak -- --ignored --nocapture` runs the full form, and prints its figures.
+
+use camkit_tests::*;
+use std::fs;
+
+const EDITS_PER_BUILD: u32 = 5;
+/// Rounds that pass before anything is measured, in which each kind of trouble comes once.
+const WARM_UP: u32 = 10;
+const MAX_GROWTH_BYTES: i64 = 10_000_000;
+
+const CONFIG: &str = r#"
+kits.unload = true
+blends = [{ seconds = 0.2 }]
+level.cameras.tower = { type = "fixed", priority = -1, scope = "all_channels", clone_per_channel = true }
+world.tracks.hill = { points = [[0, 0, 0], [0, -5, -100], [BEND, -9, -200], [90, 0, 0]], closed = true }
+world.colliders.wall.box = { center = [0, 2, 9], size = [20, 4, 1] }
+world.targets.rider = { track = { name = "hill", along = 6 }, mover = { type = "sled" } }
+world.targets.walker.mover.type = "walk"
+
+[manager]
+enable_instanced_channels = true
+channels = [
+    { target = "rider", rig = "sled" }, { target = "walker", rig = "foot" },
+    { target = "rider", rig = "sled" }, { target = "walker", rig = "foot" },
+]
+
+[rigs.sled.cameras]
+ride = { type = "ride", priority = 1, props = { behind = BEHIND } }
+
+[rigs.foot.cameras]
+NAME = { type = "TYPE", stages = [{ type = "collide" }, { type = "noise" }] }
+"#;
+
+/// The config after so many edits. No two are alike.
+fn config(edit: u32) -> String {
+    CONFIG
+        .replace("BEHIND", &behind(edit).to_string())
+        .replace("BEND", &(60 + edit / 7 % 9).to_string())
+        .replace("NAME", &format!("eye{}", edit / 3))
+        .replace("TYPE", ["chase", "default", "follow", "side"][edit as usize / 2 % 4])
+}
+
+fn behind(edit: u32) -> f64 {
+    4.5 + f64::from(edit) / 4096.0
+}
+
+/// What a process holds that must not pile up.
+#[derive(Debug, PartialEq)]
+struct Holdings {
+    descriptors: usize,
+    watches: usize,
+    threads: usize,
+    children: usize,
+    mapped_kits: usize,
+    temporary_files: usize,
+}
+
+struct Soak {
+    game: Game,
+    edits: u32,
+    builds: u32,
+    /// The bytes of two builds of the ride kit, with the `fov` that each gives.
+    kits: [(Vec<u8>, f64); 2],
+    incompatible_kit: Vec<u8>,
+}
+
+impl Soak {
+    fn start() -> Self {
+        let project = Project::new(&config(0)).with_kit("camkit_ride");
+        let mut command = project.command_with_tmp(&["serve", "camkit.toml"]);
+        let mut game = Game::spawn(project, &mut command);
+        game.call("set_input", json!({ "channel": 1, "move": [0.3, 1], "look_rate": [40, 0] }));
+        let read = |kit| fs::read(library(kit)).unwrap();
+        let kits = [(read("camkit_ride"), 52.0), (read("ride_wide"), 70.0)];
+        Self { game, edits: 0, builds: 0, kits, incompatible_kit: read("changed_layout") }
+    }
+
+    /// Plays until the watcher brings this event, checks each frame on the way, and returns the last.
+    fn play_until(&mut self, event: &str) -> Value {
+        let mut frame = Value::Null;
+        wait_until(&format!("there is a {event} event, after {} edits", self.edits), || {
+            frame = self.game.step(1.0 / 60.0);
+            assert_finite(&frame);
+            assert_eq!(events(&frame, "kit_fault"), [&Value::Null; 0]);
+            names(&frame).contains(&event)
+        });
+        frame
+    }
+
+    fn edit(&mut self) {
+        self.edits += 1;
+        self.game.project.write("camkit.toml", config(self.edits));
+        self.play_until("config_reloaded");
+        assert_eq!(self.game.describe("ch0/ride")["props"]["behind"], behind(self.edits));
+    }
+
+    /// Installs a kit whose bytes have never been seen.
+    fn rebuild(&mut self) {
+        self.builds += 1;
+        let (mut bytes, fov) = self.kits[self.builds as usize % 2].clone();
+        bytes.extend(self.builds.to_le_bytes());
+        self.game.project.write(self.game.project.kit_path("camkit_ride"), bytes);
+        assert_eq!(self.play_until("kit_reloaded")["views"][0]["fov"], fov);
+    }
+
+    /// Writes a bad file. It calls `reload`, since the watcher is slow to believe in one.
+    fn spoil(&mut self, file: &str, bytes: impl AsRef<[u8]>, event: &str) {
+        self.game.project.write(file, bytes);
+        self.game.call("reload", json!({}));
+        self.play_until(event);
+    }
+
+    fn round(&mut self) {
+        let (round, kit) = (self.builds, "kits/libcamkit_ride.so");
+        match round % WARM_UP {
+            0 | 5 => drop(self.game.call("disable_channel", json!({ "channel": 1 + round % 3 }))),
+            2 | 7 => drop(self.game.call("enable_channel", json!({ "channel": 1 + (round - 2) % 3 }))),
+            1 => self.spoil("camkit.toml", format!("[rigs.{round}"), "reload_failed"),
+            3 => self.spoil(kit, Vec::from(&self.kits[0].0[..5000 + round as usize]), "kit_rejected"),
+            6 => self.spoil("camkit.toml", config(round).replace("behind", "bhind"), "reload_failed"),
+            8 => self.spoil(kit, self.incompatible_kit.clone(), "kit_rejected"),
+            _ => {
+                self.game.call("begin_load_stage", json!({}));
+                self.play_until("channel_despawned");
+                self.game.call("load_stage_complete", json!({}));
+            }
+        }
+        (0..EDITS_PER_BUILD).for_each(|_| self.edit());
+        self.rebuild();
+    }
+
+    fn proc_file(&self, name: &str) -> String {
+        fs::read_to_string(format!("/proc/{}/{name}", self.game.process())).unwrap_or_default()
+    }
+
+    fn holdings(&mut self) -> Holdings {
+        // This waits out any scan that the watcher has under way.
+        self.game.reload();
+        let list = |folder| self.game.project.list(format!("/proc/{}/{folder}", self.game.process()));
+        let (descriptors, threads) = (list("fd"), list("task"));
+        let watches = |fd| self.proc_file(&format!("fdinfo/{fd}")).matches("inotify wd:").count();
+        let children = |thread| self.proc_file(&format!("task/{thread}/children")).split_whitespace().count();
+        let maps = self.proc_file("maps");
+        Holdings {
+            descriptors: descriptors.len(),
+            watches: descriptors.iter().map(watches).sum(),
+            threads: threads.len(),
+            children: threads.iter().map(children).sum(),
+            mapped_kits: maps
+                .lines()
+                .filter(|map| map.contains("r-xp") && map.contains("camkit_ride"))
+                .count(),
+            temporary_files: self.game.project.list("tmp").len(),
+        }
+    }
+
+    fn resident_bytes(&self) -> i64 {
+        let status = self.proc_file("status");
+        let kibibytes = status.split_whitespace().skip_while(|word| *word != "VmRSS:").nth(1).unwrap();
+        kibibytes.parse::<i64>().unwrap() * 1024
+    }
+}
+
+fn soak(rounds: u32) {
+    let mut soak = Soak::start();
+    (0..WARM_UP).for_each(|_| soak.round());
+    let (before, resident) = (soak.holdings(), soak.resident_bytes());
+    assert_eq!((before.children, before.temporary_files), (0, 0));
+    for round in 1..=rounds {
+        soak.round();
+        if round % (rounds / 10) == 0 {
+            eprintln!("{round} rounds: grown by {} bytes", soak.resident_bytes() - resident);
+        }
+    }
+    let (after, growth) = (soak.holdings(), soak.resident_bytes() - resident);
+    eprintln!("{rounds} kit reloads, {} config reloads: {after:?}", rounds * EDITS_PER_BUILD);
+    assert_eq!(after, before);
+    assert!(growth < MAX_GROWTH_BYTES, "it grew by {growth} bytes, from {resident}");
+    assert!(soak.game.finish());
+}
+
+#[test]
+fn a_short_soak_leaves_nothing_piled_up() {
+    soak(40);
+}
+
+#[test]
+#[ignore = "takes many minutes"]
+fn a_full_soak_leaves_nothing_piled_up() {
+    soak(2000);
+}

@@ -1,0 +1,42 @@
+//! Good configs, requests and recordings, damaged at random. Whatever is made of them, nothing panics, a refusal
+//! changes nothing, and each view is finite.
+//!
+//! The seed is fixed. `PROPTEST_CASES=20000 cargo test --test fuzz` runs for longer, and `PROPTEST_RNG_SEED` is a
+//! number that chooses other cases.
+
+mod configs;
+mod damage;
+mod recordings;
+mod requests;
+
+use camkit::{Host, Options};
+use camkit_tests::{Value, assert_finite, events};
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed, TestRunner};
+
+/// Tries `test` on so many of a strategy's values, or on as many as the environment asks.
+fn fuzz<S: Strategy>(cases: u32, strategy: S, test: impl Fn(S::Value)) {
+    let mut config = Config { failure_persistence: None, max_shrink_iters: 200, ..Config::default() };
+    if std::env::var_os("PROPTEST_CASES").is_none() {
+        config.cases = cases;
+    }
+    if config.rng_seed == RngSeed::Random {
+        config.rng_seed = RngSeed::Fixed(0);
+    }
+    let outcome = TestRunner::new(config).run(&strategy, |value| {
+        test(value);
+        Ok(())
+    });
+    outcome.unwrap_or_else(|failure| panic!("{failure}"));
+}
+
+fn new_host() -> Host {
+    Host::new(Options::default().watch(false))
+}
+
+/// Input that was accepted must not make any of camkit's own types fault either.
+#[track_caller]
+fn assert_sound(frame: &Value) {
+    assert_finite(frame);
+    assert_eq!(events(frame, "kit_fault"), [&Value::Null; 0]);
+}

@@ -96,7 +96,13 @@ fn the_readmes_commands_get_an_installed_user_riding_the_sled() {
 #[ignore = "builds camkit again"]
 fn the_last_commit_installs_from_git() {
     let user = User::new();
-    user.run(r#"url=file://$PWD; cd; cargo install --locked --git "$url" camkit-cli"#);
+    // Cargo would take the checkout's build for the clone's. A new setting for the crate that all ours depend on makes
+    // it compile them from the clone.
+    user.run(
+        r#"url=file://$PWD
+        cd
+        cargo install --locked --git "$url" camkit-cli --config "profile.dev.package.camkit-api-derive.codegen-units=$$""#,
+    );
     user.assert_has_a_working_camkit();
 }
 

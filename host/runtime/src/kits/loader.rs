@@ -16,11 +16,15 @@ use camkit_api::driver::Declaration;
 use camkit_core::config::KitsDef;
 use std::ffi::{OsStr, OsString};
 use std::fs;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
 const MAX_LIBRARY_BYTES: u64 = 1 << 30;
+/// glibc's allocator gives a block this large back to the system when it is freed. It keeps smaller ones, a
+/// few for each thread, so a game would stay larger by several libraries. The part that is not used costs nothing.
+const READ_BUFFER_BYTES: usize = 33 << 20;
 
 /// A library's bytes, or why they are refused.
 pub fn read_library(path: &Path) -> Result<Vec<u8>, String> {
@@ -29,7 +33,11 @@ pub fn read_library(path: &Path) -> Result<Vec<u8>, String> {
         Ok(file) if file.len() > MAX_LIBRARY_BYTES => {
             Err(format!("a library is limited to {} MiB", MAX_LIBRARY_BYTES >> 20))
         }
-        _ => fs::read(path).map_err(|error| format!("it cannot be read: {error}")),
+        _ => {
+            let mut bytes = Vec::with_capacity(READ_BUFFER_BYTES);
+            let read = fs::File::open(path).and_then(|mut file| file.read_to_end(&mut bytes));
+            read.map(|_| bytes).map_err(|error| format!("it cannot be read: {error}"))
+        }
     }
 }
 

@@ -51,6 +51,15 @@ fn compose_never_lets_the_subject_past_the_hard_limit() {
 }
 
 #[test]
+fn compose_keeps_the_subject_on_a_screen_that_its_soft_zone_overhangs() {
+    for by in WAYS {
+        let hero = DVec3::X * 100.0;
+        let frame = move_to(&mut composed(by, "screen_x = 0.5"), hero, DT);
+        assert_close(on_screen(&frame, hero).x, 1.0, 1e-9);
+    }
+}
+
+#[test]
 fn compose_catches_a_subject_that_leaps_behind_the_camera() {
     let mut game = composed("turning", "");
     let frame = move_to(&mut game, [0.5, 0.0, 30.0], DT);
@@ -135,6 +144,14 @@ fn compose_frames_the_point_that_lookahead_chose() {
     let mut game = film(BEHIND, &(stage("lookahead", "seconds = 0.5") + &compose), "");
     let (frame, hero) = cruise(&mut game, DVec3::X * 4.0);
     assert!(on_screen(&frame, hero + DVec3::X * 2.0).abs_diff_eq(DVec2::new(0.0, -0.2), 1e-9));
+}
+
+#[test]
+fn in_first_person_compose_leaves_the_turn_that_lookahead_made() {
+    let stages = stage("lookahead", "seconds = 0.25") + &stage("compose", "");
+    let mut game = film("type = 'shooter'\nprops = { first_person = true }", &stages, "");
+    // A lead of a metre to the right, at the least distance of a metre.
+    assert_close(yaw(&cruise(&mut game, DVec3::X * 4.0).0), -45.0, 1e-6);
 }
 
 #[test]

@@ -92,3 +92,16 @@ fn every_member_is_in_view_when_the_camera_follows_just_one() {
         }
     }
 }
+
+#[test]
+fn it_backs_away_from_the_place_that_compose_chose() {
+    for (by, distance) in [("turning", 8), ("turning", 40), ("moving", 8), ("moving", 40)] {
+        let camera = format!("type = 'follow'\nprops = {{ offset = [0, 0, {distance}] }}\ntarget = 'pair'");
+        let stages = stage("compose", &format!("by = '{by}', screen_x = 0.4")) + &stage("frame_group", "");
+        let frame = film(&camera, &stages, PAIR).step(DT);
+        assert_close(on_screen(&frame, DVec3::ZERO).x, 0.4, 1e-9);
+
+        let right_margin = rotation(&frame, 0) * DVec3::new(1.0, 0.0, 0.8 * half_size(&frame, 1.0).x);
+        assert_close((eye(&frame) - DVec3::X * 5.0).dot(right_margin.normalize()), 1.0, 1e-9);
+    }
+}

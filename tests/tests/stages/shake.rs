@@ -62,6 +62,14 @@ fn struck(props: &str, impulse: Value) -> Game {
 }
 
 #[test]
+fn an_impulse_is_not_felt_beyond_a_radius_that_is_less_than_the_inner_one() {
+    for (metres, size) in [(4.0, 1.0), (6.0, 0.0)] {
+        let mut game = struck("radius = 5", json!({ "position": [0.0, 0.0, 10.0 - metres] }));
+        assert_near(shaken(&game.step(0.3)), [0.0, -size, 0.0], 1e-9);
+    }
+}
+
+#[test]
 fn an_impulse_builds_holds_and_dies_away() {
     let mut game = struck("", json!({ "direction": [3, 0, 0], "strength": 2 }));
     for (dt, size) in [(0.0, 0.0), (0.1, 1.0), (0.1, 2.0), (0.3, 2.0), (0.5, 1.0), (0.5, 0.0), (5.0, 0.0)] {

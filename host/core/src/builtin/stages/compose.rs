@@ -104,10 +104,12 @@ impl ComposeProps {
         let axis = |gap, moved, dead: f64, soft: f64| {
             slack::trail(gap, moved, dead.min(soft), self.half_life, dt).clamp(-soft, soft)
         };
-        home + DVec2::new(
+        let gap = DVec2::new(
             axis(place.x - home.x, moved.x, self.dead_width, self.soft_width),
             axis(place.y - home.y, moved.y, self.dead_height, self.soft_height),
-        )
+        );
+        // Zones about a place that is off centre can reach past the screen.
+        (home + gap).clamp(DVec2::NEG_ONE, DVec2::ONE)
     }
 }
 

@@ -51,6 +51,9 @@ enum Measure {
     HalfHeight,
 }
 
+/// How far toward the margin the line that it backs along may slant. At the margin, no distance would do.
+const MAX_SLANT: f64 = 0.9;
+
 #[derive(Default, Serialize, Deserialize)]
 pub struct FrameGroup {
     size: Damped<f64>,
@@ -78,9 +81,13 @@ impl Stage for FrameGroup {
                 size -= (group.position - pose.position).dot(pose.forward());
             }
             self.held = Some((measure, self.size.follow(size, props.half_life, step)));
+        } else if step.is_waking() {
+            step.log("frame_group has no group with members, so it has nothing to frame");
         }
         match self.held {
-            Some((Measure::Distance, back)) => pose.position -= pose.forward() * back,
+            Some((Measure::Distance, back)) => {
+                pose.position -= pose.rolled() * props.slant(&pose, step).extend(-1.0) * back;
+            }
             Some((_, size)) => pose.lens = pose.lens.framing(size, 1.0),
             None => {}
         }
@@ -89,6 +96,14 @@ impl Stage for FrameGroup {
 }
 
 impl FrameGroupProps {
+    /// The slopes of the line that it backs along. A subject that an earlier stage has placed stays in its place.
+    fn slant(&self, pose: &Pose, step: &Step) -> DVec2 {
+        let placed = pose.focus().filter(|_| pose.flags & Pose::HAS_FOCUS != 0);
+        let place = placed.and_then(|focus| pose.on_screen(focus, step.aspect())).unwrap_or_default();
+        let most = DVec2::splat((1.0 - self.margin) * MAX_SLANT);
+        place.clamp(-most, most) * pose.lens.half_size(step.aspect(), 1.0)
+    }
+
     /// The least of a measure that has every member in view, within its limits.
     fn fit(&self, measure: Measure, pose: &Pose, group: &Target, step: &Step) -> f64 {
         let present =
@@ -97,6 +112,7 @@ impl FrameGroupProps {
         let unturn = pose.rolled().inverse();
         let center = unturn * (group.position - pose.position);
         let room = DVec2::new(step.aspect(), 1.0) * (1.0 - self.margin);
+        let slant = self.slant(pose, step);
         let slopes = room * pose.lens.half_size(1.0, 1.0).y;
 
         let needs = present.filter(|(member, _)| member.weight > 0.0).map(|(member, target)| {
@@ -107,7 +123,9 @@ impl FrameGroupProps {
             match measure {
                 Measure::Distance => {
                     let secants = slopes.map(|slope| slope.hypot(1.0));
-                    ((out + secants * radius) / slopes).max_element() + seen.z - center.z
+                    let off_line = seen.truncate() + slant * seen.z;
+                    let depth = |side: f64| (off_line * side + secants * radius) / (slopes - slant * side);
+                    depth(1.0).max(depth(-1.0)).max_element() + seen.z - center.z
                 }
                 Measure::Slope => {
                     let edge = |out: f64| out.atan2(-seen.z) + (radius / out.hypot(seen.z)).min(1.0).asin();

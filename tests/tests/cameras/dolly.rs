@@ -50,6 +50,29 @@ fn a_dolly_runs_at_its_speed_at_any_frame_rate_and_stops_at_the_end() {
 }
 
 #[test]
+fn a_dolly_that_loses_its_speed_glides_back_the_short_way() {
+    let mut game = on(STRAIGHT, "along = 10, speed = 4, half_life = 1");
+    game.step(5.0);
+    set_props(&mut game, json!({ "speed": null }));
+    assert_near(position(&game.step(1.0), 0), at(20.0), 1e-9);
+
+    let mut game = on(&circle(256), "along = 0, speed = 1, half_life = 1");
+    game.step(RADIUS * TAU - 10.0);
+    set_props(&mut game, json!({ "speed": null }));
+    assert_near(position(&game.step(1.0), 0), round(-5.0) * RADIUS, 1e-4);
+}
+
+#[test]
+fn a_dolly_that_has_lost_its_target_can_still_be_sent_along() {
+    let mut game = on(STRAIGHT, "half_life = 0");
+    game.step(DT);
+    game.call("remove_target", json!({ "name": "hero" }));
+    game.step(DT);
+    set_props(&mut game, json!({ "along": 50 }));
+    assert_near(position(&game.step(DT), 0), at(50.0), 1e-9);
+}
+
+#[test]
 fn a_run_starts_again_each_time_that_the_dolly_goes_live() {
     let mut game = on(STRAIGHT, "speed = 4");
     for _ in 0..2 {

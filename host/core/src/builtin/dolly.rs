@@ -1,5 +1,6 @@
 //! The `dolly` camera.
 
+use super::stages::slack;
 use camkit_api::prelude::*;
 
 #[derive(Props)]
@@ -35,6 +36,13 @@ pub struct DollyProps {
     half_life: f64,
 }
 
+impl DollyProps {
+    /// The metres along at which it stands or sets off, unless it keeps nearest to its target.
+    fn start(&self) -> Option<f64> {
+        self.along.or(self.speed.and(Some(0.0)))
+    }
+}
+
 #[derive(Props, PartialEq)]
 pub enum Face {
     Subject,
@@ -67,7 +75,7 @@ impl Camera for Dolly {
 
     fn update(&mut self, props: &DollyProps, step: &Step) -> Option<Pose> {
         let seen = step.target().map(|target| target.position);
-        if seen.is_none() && self.nearest.is_some() {
+        if seen.is_none() && self.nearest.is_some() && props.start().is_none() {
             return None;
         }
         let given = match props.track {
@@ -101,7 +109,7 @@ impl Camera for Dolly {
 impl Dolly {
     /// Returns its metres along the rail. A run at `speed` is not damped, so it keeps exact time.
     fn advance(&mut self, rail: &Rail, props: &DollyProps, step: &Step) -> f64 {
-        let start = props.along.or(props.speed.and(Some(0.0)));
+        let start = props.start();
         let watched = self.last_seen.filter(|_| start.is_none());
         self.nearest = watched.map(|target| rail.nearest(target, self.nearest));
 
@@ -111,7 +119,14 @@ impl Dolly {
             Some(lap) => self.base.follow_angle(goal / lap * 360.0, props.half_life, step) / 360.0 * lap,
             None => self.base.follow(goal, props.half_life, step),
         };
-        self.run = props.speed.map_or(0.0, |speed| rail.clamp(goal + self.run + speed * step.dt()) - goal);
+        self.run = match props.speed {
+            Some(speed) => rail.clamp(goal + self.run + speed * step.dt()) - goal,
+            // Once its speed is taken away it glides back, the short way.
+            None => {
+                let run = rail.lap().map_or(self.run, |lap| self.run - (self.run / lap).round() * lap);
+                slack::trail(run, 0.0, 0.0, props.half_life, step.dt())
+            }
+        };
         rail.clamp(base + self.run)
     }
 }

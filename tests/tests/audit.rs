@@ -226,7 +226,7 @@ fn each_channel_has_its_own_findings_and_names_stay_text() {
         r#"[manager]
         enable_instanced_channels = true
         primary_rig = "r"
-        channels = [{ target = "near" }, { name = "</h2><script>alert(1)</script>{{ 6 * 7 }}", target = "far" }]
+        channels = [{ target = "near" }, { name = "</h2><script>alert(1)</script>{{ 6 * 7 }}\u202e", target = "far" }]
         [rigs.r.cameras.'<img src=x onerror="go()">']
         type = "fixed"
         props = { position = [0, 0, 10] }
@@ -240,7 +240,11 @@ fn each_channel_has_its_own_findings_and_names_stay_text() {
     assert_about(&report["views"][1]["off_screen"]["value"], 1.0, 1e-9);
     let page = fs::read_to_string(project.path("reports/night.html")).unwrap();
     assert!(page.contains("&lt;script&gt;") && page.contains("&lt;img") && page.contains("{{ 6 * 7 }}"));
-    assert!(["<script", "<img", "<link", "http:", "https:"].iter().all(|markup| !page.contains(markup)));
+    assert!(
+        ["<script", "<img", "<link", "http:", "https:", "\u{202e}"]
+            .iter()
+            .all(|markup| !page.contains(markup))
+    );
 }
 
 #[test]

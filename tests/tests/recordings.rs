@@ -321,6 +321,7 @@ fn a_damaged_or_newer_recording_is_refused_with_the_cause() {
         ("camkit_recording", "notes", "other.jsonl is not a camkit recording"),
         (&whole, "", "other.jsonl is not a camkit recording"),
         ("{\"method\":\"start\"", "{\"meth\0d", "other.jsonl:3: this line is damaged"),
+        (whole.split_once('\n').unwrap().1, "", "other.jsonl holds no frames"),
         ("\"count\":1", "\"count\":0", "other.jsonl:5: this `step` is damaged: count"),
         ("\"dt\":", "\"dt\":-", "other.jsonl:5: dt"),
         ("\"follow\"", "\"fallow\"", "other.jsonl:2: the recorded config cannot run"),

@@ -3,7 +3,7 @@
 use crate::KitArgs;
 use crate::build::build_for_play;
 use crate::serve::take_stdout;
-use anyhow::{Result, bail};
+use anyhow::{Result, ensure};
 use camkit::{Event, Host, Options};
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
@@ -28,7 +28,7 @@ pub struct Replay {
     /// Print no frames, only the verdict
     #[arg(long, short)]
     quiet: bool,
-    /// Exit with status 1 if any frame is not the recorded one
+    /// Exit with status 1 if any frame is not the recorded one, or if there is none
     #[arg(long)]
     check: bool,
 }
@@ -75,8 +75,9 @@ impl Replay {
                 eprintln!("{verdict}: the first that differs is frame {frame}, at {time:.3} s.")
             }
         }
-        if self.check && differs_at.is_some() {
-            bail!("the replay differs from the recording");
+        if self.check {
+            ensure!(frames > 0, "{} holds no frames to check", self.recording.display());
+            ensure!(differs_at.is_none(), "the replay differs from the recording");
         }
         Ok(())
     }

@@ -7,7 +7,7 @@ use camkit_api::prelude::*;
 pub struct SequenceProps {
     /// The shots, in order.
     shots: Vec<Shot>,
-    /// It plays from the top whenever the game sets this state, and stops at any other. Without this it plays at once.
+    /// It plays from the top whenever the game changes to this state, and stops at any other. Without this it plays at once.
     state: Option<String>,
     /// What follows the last shot: priorities choose again, that shot stays, or the list starts over.
     #[prop(default = Then::Release)]

@@ -70,6 +70,29 @@ fn includes_are_limited_in_depth() {
 }
 
 #[test]
+fn values_are_limited_in_depth_however_they_nest() {
+    let dotted = |depth| format!("{}z", "a.".repeat(depth));
+    let nested =
+        |outer, inner| format!("{}1{}", format!("{{ {} = ", dotted(inner)).repeat(outer), "}".repeat(outer));
+    let lists_of_tables: String =
+        (0..63).map(|depth| format!("[[{}]]\n", dotted(depth).replace('z', "a"))).collect();
+    let limit = "limited to 64 deep";
+    let mut game = Project::new("").serve(&[]);
+    game.step(0.0);
+    for (config, cause) in [
+        (format!("x = {}", nested(70, 70)), limit),
+        (format!("x = {}", nested(65, 0)), limit),
+        (format!("{lists_of_tables}x = {}", nested(64, 0)), "unknown key `a`"),
+        (format!("x = [1\n{}", "a.b.c = 1.5\n".repeat(99)), "camkit.toml:2:"),
+    ] {
+        // The watcher's thread has the smallest stack.
+        game.project.write("camkit.toml", config);
+        let frame = game.wait_for("reload_failed");
+        assert!(frame["events"][0]["message"].as_str().unwrap().contains(cause), "{frame}");
+    }
+}
+
+#[test]
 fn channels_are_limited() {
     assert_limit(65_536, |channels| crowd(channels, 1), "limited to 65536 channels");
 }

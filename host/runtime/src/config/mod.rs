@@ -1,6 +1,7 @@
 //! Reads a config and its includes, and merges them into one.
 
 mod changes;
+mod nesting;
 mod save;
 mod source;
 

@@ -1,5 +1,6 @@
 //! One config file: its TOML as a JSON tree, and the way back from an error to its line.
 
+use super::nesting::{MAX_NESTING, find_too_deep};
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use camkit_core::{Error, Key};
 use serde_json::Value;
@@ -24,6 +25,10 @@ impl Source {
     }
 
     pub fn parse(&self) -> Result<Value, String> {
+        if let Some(span) = find_too_deep(&self.text) {
+            let cause = format!("tables and lists are limited to {MAX_NESTING} deep");
+            return Err(self.render(&cause, span));
+        }
         let table = DeTable::parse(&self.text).map_err(|error| self.explain_syntax(&error))?;
         to_json(&DeValue::Table(table.into_inner())).map_err(|error| self.explain(&error))
     }

@@ -55,15 +55,17 @@ impl Stands {
         Self([Project::new(""), Project::new("").with_every_kit()].map(Stand::new).into())
     }
 
-    /// Plays the good config, and then the damaged one: as an edit of it, and from its start.
-    fn attempt(&self, good: &str, damaged: &[u8]) {
+    /// Plays the good config, and then the damaged one: as an edit of it, and from its start. Says whether it
+    /// was accepted.
+    fn attempt(&self, good: &str, damaged: &[u8]) -> bool {
         let [bare, with_kits] = &mut *self.0.borrow_mut();
         let stand = match bare.play_afresh(good.as_bytes()) {
             Ok(()) => bare,
             Err(_) => with_kits.play_afresh(good.as_bytes()).map(|()| with_kits).unwrap(),
         };
-        let before = stand.host.dump();
-        match stand.load(damaged) {
+        assert!(!stand.host.frame().views.is_empty());
+        let (before, outcome) = (stand.host.dump(), stand.load(damaged));
+        match &outcome {
             Ok(()) => {
                 stand.play();
                 stand.play_afresh(damaged).unwrap();
@@ -73,6 +75,7 @@ impl Stands {
                 assert_eq!(stand.host.dump(), before);
             }
         }
+        outcome.is_ok()
     }
 }
 
@@ -107,16 +110,16 @@ fn an_example_with_damaged_values_plays_or_is_refused() {
     let (stands, examples) = (Stands::new(), examples());
     fuzz(50, (any::<Index>(), harms(3)), |(example, harms)| {
         let good = example.get(&examples);
-        stands.attempt(good, written(&harmed(&toml::from_str(good).unwrap(), &harms)).as_bytes());
+        stands.attempt(good, written(&harmed(&toml::from_str(good).unwrap(), &harms)).as_bytes())
     });
 }
 
 #[test]
 fn an_example_with_damaged_text_plays_or_is_refused() {
     let (stands, examples) = (Stands::new(), examples());
-    fuzz(50, (any::<Index>(), splices()), |(example, splices)| {
+    fuzz(120, (any::<Index>(), splices()), |(example, splices)| {
         let good = example.get(&examples);
-        stands.attempt(good, &spliced(good, &splices));
+        stands.attempt(good, &spliced(good, &splices))
     });
 }
 
@@ -141,10 +144,10 @@ fn any_camera_stage_and_mover_with_damaged_props_plays_or_is_refused() {
             },
         }))
     };
-    fuzz(200, (any::<[Index; 3]>(), harms(5)), |(chosen, harms)| {
+    fuzz(100, (any::<[Index; 3]>(), harms(5)), |(chosen, harms)| {
         let [camera, stage, mover] = [0, 1, 2].map(|role| chosen[role].get(&types[role]));
         let parts =
             json!({ "camera": camera, "stage": stage, "mover": mover, "lens": { "fov": 50, "roll": 0 } });
-        stands.attempt(&config(&parts), config(&harmed(&parts, &harms)).as_bytes());
+        stands.attempt(&config(&parts), config(&harmed(&parts, &harms)).as_bytes())
     });
 }

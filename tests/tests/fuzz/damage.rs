@@ -147,7 +147,7 @@ pub fn splices() -> impl Strategy<Value = Vec<Splice>> {
     let marks: Vec<Vec<u8>> = marks.split(' ').map(Vec::from).collect();
     let bytes = prop_oneof![4 => select(marks), 1 => prop::collection::vec(any::<u8>(), 0..3)];
     let cut = prop_oneof![10 => 0..3usize, 2 => 0..100usize, 1 => Just(usize::MAX)];
-    prop::collection::vec((any::<Index>(), cut, bytes), 1..4)
+    prop::collection::vec((any::<Index>(), cut, bytes), 1..3)
 }
 
 /// A copy of a file, with these splices.

@@ -13,9 +13,11 @@ use camkit::{Host, Options};
 use camkit_tests::{Value, assert_finite, events};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
+use std::cell::Cell;
 
-/// Tries `test` on so many of a strategy's values, or on as many as the environment asks.
-fn fuzz<S: Strategy>(cases: u32, strategy: S, test: impl Fn(S::Value)) {
+/// Tries `test` on so many of a strategy's values, or on as many as the environment asks. It says whether its input was
+/// accepted, since damage that always is, or never is, would test little.
+fn fuzz<S: Strategy>(cases: u32, strategy: S, test: impl Fn(S::Value) -> bool) {
     let mut config = Config { failure_persistence: None, max_shrink_iters: 200, ..Config::default() };
     if std::env::var_os("PROPTEST_CASES").is_none() {
         config.cases = cases;
@@ -23,11 +25,14 @@ fn fuzz<S: Strategy>(cases: u32, strategy: S, test: impl Fn(S::Value)) {
     if config.rng_seed == RngSeed::Random {
         config.rng_seed = RngSeed::Fixed(0);
     }
+    let (cases, accepted) = (config.cases, Cell::new(0));
     let outcome = TestRunner::new(config).run(&strategy, |value| {
-        test(value);
+        accepted.set(accepted.get() + u32::from(test(value)));
         Ok(())
     });
     outcome.unwrap_or_else(|failure| panic!("{failure}"));
+    eprintln!("{} of {cases} were accepted", accepted.get());
+    assert!((1..cases).contains(&accepted.get()));
 }
 
 fn new_host() -> Host {

@@ -47,10 +47,10 @@ fn play(recording: &[u8]) -> camkit::Result<Option<u64>> {
     Ok(replay.first_difference())
 }
 
-fn attempt(recording: &[u8]) {
-    if let Err(error) = play(recording) {
-        assert!(error.to_string().contains("run.jsonl"), "it names no file: {error}");
-    }
+/// Says whether it played to its end.
+fn attempt(recording: &[u8]) -> bool {
+    let names_the_file = |error: &camkit::Error| assert!(error.to_string().contains("run.jsonl"), "{error}");
+    play(recording).inspect_err(names_the_file).is_ok()
 }
 
 #[test]
@@ -68,7 +68,7 @@ fn a_recording_with_damaged_values_plays_or_is_refused() {
                 .map(|entry| format!("{entry}\n"))
                 .collect::<String>()
                 .as_bytes(),
-        );
+        )
     });
 }
 

@@ -51,6 +51,7 @@ fn a_call_with_damaged_params_is_made_or_changes_nothing() {
     let session = session();
     fuzz(40, prop::collection::vec((any::<Index>(), harms(2)), 1..40), |damage| {
         let (mut host, _files) = lobby();
+        let mut accepted = false;
         for (index, request) in session.iter().enumerate() {
             let Some((_, harms)) = damage.iter().find(|(at, _)| at.index(session.len()) == index) else {
                 send(&mut host, request.to_string().as_bytes());
@@ -61,8 +62,10 @@ fn a_call_with_damaged_params_is_made_or_changes_nothing() {
             let [reply] = &send(&mut host, request.to_string().as_bytes())[..] else {
                 panic!("no one reply")
             };
-            assert!(reply.get("result").is_some() || host.dump() == before, "{request} changed something");
+            accepted = reply.get("result").is_some();
+            assert!(accepted || host.dump() == before, "{request} changed something");
         }
+        accepted
     });
 }
 
@@ -75,8 +78,9 @@ fn a_server_answers_on_after_damaged_lines() {
             session[..1].iter().chain(&session[from.index(session.len())..]).take(8).cloned().collect();
         let batch = harmed(&some, &harms);
         let lines: String = batch.as_array().unwrap().iter().map(|request| format!("{request}\n")).collect();
-        send(&mut host, &spliced(&format!("{lines}{batch}"), &splices));
+        let answers = send(&mut host, &spliced(&format!("{lines}{batch}"), &splices));
         let replies = send(&mut host, request("step", json!({ "dt": 0.1 })).to_string().as_bytes());
         assert!(replies[0]["result"]["views"].is_array());
+        answers.iter().all(|answer| answer["error"]["code"] != -32700)
     });
 }

@@ -156,9 +156,10 @@ impl Soak {
         }
     }
 
+    /// Its own memory. Pages of files come and go as the system needs room, which would hide a leak.
     fn resident_bytes(&self) -> i64 {
         let status = self.proc_file("status");
-        let kibibytes = status.split_whitespace().skip_while(|word| *word != "VmRSS:").nth(1).unwrap();
+        let kibibytes = status.split_whitespace().skip_while(|word| *word != "RssAnon:").nth(1).unwrap();
         kibibytes.parse::<i64>().unwrap() * 1024
     }
 }

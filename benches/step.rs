@@ -1,0 +1,85 @@
+//! A whole step beside a hand-built dolly rig: `cargo bench -p camkit-benches --bench step`.
+//!
+//! With a rival's name, a channel count and a step count as arguments, it just runs that, for a profiler.
+
+mod race;
+
+use camkit::{Host, Options, Transform};
+use dolly::prelude::{Arm, CameraRig, LookAt, Position, Rotation, Smooth};
+use std::f64::consts::TAU;
+use std::hint::black_box;
+
+const DT: f64 = 1.0 / 60.0;
+const LAP: usize = 512;
+
+/// A position and a rotation for each step of a lap over rolling ground.
+fn lap() -> Vec<([f64; 3], [f64; 4])> {
+    let place = |step: usize| {
+        let angle = TAU * step as f64 / LAP as f64;
+        let (sin, cos) = (angle / 2.0).sin_cos();
+        ([15.0 * angle.cos(), (3.0 * angle).sin(), -15.0 * angle.sin()], [0.0, sin, 0.0, cos])
+    };
+    (0..LAP).map(place).collect()
+}
+
+fn camkit(channels: usize) -> impl FnMut() {
+    let names: Vec<_> = (0..channels).map(|id| format!("p{id}")).collect();
+    let listed: String = names.iter().map(|name| format!("{{ target = '{name}' }},")).collect();
+    let mut host = Host::new(Options::default());
+    host.load_str(&format!(
+        "manager = {{ enable_instanced_channels = true, primary_rig = 'r', channels = [{listed}] }}
+        rigs.r.cameras.c.type = 'chase'"
+    ))
+    .unwrap();
+    host.start().unwrap();
+    let (lap, mut step) = (lap(), 0);
+    move || {
+        step += 1;
+        for (id, name) in names.iter().enumerate() {
+            let (position, rotation) = lap[(step + id) % LAP];
+            host.set_target(name, Transform::at(position).rotated(rotation)).unwrap();
+        }
+        for view in &host.step(DT).unwrap().views {
+            black_box((view.position, view.rotation));
+        }
+    }
+}
+
+fn dolly(count: usize) -> impl FnMut() {
+    let rig = |_| -> CameraRig {
+        CameraRig::builder()
+            .with(Position::default())
+            .with(Rotation::default())
+            .with(Smooth::new_position_rotation(1.7, 1.7))
+            .with(Arm::new([0.0, 2.5, 6.0]))
+            .with(Smooth::new_position(1.7))
+            .with(LookAt::new([0.0; 3]))
+            .build()
+    };
+    let mut rigs: Vec<_> = (0..count).map(rig).collect();
+    let narrow = |(position, rotation): ([f64; 3], [f64; 4])| (position.map(|x| x as f32), rotation.map(|x| x as f32));
+    let (lap, mut step) = (lap().into_iter().map(narrow).collect::<Vec<_>>(), 0);
+    move || {
+        step += 1;
+        for (id, rig) in rigs.iter_mut().enumerate() {
+            let (position, rotation) = lap[(step + id) % LAP];
+            rig.driver_mut::<Position>().position = position.into();
+            rig.driver_mut::<Rotation>().rotation = rotation.into();
+            rig.driver_mut::<LookAt>().target = position.into();
+            black_box(rig.update(black_box(DT as f32)));
+        }
+    }
+}
+
+fn main() {
+    if let [rival, count, steps] = &std::env::args().skip(1).collect::<Vec<_>>()[..] {
+        let count = count.parse().unwrap();
+        let mut step: Box<dyn FnMut()> = if rival == "dolly" { Box::new(dolly(count)) } else { Box::new(camkit(count)) };
+        return (0..steps.parse().unwrap()).for_each(|_: u32| step());
+    }
+    println!("| Channels | camkit, ns a rig | dolly, ns a rig | Ratio |");
+    for count in [1, 100, 10_000] {
+        let [ours, theirs] = race::race([&mut camkit(count), &mut dolly(count)]).map(|time| time / count as f64);
+        println!("| {count} | {ours:.0} | {theirs:.0} | {:.2} |", ours / theirs);
+    }
+}

@@ -3,6 +3,7 @@
 use crate::{Step, angle};
 use glam::{DQuat, DVec2, DVec3};
 use serde::{Deserialize, Serialize};
+use std::cell::Cell;
 use std::f64::consts::LN_2;
 use std::ops::{Add, Mul, Sub};
 
@@ -29,13 +30,13 @@ impl<T: Dampable> Damped<T> {
     /// Trails a goal that moved evenly through the step, such as a target's position.
     #[inline]
     pub fn follow(&mut self, goal: T, half_life: f64, step: &Step) -> T {
-        self.advance(goal, step, |lag, last| Decay::over(step.dt(), half_life).trail(lag, goal - last))
+        self.advance(goal, step, |lag, last| step.decay(half_life).trail(lag, goal - last))
     }
 
     /// Approaches a goal that stood still through the step, such as a setting or a held button.
     #[inline]
     pub fn ease(&mut self, goal: T, half_life: f64, step: &Step) -> T {
-        self.advance(goal, step, |lag, last| (lag + (goal - last)) * Decay::over(step.dt(), half_life).kept)
+        self.advance(goal, step, |lag, last| (lag + (goal - last)) * step.decay(half_life).kept)
     }
 
     #[inline]
@@ -54,7 +55,7 @@ impl Damped<f64> {
     #[inline]
     pub fn follow_angle(&mut self, goal: f64, half_life: f64, step: &Step) -> f64 {
         self.advance(goal, step, |lag, last| {
-            angle::wrap(Decay::over(step.dt(), half_life).trail(lag, angle::wrap(goal - last)))
+            angle::wrap(step.decay(half_life).trail(lag, angle::wrap(goal - last)))
         })
     }
 }
@@ -83,6 +84,7 @@ impl Damped<DVec3> {
 }
 
 /// The exact solution of `lag' = velocity − k·lag` over one step, where `k = ln 2 / half-life`.
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Decay {
     /// The share of the old lag that is left.
     kept: f64,
@@ -104,5 +106,20 @@ impl Decay {
     #[inline]
     pub(crate) fn trail<T: Dampable>(&self, lag: T, moved: T) -> T {
         lag * self.kept + moved * self.trailed
+    }
+}
+
+/// The last half-life that an update asked about, with its decay. The next value to be damped mostly has the same.
+#[derive(Clone, Default)]
+pub struct LastDecay(Cell<(f64, Decay)>);
+
+impl Step<'_> {
+    #[inline]
+    fn decay(&self, half_life: f64) -> Decay {
+        let last = &self.scene.last_decay.0;
+        if last.get().0 != half_life {
+            last.set((half_life, Decay::over(self.dt(), half_life)));
+        }
+        last.get().1
     }
 }

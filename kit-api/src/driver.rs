@@ -6,6 +6,7 @@ use crate::{Candidate, Hit, Impulse, Input, Lens, Member, Target, Tug};
 use std::any::Any;
 use std::ffi::CStr;
 
+pub use crate::damped::LastDecay;
 pub use crate::track::{Knot, sample_track};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,7 +59,6 @@ pub trait Services {
 }
 
 /// The safe mirror of [`abi::RawScene`].
-#[derive(Clone, Copy)]
 pub struct Scene<'a> {
     pub time: f64,
     pub dt: f64,
@@ -76,6 +76,8 @@ pub struct Scene<'a> {
     pub impulses: &'a [Impulse],
     pub candidates: &'a [Candidate],
     pub host: &'a dyn Services,
+    /// Starts as its default, and holds for just this `dt`.
+    pub last_decay: LastDecay,
 }
 
 /// Says what a caught panic was about.

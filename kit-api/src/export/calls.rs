@@ -92,6 +92,7 @@ unsafe extern "C" fn update(
     guarded(|| unsafe {
         let raw = &*scene;
         let scene = Scene {
+            last_decay: Default::default(),
             time: raw.time,
             dt: raw.dt,
             targets: slice(raw.targets, raw.target_count),

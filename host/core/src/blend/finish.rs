@@ -26,8 +26,8 @@ impl Finish {
 
     #[inline]
     pub fn update(&mut self, mix: &Mix, reduced: f64, aspect: f64, dt: f64, host: &dyn Services) {
-        let is_plain = |Shot { stable, drawn }: &Shot| {
-            stable.clearance().is_none() && stable.lens.roll == 0.0 && drawn == stable
+        let is_plain = |Shot { stable, shaken }: &Shot| {
+            stable.clearance().is_none() && stable.lens.roll == 0.0 && shaken.is_none()
         };
         let Some(&shot) = mix.shot().filter(|shot| !is_plain(shot)) else {
             self.0 = None;
@@ -47,29 +47,32 @@ impl Finish {
 impl Finished {
     /// Each camera has seen to its own pose. What is left is the way between two, a later stage, and shake.
     fn keep_clear(&mut self, aspect: f64, dt: f64, host: &dyn Services) {
-        let Shot { stable, drawn } = &mut self.shot;
+        let lens = self.shot.drawn().lens;
+        let Shot { stable, shaken } = &mut self.shot;
         let Some(clearance) = stable.clearance() else {
             self.tether = Tether::default();
             return;
         };
         let cast = |from: DVec3, to: DVec3, radius| host.cast(from.into(), to.into(), radius);
-        let radius = (clearance * SKIN).max(tether::near_reach(&drawn.lens, aspect) / (SKIN * SKIN));
+        let radius = (clearance * SKIN).max(tether::near_reach(&lens, aspect) / (SKIN * SKIN));
         let rules = Rules { radius, patience: FOREVER, half_life: HALF_LIFE };
-        let shake = drawn.position - stable.position;
-        stable.position = self.tether.place(stable, rules, dt, &cast);
-        drawn.position = stable.position + shake;
-        if shake != DVec3::ZERO {
-            drawn.position = tether::slide(stable.position, drawn.position, radius * SKIN, &cast);
+        let eye = self.tether.place(stable, rules, dt, &cast);
+        if let Some(shaken) = shaken {
+            shaken.position = tether::slide(eye, eye + (shaken.position - stable.position), radius * SKIN, &cast);
         }
+        stable.position = eye;
     }
 }
 
 /// Takes out a share of the shake and of the lens's roll.
-fn calm(Shot { stable, drawn }: &mut Shot, share: f64) {
-    drawn.position = stable.position + (drawn.position - stable.position) * (1.0 - share);
-    drawn.rotation = drawn.rotation.slerp(stable.rotation, share).normalize();
-    drawn.lens.fov = drawn.lens.fov.lerp(stable.lens.fov, share);
-    drawn.lens.ortho_half_height = drawn.lens.ortho_half_height.lerp(stable.lens.ortho_half_height, share);
-    drawn.lens.roll = drawn.lens.roll.lerp(stable.lens.roll, share) * (1.0 - share);
+fn calm(Shot { stable, shaken }: &mut Shot, share: f64) {
+    if let Some(shaken) = shaken {
+        shaken.position = stable.position + (shaken.position - stable.position) * (1.0 - share);
+        shaken.rotation = shaken.rotation.slerp(stable.rotation, share).normalize();
+        let lens = &mut shaken.lens;
+        lens.fov = lens.fov.lerp(stable.lens.fov, share);
+        lens.ortho_half_height = lens.ortho_half_height.lerp(stable.lens.ortho_half_height, share);
+        lens.roll = lens.roll.lerp(stable.lens.roll, share) * (1.0 - share);
+    }
     stable.lens.roll *= 1.0 - share;
 }

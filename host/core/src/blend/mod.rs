@@ -20,6 +20,7 @@ const CLOSE_ENOUGH: f64 = 1e-9;
 
 #[derive(Default)]
 pub struct Mix {
+    /// Its shot is kept up only during a blend. Otherwise that is the outcome.
     base: Source,
     layers: Vec<Layer>,
     /// The outcome so far. There is none until a camera has produced a pose.
@@ -54,13 +55,13 @@ impl Layer {
         let (Some(from), Some(to)) = (under, self.to.shot) else { return under.or(self.to.shot) };
         let weight = self.weight();
         let stable = path::between(&from.stable, &to.stable, weight, self.shape, &mut self.windings[0]);
-        let drawn = if from.stable == from.drawn && to.stable == to.drawn {
+        let shaken = if from.shaken.is_none() && to.shaken.is_none() {
             self.windings[1] = self.windings[0];
-            stable
+            None
         } else {
-            path::between(&from.drawn, &to.drawn, weight, self.shape, &mut self.windings[1])
+            Some(path::between(from.drawn(), to.drawn(), weight, self.shape, &mut self.windings[1]))
         };
-        Some(Shot { stable, drawn })
+        Some(Shot { stable, shaken })
     }
 }
 
@@ -101,7 +102,9 @@ impl Mix {
 
     /// Starts a blend from whatever is being drawn.
     pub fn blend_to(&mut self, camera: EntityId, style: &BlendDef) {
-        if self.layers.len() == MAX_LAYERS {
+        if self.layers.is_empty() {
+            self.base.shot = self.shot;
+        } else if self.layers.len() == MAX_LAYERS {
             self.base = Source { camera: None, shot: self.layers.remove(0).over(self.base.shot) };
         }
         self.layers.push(Layer {
@@ -117,6 +120,7 @@ impl Mix {
 
     /// Lets time pass, and drops the blends that have ended or that an ended one hides.
     pub fn advance(&mut self, dt: f64) {
+        let was_blending = self.is_blending();
         for layer in &mut self.layers {
             layer.elapsed += if layer.reversed { -dt } else { dt };
         }
@@ -129,11 +133,20 @@ impl Mix {
             self.base = self.layers[ended].to;
             self.layers.drain(..=ended);
         }
+        if was_blending && !self.is_blending() {
+            self.shot = self.base.shot;
+        }
     }
 
     /// Works out the view from the cameras' latest shots.
     #[inline]
     pub fn update<'a>(&mut self, shot_of: impl Fn(EntityId) -> Option<&'a Shot>) {
+        if !self.is_blending() {
+            if let Some(shot) = self.base.camera.and_then(shot_of) {
+                Shot::store(&mut self.shot, &shot.stable, shot.shaken.as_ref());
+            }
+            return;
+        }
         for source in [&mut self.base].into_iter().chain(self.layers.iter_mut().map(|layer| &mut layer.to)) {
             if let Some(shot) = source.camera.and_then(&shot_of) {
                 source.shot = Some(*shot);

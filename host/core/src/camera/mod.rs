@@ -2,9 +2,11 @@
 
 mod aim;
 mod pipeline;
+mod shot;
 
 pub use aim::twist_toward;
 pub use pipeline::Pipeline;
+pub use shot::Shot;
 
 use crate::channel::Binding;
 use crate::config::CameraDef;
@@ -50,13 +52,6 @@ struct Stage {
     aim: Aim,
 }
 
-/// A pose before noise, for gameplay, and after it, for drawing.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Shot {
-    pub stable: Pose,
-    pub drawn: Pose,
-}
-
 /// A change that a camera must take in before more time passes.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub enum Jolt {
@@ -80,7 +75,7 @@ struct Run {
     following: Option<(TargetRef, u64)>,
     aspect: f64,
     /// The view that it takes over, and whether it inherits that view's angles.
-    handover: Option<(Pose, bool)>,
+    handover: Option<Box<(Pose, bool)>>,
 }
 
 impl Camera {

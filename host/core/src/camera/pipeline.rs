@@ -38,7 +38,7 @@ impl Camera {
 
     /// Offers it the view that it takes over, for its next update.
     pub fn hand_over(&mut self, view: Pose, inherit: bool) {
-        self.run.handover = Some((view, inherit));
+        self.run.handover = Some(Box::new((view, inherit)));
     }
 
     /// Tells a job what all of the camera's jobs are told.
@@ -64,7 +64,7 @@ impl Pipeline {
             return;
         }
         if camera.run.round + 1 != self.round {
-            camera.run = Run { handover: camera.run.handover, ..Run::default() };
+            camera.run = Run { handover: camera.run.handover.take(), ..Run::default() };
             camera.stages.iter_mut().for_each(|stage| stage.aim = Aim::default());
         }
         (camera.run.round, camera.run.aspect) = (self.round, aspect);
@@ -111,20 +111,18 @@ impl Pipeline {
         self.run(cameras, registry, scene);
     }
 
-    /// Updates every live camera.
-    pub fn update(
-        &mut self,
-        cameras: &mut Cameras,
-        channels: &Channels,
-        targets: &Targets,
-        registry: &mut Registry,
-        scene: &Scene,
-    ) {
+    /// Tells each live camera which target it follows until this is next called.
+    pub fn assign_targets(&self, cameras: &mut Cameras, channels: &Channels, targets: &Targets) {
         for &id in &self.live {
             let camera = &mut cameras[id];
             camera.run.following = camera.target(channels).map(|target| (target, targets.birth(target)));
-            let flags = if camera.run.settled { 0 } else { abi::JOB_WAKING };
-            self.cues.push(Cue { camera: id, flags, turn: 0.0, posed: false });
+        }
+    }
+
+    /// Updates every live camera.
+    pub fn update(&mut self, cameras: &mut Cameras, registry: &mut Registry, scene: &Scene) {
+        for &id in &self.live {
+            self.cues.push(Cue { camera: id, flags: 0, turn: 0.0, posed: false });
         }
         self.run(cameras, registry, scene);
     }
@@ -145,11 +143,12 @@ impl Pipeline {
 
     fn run(&mut self, cameras: &mut Cameras, registry: &mut Registry, scene: &Scene) {
         let mut most_stages = 0;
-        for (index, cue) in self.cues.iter().enumerate() {
+        for (index, cue) in self.cues.iter_mut().enumerate() {
             let camera = &cameras[cue.camera];
+            cue.flags |= if camera.run.settled { 0 } else { abi::JOB_WAKING };
             let Some(job) = self.batch.add(registry, camera.instance, index) else { continue };
             camera.brief(job, cue);
-            if let Some((view, inherit)) = camera.run.handover {
+            if let Some(&(view, inherit)) = camera.run.handover.as_deref() {
                 job.pose = view;
                 job.flags |= abi::JOB_HAS_VIEW | if inherit { abi::JOB_INHERIT } else { 0 };
             }
@@ -164,17 +163,18 @@ impl Pipeline {
                 self.wanting.extend(run.following.map(|(target, _)| (cue.camera, target)));
                 return Ok(());
             }
-            let mut pose = finish(job.pose, *lens, &mut run.aim, scene.dt)?;
+            let pose = &mut job.pose;
+            finish(pose, lens, &mut run.aim, scene.dt)?;
             if !stages.is_empty() {
                 // Stages sway the view and move its subject, and neither is the camera's own doing.
-                pose = pose.pivot().map_or(pose, |pivot| pose.with_pivot(pivot));
+                *pose = pose.pivot().map_or(*pose, |pivot| pose.with_pivot(pivot));
                 match pose.flags & Pose::LOOKS_AT_SUBJECT {
-                    0 => pose = pose.with_heading(pose.heading()),
+                    0 => *pose = pose.with_heading(pose.heading()),
                     _ => cue.flags |= abi::JOB_CAMERA_LOOKS,
                 }
             }
-            (run.shot, run.settled, run.handover, cue.posed) =
-                (Some(Shot { stable: pose, drawn: pose }), true, None, true);
+            Shot::store(&mut run.shot, pose, None);
+            (run.settled, run.handover, cue.posed) = (true, None, true);
             Ok(())
         });
         for depth in 0..most_stages {
@@ -191,14 +191,17 @@ impl Pipeline {
             if let Some(job) = self.batch.add(registry, stage.instance, index) {
                 camera.brief(job, cue);
                 // The rotation is settled, so a stage that moves the eye does not turn it unless it asks to.
-                job.pose = Pose { flags: shot.drawn.flags & !Pose::LOOKS_AT_SUBJECT, ..shot.drawn };
+                job.pose = Pose { flags: shot.drawn().flags & !Pose::LOOKS_AT_SUBJECT, ..*shot.drawn() };
             }
         }
         self.batch.run(registry, scene, |index, job| {
             let Camera { run, stages, .. } = &mut cameras[self.cues[index].camera];
             if let Some(shot) = run.shot.as_mut().filter(|_| job.result != abi::RESULT_HOLD) {
-                shot.drawn = finish(job.pose, shot.drawn.lens, &mut stages[depth].aim, scene.dt)?;
-                shot.stable = if stages[depth].is_noise { shot.stable } else { shot.drawn };
+                finish(&mut job.pose, &shot.drawn().lens, &mut stages[depth].aim, scene.dt)?;
+                match stages[depth].is_noise {
+                    true => shot.shaken = Some(job.pose),
+                    false => shot.stable = job.pose,
+                }
             }
             Ok(())
         });
@@ -207,19 +210,18 @@ impl Pipeline {
 
 /// Checks a pose that a registration returned, and fills in what it left to the host.
 #[inline]
-fn finish(mut pose: Pose, lens: Lens, aim: &mut Aim, dt: f64) -> Result<Pose, &'static str> {
+fn finish(pose: &mut Pose, lens: &Lens, aim: &mut Aim, dt: f64) -> Result<(), &'static str> {
     // Far beyond any number that the host accepts, and small enough that a blend cannot overflow.
     const REACH_SQUARED: f64 = 1e60;
     if pose.flags & Pose::HAS_LENS == 0 {
-        pose = pose.with_lens(lens);
+        (pose.lens, pose.flags) = (*lens, pose.flags | Pose::HAS_LENS);
+    } else if !pose.lens.is_valid() {
+        return Err("it returned a lens that is not finite or not valid");
     }
     let size = pose.position.length_squared() + pose.subject.length_squared() + pose.pivot.length_squared();
     if !(size + pose.rotation.length_squared() + pose.heading.abs() + pose.clearance.abs()).lt(&REACH_SQUARED)
     {
         return Err("it returned a pose that is not finite");
-    }
-    if !pose.lens.is_valid() {
-        return Err("it returned a lens that is not finite or not valid");
     }
     let length_squared = pose.rotation.length_squared();
     if length_squared < 1e-12 && (length_squared > 0.0 || pose.flags & Pose::LOOKS_AT_SUBJECT == 0) {
@@ -228,6 +230,6 @@ fn finish(mut pose: Pose, lens: Lens, aim: &mut Aim, dt: f64) -> Result<Pose, &'
     if length_squared > 0.0 && (length_squared - 1.0).abs() > 1e-12 {
         pose.rotation = pose.rotation.normalize();
     }
-    aim.steady(&mut pose, dt);
-    Ok(pose)
+    aim.steady(pose, dt);
+    Ok(())
 }

@@ -21,6 +21,8 @@ pub struct Arbitration {
     pub arbiter: Option<InstanceId>,
     /// The shared camera that has won every active channel.
     collapsed: Option<Mention>,
+    /// A zone or an arbiter can change a winner with no call.
+    pub is_watchful: bool,
     activations: u64,
     // Working memory for arbiters: their jobs, each job's candidates, and the camera behind each candidate.
     batch: Batch<(u32, Span)>,
@@ -153,6 +155,7 @@ impl Manager {
                     _ => {}
                 }
             }
+            self.arbitration.is_watchful = arbiters_due || !self.world.zones.is_empty();
             if arbiters_due {
                 self.run_arbiters(dt, services);
             }
@@ -242,6 +245,7 @@ impl Manager {
     fn crown(&mut self, channel: u32, winner: Option<EntityId>) {
         self.channels[channel].stale = false;
         let last = std::mem::replace(&mut self.channels[channel].winner, winner);
+        self.is_steady &= winner == last;
         if let Some(camera) = winner.filter(|_| winner != last).map(|winner| self.tree.name(winner).clone()) {
             self.events.push(match self.config.tier() {
                 3 => Event::SettingNewCamOnChannel { channel, camera },

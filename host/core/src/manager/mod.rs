@@ -67,6 +67,8 @@ pub struct Manager {
     events: Vec<Event>,
     frame: Frame,
     journal: Journal,
+    /// Nothing has happened that could change which cameras are live or what a view draws, so a step only moves them.
+    is_steady: bool,
 }
 
 impl Manager {

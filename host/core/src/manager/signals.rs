@@ -11,7 +11,7 @@ impl Manager {
     pub fn set_input(&mut self, channel: u32, change: &InputChange) -> Result<()> {
         self.check_channel(channel)?;
         self.world.inputs.change(channel, change)?;
-        self.journal.note("set_input", || {
+        self.journal.note_feed("set_input", || {
             let mut params = json!(change);
             params["channel"] = json!(channel);
             params
@@ -33,7 +33,7 @@ impl Manager {
     pub fn add_impulse(&mut self, impulse: &Impulse) -> Result<()> {
         impulse.channel.map_or(Ok(()), |channel| self.check_channel(channel))?;
         self.world.impulses.add(impulse, self.world.time, self.world.origin)?;
-        self.journal.note("add_impulse", || json!(impulse));
+        self.journal.note_feed("add_impulse", || json!(impulse));
         Ok(())
     }
 

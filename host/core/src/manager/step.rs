@@ -68,6 +68,7 @@ impl Hosting for Manager {
             events: Vec::new(),
             frame: Frame::default(),
             journal: Default::default(),
+            is_steady: false,
         };
         manager.channels.grow_to(1);
         manager
@@ -86,6 +87,7 @@ impl Hosting for Manager {
     }
 
     fn apply(&mut self, reload: Reload) {
+        self.is_steady = false;
         self.reload(reload);
     }
 
@@ -98,14 +100,17 @@ impl Hosting for Manager {
     }
 
     fn journal(&mut self) -> &mut Option<Vec<(&'static str, serde_json::Value)>> {
-        &mut self.journal.0
+        &mut self.journal.calls
     }
 
     fn advance(&mut self, dt: f64, physics: Option<&dyn Physics>) -> Result<()> {
         ensure!((0.0..=MAX_DT).contains(&dt), "{dt} is out of range: it must be from 0 to {MAX_DT} seconds")
             .at("dt")?;
         let services = self.world.services(physics);
-        self.catch_up(&services);
+        self.is_steady &= !(self.journal.take_news() | self.world.targets.take_births());
+        if !self.is_steady {
+            self.catch_up(&services);
+        }
         if dt > 0.0 {
             self.move_targets(dt, &services);
         }
@@ -152,26 +157,35 @@ impl Manager {
     }
 
     fn present(&mut self, dt: f64, services: &StepServices) {
-        self.arbitrate(dt, services);
+        if !self.is_steady || self.arbitration.is_watchful {
+            self.arbitrate(dt, services);
+        }
+        if !self.is_steady {
+            self.arrange_views(dt);
+        }
+        self.update_live_cameras(dt, services);
+        self.pipeline.report_missing(&mut self.world, &self.tree, &mut self.events);
+        for pane in &self.screen.panes {
+            let core = &mut self.cores[pane.core];
+            core.mix.update(|id| self.cameras.get(id)?.shot());
+            core.finish.update(&core.mix, pane.reduced_motion, pane.aspect, dt, services);
+        }
+    }
+
+    /// Works out what each view draws and where, and so which cameras are live.
+    fn arrange_views(&mut self, dt: f64) {
         self.list_panes();
         for index in 0..self.screen.panes.len() {
             let pane = self.screen.panes[index];
             self.route(pane.core, pane.channel, dt);
         }
         self.lay_out();
-        self.update_live_cameras(dt, services);
-        self.pipeline.report_missing(&mut self.world, &self.tree, &mut self.events);
-        for pane in &self.screen.panes {
-            let (reduced, core) = (self.reduced_motion_of(pane.channel), &mut self.cores[pane.core]);
-            core.mix.update(|id| self.cameras.get(id)?.shot());
-            core.finish.update(&core.mix, reduced, pane.aspect, dt, services);
-        }
+        self.list_live_cameras();
+        self.is_steady = self.screen.panes.iter().all(|pane| !self.cores[pane.core].mix.is_blending());
     }
 
     fn update_live_cameras(&mut self, dt: f64, services: &StepServices) {
-        self.list_live_cameras();
-        let Self { pipeline, cameras, channels, world, registry, .. } = self;
-        pipeline.update(cameras, channels, &world.targets, registry, &world.scene(dt, services));
+        self.pipeline.update(&mut self.cameras, &mut self.registry, &self.world.scene(dt, services));
     }
 
     fn needs_poses(&self, channel: u32) -> bool {
@@ -189,6 +203,7 @@ impl Manager {
         if self.channels.ids().any(lacks_poses) {
             self.list_panes();
             self.lay_out();
+            self.list_live_cameras();
             self.update_live_cameras(0.0, services);
         }
     }
@@ -209,6 +224,7 @@ impl Manager {
                 }
             }
         }
+        self.pipeline.assign_targets(&mut self.cameras, &self.channels, &self.world.targets);
     }
 
     /// Finishes a change to the rigs: arbitrates, and tidies up after any core that has gone.

@@ -18,7 +18,7 @@ impl Manager {
     /// Creates a target, or moves it evenly over the next step in which time passes.
     pub fn set_target(&mut self, name: &str, to: Transform) -> Result<()> {
         self.world.move_target(name, Spot::World(to.moved_by(self.world.origin)))?;
-        self.journal.note("set_target", || placing(name, to));
+        self.journal.note_feed("set_target", || placing(name, to));
         Ok(())
     }
 
@@ -26,7 +26,7 @@ impl Manager {
     /// two samples, at the [fraction](Self::set_sample_fraction) of a tick that has gone by.
     pub fn add_target_sample(&mut self, name: &str, at: Transform) -> Result<()> {
         self.world.add_sample(name, at.moved_by(self.world.origin))?;
-        self.journal.note("add_target_sample", || placing(name, at));
+        self.journal.note_feed("add_target_sample", || placing(name, at));
         Ok(())
     }
 
@@ -34,7 +34,7 @@ impl Manager {
     pub fn set_sample_fraction(&mut self, fraction: f64) -> Result<()> {
         check_share(fraction).at("fraction")?;
         self.world.sample_fraction = fraction;
-        self.journal.note("set_sample_fraction", || json!({ "fraction": fraction }));
+        self.journal.note_feed("set_sample_fraction", || json!({ "fraction": fraction }));
         Ok(())
     }
 
@@ -62,7 +62,7 @@ impl Manager {
     /// Like [`set_target`](Self::set_target), to a place on a track. On a closed one it goes the short way round.
     pub fn set_track_position(&mut self, name: &str, to: &OnTrack) -> Result<()> {
         self.world.move_target(name, Spot::Track(to))?;
-        self.journal.note("set_track_position", || seating(name, to));
+        self.journal.note_feed("set_track_position", || seating(name, to));
         Ok(())
     }
 

@@ -85,7 +85,8 @@ impl Manager {
 
         let services = self.world.services(None);
         let scene = self.world.scene(0.0, &services);
-        pipeline.update(&mut stand_ins, &self.channels, &self.world.targets, &mut self.registry, &scene);
+        pipeline.assign_targets(&mut stand_ins, &self.channels, &self.world.targets);
+        pipeline.update(&mut stand_ins, &mut self.registry, &scene);
         stand_ins.values().flat_map(Camera::instances).for_each(|instance| self.registry.remove(instance));
         let previews = stand_ins.iter().filter_map(|(id, stand_in)| {
             let pose = stand_in.shot()?.stable;

@@ -37,6 +37,7 @@ impl Manager {
     /// Registers one of the game's own types. Do so before loading a config that names it.
     pub fn register(&mut self, registration: Registration) -> Result<Disposer> {
         let disposer = self.registry.register(Owner::Game, registration)?;
+        self.is_steady = false;
         self.adopt_code(&[Owner::Game], Jolt::Glide);
         Ok(disposer)
     }
@@ -44,6 +45,7 @@ impl Manager {
     /// Forgets one of the game's types. Whatever uses it is benched until it is registered again.
     pub fn dispose(&mut self, disposer: Disposer) {
         self.registry.dispose(disposer);
+        self.is_steady = false;
         self.channels.mark_all_stale();
     }
 
@@ -140,6 +142,7 @@ impl Manager {
                 _ => Event::KitFault { kit: owner.prefix().to_owned(), message },
             });
             changed |= owner != Owner::BuiltIn;
+            self.is_steady = false;
             self.channels.mark_all_stale();
             if rolled_back {
                 let rigs = self.adopt_code(&[owner], Jolt::Reanchor);
@@ -152,7 +155,9 @@ impl Manager {
 
     /// Gives each warning once, however many instances raised it.
     pub(super) fn report_registry_warnings(&mut self) {
-        let warnings: BTreeSet<_> = self.registry.take_warnings().into_iter().collect();
-        self.events.extend(warnings.into_iter().map(Event::warning));
+        let warnings = self.registry.take_warnings();
+        if !warnings.is_empty() {
+            self.events.extend(BTreeSet::from_iter(warnings).into_iter().map(Event::warning));
+        }
     }
 }

@@ -2,12 +2,12 @@
 
 use super::spawning::Phase;
 use super::{Manager, Viewer};
+use crate::camera::Shot;
 use crate::config::Layout;
 use crate::error::{check_numbers, ensure};
 use crate::names::Name;
 use crate::tree::EntityId;
 use crate::{Event, Result, View, viewport};
-use camkit_api::Pose;
 use serde_json::json;
 use std::sync::Arc;
 
@@ -17,11 +17,13 @@ pub struct Screen {
     /// The main view as it was last announced.
     announced: Option<(Option<u32>, Name)>,
     pub panes: Vec<Pane>,
+    /// The frame has the names and viewports of these panes.
+    is_labelled: bool,
 }
 
 impl Default for Screen {
     fn default() -> Self {
-        Self { size: [1920.0, 1080.0], main: None, announced: None, panes: Vec::new() }
+        Self { size: [1920.0, 1080.0], main: None, announced: None, panes: Vec::new(), is_labelled: false }
     }
 }
 
@@ -38,6 +40,7 @@ pub struct Pane {
     pub core: EntityId,
     pub channel: Option<u32>,
     pub aspect: f64,
+    pub reduced_motion: f64,
     viewport: [f64; 4],
     visible: bool,
 }
@@ -93,20 +96,26 @@ impl Manager {
     /// Lists the cores that have a view.
     pub(super) fn list_panes(&mut self) {
         let mut panes = std::mem::take(&mut self.screen.panes);
-        let pane =
-            |core, channel| Pane { core, channel, aspect: 1.0, viewport: viewport::FULL, visible: true };
+        let pane = |manager: &Self, core, channel| Pane {
+            core,
+            channel,
+            aspect: 1.0,
+            reduced_motion: manager.reduced_motion_of(channel),
+            viewport: viewport::FULL,
+            visible: true,
+        };
         panes.clear();
-        panes.extend(self.channels.ids().filter_map(|id| Some(pane(self.core_of(id)?, Some(id)))));
+        panes.extend(self.channels.ids().filter_map(|id| Some(pane(self, self.core_of(id)?, Some(id)))));
         for &core in &self.level_cores {
             if self.channel_of(core).is_some() {
                 continue;
             } else if self.dispatch_of(core).is_some() || self.main_core() == Some(core) {
-                panes.push(pane(core, None));
+                panes.push(pane(self, core, None));
             } else {
                 self.cores[core].go_dark();
             }
         }
-        self.screen.panes = panes;
+        (self.screen.panes, self.screen.is_labelled) = (panes, false);
     }
 
     /// Tiles the screen, or gives all of it to the main view.
@@ -131,10 +140,27 @@ impl Manager {
         }
     }
 
-    /// Writes the views into the frame. Names are shared and not copied, so a steady step allocates nothing.
+    /// Writes the views into the frame.
     pub(super) fn write_frame(&mut self) {
-        let mut views = std::mem::take(&mut self.frame.views);
+        if !std::mem::replace(&mut self.screen.is_labelled, true) {
+            self.label_views();
+        }
         let origin = self.world.origin;
+        for (view, pane) in self.frame.views.iter_mut().zip(&self.screen.panes) {
+            let shot = self.cores[pane.core].shot().unwrap_or(&Shot::ORIGIN);
+            let (stable, drawn) = (&shot.stable, shot.drawn());
+            (view.position, view.rotation) = ((drawn.position - origin).into(), drawn.rolled().into());
+            (view.stable_position, view.stable_rotation) =
+                ((stable.position - origin).into(), stable.rolled().into());
+            (view.fov, view.near, view.far) = (drawn.lens.fov, drawn.lens.near, drawn.lens.far);
+            view.ortho_half_height = drawn.lens.is_orthographic().then_some(drawn.lens.ortho_half_height);
+        }
+        self.frame.time = self.world.time;
+    }
+
+    /// Writes all of the frame but its poses. Names are shared and not copied, so this allocates nothing.
+    fn label_views(&mut self) {
+        let mut views = std::mem::take(&mut self.frame.views);
         views.resize_with(self.screen.panes.len(), View::default);
         for (view, pane) in views.iter_mut().zip(&self.screen.panes) {
             let core = &self.cores[pane.core];
@@ -148,20 +174,12 @@ impl Manager {
             share(&mut view.winner, name_of(pane.channel.and_then(|channel| self.winner_of(channel))));
             share(&mut view.camera, name_of(core.drawn));
             share(&mut view.camera_type, core.drawn.map(type_of));
-
-            let (stable, drawn) =
-                core.shot().map_or((&Pose::ORIGIN, &Pose::ORIGIN), |shot| (&shot.stable, &shot.drawn));
-            (view.position, view.rotation) = ((drawn.position - origin).into(), drawn.rolled().into());
-            (view.stable_position, view.stable_rotation) =
-                ((stable.position - origin).into(), stable.rolled().into());
-            (view.fov, view.near, view.far) = (drawn.lens.fov, drawn.lens.near, drawn.lens.far);
-            view.ortho_half_height = drawn.lens.is_orthographic().then_some(drawn.lens.ortho_half_height);
             (view.channel, view.blending) = (pane.channel, core.mix.is_blending());
             (view.viewport, view.aspect, view.visible) = (pane.viewport, pane.aspect, pane.visible);
         }
         let main = self.main_core().map(|core| self.tree.name(core));
         share(&mut self.frame.main_view, main);
-        (self.frame.views, self.frame.time, self.frame.tier) = (views, self.world.time, self.config.tier());
+        (self.frame.views, self.frame.tier) = (views, self.config.tier());
     }
 }
 

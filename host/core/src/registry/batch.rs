@@ -36,13 +36,13 @@ impl<K> Batch<K> {
         &mut self,
         registry: &mut Registry,
         scene: &Scene,
-        mut take: impl FnMut(K, &Job) -> Result<(), &'static str>,
+        mut take: impl FnMut(K, &mut Job) -> Result<(), &'static str>,
     ) {
         for (kind, (jobs, keys)) in
             (0..).map(TypeId).zip(&mut self.lanes).filter(|(_, (jobs, _))| !jobs.is_empty())
         {
             let answered = registry.call(kind, |driver| driver.update(scene, jobs)).is_some();
-            for (key, job) in keys.drain(..).zip(jobs.iter()).filter(|_| answered) {
+            for (key, job) in keys.drain(..).zip(jobs.iter_mut()).filter(|_| answered) {
                 if let Err(cause) = take(key, job) {
                     registry.fault(kind, cause);
                 }

@@ -60,6 +60,7 @@ impl World {
     /// What registrations see in an update.
     pub fn scene<'a>(&'a self, dt: f64, host: &'a dyn Services) -> Scene<'a> {
         Scene {
+            last_decay: Default::default(),
             time: self.time,
             dt,
             targets: self.targets.all(),

@@ -136,7 +136,7 @@ pub enum Spot<'a> {
 impl World {
     /// Creates a target, or moves it over the next step in which time passes.
     pub fn move_target(&mut self, name: &str, spot: Spot) -> Result<()> {
-        let Some(id) = self.targets.existing(name) else { return self.create_target(name, spot) };
+        let Some(id) = self.targets.existing_in_turn(name) else { return self.create_target(name, spot) };
         let place = self.resolve(Some((id, self.targets.latest(id))), spot, true)?;
         let slot = &mut self.targets.slots[id.0 as usize];
         (slot.next, slot.samples) = (Some(place), None);

@@ -15,7 +15,7 @@ pub(super) struct Samples {
 impl World {
     /// Creates a target, or gives it its place at the latest tick.
     pub fn add_sample(&mut self, name: &str, sample: Transform) -> Result<()> {
-        let Some(id) = self.targets.existing(name) else {
+        let Some(id) = self.targets.existing_in_turn(name) else {
             return self.create_target(name, Spot::World(sample));
         };
         let held = self.targets.slots[id.0 as usize].samples.as_ref();

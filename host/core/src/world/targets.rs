@@ -28,6 +28,9 @@ pub struct Targets {
     by_name: HashMap<Name, TargetRef>,
     free: Vec<TargetRef>,
     births: u64,
+    has_newborns: bool,
+    /// The slot that a call last moved.
+    last_moved: usize,
     jumped: Vec<TargetRef>,
 }
 
@@ -100,6 +103,22 @@ impl Targets {
         self.lookup(name).filter(|id| self.birth(*id) != 0)
     }
 
+    /// [`existing`](Self::existing), for a call that moves one. Games tend to move theirs in the order in which they
+    /// were first named, and then no name is hashed.
+    #[inline]
+    pub(super) fn existing_in_turn(&mut self, name: &str) -> Option<TargetRef> {
+        let next = if self.last_moved + 1 < self.slots.len() { self.last_moved + 1 } else { 0 };
+        let is_next = self.slots.get(next).is_some_and(|slot| slot.birth != 0 && *slot.name == *name);
+        let id = if is_next { TargetRef(next as u32) } else { self.existing(name)? };
+        self.last_moved = id.0 as usize;
+        Some(id)
+    }
+
+    /// Whether any has come into being since this was last asked.
+    pub fn take_births(&mut self) -> bool {
+        std::mem::take(&mut self.has_newborns)
+    }
+
     pub fn find(&self, name: &str) -> Result<TargetRef> {
         self.existing(name).ok_or_else(|| Error::unknown("target", name, self.ids().map(|id| self.name(id))))
     }
@@ -136,7 +155,7 @@ impl Targets {
     /// Brings a target into being at the origin.
     pub(super) fn create(&mut self, name: &str) -> TargetRef {
         let id = self.slot_for(name);
-        self.births += 1;
+        (self.births, self.has_newborns) = (self.births + 1, true);
         self.slots[id.0 as usize].birth = self.births;
         self.data[id.0 as usize].flags = TARGET_PRESENT;
         id

@@ -67,6 +67,7 @@ fn answer(
                 *tracks = (Wire::take(body)?, Wire::take(body)?);
             }
             let scene = Scene {
+                last_decay: Default::default(),
                 time: Wire::take(body)?,
                 dt: Wire::take(body)?,
                 targets: &Vec::take(body)?,

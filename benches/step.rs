@@ -57,7 +57,8 @@ fn dolly(count: usize) -> impl FnMut() {
             .build()
     };
     let mut rigs: Vec<_> = (0..count).map(rig).collect();
-    let narrow = |(position, rotation): ([f64; 3], [f64; 4])| (position.map(|x| x as f32), rotation.map(|x| x as f32));
+    let narrow =
+        |(position, rotation): ([f64; 3], [f64; 4])| (position.map(|x| x as f32), rotation.map(|x| x as f32));
     let (lap, mut step) = (lap().into_iter().map(narrow).collect::<Vec<_>>(), 0);
     move || {
         step += 1;
@@ -74,12 +75,14 @@ fn dolly(count: usize) -> impl FnMut() {
 fn main() {
     if let [rival, count, steps] = &std::env::args().skip(1).collect::<Vec<_>>()[..] {
         let count = count.parse().unwrap();
-        let mut step: Box<dyn FnMut()> = if rival == "dolly" { Box::new(dolly(count)) } else { Box::new(camkit(count)) };
+        let mut step: Box<dyn FnMut()> =
+            if rival == "dolly" { Box::new(dolly(count)) } else { Box::new(camkit(count)) };
         return (0..steps.parse().unwrap()).for_each(|_: u32| step());
     }
     println!("| Channels | camkit, ns a rig | dolly, ns a rig | Ratio |");
     for count in [1, 100, 10_000] {
-        let [ours, theirs] = race::race([&mut camkit(count), &mut dolly(count)]).map(|time| time / count as f64);
+        let [ours, theirs] =
+            race::race([&mut camkit(count), &mut dolly(count)]).map(|time| time / count as f64);
         println!("| {count} | {ours:.0} | {theirs:.0} | {:.2} |", ours / theirs);
     }
 }

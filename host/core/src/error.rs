@@ -97,6 +97,7 @@ pub(crate) trait At {
 }
 
 impl<T> At for Result<T> {
+    #[inline]
     fn at(self, key: impl Into<Key>) -> Self {
         self.map_err(|error| error.at(key))
     }
@@ -113,13 +114,15 @@ pub(crate) use ensure;
 /// The largest size of any number given to the host. Squares and sums of such numbers stay finite.
 pub(crate) const NUMBER_LIMIT: f64 = 1e12;
 
+#[inline]
 pub(crate) fn check_numbers(numbers: &[f64]) -> Result<()> {
-    numbers.iter().try_for_each(|number| {
-        ensure!(
-            number.abs() <= NUMBER_LIMIT,
-            "{number:e} is not a finite number within the limit of ±{NUMBER_LIMIT:e}"
-        )
-    })
+    #[cold]
+    fn refuse(number: f64) -> Error {
+        Error::new(format!("{number:e} is not a finite number within the limit of ±{NUMBER_LIMIT:e}"))
+    }
+    numbers
+        .iter()
+        .try_for_each(|&number| if number.abs() <= NUMBER_LIMIT { Ok(()) } else { Err(refuse(number)) })
 }
 
 pub fn check_share(share: f64) -> Result<()> {

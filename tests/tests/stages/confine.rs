@@ -18,6 +18,14 @@ fn the_whole_view_stays_in_a_region() {
 }
 
 #[test]
+fn a_soft_edge_brakes_the_view_evenly_to_rest_on_the_limit() {
+    let mut game = flat(5.0, &format!("{ROOM}, soft_edge = 2"));
+    for (hero, view) in [(3.0, 3.0), (4.0, 3.875), (5.0, 4.5), (6.0, 4.875), (7.0, 5.0), (9.0, 5.0)] {
+        assert_close(eye(&move_to(&mut game, [0.0, -hero, 0.0], DT)).y, -view, 1e-12);
+    }
+}
+
+#[test]
 fn a_view_larger_than_its_region_rests_at_the_centre() {
     assert_near(eye(&move_to(&mut flat(12.0, ROOM), [19.0, 9.0, 0.0], DT)), [0.0, 0.0, 10.0], 1e-12);
     // Too tall and not too wide, it still slides sideways.

@@ -58,7 +58,8 @@ impl Finished {
         let rules = Rules { radius, patience: FOREVER, half_life: HALF_LIFE };
         let eye = self.tether.place(stable, rules, dt, &cast);
         if let Some(shaken) = shaken {
-            shaken.position = tether::slide(eye, eye + (shaken.position - stable.position), radius * SKIN, &cast);
+            shaken.position =
+                tether::slide(eye, eye + (shaken.position - stable.position), radius * SKIN, &cast);
         }
         stable.position = eye;
     }

@@ -209,7 +209,7 @@ impl Pipeline {
 }
 
 /// Checks a pose that a registration returned, and fills in what it left to the host.
-#[inline]
+#[inline(always)]
 fn finish(pose: &mut Pose, lens: &Lens, aim: &mut Aim, dt: f64) -> Result<(), &'static str> {
     // Far beyond any number that the host accepts, and small enough that a blend cannot overflow.
     const REACH_SQUARED: f64 = 1e60;

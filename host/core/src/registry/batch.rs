@@ -18,7 +18,7 @@ impl<K> Default for Batch<K> {
 
 impl<K> Batch<K> {
     /// Adds a blank job for an instance, unless that is not running.
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, registry: &Registry, instance: InstanceId, key: K) -> Option<&mut Job> {
         let instance = &registry.instances[instance];
         let Status::Running(number) = instance.status else { return None };
@@ -27,8 +27,9 @@ impl<K> Batch<K> {
         }
         let (jobs, keys) = &mut self.lanes[instance.kind.0];
         keys.push(key);
-        jobs.push(Job { instance: number, ..Job::BLANK });
-        jobs.last_mut()
+        let job = jobs.push_mut(Job::BLANK);
+        job.instance = number;
+        Some(job)
     }
 
     /// Runs the jobs and hands each answer to `take`. An answer that it refuses is a fault.

@@ -42,6 +42,7 @@ impl World {
 
     fn define_group(&mut self, name: &str, members: Vec<MemberDef>) {
         let id = self.targets.existing(name).unwrap_or_else(|| self.targets.create(name));
+        self.targets.slots[id.0 as usize].is_group = true;
         self.groups.define(name, Some(members));
         self.targets.note_jump(id, Jump::Shift);
     }

@@ -5,7 +5,7 @@ use super::targets::{Jump, Place};
 use super::tracks::Tracks;
 use crate::error::{At, NUMBER_LIMIT, check_numbers, ensure};
 use crate::registry::{Batch, Registry};
-use crate::{Result, names};
+use crate::{Error, Result, names};
 use camkit_api::abi::{self, Job};
 use camkit_api::driver::Services;
 use camkit_api::{Pose, TargetRef, Track, TrackPosition, TrackRef, angle};
@@ -45,14 +45,12 @@ impl<'a> Transform<'a> {
         Self { position: self.position.map(|position| (DVec3::from(position) + origin).into()), ..self }
     }
 
+    #[inline(always)]
     pub(crate) fn check(&self) -> Result<()> {
         check_numbers(&self.position.unwrap_or_default()).at("position")?;
         let Some(rotation) = self.rotation else { return Ok(()) };
-        check_numbers(&rotation)
-            .and(ensure!(
-                DQuat::from_array(rotation).length_squared() > 1e-12,
-                "a quaternion cannot be all zeros"
-            ))
+        check_numbers(&rotation).at("rotation")?;
+        ensure!(DQuat::from_array(rotation).length_squared() > 1e-12, "a quaternion cannot be all zeros")
             .at("rotation")
     }
 }
@@ -91,6 +89,7 @@ impl Place {
     }
 
     /// At a point, with its track position on `riding` found near the `last` one.
+    #[inline(always)]
     pub(super) fn projected(
         tracks: &Tracks,
         position: DVec3,
@@ -135,6 +134,7 @@ pub enum Spot<'a> {
 
 impl World {
     /// Creates a target, or moves it over the next step in which time passes.
+    #[inline(always)]
     pub fn move_target(&mut self, name: &str, spot: Spot) -> Result<()> {
         let Some(id) = self.targets.existing_in_turn(name) else { return self.create_target(name, spot) };
         let place = self.resolve(Some((id, self.targets.latest(id))), spot, true)?;
@@ -169,6 +169,7 @@ impl World {
     }
 
     /// Fills in a spot from where the target was last put. Only a `nearby` spot is projected from there.
+    #[inline(always)]
     pub(super) fn resolve(
         &self,
         last: Option<(TargetRef, Place)>,
@@ -181,8 +182,9 @@ impl World {
             track: TrackPosition::OFF_TRACK,
             by_track: false,
         };
-        if let Some(name) = last.map(|(id, _)| self.targets.name(id)) {
-            ensure!(!self.groups.has(name), "`{name}` is a group, which goes where its members go")?;
+        if let Some(id) = last.map(|(id, _)| id).filter(|id| self.targets.slots[id.0 as usize].is_group) {
+            let name = self.targets.name(id);
+            return Err(Error::new(format!("`{name}` is a group, which goes where its members go")));
         }
         let last = last.map_or(nowhere, |(_, place)| place);
         let near = if nearby { last.track } else { TrackPosition::OFF_TRACK };

@@ -32,6 +32,7 @@ impl World {
     }
 
     /// Where a sampled target is, at the game's fraction of a tick.
+    #[inline]
     pub(super) fn read_samples(&mut self, id: TargetRef) -> Option<Place> {
         let (samples, fraction) = (self.targets.slots[id.0 as usize].samples.as_mut()?, self.sample_fraction);
         // A tick has gone by with no sample, as for a body that sleeps. It must not run the last stretch again.

@@ -39,6 +39,7 @@ pub struct Targets {
 pub(super) struct Slot {
     pub name: Name,
     referred_to: bool,
+    pub is_group: bool,
     /// Counts up over all targets, so it tells a target from an earlier one of its name. 0 while there is none.
     birth: u64,
     /// Its absence has been reported, by a warning or by `target_lost`.
@@ -162,17 +163,20 @@ impl Targets {
     }
 
     /// Where a target is now.
+    #[inline]
     pub(super) fn place(&self, id: TargetRef) -> Place {
         let Target { position, rotation, track, .. } = self.data[id.0 as usize];
         Place { position, rotation, track, by_track: self.slots[id.0 as usize].by_track }
     }
 
     /// Where a target was last put, which it may not have reached yet.
+    #[inline]
     pub(super) fn latest(&self, id: TargetRef) -> Place {
         self.slots[id.0 as usize].next.unwrap_or_else(|| self.place(id))
     }
 
     /// Moves a target, through any triggers on the way.
+    #[inline]
     pub(super) fn put(&mut self, id: TargetRef, place: Place) {
         let target = &mut self.data[id.0 as usize];
         (target.position, target.rotation, target.track) = (place.position, place.rotation, place.track);

@@ -24,6 +24,7 @@ impl Tracks {
         &self.samples
     }
 
+    #[inline]
     pub fn get(&self, id: TrackRef) -> Option<Track<'_>> {
         Track::in_scene(&self.spans, &self.samples, id)
     }

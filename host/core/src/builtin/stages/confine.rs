@@ -13,6 +13,9 @@ pub struct ConfineProps {
     sphere: Option<Sphere>,
     /// Flat rooms, of which the whole view stays in the one that holds the subject. Each is seen along its thinnest side.
     regions: Vec<Cuboid>,
+    /// It starts to slow this far from a region's edge, and does not stop dead there.
+    #[prop(default = 0.0, min = 0.0, unit = "m")]
+    soft_edge: f64,
     /// The time to glide halfway to another region.
     #[prop(default = 0.15, min = 0.0, unit = "s")]
     half_life: f64,
@@ -77,7 +80,7 @@ impl Confine {
         self.region = last.into_iter().chain(0..props.regions.len()).min_by(|a, b| gap(a).total_cmp(&gap(b)));
         let Some(region) = self.region else { return DVec3::ZERO };
 
-        let shift = |index: usize| props.regions[index].shift_to_hold(pose, step.aspect());
+        let shift = |index: usize| props.regions[index].shift_to_hold(pose, step.aspect(), props.soft_edge);
         self.glide = match last {
             Some(last) if last == region => self.glide,
             Some(last) if !step.is_warp() => self.glide + shift(last) - shift(region),
@@ -102,7 +105,7 @@ impl Cuboid {
     }
 
     /// The least move that brings what a pose sees of its plane inside it. A view that is too big is centred.
-    fn shift_to_hold(&self, pose: &Pose, aspect: f64) -> DVec3 {
+    fn shift_to_hold(&self, pose: &Pose, aspect: f64, soft_edge: f64) -> DVec3 {
         let (normal, eye) = (self.normal(), pose.position - self.center);
         let reach = if pose.lens.is_orthographic() { pose.lens.far } else { HORIZON * eye.dot(normal).abs() };
         let (mut low, mut high) = (DVec3::INFINITY, DVec3::NEG_INFINITY);
@@ -115,6 +118,17 @@ impl Cuboid {
             (low, high) = (low.min(seen), high.max(seen));
         }
         let (middle, room) = ((low + high) / 2.0, ((self.size - (high - low)) / 2.0).max(DVec3::ZERO));
-        (middle.clamp(-room, room) - middle).reject_from_normalized(normal)
+        let held = DVec3::from_array([0, 1, 2].map(|axis| brake(middle[axis], room[axis], soft_edge)));
+        (held - middle).reject_from_normalized(normal)
     }
+}
+
+/// Holds a value within ±`limit`. One that grows steadily slows evenly, from `distance` before the limit to rest on it.
+fn brake(value: f64, limit: f64, distance: f64) -> f64 {
+    let distance = distance.min(limit);
+    let to_go = (limit + distance - value.abs()).max(0.0);
+    if to_go >= 2.0 * distance {
+        return value.clamp(-limit, limit);
+    }
+    (limit - to_go * to_go / (4.0 * distance)).copysign(value)
 }

@@ -1,0 +1,76 @@
+//! A step that brings only motion and input allocates nothing.
+
+#![allow(unsafe_code, reason = "an allocator is the only way to count allocations")]
+
+use camkit::{Host, Impulse, InputChange, Options, Transform};
+use camkit_tests::*;
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+
+thread_local!(static ALLOCATIONS: Cell<u64> = const { Cell::new(0) });
+
+struct Counting;
+
+// SAFETY: it passes each call on to the system's allocator. The default `realloc` calls `alloc`, so it counts too.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        // SAFETY: the caller has made the same promises.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, memory: *mut u8, layout: Layout) {
+        // SAFETY: the caller has made the same promises.
+        unsafe { System.dealloc(memory, layout) }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+const CONFIG: &str = "
+blends = [{ seconds = 100, shape = 'spherical' }]
+
+[manager]
+enable_instanced_channels = true
+primary_rig = 'rig'
+channels = [{ target = 'hero' }, { target = 'party', reduced_motion = 0.5 }]
+
+[rigs.rig.cameras]
+orbit = { priority = 1, stages = [STAGES] }
+chase = { type = 'chase', stages = [STAGES] }
+
+[world]
+tracks.road.points = [[0, 0, 0], [500, 0, 0]]
+targets = { hero.track.name = 'road', friend = { mover.type = 'walk' } }
+groups.party.members = ['hero', 'friend']
+triggers.finish = { track = 'road', along = [400, 410] }
+zones.cave = { sphere = { center = [400, 0, 0], radius = 5 }, camera = 'chase', amount = 1 }
+tugs.statue = { position = [5, 0, -3], radius = 20 }
+colliders.wall.box = { center = [0, 0, 4], size = [80, 20, 1] }
+";
+
+#[test]
+fn a_step_with_blends_and_every_stage_running_allocates_nothing() {
+    let mut host = Host::new(Options::default());
+    let types = host.list_types();
+    let stages = types.iter().filter(|listed| listed["role"] == "stage");
+    let stages: String = stages.map(|stage| format!("{{ type = {} }},", stage["name"])).collect();
+    host.load_str(&CONFIG.replace("STAGES", &stages)).unwrap();
+    host.start().unwrap();
+    host.step(0.0).unwrap();
+    host.set_priority("ch0/chase", 2).unwrap();
+    host.add_impulse(&Impulse::default()).unwrap();
+
+    let mut allocations_in = |steps: std::ops::Range<u32>| {
+        let before = ALLOCATIONS.get();
+        for step in steps {
+            host.set_target("hero", Transform::at(DVec3::X * 0.1 * f64::from(step))).unwrap();
+            host.set_input(0, &InputChange::default().look(2.0, 0.0)).unwrap();
+            assert!(host.step(1.0 / 60.0).unwrap().views[0].blending);
+        }
+        ALLOCATIONS.get() - before
+    };
+    assert!(allocations_in(0..3) > 0, "the count misses the start of the blend");
+    assert_eq!(allocations_in(3..300), 0);
+}

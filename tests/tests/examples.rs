@@ -3,13 +3,14 @@
 use camkit_tests::*;
 use std::fs;
 
-/// At 60 Hz, this acceleration lets no view pop by 14 cm.
-const SOUND: &str = "--max-hidden 0 --max-off-screen 0 --max-inside 0 --max-acceleration 500 --ignore-shake";
+const SOUND: &str = "--max-hidden 0 --max-off-screen 0 --max-inside 0 --ignore-shake";
 
-/// Returns the example's view. Each fault is an edit, and the limit that the example is then past.
-fn audited(example: &str, flags: &str, faults: &[[&str; 3]]) -> Value {
+/// Returns the example's view. At 60 Hz, an acceleration of 500 m/s² lets no view pop by 14 cm.
+///
+/// Each fault is an edit, and the limit that the example is then past.
+fn audited(example: &str, acceleration: u32, flags: &str, faults: &[[&str; 3]]) -> Value {
     let config = fs::read_to_string(repository().join("configs").join(example)).unwrap();
-    let args = format!("camkit.toml {SOUND} {flags}");
+    let args = format!("camkit.toml {SOUND} --max-acceleration {acceleration} {flags}");
     for [from, to, limit] in faults {
         let project = Project::new(&config).with_kit("camkit_cinema");
         project.edit(from, to);
@@ -25,13 +26,13 @@ fn audited(example: &str, flags: &str, faults: &[[&str; 3]]) -> Value {
 #[test]
 fn the_camera_stays_out_of_the_walls_for_a_lap_of_the_rooms() {
     let faults = [[r#"{ type = "collide""#, "#", "--max-inside"]];
-    audited("rooms.toml", "--seconds 22 --max-cuts 0 --max-turn-rate 120", &faults);
+    audited("rooms.toml", 500, "--seconds 22 --max-cuts 0 --max-turn-rate 120", &faults);
 }
 
 #[test]
 fn the_platformer_is_played_to_its_end_with_no_jolt() {
     let faults = [["half_life = 0.1 ", "half_life = 0 ", "--max-acceleration"]];
-    let view = audited("platformer.toml", "--seconds 14 --max-cuts 0 --max-turn-rate 0", &faults);
+    let view = audited("platformer.toml", 150, "--seconds 14 --max-cuts 0 --max-turn-rate 0", &faults);
     assert_eq!(view["warps"], 1);
 }
 
@@ -41,7 +42,7 @@ fn both_fighters_stay_in_view_through_the_boss_fight() {
         [r#"{ type = "frame_group""#, "#", "--max-off-screen"],
         ["seconds = 2", "seconds = 0", "--max-cuts"],
     ];
-    audited("boss.toml", "--seconds 25 --target fighters --max-cuts 0 --max-turn-rate 40", &faults);
+    audited("boss.toml", 150, "--seconds 25 --target fighters --max-cuts 0 --max-turn-rate 40", &faults);
 }
 
 #[test]
@@ -51,6 +52,6 @@ fn the_cutscene_keeps_both_speakers_in_view_and_cuts_only_between_their_close_sh
         ["look_at = [0, 1.3, -2]", "face = 'track'", "--max-off-screen"],
         ["to = \"master\"\nseconds = 2", "to = \"master\"\nseconds = 0", "--max-cuts"],
     ];
-    assert_eq!(audited("cutscene.toml", limits, &faults)["cuts"]["value"], 3.0);
-    audited("cutscene.toml", &format!("{limits} --target keeper"), &[]);
+    assert_eq!(audited("cutscene.toml", 150, limits, &faults)["cuts"]["value"], 3.0);
+    audited("cutscene.toml", 150, &format!("{limits} --target keeper"), &[]);
 }

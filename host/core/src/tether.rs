@@ -39,6 +39,8 @@ pub struct Tether {
     slack: f64,
     hidden_for: f64,
     eye: Option<DVec3>,
+    /// With no pivot: where the camera last wished to be, and how far from there walls have kept the eye.
+    strayed: Option<(DVec3, DVec3)>,
 }
 
 impl Tether {
@@ -57,15 +59,26 @@ impl Tether {
 
     /// Where a pose's eye may be.
     pub fn place(&mut self, pose: &Pose, rules: Rules, dt: f64, cast: &impl Cast) -> DVec3 {
-        let eye = match pose.pivot().and_then(|pivot| step_clear(pivot, rules.radius, cast)) {
-            Some(pivot) => self.draw_in(pivot, pose.position, rules, dt, cast),
-            None => {
-                let start = step_clear(self.eye.unwrap_or(pose.position), rules.radius, cast);
-                *self = Self::default();
-                start.map_or(pose.position, |start| slide(start, pose.position, rules.radius, cast))
+        let eye = match pose.pivot().map(|pivot| step_clear(pivot, rules.radius, cast)) {
+            Some(Some(pivot)) => self.draw_in(pivot, pose.position, rules, dt, cast),
+            // The pivot is buried, so there is no line to draw in along.
+            Some(None) => {
+                let last = std::mem::take(self).eye;
+                walk(last.unwrap_or(pose.position), pose.position, rules.radius, cast)
             }
+            None => self.roam(pose.position, rules.radius, dt, cast),
         };
         *self.eye.insert(eye)
+    }
+
+    /// Moves the eye as the camera moves, and not to where that is: a flyer that has pushed at a wall backs off at once.
+    fn roam(&mut self, wished: DVec3, radius: f64, dt: f64, cast: &impl Cast) -> DVec3 {
+        // A move that takes no time is a warp or an edit, which no wall stops.
+        let last = std::mem::take(self).strayed.filter(|(was, _)| dt > 0.0 || *was == wished);
+        let (was, offset) = last.unwrap_or((wished, DVec3::ZERO));
+        let eye = walk(was + offset, wished + offset, radius, cast);
+        self.strayed = Some((wished, eye - wished));
+        eye
     }
 
     fn draw_in(&mut self, pivot: DVec3, wished: DVec3, rules: Rules, dt: f64, cast: &impl Cast) -> DVec3 {
@@ -106,6 +119,11 @@ fn step_clear(mut point: DVec3, radius: f64, cast: &impl Cast) -> Option<DVec3> 
         point += out * if back > 0.0 { roomy / SKIN - back } else { roomy / 2.0 };
     }
     None
+}
+
+/// [`slide`], from a point that may be touching something.
+fn walk(from: DVec3, to: DVec3, radius: f64, cast: &impl Cast) -> DVec3 {
+    step_clear(from, radius, cast).map_or(to, |start| slide(start, to, radius, cast))
 }
 
 /// Goes as far toward a point as it can, along any wall that it meets.

@@ -163,3 +163,32 @@ fn a_camera_with_no_subject_slides_along_walls() {
     assert_close(after.z, -29.8, 0.01);
     assert!(after.x > before.x + 1.0, "it stuck at {after}");
 }
+
+#[test]
+fn a_flyer_that_has_pushed_at_a_wall_backs_off_at_once_and_stays_put_when_another_target_warps() {
+    let wall = block("wall", [0.0, 0.0, -30.5], [900.0, 900.0, 1.0]);
+    let mut game = film("type = 'fly'", &stage("collide", ""), &wall);
+    game.call("set_input", json!({ "move": [0, 1] }));
+    let stopped = eye(&game.steps(0.1, 200));
+    assert_near(eye(&warp_to(&mut game, [5.0, 0.0, 0.0])), stopped, 1e-9);
+    game.call("set_input", json!({ "move": [0, -1] }));
+    assert!(eye(&game.steps(0.1, 10)).z > stopped.z + 1.0);
+}
+
+#[test]
+fn a_blend_to_a_camera_beyond_a_wall_goes_there_evenly() {
+    let far = DVec3::new(20.0, 2.0, 30.0);
+    for keys in ["type = 'fixed'".to_owned(), format!("type = 'fly'\nstages = [{}]", stage("collide", ""))] {
+        let rest = format!(
+            "position = [20, 0, 0]\n{}[rigs.rig.cameras.far]\n{keys}\npriority = -1\nprops.position = {far}\n\
+             [[blends]]\ncurve = 'linear'",
+            wall()
+        );
+        let mut game = film(BOOM, &stage("collide", ""), &rest);
+        game.call("set_priority", json!({ "camera": "ch0/far", "priority": 1 }));
+        for tenth in 1..=12 {
+            let expected = DVec3::new(20.0, 0.0, 2.8).lerp(far, f64::from(tenth.min(10)) / 10.0);
+            assert_near(eye(&game.step(0.1)), expected, 1e-6);
+        }
+    }
+}

@@ -40,23 +40,26 @@ impl Finish {
         if reduced > 0.0 {
             calm(&mut finished.shot, reduced);
         }
-        finished.keep_clear(aspect, dt, host);
+        // Only a camera that is tethered itself is sure to end up on this side of the walls. Holding the view back from
+        // any other would only put off a jump.
+        let is_tethered = |shot: &Shot| shot.stable.clearance().and(shot.stable.pivot()).is_some();
+        finished.keep_clear(mix.destination().is_some_and(is_tethered), aspect, dt, host);
     }
 }
 
 impl Finished {
     /// Each camera has seen to its own pose. What is left is the way between two, a later stage, and shake.
-    fn keep_clear(&mut self, aspect: f64, dt: f64, host: &dyn Services) {
+    fn keep_clear(&mut self, is_tethered: bool, aspect: f64, dt: f64, host: &dyn Services) {
         let lens = self.shot.drawn().lens;
         let Shot { stable, shaken } = &mut self.shot;
-        let Some(clearance) = stable.clearance() else {
+        if !is_tethered {
             self.tether = Tether::default();
-            return;
-        };
+        }
+        let Some(clearance) = stable.clearance() else { return };
         let cast = |from: DVec3, to: DVec3, radius| host.cast(from.into(), to.into(), radius);
         let radius = (clearance * SKIN).max(tether::near_reach(&lens, aspect) / (SKIN * SKIN));
         let rules = Rules { radius, patience: FOREVER, half_life: HALF_LIFE };
-        let eye = self.tether.place(stable, rules, dt, &cast);
+        let eye = if is_tethered { self.tether.place(stable, rules, dt, &cast) } else { stable.position };
         if let Some(shaken) = shaken {
             shaken.position =
                 tether::slide(eye, eye + (shaken.position - stable.position), radius * SKIN, &cast);

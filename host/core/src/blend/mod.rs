@@ -74,6 +74,15 @@ impl Mix {
         !self.layers.is_empty()
     }
 
+    /// The shot that it will come to rest on.
+    pub fn destination(&self) -> Option<&Shot> {
+        match self.layers.iter().rfind(|layer| !layer.reversed) {
+            Some(layer) => layer.to.shot.as_ref(),
+            None if self.is_blending() => self.base.shot.as_ref(),
+            None => self.shot(),
+        }
+    }
+
     /// How far the newest blend has come toward the camera that is drawn, from 0 to 1.
     pub fn progress(&self) -> Option<f64> {
         self.layers.last().map(|layer| if layer.reversed { 1.0 - layer.weight() } else { layer.weight() })

@@ -15,7 +15,7 @@ pub(super) struct Samples {
 impl World {
     /// Creates a target, or gives it its place at the latest tick.
     pub fn add_sample(&mut self, name: &str, sample: Transform) -> Result<()> {
-        let Some(id) = self.targets.existing(name) else {
+        let Some(id) = self.targets.existing_in_turn(name) else {
             return self.create_target(name, Spot::World(sample));
         };
         let held = self.targets.slots[id.0 as usize].samples.as_ref();
@@ -32,6 +32,7 @@ impl World {
     }
 
     /// Where a sampled target is, at the game's fraction of a tick.
+    #[inline]
     pub(super) fn read_samples(&mut self, id: TargetRef) -> Option<Place> {
         let (samples, fraction) = (self.targets.slots[id.0 as usize].samples.as_mut()?, self.sample_fraction);
         // A tick has gone by with no sample, as for a body that sleeps. It must not run the last stretch again.

@@ -283,10 +283,15 @@ mod processes {
 /// its stdin and never writes there, so that ends only with the parent, even one that was killed.
 #[cfg(feature = "load-kits")]
 pub fn die_with_parent() {
+    // A thread needs the loader's lock to start, and a library that hangs as it loads holds that for good.
+    static STARTED: std::sync::Barrier = std::sync::Barrier::new(2);
     std::thread::spawn(|| {
-        std::io::copy(&mut std::io::stdin(), &mut std::io::sink()).ok();
+        let mut lifeline = std::io::stdin();
+        STARTED.wait();
+        std::io::copy(&mut lifeline, &mut std::io::sink()).ok();
         processes::vanish();
     });
+    STARTED.wait();
 }
 
 /// Keeps a child on the core that this thread is on, which is about to wait for it. Waking an idle core takes far

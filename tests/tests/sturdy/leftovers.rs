@@ -57,6 +57,20 @@ fn the_next_host_clears_a_killed_hosts_files_and_never_a_living_ones() {
 }
 
 #[test]
+fn a_probe_that_hangs_as_it_loads_dies_with_its_host() {
+    let project = Project::new("");
+    let host = Stuck::host(&project);
+    let is_probing = || {
+        let command_line = |process: fs::DirEntry| fs::read_to_string(process.path().join("cmdline")).ok();
+        let mut running = fs::read_dir("/proc").unwrap().flatten().filter_map(command_line);
+        running.any(|line| line.contains(project.path("tmp").to_str().unwrap()))
+    };
+    assert!(is_probing());
+    drop(host);
+    wait_until("the probe is gone", || !is_probing());
+}
+
+#[test]
 fn what_ctrl_c_leaves_of_a_check_or_an_install_is_cleared_by_the_next_command() {
     let project = Project::new("");
     project.write("kits/README", "");

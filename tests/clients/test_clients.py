@@ -107,6 +107,7 @@ class Mcp(unittest.IsolatedAsyncioTestCase):
             "camera": "ch0/orbit", "entity": "ch0", "source": "agent", "target": "p1", "name": "p1",
             "move": [0, 1], "look": [1, 0], "look_rate": [0, 0], "zoom": 1, "buttons": ["sprint"],
             "position": [0, 0, 0], "rotation": [0, 0, 0, 1], "width": 64, "height": 64,
+            "state": "swimming", "direction": [0, -1, 0], "strength": 1, "tag": "blast",
         }  # fmt: skip
         exceptions: dict[str, dict[str, Any]] = {
             "add_influence": {"camera": "orbit"},

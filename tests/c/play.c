@@ -80,6 +80,7 @@ static void players_join_and_drop(void) {
                              "rigs.main.cameras.eye = { type = 'follow', props = { offset = [0, 0, 5] } }\n"
                              "world.targets.guest.position = [3, 0, 0]",
                              WITH(Options, .lobby = true), &host));
+    OK(camkit_host_set_channel_target(host, 1, ""));
     OK(camkit_host_set_channel_target(host, 1, "guest"));
     CHECK(step(host, 0).view_count == 0);
     OK(camkit_host_call(host, "start", NULL, NULL));

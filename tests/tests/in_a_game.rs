@@ -277,3 +277,30 @@ fn tools_steer_a_game_that_listens_until_it_ends() {
     drop(host);
     assert!(!project.path("game.sock").exists());
 }
+
+#[test]
+fn a_socket_outlasts_a_repeated_or_refused_listen() {
+    let (project, mut host) = (Project::new(""), game("type = 'fixed'"));
+    let socket = project.path("game.sock");
+    assert_eq!(host.listen(Some(&socket)).unwrap(), socket);
+    assert_eq!(host.listen(Some(&socket)).unwrap(), socket);
+    assert!(host.listen(Some(&project.path("camkit.toml"))).is_err());
+    assert!(Client::connect(Some(&socket)).is_ok());
+}
+
+#[test]
+fn two_hosts_in_one_game_each_get_a_socket() {
+    let mut hosts = [game("type = 'fixed'"), game("type = 'fixed'")];
+    let [first, second] = hosts.each_mut().map(|host| host.listen(None).unwrap());
+    assert_ne!(first, second);
+}
+
+#[test]
+fn a_prober_that_cannot_be_run_is_named_in_full() {
+    let project = Project::new("").with_kit("camkit_ride");
+    let mut host = Host::new(Options::default().prober("tools/camkit"));
+    host.load(project.path("camkit.toml")).unwrap();
+    let prober = std::env::current_dir().unwrap().join("tools/camkit");
+    let problem = host.kit_problems().next().unwrap();
+    assert!(problem.contains(&format!("cannot run the prober {}", prober.display())), "{problem}");
+}

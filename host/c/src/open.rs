@@ -83,7 +83,8 @@ pub extern "C" fn camkit_host_listen(host: Handle, socket: Text, path: Slot<*con
     })
 }
 
-/// Stops the host's threads, closes its socket and kits, and frees all that it holds.
+/// Closes the host's socket and kits, and frees all that it holds. A tool that is still connected is told that the
+/// game has ended, by a thread that lasts until the tool hangs up.
 #[unsafe(no_mangle)]
 pub extern "C" fn camkit_host_close(host: Handle) -> Status {
     guard(|| handles::remove(host))

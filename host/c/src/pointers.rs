@@ -23,6 +23,11 @@ impl Text {
         text.transpose().map_err(|error| Failure::bad_argument(format!("`{name}` is not UTF-8: {error}")))
     }
 
+    /// A name that may be left out. camkit gives an empty text for none, so it takes one back.
+    pub fn optional_name(&self, name: &str) -> Result<Option<&str>> {
+        Ok(self.optional(name)?.filter(|text| !text.is_empty()))
+    }
+
     pub fn required(&self, name: &str) -> Result<&str> {
         self.optional(name)?.ok_or_else(|| null(name))
     }

@@ -101,7 +101,7 @@ pub extern "C" fn camkit_host_disable_channel(host: Handle, channel: u32) -> Sta
 /// Gives a channel a target or a group, which need not exist yet. Null takes its target away.
 #[unsafe(no_mangle)]
 pub extern "C" fn camkit_host_set_channel_target(host: Handle, channel: u32, target: Text) -> Status {
-    with_game(host, |game| Ok(game.host.set_channel_target(channel, target.optional("target")?)?))
+    with_game(host, |game| Ok(game.host.set_channel_target(channel, target.optional_name("target")?)?))
 }
 
 /// Sets the screen's size in pixels, from which each view's aspect follows. It starts at 1920 by 1080.

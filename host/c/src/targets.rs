@@ -99,7 +99,7 @@ fn place(
     with_game(host, |game| {
         let Transform { position, rotation, track, .. } = transform.required("transform")?;
         let mut to = camkit::Transform::at(position);
-        (to.rotation, to.track) = ((rotation != [0.0; 4]).then_some(rotation), track.optional("track")?);
+        (to.rotation, to.track) = ((rotation != [0.0; 4]).then_some(rotation), track.optional_name("track")?);
         Ok(call(&mut game.host, name.required("name")?, to)?)
     })
 }

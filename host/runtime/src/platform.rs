@@ -94,6 +94,17 @@ impl Fingerprint {
 #[cfg(feature = "control")]
 pub use sockets::*;
 
+/// The process's id, with a count after it for each socket but the first.
+#[cfg(feature = "control")]
+fn new_socket_name() -> String {
+    use std::sync::atomic::{AtomicU32, Ordering};
+    static NAMED: AtomicU32 = AtomicU32::new(0);
+    match NAMED.fetch_add(1, Ordering::Relaxed) {
+        0 => std::process::id().to_string(),
+        earlier => format!("{}-{earlier}", std::process::id()),
+    }
+}
+
 #[cfg(all(feature = "control", unix))]
 mod sockets {
     use interprocess::local_socket::{GenericFilePath, Listener, ListenerOptions, Stream, prelude::*};
@@ -153,7 +164,7 @@ mod sockets {
             return Err(io::Error::other(format!("{} is open to other users", folder.display())));
         }
         sockets_in(&folder).filter(|path| is_abandoned(path)).for_each(|path| remove_socket(&path));
-        Ok(folder.join(std::process::id().to_string()).with_extension(EXTENSION))
+        Ok(folder.join(super::new_socket_name()).with_extension(EXTENSION))
     }
 
     pub fn is_socket(path: &Path) -> bool {
@@ -214,7 +225,7 @@ mod sockets {
     }
 
     pub fn default_socket() -> io::Result<PathBuf> {
-        Ok(format!("{}{}", our_prefix(), std::process::id()).into())
+        Ok(format!("{}{}", our_prefix(), super::new_socket_name()).into())
     }
 
     pub fn is_socket(path: &Path) -> bool {

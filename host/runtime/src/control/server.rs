@@ -74,6 +74,11 @@ impl Server {
         Ok(Self { path, requests, shared })
     }
 
+    /// Whether starting with this path would ask for the socket that it has.
+    pub fn is_at(&self, path: Option<&Path>) -> bool {
+        chosen_socket(path).is_some_and(|path| std::path::absolute(path).is_ok_and(|path| path == self.path))
+    }
+
     /// The requests for this step.
     pub fn take_requests(&self) -> Vec<Request> {
         self.requests.try_iter().take(MAX_REQUESTS_PER_STEP).collect()

@@ -142,8 +142,11 @@ impl Host {
     /// Requests are answered at the start of each step.
     #[cfg(feature = "control")]
     pub fn listen(&mut self, socket: Option<&Path>) -> Result<&Path> {
-        self.control = None;
-        Ok(&self.control.insert(Server::start(socket, self.scanner.clone()).map_err(Error::new)?).path)
+        let server = match self.control.take_if(|server| server.is_at(socket)) {
+            Some(server) => server,
+            None => Server::start(socket, self.scanner.clone()).map_err(Error::new)?,
+        };
+        Ok(&self.control.insert(server).path)
     }
 
     /// The frame that the last step returned.

@@ -38,7 +38,10 @@ impl Options {
     /// Names a `camkit` binary of this version, in which each library is tried before it is loaded here, and in
     /// which isolated kits run. Without one, a library that crashes as it loads takes the game with it.
     pub fn prober(self, camkit: impl Into<PathBuf>) -> Self {
-        Self { prober: Some(Prober::Program(camkit.into())), ..self }
+        let camkit = camkit.into();
+        // A bare name is looked up on the path. Any other must outlast a change of working directory.
+        let program = if camkit.components().count() > 1 { super::absolute(&camkit) } else { camkit };
+        Self { prober: Some(Prober::Program(program)), ..self }
     }
 
     #[doc(hidden)]

@@ -64,7 +64,10 @@ impl Prober {
         limit: Duration,
     ) -> io::Result<Result<String, String>> {
         let printed = tempfile::NamedTempFile::new_in(library.parent().unwrap_or(library))?;
-        let mut child = self.command(verb, library)?.args(args).stderr(printed.reopen()?).spawn()?;
+        let mut command = self.command(verb, library)?;
+        let mut child = command.args(args).stderr(printed.reopen()?).spawn().map_err(|error| {
+            io::Error::other(format!("cannot run the prober {}: {error}", command.get_program().display()))
+        })?;
         let _lifeline = child.stdin.take();
         let status = child.wait_timeout(limit)?;
         if status.is_none() {

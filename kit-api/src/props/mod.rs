@@ -25,29 +25,35 @@ pub use types::{CameraRef, TargetRef, TrackRef};
 /// A registration's settings. Derive it, or use `()` for none.
 pub trait Props: PropType + Send + 'static {
     /// The declaration of each field, in order.
+    #[doc(hidden)]
     fn declare() -> Vec<Prop>;
 }
 
-/// A type that a prop can have.
+/// A type that a prop can have: one in [this module's table](self). Only the derive adds to them.
 #[diagnostic::on_unimplemented(
     message = "a prop cannot be of type `{Self}`",
     note = "use `bool`, `i64`, `f64`, `String`, `DVec3`, a reference such as `TargetRef`, a type that derives `Props`, or an `Option` or `Vec` of one"
 )]
 pub trait PropType: Sized {
     /// How a default is written.
+    #[doc(hidden)]
     type Literal;
 
     /// What a config may give for it.
+    #[doc(hidden)]
     fn kind() -> Kind;
 
     /// A default as a value.
+    #[doc(hidden)]
     fn literal(literal: Self::Literal) -> Value;
 
     /// Reads a value, unless it is of another kind.
+    #[doc(hidden)]
     fn read(value: &Value) -> Option<Self>;
 }
 
 /// The declaration of one prop.
+#[doc(hidden)]
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Prop {
@@ -82,7 +88,8 @@ impl Prop {
     }
 }
 
-/// What a prop holds. The ABI freezes this list.
+/// What a prop holds.
+#[doc(hidden)]
 #[derive(Clone, Debug, PartialEq)]
 pub enum Kind {
     /// True or false.
@@ -111,7 +118,8 @@ pub enum Kind {
     Record(Vec<Prop>),
 }
 
-/// A checked value. The ABI freezes this list.
+/// A checked value.
+#[doc(hidden)]
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value {
     /// Nothing.

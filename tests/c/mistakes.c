@@ -110,8 +110,8 @@ static void a_game_with_newer_structs_works_until_it_sets_a_new_field(void) {
     OK(camkit_host_close(host));
 }
 
-static bool meddle(void *host, const double *from, const double *to, double radius, CamkitHostHit *hit) {
-    (void)from, (void)to, (void)radius, (void)hit;
+static bool meddle(void *host, const CamkitHostCast *cast, CamkitHostHit *hit) {
+    (void)cast, (void)hit;
     FAILS(camkit_host_step(*(CamkitHost *)host, 1, NULL), CAMKIT_HOST_REENTERED, "callback");
     FAILS(camkit_host_close(*(CamkitHost *)host), CAMKIT_HOST_REENTERED, "callback");
     return false;
@@ -122,6 +122,23 @@ static void a_callback_cannot_call_its_host(void) {
     OK(camkit_host_step_with(host, 1, meddle, &host, NULL));
     CHECK(strstr(camkit_host_last_error(), "callback") && step(host, 0).time == 1);
     OK(camkit_host_close(host));
+}
+
+static void meddle_with_the_log(void *calls, const CamkitHostLogLine *line) {
+    CamkitHost other;
+    FAILS(camkit_host_open_text(line->text, NULL, &other), CAMKIT_HOST_REENTERED, "callback");
+    FAILS(camkit_host_set_log(NULL, NULL), CAMKIT_HOST_REENTERED, "callback");
+    ++*(int *)calls;
+}
+
+static void the_logs_callback_cannot_wait_for_itself(void) {
+    int calls = 0;
+    OK(camkit_host_set_log(meddle_with_the_log, &calls));
+    CamkitHost host = open_text(FOLLOWING);
+    step(host, 0);
+    OK(camkit_host_close(host));
+    OK(camkit_host_set_log(NULL, NULL));
+    CHECK(calls > 0);
 }
 
 static void a_kits_panic_is_an_event(void) {
@@ -152,6 +169,7 @@ int main(void) {
     a_bad_argument_is_named_and_changes_nothing();
     a_game_with_newer_structs_works_until_it_sets_a_new_field();
     a_callback_cannot_call_its_host();
+    the_logs_callback_cannot_wait_for_itself();
     a_kits_panic_is_an_event();
     closed_at_exit = open_text(FOLLOWING);
     atexit(close_at_exit);

@@ -126,8 +126,9 @@ static void a_kits_sled_is_steered_along_a_track_that_the_game_can_draw(void) {
 }
 
 /* A wall whose face is at the z in `context`. */
-static bool wall(void *context, const double *from, const double *to, double radius, CamkitHostHit *hit) {
-    double limit = *(double *)context - radius;
+static bool wall(void *context, const CamkitHostCast *cast, CamkitHostHit *hit) {
+    CHECK(cast->size == sizeof *cast);
+    const double *from = cast->from, *to = cast->to, limit = *(double *)context - cast->radius;
     if (to[2] <= limit) {
         return false;
     }
@@ -195,6 +196,37 @@ static void a_tool_steers_the_game_through_its_socket(void) {
     CHECK(access(address.sun_path, F_OK));
 }
 
+typedef struct {
+    const char *text;
+    CamkitHostLogLevel level;
+    int count;
+} Wanted;
+
+static void count_lines(void *context, const CamkitHostLogLine *line) {
+    Wanted *wanted = context;
+    wanted->count += line->level == wanted->level && strstr(line->text, wanted->text);
+}
+
+/* Plays a two-shot of one subject, and a camera whose target is missing. */
+static void play_with_things_to_say(void) {
+    CamkitHost host = open_text("kits.folders = ['kits']\n" FOLLOWING "target = 'nobody'");
+    step(host, 1);
+    OK(camkit_host_call(host, "pick_camera", "{\"type\": \"two_shot\", \"props\": {\"second\": \"nobody\"}}", NULL));
+    step(host, 1);
+    OK(camkit_host_close(host));
+}
+
+static void the_log_has_a_kits_lines_and_the_hosts_warnings_until_it_is_taken_away(void) {
+    Wanted kits = {"two_shot frames one subject", CAMKIT_HOST_LOG_INFO, 0}, hosts = {"nobody", CAMKIT_HOST_LOG_WARNING, 0};
+    OK(camkit_host_set_log(count_lines, &kits));
+    play_with_things_to_say();
+    OK(camkit_host_set_log(count_lines, &hosts));
+    play_with_things_to_say();
+    OK(camkit_host_set_log(NULL, NULL));
+    play_with_things_to_say();
+    CHECK(kits.count == 1 && hosts.count == 1);
+}
+
 static void *take_steps(void *host) {
     for (int count = 0; count < 100; count++) {
         step(*(CamkitHost *)host, 1);
@@ -221,6 +253,7 @@ int main(void) {
     any_method_can_be_called_with_json();
     a_config_is_reloaded_when_it_is_saved_and_can_be_replaced();
     a_tool_steers_the_game_through_its_socket();
+    the_log_has_a_kits_lines_and_the_hosts_warnings_until_it_is_taken_away();
     threads_take_turns_at_one_host();
     puts(camkit_host_version());
 }

@@ -26,7 +26,7 @@ fn compile(project: &Project, source: &Path, library: &Path) {
 
 /// Runs one of the programs in `tests/c` with this command. Each ends by printing the library's version.
 fn assert_passes(program: &str, library: &Path, command: &[&str]) {
-    let project = Project::new("").with_kit("camkit_ride");
+    let project = Project::new("").with_kit("camkit_ride").with_kit("camkit_cinema");
     project.write("panicking/libride.so", fs::read(camkit_tests::library("ride_panicking")).unwrap());
     compile(&project, &repository().join("tests/c").join(program), library);
     let output = Command::new("env").args(command).current_dir(project.path("")).output().unwrap();

@@ -1,7 +1,7 @@
 //! The host as a Rust library, with types of the game's own.
 
 use camkit::api::prelude::*;
-use camkit::{CameraType, Event, Hit, Host, Options, Physics, Registration, Transform};
+use camkit::{CameraType, Cast, Event, Hit, Host, Options, Physics, Registration, Transform};
 use camkit_tests::{Project, Value};
 
 #[derive(Props)]
@@ -99,7 +99,7 @@ fn every_built_in_name_is_listed_and_can_be_picked() {
 fn a_kits_casts_reach_the_games_physics_on_any_thread() {
     struct Ceiling;
     impl Physics for Ceiling {
-        fn cast(&self, from: [f64; 3], _: [f64; 3], _: f64) -> Option<Hit> {
+        fn cast(&self, &Cast { from, .. }: &Cast) -> Option<Hit> {
             Some(Hit { distance: 5.25 - from[1], normal: [0.0, -1.0, 0.0] })
         }
     }
@@ -117,7 +117,7 @@ fn a_kits_casts_reach_the_games_physics_on_any_thread() {
 fn physics_that_panics_under_a_kits_cast_is_a_fault_and_no_abort() {
     struct Brittle;
     impl Physics for Brittle {
-        fn cast(&self, _: [f64; 3], _: [f64; 3], _: f64) -> Option<Hit> {
+        fn cast(&self, _: &Cast) -> Option<Hit> {
             panic!("no such ray")
         }
     }

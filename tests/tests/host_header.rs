@@ -11,7 +11,7 @@ const PREFACE: &str = "\
  * - Zero each struct and set its `size` before a call, whether camkit reads it or fills it in. Later versions add
  *   fields only at the end, so a compiled game goes on working.
  * - A pointer is null or points to what its type says. Null is an error wherever no meaning is given for it.
- * - Text is UTF-8 and ends in NUL. camkit keeps none of the game's pointers after a call.
+ * - Text is UTF-8 and ends in NUL. camkit keeps none of the game's pointers after a call, but for the log's.
  * - Text from camkit is never null, and is empty where there is none. Do not free it. Unless a function says otherwise,
  *   it lasts until that host's next step or until it closes.
  * - Any thread may call. Calls to one host take turns.
@@ -26,8 +26,8 @@ const INCLUDES: &str = "\
 #define CAMKIT_HOST_NONE UINT32_MAX";
 
 /// The modules that C sees, in the header's order.
-const MODULES: [&str; 10] =
-    ["status", "handles", "open", "targets", "signals", "physics", "frame", "event", "world", "call"];
+const MODULES: [&str; 11] =
+    ["status", "log", "handles", "open", "targets", "signals", "physics", "frame", "event", "world", "call"];
 
 /// The library's pointer types, and what cbindgen writes as the plain pointers that they wrap.
 const POINTERS: [(&str, &str); 6] = [
@@ -66,6 +66,7 @@ fn generate() -> String {
     String::from_utf8(header)
         .unwrap()
         .replace("CAMKIT_HOST_STATUS_", "CAMKIT_HOST_")
+        .replace("CAMKIT_HOST_LOG_LEVEL_", "CAMKIT_HOST_LOG_")
         .replace("CamkitHostHandle", "CamkitHost")
         .replace("struct CamkitHost", "CamkitHost")
         .replace("typedef CamkitHost", "typedef struct CamkitHost")

@@ -2,7 +2,7 @@
 
 use camkit::api::glam::{DMat4, DVec4};
 use camkit::api::prelude::*;
-use camkit::{Client, Depth, Hit, Host, Impulse, Options, Physics, Registration, Transform, View};
+use camkit::{Cast, Client, Depth, Hit, Host, Impulse, Options, Physics, Registration, Transform, View};
 use camkit_tests::{Project, Value, assert_near, complaint, json, printed, wait_until};
 
 /// A game of one camera, with these keys, whose target is `p`.
@@ -91,7 +91,7 @@ fn a_target_that_ticks_at_50_hz_moves_evenly_at_144() {
 struct Wall(f64);
 
 impl Physics for Wall {
-    fn cast(&self, from: [f64; 3], to: [f64; 3], radius: f64) -> Option<Hit> {
+    fn cast(&self, &Cast { from, to, radius, .. }: &Cast) -> Option<Hit> {
         let (face, length) = (self.0 - radius, DVec3::from(from).distance(to.into()));
         let share = if from[2] >= face { 0.0 } else { (face - from[2]) / (to[2] - from[2]) };
         (from[2].max(to[2]) >= face).then_some(Hit { distance: share * length, normal: [0.0, 0.0, -1.0] })

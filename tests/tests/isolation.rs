@@ -2,7 +2,7 @@
 
 #![cfg(target_os = "linux")]
 
-use camkit::{Hit, Host, Options, Physics};
+use camkit::{Cast, Hit, Host, Options, Physics};
 use camkit_tests::*;
 use std::fs;
 
@@ -173,7 +173,7 @@ fn no_child_outlives_a_host_that_is_killed_while_the_child_is_stuck() {
 fn an_isolated_kits_casts_reach_the_games_physics_and_a_game_must_name_a_program() {
     struct Ceiling;
     impl Physics for Ceiling {
-        fn cast(&self, from: [f64; 3], _: [f64; 3], _: f64) -> Option<Hit> {
+        fn cast(&self, &Cast { from, .. }: &Cast) -> Option<Hit> {
             Some(Hit { distance: 5.25 - from[1], normal: [0.0, -1.0, 0.0] })
         }
     }

@@ -1,6 +1,6 @@
 //! Recording a game, and playing it again.
 
-use camkit::{Hit, Host, Options, Physics, Replay, Transform};
+use camkit::{Cast, Hit, Host, Options, Physics, Replay, Transform};
 use camkit_tests::session::{CONFIG, every_change, project};
 use camkit_tests::{Game, Project, Value, assert_near, complaint, json, position, printed, wait_until};
 use std::collections::BTreeSet;
@@ -263,6 +263,31 @@ fn a_damaged_or_newer_recording_is_refused_with_the_cause() {
 }
 
 #[test]
+fn a_replay_tells_rounding_from_a_difference_and_only_then_speaks_of_the_version() {
+    let take = Take::short();
+    let older = take.recording().replacen(env!("CARGO_PKG_VERSION"), "0.9.0", 1);
+    let with_offset = |height: &str| older.replace("[0,2,5]", &format!("[0,{height},5]"));
+
+    take.game.project.write(RUN, with_offset("2.000000001"));
+    let (_, said) = take.replay(&["--check"]);
+    assert!(said.contains("as recorded, to within rounding") && !said.contains("warning"), "{said}");
+
+    let said = take.refusal_of(&with_offset("2.001"));
+    assert!(said.contains("differs is frame 1") && said.contains("by camkit \"0.9.0\""), "{said}");
+}
+
+#[test]
+fn a_replay_differs_if_only_an_event_does() {
+    let mut take = Take::of(project(CONFIG), &[]);
+    take.play(1);
+    take.game.call("restamp", json!({}));
+    take.play(1);
+    let recording = take.recording();
+    let lines: Vec<_> = recording.lines().filter(|line| !line.contains("restamp")).collect();
+    assert!(take.refusal_of(&lines.join("\n")).contains("the first that differs is frame 2"));
+}
+
+#[test]
 fn a_recording_replaces_only_a_finished_recording() {
     let mut take = Take::of(project(CONFIG), &[]);
     take.play(2);
@@ -282,7 +307,7 @@ fn a_recording_replaces_only_a_finished_recording() {
 fn a_games_physics_is_in_its_recording() {
     struct Wall;
     impl Physics for Wall {
-        fn cast(&self, from: [f64; 3], to: [f64; 3], radius: f64) -> Option<Hit> {
+        fn cast(&self, &Cast { from, to, radius, .. }: &Cast) -> Option<Hit> {
             let distance = 3.0 - radius - from[2];
             (to[2] > 3.0 - radius).then_some(Hit { distance, normal: [0.0, 0.0, -1.0] })
         }
@@ -301,4 +326,12 @@ fn a_games_physics_is_in_its_recording() {
     assert_eq!(replay.step(&mut host).unwrap(), Some(&played));
     assert_eq!(replay.step(&mut host).unwrap(), None);
     assert!(host.record(project.path("late")).unwrap_err().to_string().contains("before the first step"));
+
+    // Another build's casts are not quite the recorded ones.
+    let recording = fs::read_to_string(project.path(RUN)).unwrap();
+    project.write("nudged.jsonl", recording.replace("[0,0,5]", "[0,0,5.000000001]"));
+    let said = project.run(&["replay", "nudged.jsonl", "--check"]);
+    let frame = serde_json::from_str(&printed(said)).unwrap();
+    assert_ne!(fs::read_to_string(project.path("nudged.jsonl")).unwrap(), recording);
+    assert_near(position(&frame, 0), played.views[0].position, 1e-6);
 }

@@ -33,7 +33,7 @@ impl CamkitPlugin {
     /// ```
     /// # use {bevy_app::App, bevy_ecs::{prelude::*, system::SystemParam}};
     /// use camkit_bevy::CamkitPlugin;
-    /// use camkit_bevy::camkit::{Hit, Physics};
+    /// use camkit_bevy::camkit::{Cast, Hit, Physics};
     ///
     /// #[derive(Resource)]
     /// struct SeaLevel(f64);
@@ -42,7 +42,7 @@ impl CamkitPlugin {
     /// struct Sea<'w>(Res<'w, SeaLevel>);
     ///
     /// impl Physics for Sea<'_> {
-    ///     fn cast(&self, from: [f64; 3], to: [f64; 3], radius: f64) -> Option<Hit> {
+    ///     fn cast(&self, &Cast { from, to, radius, .. }: &Cast) -> Option<Hit> {
     ///         let (room, drop) = (from[1] - radius - self.0.0, from[1] - to[1]);
     ///         let length = (to[0] - from[0]).hypot(drop).hypot(to[2] - from[2]);
     ///         (0.0..drop).contains(&room).then(|| Hit { distance: length * room / drop, normal: [0.0, 1.0, 0.0] })

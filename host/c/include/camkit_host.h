@@ -4,7 +4,7 @@
  * - Zero each struct and set its `size` before a call, whether camkit reads it or fills it in. Later versions add
  *   fields only at the end, so a compiled game goes on working.
  * - A pointer is null or points to what its type says. Null is an error wherever no meaning is given for it.
- * - Text is UTF-8 and ends in NUL. camkit keeps none of the game's pointers after a call.
+ * - Text is UTF-8 and ends in NUL. camkit keeps none of the game's pointers after a call, but for the log's.
  * - Text from camkit is never null, and is empty where there is none. Do not free it. Unless a function says otherwise,
  *   it lasts until that host's next step or until it closes.
  * - Any thread may call. Calls to one host take turns.
@@ -34,7 +34,7 @@ enum CamkitHostStatus
     CAMKIT_HOST_BAD_ARGUMENT = 2,
     // The handle is 0, is closed, or was never opened.
     CAMKIT_HOST_BAD_HANDLE = 3,
-    // It was made from inside a cast callback.
+    // It was made from inside a callback.
     CAMKIT_HOST_REENTERED = 4,
     // camkit has a bug, which struck this call or an earlier one. The host can only be closed.
     CAMKIT_HOST_PANICKED = 5,
@@ -46,6 +46,40 @@ typedef enum CamkitHostStatus CamkitHostStatus;
 typedef int32_t CamkitHostStatus;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
+
+// How much a line of the log matters. Later versions may add levels, which keep to this order.
+enum CamkitHostLogLevel
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : int32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // News of play, or what a kit has logged.
+    CAMKIT_HOST_LOG_INFO = 10,
+    // Something is probably not as its author meant.
+    CAMKIT_HOST_LOG_WARNING = 20,
+    // An edit was refused, or a kit faulted.
+    CAMKIT_HOST_LOG_ERROR = 30,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum CamkitHostLogLevel CamkitHostLogLevel;
+#else
+typedef int32_t CamkitHostLogLevel;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// A line of the log. camkit makes this struct, and it lasts until the callback returns.
+typedef struct CamkitHostLogLine {
+    // Its `sizeof` in this library.
+    uint32_t size;
+    // How much it matters.
+    CamkitHostLogLevel level;
+    // What it says. A config's error runs to several lines.
+    const char *text;
+} CamkitHostLogLine;
+
+// Takes a line of the log. It must return: it may not throw or `longjmp`.
+typedef void (*CamkitHostLog)(void *context, const CamkitHostLogLine *line);
 
 // How a host treats its files.
 typedef struct CamkitHostOptions {
@@ -143,6 +177,18 @@ typedef struct CamkitHostFrame {
     double time;
 } CamkitHostFrame;
 
+// A sphere to sweep between two points, which may be the same. camkit makes this struct.
+typedef struct CamkitHostCast {
+    // Its `sizeof` in this library.
+    uint32_t size;
+    // Where its centre starts.
+    double from[3];
+    // Where its centre ends, if nothing is in the way.
+    double to[3];
+    // Metres. At 0, it is a ray.
+    double radius;
+} CamkitHostCast;
+
 // Where a cast stopped. camkit makes this struct, so a callback sets only `distance` and `normal`.
 typedef struct CamkitHostHit {
     // Its `sizeof` in this library.
@@ -153,14 +199,9 @@ typedef struct CamkitHostHit {
     double normal[3];
 } CamkitHostHit;
 
-// Sweeps a sphere between two points of three numbers each, which may be the same point. A radius of 0 is a ray.
-// If something is in the way, it fills in `hit` and returns true. Leave the cameras' own targets out.
+// If something is in the sphere's way, it fills in `hit` and returns true. Leave the cameras' own targets out.
 // It must return: it may not throw or `longjmp`.
-typedef bool (*CamkitHostCast)(void *context,
-                               const double *from,
-                               const double *to,
-                               double radius,
-                               CamkitHostHit *hit);
+typedef bool (*CamkitHostPhysics)(void *context, const CamkitHostCast *cast, CamkitHostHit *hit);
 
 // One core's picture. Each matrix is four columns, one after another.
 typedef struct CamkitHostView {
@@ -276,6 +317,10 @@ extern "C" {
 // Why this thread's last failed call failed, or "" if none has. The text lasts until another fails on this thread.
 const char *camkit_host_last_error(void);
 
+// Sends the log of every host and kit to `log`, or with null nowhere, as at first. It is called with `context`, from
+// any thread but never from two at once, until this is next called.
+CamkitHostStatus camkit_host_set_log(CamkitHostLog log, void *context);
+
 // The library's version, such as "1.0.0".
 const char *camkit_host_version(void);
 
@@ -358,11 +403,11 @@ CamkitHostStatus camkit_host_set_screen(CamkitHost host, double width, double he
 // cuts apply while motion and input wait. `frame` may be null.
 CamkitHostStatus camkit_host_step(CamkitHost host, double dt, CamkitHostFrame *frame);
 
-// Like `camkit_host_step`, with the game's physics to answer the cameras' casts. `cast` may be null. It is called
-// with `context`, on this thread, and only before this returns.
+// Like `camkit_host_step`, with the game's physics to answer the cameras' casts. `physics` may be null. It is
+// called with `context`, on this thread, and only before this returns.
 CamkitHostStatus camkit_host_step_with(CamkitHost host,
                                        double dt,
-                                       CamkitHostCast cast,
+                                       CamkitHostPhysics physics,
                                        void *context,
                                        CamkitHostFrame *frame);
 

@@ -1,7 +1,7 @@
 //! Stepping, and the views that come of it.
 
 use crate::handles::{Game, Handle, with_game};
-use crate::physics::{Callback, Cast};
+use crate::physics::{Callback, Physics};
 use crate::pointers::{Out, growing};
 use crate::status::{Failure, Result, Status};
 use camkit::Depth;
@@ -84,20 +84,20 @@ pub extern "C" fn camkit_host_step(host: Handle, dt: f64, frame: Out<Frame>) -> 
     camkit_host_step_with(host, dt, None, ptr::null_mut(), frame)
 }
 
-/// Like `camkit_host_step`, with the game's physics to answer the cameras' casts. `cast` may be null. It is called
-/// with `context`, on this thread, and only before this returns.
+/// Like `camkit_host_step`, with the game's physics to answer the cameras' casts. `physics` may be null. It is
+/// called with `context`, on this thread, and only before this returns.
 #[unsafe(no_mangle)]
 pub extern "C" fn camkit_host_step_with(
     host: Handle,
     dt: f64,
-    cast: Cast,
+    physics: Physics,
     context: *mut c_void,
     frame: Out<Frame>,
 ) -> Status {
     with_game(host, |Game { host, texts, .. }| {
         let fill = frame.optional("frame")?;
         let camkit::Frame { time, tier, main_view, views, events, .. } =
-            host.step_with(dt, &Callback { cast, context })?;
+            host.step_with(dt, &Callback { physics, context })?;
         texts.begin_frame();
         if let Some(fill) = fill {
             let main_view = views.iter().position(|view| Some(&view.core) == main_view.as_ref());

@@ -33,10 +33,10 @@ thread_local! {
 }
 
 /// This thread's claim to lock a game. It gets one at a time, so that a callback cannot wait for its own caller.
-struct Turn;
+pub struct Turn;
 
 impl Turn {
-    fn take() -> Result<Self> {
+    pub fn take() -> Result<Self> {
         if HOLDS_A_GAME.replace(true) {
             return Err(Failure(Status::Reentered, "a callback cannot call a host".to_owned()));
         }

@@ -14,6 +14,7 @@ mod call;
 mod event;
 mod frame;
 mod handles;
+mod log;
 mod open;
 mod physics;
 mod pointers;

@@ -1,6 +1,6 @@
 //! Opening a host, giving it another config, and closing it.
 
-use crate::handles::{self, Game, Handle, with_game};
+use crate::handles::{self, Game, Handle, Turn, with_game};
 use crate::pointers::{In, Slot, Text, TextList, growing};
 use crate::status::{Result, Status, guard};
 use camkit::Host;
@@ -46,6 +46,7 @@ fn open(options: In<Options>, handle: Slot<Handle>, load: impl FnOnce(&mut Host)
     guard(|| {
         handle.required("host")?;
         handle.put(0);
+        let _turn = Turn::take()?;
         let Options { no_watch, lobby, kits, prober, .. } = options.or_zeros("options")?;
         let options = camkit::Options::default().watch(no_watch == 0);
         let options = kits.read("kits")?.into_iter().fold(options, camkit::Options::kits);

@@ -2,6 +2,19 @@
 
 use std::ffi::c_void;
 
+/// A sphere to sweep between two points, which may be the same. camkit makes this struct.
+#[repr(C)]
+pub struct Cast {
+    /// Its `sizeof` in this library.
+    pub size: u32,
+    /// Where its centre starts.
+    pub from: [f64; 3],
+    /// Where its centre ends, if nothing is in the way.
+    pub to: [f64; 3],
+    /// Metres. At 0, it is a ray.
+    pub radius: f64,
+}
+
 /// Where a cast stopped. camkit makes this struct, so a callback sets only `distance` and `normal`.
 #[repr(C)]
 pub struct Hit {
@@ -13,29 +26,22 @@ pub struct Hit {
     pub normal: [f64; 3],
 }
 
-/// Sweeps a sphere between two points of three numbers each, which may be the same point. A radius of 0 is a ray.
-/// If something is in the way, it fills in `hit` and returns true. Leave the cameras' own targets out.
+/// If something is in the sphere's way, it fills in `hit` and returns true. Leave the cameras' own targets out.
 /// It must return: it may not throw or `longjmp`.
-pub type Cast = Option<
-    unsafe extern "C" fn(
-        context: *mut c_void,
-        from: *const f64,
-        to: *const f64,
-        radius: f64,
-        hit: *mut Hit,
-    ) -> bool,
->;
+pub type Physics =
+    Option<unsafe extern "C" fn(context: *mut c_void, cast: *const Cast, hit: *mut Hit) -> bool>;
 
 pub struct Callback {
-    pub cast: Cast,
+    pub physics: Physics,
     pub context: *mut c_void,
 }
 
 impl camkit::Physics for Callback {
-    fn cast(&self, from: [f64; 3], to: [f64; 3], radius: f64) -> Option<camkit::Hit> {
+    fn cast(&self, &camkit::Cast { from, to, radius, .. }: &camkit::Cast) -> Option<camkit::Hit> {
+        let cast = Cast { size: size_of::<Cast>() as u32, from, to, radius };
         let mut hit = Hit { size: size_of::<Hit>() as u32, distance: 0.0, normal: [0.0; 3] };
         // SAFETY: the game gave this function and its context for this step, and each pointer outlives the call.
-        let struck = unsafe { self.cast?(self.context, from.as_ptr(), to.as_ptr(), radius, &mut hit) };
+        let struck = unsafe { self.physics?(self.context, &cast, &mut hit) };
         struck.then_some(camkit::Hit { distance: hit.distance, normal: hit.normal })
     }
 }

@@ -17,7 +17,7 @@ pub enum Status {
     BadArgument = 2,
     /// The handle is 0, is closed, or was never opened.
     BadHandle = 3,
-    /// It was made from inside a cast callback.
+    /// It was made from inside a callback.
     Reentered = 4,
     /// camkit has a bug, which struck this call or an earlier one. The host can only be closed.
     Panicked = 5,

@@ -28,7 +28,7 @@ pub struct Replay {
     /// Print no frames, only the verdict
     #[arg(long, short)]
     quiet: bool,
-    /// Exit with status 1 if any frame is not the recorded one, or if there is none
+    /// Exit with status 1 if any frame differs by more than rounding, or if there is none
     #[arg(long)]
     check: bool,
 }
@@ -70,7 +70,8 @@ impl Replay {
             verdict += &format!(", with {} refused", count(replay.refused_calls(), "call"));
         }
         match differs_at {
-            None => eprintln!("{verdict}: the same as recorded."),
+            None if replay.is_exact() => eprintln!("{verdict}: the same as recorded."),
+            None => eprintln!("{verdict}: as recorded, to within rounding."),
             Some((frame, time)) => {
                 eprintln!("{verdict}: the first that differs is frame {frame}, at {time:.3} s.")
             }

@@ -32,6 +32,6 @@ pub use event::Event;
 pub use frame::{Depth, Frame, View};
 pub use input::InputChange;
 pub use manager::{CameraInfo, Hosting, Manager, Reload, Tuning, Viewer, check_room};
-pub use physics::Physics;
+pub use physics::{Cast, Physics};
 pub use registry::{Catalog, Disposer, check_kit, read_props};
 pub use world::{Impulse, OnTrack, Transform};

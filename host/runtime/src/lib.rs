@@ -48,8 +48,8 @@ pub mod validate;
 pub use camkit_api::{self as api, Hit, Kit, Registration};
 pub use camkit_core::config::MemberDef as Member;
 pub use camkit_core::{
-    CameraInfo, CameraType, Depth, Disposer, Error, Event, Frame, Impulse, InputChange, Manager, OnTrack,
-    Physics, Result, Transform, View, Viewer,
+    CameraInfo, CameraType, Cast, Depth, Disposer, Error, Event, Frame, Impulse, InputChange, Manager,
+    OnTrack, Physics, Result, Transform, View, Viewer,
 };
 #[cfg(feature = "control")]
 pub use control::{CallError, Client};

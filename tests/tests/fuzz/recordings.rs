@@ -3,7 +3,7 @@
 use crate::damage::{harmed, harms, spliced, splices};
 use crate::requests::{lobby, send, session};
 use crate::{assert_sound, fuzz, new_host};
-use camkit::{Hit, Physics, Replay};
+use camkit::{Cast, Hit, Physics, Replay};
 use camkit_tests::{Project, Value, json};
 use std::fs;
 
@@ -14,7 +14,7 @@ const MAX_FRAMES: usize = 200;
 struct Fog;
 
 impl Physics for Fog {
-    fn cast(&self, from: [f64; 3], to: [f64; 3], _radius: f64) -> Option<Hit> {
+    fn cast(&self, &Cast { from, to, .. }: &Cast) -> Option<Hit> {
         let length = camkit_tests::DVec3::from(from).distance(to.into());
         Some(Hit { distance: length / 2.0, normal: [0.0, 1.0, 0.0] })
     }

@@ -8,7 +8,7 @@ use bevy_math::Vec3;
 use bevy_time::{Time, Virtual};
 use bevy_transform::prelude::*;
 use camkit::api::prelude::*;
-use camkit::{Event, Hit, Host, InputChange, Options, Physics, Registration};
+use camkit::{Cast, Event, Hit, Host, InputChange, Options, Physics, Registration};
 use camkit_bevy::{Camkit, CamkitPlugin};
 
 #[test]
@@ -86,7 +86,7 @@ struct Ceiling;
 struct Ceilings<'w, 's>(Query<'w, 's, &'static Transform, With<Ceiling>>);
 
 impl Physics for Ceilings<'_, '_> {
-    fn cast(&self, from: [f64; 3], _: [f64; 3], _: f64) -> Option<Hit> {
+    fn cast(&self, &Cast { from, .. }: &Cast) -> Option<Hit> {
         let height = f64::from(self.0.single().ok()?.translation.y);
         Some(Hit { distance: height - from[1], normal: [0.0, -1.0, 0.0] })
     }

@@ -1,7 +1,7 @@
 //! The config's solid shapes, and casts against them.
 
-use crate::Physics;
 use crate::config::Volume;
+use crate::{Cast, Physics};
 use camkit_api::Hit;
 use parry3d_f64::bounding_volume::{Aabb, BoundingVolume};
 use parry3d_f64::math::{Pose, Vector};
@@ -38,7 +38,7 @@ impl Colliders {
 }
 
 impl Physics for Colliders {
-    fn cast(&self, from: [f64; 3], to: [f64; 3], radius: f64) -> Option<Hit> {
+    fn cast(&self, &Cast { from, to, radius }: &Cast) -> Option<Hit> {
         let (from, to) = (Vector::from(from), Vector::from(to));
         let swept = Aabb::new(from.min(to), from.max(to)).loosened(radius);
         let near = self.bounds.intersect_aabb(&swept).map(|index| &self.solids[index as usize]);

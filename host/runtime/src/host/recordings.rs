@@ -34,9 +34,9 @@ impl Host {
         Ok(())
     }
 
-    pub(super) fn record_frame(&mut self, dt: f64, count: u32, hits: Option<Casts>) {
+    pub(super) fn record_frame(&mut self, dt: f64, count: u32, casts: Option<Casts>) {
         if let Some(recorder) = &mut self.recorder
-            && let Err(message) = recorder.write_frame(&mut self.manager, dt, count, hits)
+            && let Err(message) = recorder.write_frame(&mut self.manager, dt, count, casts)
         {
             self.recorder = None;
             self.manager.announce(Event::warning(message));

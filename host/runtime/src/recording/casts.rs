@@ -1,36 +1,59 @@
 //! What a game's physics answered during one step, so that a replay can do without it.
 
+use super::ROUNDING;
 use camkit_api::Hit;
-use camkit_core::Physics;
+use camkit_api::glam::DVec3;
+use camkit_core::{Cast, Physics};
 use serde::{Deserialize, Serialize};
 use std::cell::RefCell;
 
-/// The casts that hit something.
+/// Every cast of a step. The misses are here too, so that none is taken for a hit just beside it.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(transparent)]
-pub struct Casts(RefCell<Vec<Cast>>);
+pub struct Casts(RefCell<Vec<Answered>>);
 
 #[derive(Serialize, Deserialize)]
-struct Cast {
+struct Answered {
     from: [f64; 3],
     to: [f64; 3],
     radius: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    hit: Option<Struck>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct Struck {
     distance: f64,
     normal: [f64; 3],
 }
 
+impl Answered {
+    /// How many metres it is from being that cast.
+    fn gap(&self, cast: &Cast) -> f64 {
+        let apart = |a, b| DVec3::from_array(a).distance(DVec3::from_array(b));
+        apart(self.from, cast.from) + apart(self.to, cast.to) + (self.radius - cast.radius).abs()
+    }
+}
+
+impl From<Struck> for Hit {
+    fn from(Struck { distance, normal }: Struck) -> Self {
+        Self { distance, normal }
+    }
+}
+
 impl Casts {
-    /// The same physics, with its hits noted here.
+    /// The same physics, with its answers noted here.
     pub fn overhear<'a>(&'a self, physics: &'a dyn Physics) -> Overheard<'a> {
         Overheard { physics, casts: self }
     }
 }
 
 impl Physics for Casts {
-    fn cast(&self, from: [f64; 3], to: [f64; 3], radius: f64) -> Option<Hit> {
+    fn cast(&self, cast: &Cast) -> Option<Hit> {
         let casts = self.0.borrow();
-        let same = casts.iter().find(|cast| (cast.from, cast.to, cast.radius) == (from, to, radius))?;
-        Some(Hit { distance: same.distance, normal: same.normal })
+        let gaps = casts.iter().map(|answered| (answered.gap(cast), answered.hit));
+        let (_, hit) = gaps.filter(|(gap, _)| *gap <= ROUNDING).min_by(|a, b| a.0.total_cmp(&b.0))?;
+        hit.map(Hit::from)
     }
 }
 
@@ -40,12 +63,13 @@ pub struct Overheard<'a> {
 }
 
 impl Physics for Overheard<'_> {
-    fn cast(&self, from: [f64; 3], to: [f64; 3], radius: f64) -> Option<Hit> {
+    fn cast(&self, cast: &Cast) -> Option<Hit> {
         // JSON has only finite numbers. The manager makes the same of the others as this does.
-        let Hit { distance, normal } =
-            self.physics.cast(from, to, radius).filter(|hit| hit.distance.is_finite())?;
-        let normal = if normal.iter().all(|part| part.is_finite()) { normal } else { [0.0; 3] };
-        self.casts.0.borrow_mut().push(Cast { from, to, radius, distance, normal });
-        Some(Hit { distance, normal })
+        let hit = self.physics.cast(cast).filter(|hit| hit.distance.is_finite()).map(|hit| Struck {
+            distance: hit.distance,
+            normal: if DVec3::from(hit.normal).is_finite() { hit.normal } else { [0.0; 3] },
+        });
+        self.casts.0.borrow_mut().push(Answered { from: cast.from, to: cast.to, radius: cast.radius, hit });
+        hit.map(Hit::from)
     }
 }

@@ -1,6 +1,7 @@
 //! What the lines of a recording hold.
 
 use super::Casts;
+use super::fingerprint::Fingerprint;
 use crate::reload::Found;
 use camkit_api::Kit;
 use camkit_core::Event;
@@ -108,6 +109,8 @@ pub struct Steps {
     pub count: u32,
     /// Present if the game lent its physics.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub hits: Option<Casts>,
-    pub checksum: String,
+    pub casts: Option<Casts>,
+    /// Of the last frame.
+    #[serde(flatten)]
+    pub fingerprint: Fingerprint,
 }

@@ -3,7 +3,7 @@
 //! The manager's journal notes each call. Configs, kits and steps are noted there too, which keeps them in order.
 
 mod casts;
-mod checksum;
+mod fingerprint;
 mod format;
 mod reader;
 mod recorder;
@@ -13,3 +13,7 @@ pub use casts::Casts;
 pub use format::{Load, RecordedKit};
 pub use recorder::{Recorder, announce, note_load};
 pub use replay::Replay;
+
+/// How far apart two builds' numbers may be, in metres, degrees or radians, and still count as the same. It is far more
+/// than their maths drifts by, and less than a screen can show.
+const ROUNDING: f64 = 1e-4;

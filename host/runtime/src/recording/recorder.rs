@@ -1,6 +1,6 @@
 //! Writes a recording.
 
-use super::checksum::Checksum;
+use super::fingerprint::Fingerprinter;
 use super::format::{ANNOUNCE, Entry, Header, LOAD, MAX_LINE_BYTES, STEP, Steps};
 use super::{Casts, Load};
 use crate::config::shorten;
@@ -32,7 +32,7 @@ pub struct Recorder {
     file: File,
     /// The lines that go out with the next frame.
     lines: Vec<u8>,
-    checksum: Checksum,
+    fingerprinter: Fingerprinter,
 }
 
 impl Recorder {
@@ -51,7 +51,7 @@ impl Recorder {
         file.set_len(0)?;
         file.rewind()?;
         let mut recorder =
-            Self { name: shorten(path), file, lines: Vec::new(), checksum: Checksum::default() };
+            Self { name: shorten(path), file, lines: Vec::new(), fingerprinter: Fingerprinter::default() };
         recorder.add_line(&Header::ours())?;
         recorder.flush()?;
         Ok(recorder)
@@ -63,10 +63,10 @@ impl Recorder {
         manager: &mut Manager,
         dt: f64,
         count: u32,
-        hits: Option<Casts>,
+        casts: Option<Casts>,
     ) -> Result<(), String> {
-        self.checksum.add_events(&manager.frame().events);
-        let steps = Steps { dt, count, hits, checksum: self.checksum.finish(manager.frame()) };
+        self.fingerprinter.add_events(&manager.frame().events);
+        let steps = Steps { dt, count, casts, fingerprint: self.fingerprinter.finish(manager.frame()) };
         let noted = manager.journal().iter_mut().flat_map(|journal| journal.drain(..));
         let added = noted.chain([(STEP, json!(steps))]).try_for_each(|(method, mut params)| {
             if method == LOAD {

@@ -1,6 +1,6 @@
 //! Plays a recording into a host.
 
-use super::checksum::Checksum;
+use super::fingerprint::Fingerprinter;
 use super::format::{ANNOUNCE, Announcement, Entry, Header, LOAD, STEP, Steps};
 use super::reader::Reader;
 use super::{Load, announce};
@@ -38,12 +38,15 @@ const MAX_WARNINGS: usize = 50;
 /// ```
 pub struct Replay {
     reader: Reader,
+    /// The version of camkit that wrote it.
+    recorded_by: String,
     configs: Configs,
     /// The steps that remain before the next line is read.
     due: Steps,
-    checksum: Checksum,
+    fingerprinter: Fingerprinter,
     frames: u64,
     first_difference: Option<u64>,
+    is_exact: bool,
     refused_calls: u64,
     warnings: IndexSet<String>,
 }
@@ -58,19 +61,18 @@ enum Configs {
 impl Replay {
     /// Opens a recording. A file of another kind, or of a later format, is refused.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        let (reader, Header { camkit: theirs, .. }) = Reader::open(path.as_ref())?;
-        let ours = Header::ours().camkit;
-        let warning =
-            (theirs != ours).then(|| format!("it was recorded by camkit {theirs:?}, and this is {ours}"));
+        let (reader, header) = Reader::open(path.as_ref())?;
         Ok(Self {
             reader,
+            recorded_by: header.camkit,
             configs: Configs::Recorded,
             due: Steps::default(),
-            checksum: Checksum::default(),
+            fingerprinter: Fingerprinter::default(),
             frames: 0,
             first_difference: None,
+            is_exact: true,
             refused_calls: 0,
-            warnings: warning.into_iter().collect(),
+            warnings: IndexSet::new(),
         })
     }
 
@@ -95,15 +97,15 @@ impl Replay {
             self.follow(host, entry)?;
         }
 
-        let physics = self.due.hits.as_ref().map(|hits| hits as &dyn Physics);
+        let physics = self.due.casts.as_ref().map(|casts| casts as &dyn Physics);
         let frame = host.run(self.due.dt, 1, physics).map_err(|error| self.reader.blame(error))?;
         self.due.count -= 1;
         self.frames += 1;
-        self.checksum.add_events(&frame.events);
-        if self.due.count == 0 && self.checksum.finish(frame) != self.due.checksum {
-            self.first_difference.get_or_insert(self.frames);
+        self.fingerprinter.add_events(&frame.events);
+        if self.due.count == 0 {
+            self.compare(frame);
         }
-        if self.first_difference.is_some() && self.due.hits.is_some() {
+        if self.first_difference.is_some() && self.due.casts.is_some() {
             self.warn(
                 "the game's physics is not here, so a cast that the game never made hits nothing of it"
                     .to_owned(),
@@ -117,9 +119,15 @@ impl Replay {
         self.reader.progress()
     }
 
-    /// The first frame so far that is not the one that the game got, counted from 1.
+    /// The first frame so far that is not the one that the game got, counted from 1. Another build's rounding is no
+    /// difference.
     pub fn first_difference(&self) -> Option<u64> {
         self.first_difference
+    }
+
+    /// Whether every frame so far is the game's bit for bit, as it is on the build that made the recording.
+    pub fn is_exact(&self) -> bool {
+        self.is_exact
     }
 
     /// How many of the recorded calls the host has refused.
@@ -131,6 +139,18 @@ impl Replay {
     /// listed once, in order, and only the first 50 are kept.
     pub fn warnings(&self) -> impl Iterator<Item = &str> {
         self.warnings.iter().map(String::as_str)
+    }
+
+    fn compare(&mut self, frame: &Frame) {
+        let found = self.fingerprinter.finish(frame);
+        self.is_exact &= found == self.due.fingerprint;
+        if self.first_difference.is_none() && !found.is_like(&self.due.fingerprint) {
+            self.first_difference = Some(self.frames);
+            let (theirs, ours) = (&self.recorded_by, Header::ours().camkit);
+            if *theirs != ours {
+                self.warn(format!("it was recorded by camkit {theirs:?}, and this is {ours}"));
+            }
+        }
     }
 
     fn follow(&mut self, host: &mut Host, Entry { method, params }: Entry) -> Result<()> {

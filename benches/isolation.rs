@@ -1,10 +1,8 @@
 //! What `kits.isolate` adds to a step of four channels: `cargo bench -p camkit-benches --bench isolation`.
 
 use camkit::{Host, Options};
-use camkit_tests::{Project, camkit};
+use camkit_benches::{DT, Project, Table, percentile};
 use std::time::{Duration, Instant};
-
-const DT: f64 = 1.0 / 60.0;
 
 fn host(camera: &str, mover: &str, isolate: bool) -> (Host, Project) {
     let channels: Vec<_> = (0..4).map(|id| format!("{{ target = 'p{id}' }}")).collect();
@@ -19,11 +17,8 @@ fn host(camera: &str, mover: &str, isolate: bool) -> (Host, Project) {
         {targets}",
         channels.join(", ")
     );
-    let project = Project::new(&config).with_kit("camkit_ride").with_kit("sampler");
-    let mut host = Host::new(Options::default().watch(false).prober(camkit().get_program()));
-    host.load(project.path("camkit.toml")).unwrap();
-    host.start().unwrap();
-    (host, project)
+    let project = Project::new(&config, &["camkit_ride", "bench_sampler"]);
+    (project.play(Options::default().watch(false)), project)
 }
 
 /// The median and the 99th percentile, in microseconds, of steps with a `rest` between them.
@@ -34,10 +29,9 @@ fn measure(host: &mut Host, steps: usize, rest: Duration) -> [f64; 2] {
         host.step(DT).unwrap();
         began.elapsed().as_secs_f64() * 1e6
     };
-    let mut times: Vec<_> = (0..steps).map(|_| step()).collect();
+    let times: Vec<_> = (0..steps).map(|_| step()).collect();
     assert_eq!(host.kit_problems().next(), None);
-    times.sort_by(f64::total_cmp);
-    [times[steps / 2], times[steps * 99 / 100]]
+    [50, 99].map(|rank| percentile(times.clone(), rank))
 }
 
 fn main() {
@@ -47,14 +41,20 @@ fn main() {
         ("a stage that casts once a channel", "type = 'chase', stages = [{ type = 'lift' }]", "walk"),
     ];
     let paces = [("back to back", 5000, Duration::ZERO), ("at 60 Hz", 200, Duration::from_secs_f64(DT))];
-    println!(
-        "| In the kit | Pace | In the host, µs | Isolated, µs | Added, µs | Isolated 99th percentile, µs |"
-    );
+    let table = Table::new([
+        "In the kit",
+        "Pace",
+        "In the host, µs",
+        "Isolated, µs",
+        "Added, µs",
+        "Isolated 99th percentile, µs",
+    ]);
     for (work, camera, mover) in works {
         for (pace, steps, rest) in paces {
             let [[here, _], [isolated, worst]] =
                 [false, true].map(|isolate| measure(&mut host(camera, mover, isolate).0, steps, rest));
-            println!("| {work} | {pace} | {here:.0} | {isolated:.0} | {:.0} | {worst:.0} |", isolated - here);
+            let [here, isolated, added, worst] = [here, isolated, isolated - here, worst].map(f64::round);
+            table.row([&work, &pace, &here, &isolated, &added, &worst]);
         }
     }
 }

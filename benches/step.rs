@@ -2,9 +2,8 @@
 //!
 //! With a rival's name, a channel count and a step count as arguments, it just runs that, for a profiler.
 
-mod race;
-
 use camkit::{Host, Options, Transform};
+use camkit_benches::race;
 use dolly::prelude::{Arm, CameraRig, LookAt, Position, Rotation, Smooth};
 use std::f64::consts::TAU;
 use std::hint::black_box;
@@ -81,8 +80,7 @@ fn main() {
     }
     println!("| Channels | camkit, ns a rig | dolly, ns a rig | Ratio |");
     for count in [1, 100, 10_000] {
-        let [ours, theirs] =
-            race::race([&mut camkit(count), &mut dolly(count)]).map(|time| time / count as f64);
+        let [ours, theirs] = race([&mut camkit(count), &mut dolly(count)]).map(|time| time / count as f64);
         println!("| {count} | {ours:.0} | {theirs:.0} | {:.2} |", ours / theirs);
     }
 }

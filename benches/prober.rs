@@ -1,0 +1,16 @@
+//! The two commands that a host asks of its prober. It stands in for `camkit`, whose viewer takes minutes to build.
+
+use std::io;
+use std::path::Path;
+
+fn main() -> io::Result<()> {
+    match &std::env::args_os().skip(1).collect::<Vec<_>>()[..] {
+        [verb, library] if verb == "probe" => camkit::probe_here(Path::new(library)),
+        #[cfg(unix)]
+        [verb, library] if verb == "host-kit" => {
+            let channel = std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned()?;
+            camkit::host_kit(Path::new(library), channel.into())
+        }
+        _ => Err(io::Error::other("usage: prober <probe | host-kit> LIBRARY")),
+    }
+}

@@ -1,0 +1,142 @@
+//! How soon an edit shows in a game at 60 Hz, and what its step costs: `cargo bench -p camkit-benches --bench reload`.
+
+use camkit::{Host, Options};
+use camkit_benches::{DT, Project, Table, built, median, percentile};
+use hot_lib_reloader::LibReloader;
+use std::f64::consts::TAU;
+use std::fs;
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+const KIT: &str = "camkit_ride";
+/// Two builds of that kit, and the field of view that each gives.
+const BUILDS: [(&str, f64); 2] = [(KIT, 52.0), ("bench_ride_wide", 70.0)];
+const EDITS: u32 = 300;
+const PEER_EDITS: u32 = 21;
+
+/// Four sleds on a track of 100 points. Each has a rig of three cameras, whose live one comes from the kit.
+fn config(lens: &str) -> String {
+    let point = |index| {
+        let (sin, cos) = (TAU * f64::from(index) / 100.0).sin_cos();
+        [300.0 * cos, 20.0 * sin, -300.0 * sin].map(f64::round)
+    };
+    let player = |id| {
+        format!(
+            "[[manager.channels]]\ntarget = 'p{id}'
+            [world.targets.p{id}]\ntrack = {{ name = 'lap', along = {id} }}\nmover.type = 'sled'\n"
+        )
+    };
+    format!(
+        "blends = [{{ seconds = 0.5 }}]
+        [manager]\nenable_instanced_channels = true\nprimary_rig = 'r'
+        [rigs.r.cameras]
+        ride = {{ type = 'ride', priority = 1, lens = {{ {lens} }}, stages = [{{ type = 'noise' }}] }}
+        chase = {{ type = 'chase', props.distance = 5, stages = [{{ type = 'collide' }}] }}
+        above = {{ type = 'follow', props.offset = [0, 20, 5] }}
+        [world.tracks.lap]\nclosed = true\npoints = {:?}\n{}",
+        (0..100).map(point).collect::<Vec<_>>(),
+        (0..4).map(player).collect::<String>()
+    )
+}
+
+/// The milliseconds of each edit.
+#[derive(Default)]
+struct Times {
+    /// From just before the file changed, to the end of the first frame that showed it.
+    waits: Vec<f64>,
+    /// Of that frame alone.
+    frames: Vec<f64>,
+}
+
+/// Runs frames at 60 Hz and idles between them. The edits fall evenly over that idle time, and turn the file to
+/// version 1 and 0 by turns. `frame` runs one, and says whether it shows that version.
+fn time_edits(edits: u32, edit: impl Fn(usize), mut frame: impl FnMut(usize) -> bool) -> Times {
+    let (period, mut times) = (Duration::from_secs_f64(DT), Times::default());
+    let milliseconds = |since: Instant| since.elapsed().as_secs_f64() * 1e3;
+    // Watchers start on threads of their own.
+    sleep(Duration::from_millis(200));
+    for index in 0..edits {
+        let (version, mut due) = ((index as usize + 1) % 2, Instant::now());
+        sleep(period * index / edits);
+        let edited = Instant::now();
+        edit(version);
+        loop {
+            due += period;
+            sleep(due.saturating_duration_since(Instant::now()));
+            let began = Instant::now();
+            if frame(version) {
+                times.frames.push(milliseconds(began));
+                times.waits.push(milliseconds(edited));
+                break;
+            }
+            assert!(edited.elapsed() < Duration::from_secs(30), "an edit never showed");
+        }
+    }
+    times
+}
+
+/// Puts a build in place as Cargo does: it removes the old file, and links the finished one to its name.
+fn lander(project: &Project) -> impl Fn(usize) {
+    let builds = BUILDS.map(|(build, _)| {
+        let copy = project.config_path().with_file_name(build);
+        fs::copy(built(build), &copy).unwrap();
+        copy
+    });
+    move |version| {
+        fs::remove_file(project.kit_path(KIT)).unwrap();
+        fs::hard_link(&builds[version], project.kit_path(KIT)).unwrap();
+    }
+}
+
+fn play(project: &Project) -> Host {
+    let mut host = project.play(Options::default());
+    host.step(DT).unwrap();
+    host
+}
+
+fn shows(host: &mut Host, fov: f64) -> bool {
+    host.step(DT).unwrap().views.iter().all(|view| view.fov == fov)
+}
+
+fn config_edits() -> Times {
+    let fovs = [50.0, 60.0];
+    let configs = fovs.map(|fov| config(&format!("fov = {fov}")));
+    let project = Project::new(&configs[0], &[KIT]);
+    let mut host = play(&project);
+    time_edits(EDITS, |version| project.save(&configs[version]), |version| shows(&mut host, fovs[version]))
+}
+
+fn kit_edits() -> Times {
+    let project = Project::new(&config(""), &[KIT]);
+    let mut host = play(&project);
+    time_edits(EDITS, lander(&project), |version| shows(&mut host, BUILDS[version].1))
+}
+
+/// The same libraries under hot-lib-reloader, whose frame ends as soon as it has loaded one.
+fn peer_edits(debounce: Option<Duration>) -> Times {
+    let project = Project::new("", &[KIT]);
+    let mut reloader = LibReloader::new(project.kit_folder(), KIT, debounce, None).unwrap();
+    time_edits(PEER_EDITS, lander(&project), |_| reloader.update().unwrap())
+}
+
+fn main() {
+    let (config, kit) = (config_edits(), kit_edits());
+    let peers = [("its default", None), ("a 50 ms debounce", Some(Duration::from_millis(50)))]
+        .map(|(name, debounce)| (name, median(peer_edits(debounce).waits)));
+
+    let table =
+        Table::new(["From a kit's landing to its first frame", "camkit, ms", "Peer, ms", "Ratio", "Target"]);
+    for (name, peer) in peers {
+        table.compare(format!("hot-lib-reloader, with {name}"), median(kit.waits.clone()), peer, 1.0);
+    }
+    let table = Table::new(["Work", "Median, ms", "99th percentile, ms", "Target"]);
+    for (work, times, target) in [
+        ("from a kit's landing to its first frame", kit.waits, "median under 50"),
+        ("from saving the config to its first frame", config.waits, "median under 30"),
+        ("the step that applies a kit", kit.frames, "99th percentile under 0.5"),
+        ("the step that applies a config", config.frames, "99th percentile under 0.5"),
+    ] {
+        let [median, worst] = [50, 99].map(|rank| percentile(times.clone(), rank));
+        table.row([&work, &format!("{median:.2}"), &format!("{worst:.2}"), &target]);
+    }
+}

@@ -8,7 +8,7 @@ use crate::Host;
 use camkit_core::Error;
 use serde_json::{Value, json};
 use std::fmt;
-use std::io::{self, BufRead, Read, Write};
+use std::io::{self, BufRead, BufWriter, Read, Write};
 
 const MAX_REQUEST_BYTES: u64 = 4 << 20;
 
@@ -83,52 +83,44 @@ pub(crate) fn answer_client(host: &mut Host, request: crate::control::Request) {
 /// Reads requests and writes replies until the input ends.
 pub(crate) fn converse(
     mut input: impl BufRead,
-    mut output: impl Write,
+    output: impl Write,
     mut handler: impl FnMut(&str, &Value) -> Outcome,
 ) -> io::Result<()> {
-    let mut line = Vec::new();
+    let (mut line, mut output) = (Vec::new(), BufWriter::new(output));
     loop {
         line.clear();
         if input.by_ref().take(MAX_REQUEST_BYTES + 1).read_until(b'\n', &mut line)? == 0 {
             return Ok(());
         }
-        let is_too_long = line.len() as u64 > MAX_REQUEST_BYTES && !line.ends_with(b"\n");
-        let reply = if is_too_long {
-            Some(reply(
-                &Value::Null,
-                Err(Refusal(
-                    INVALID_REQUEST,
-                    format!("a request is limited to {} MiB", MAX_REQUEST_BYTES >> 20),
-                )),
-            ))
-        } else {
-            respond(&mut handler, &line)
-        };
-        if let Some(reply) = reply {
-            output.write_all(format!("{reply}\n").as_bytes())?;
+        if line.len() as u64 > MAX_REQUEST_BYTES && !line.ends_with(b"\n") {
+            let cause = format!("a request is limited to {} MiB", MAX_REQUEST_BYTES >> 20);
+            writeln!(output, "{}", reply(&Value::Null, Err(Refusal(INVALID_REQUEST, cause))))?;
+            // The refusal goes first, since the line may never end.
             output.flush()?;
-        }
-        // The refusal has gone first, since the line may never end.
-        if is_too_long {
             input.skip_until(b'\n')?;
+        } else if !line.trim_ascii().is_empty() {
+            respond(&mut handler, &line, &mut output)?;
+            output.flush()?;
         }
     }
 }
 
-/// The reply to one line. A blank line gets none, and nor does a notification.
-fn respond(handler: &mut impl Handler, line: &[u8]) -> Option<Value> {
-    if line.trim_ascii().is_empty() {
-        return None;
-    }
+/// Writes the reply to one line. A notification gets none.
+fn respond(handler: &mut impl Handler, line: &[u8], output: &mut impl Write) -> io::Result<()> {
     match serde_json::from_slice(line) {
         Err(error) => {
-            Some(reply(&Value::Null, Err(Refusal(PARSE_ERROR, format!("the request is not JSON: {error}")))))
+            let refusal = Refusal(PARSE_ERROR, format!("the request is not JSON: {error}"));
+            writeln!(output, "{}", reply(&Value::Null, Err(refusal)))
         }
+        // Each reply goes as it is made, since together they can be far larger than the line.
         Ok(Value::Array(batch)) if !batch.is_empty() => {
-            let replies: Vec<_> = batch.iter().filter_map(|request| answer(handler, request)).collect();
-            (!replies.is_empty()).then(|| replies.into())
+            let mut replies = batch.iter().filter_map(|request| answer(handler, request));
+            let Some(first) = replies.next() else { return Ok(()) };
+            write!(output, "[{first}")?;
+            replies.try_for_each(|reply| write!(output, ",{reply}"))?;
+            writeln!(output, "]")
         }
-        Ok(request) => answer(handler, &request),
+        Ok(request) => answer(handler, &request).map_or(Ok(()), |reply| writeln!(output, "{reply}")),
     }
 }
 

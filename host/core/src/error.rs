@@ -125,6 +125,11 @@ pub(crate) fn check_numbers(numbers: &[f64]) -> Result<()> {
         .try_for_each(|&number| if number.abs() <= NUMBER_LIMIT { Ok(()) } else { Err(refuse(number)) })
 }
 
+/// Refuses more than the `most` of something that one `holder` may have.
+pub(crate) fn check_count(count: usize, most: usize, holder: &str, what: &str) -> Result<()> {
+    ensure!(count <= most, "{holder} is limited to {most} {what}")
+}
+
 pub fn check_share(share: f64) -> Result<()> {
     ensure!((0.0..=1.0).contains(&share), "{share} is out of range: it must be from 0 to 1")
 }

@@ -1,7 +1,11 @@
 //! Influences: amounts added to a camera's priority in the channels that have a target.
 
+use crate::Result;
+use crate::error::check_count;
 use camkit_api::{CameraRef, TargetRef};
 use std::collections::HashMap;
+
+const MAX_INFLUENCES: usize = 4096;
 
 pub struct Influence {
     pub source: String,
@@ -15,9 +19,12 @@ pub struct Influences(HashMap<Option<TargetRef>, Vec<Influence>>);
 
 impl Influences {
     /// Adds one, in place of any from the same source on the same target.
-    pub fn set(&mut self, target: Option<TargetRef>, influence: Influence) {
+    pub fn set(&mut self, target: Option<TargetRef>, influence: Influence) -> Result<()> {
         self.remove(target, &influence.source);
-        self.0.entry(target).or_default().push(influence);
+        let held = self.0.entry(target).or_default();
+        check_count(held.len() + 1, MAX_INFLUENCES, "a target", "influences")?;
+        held.push(influence);
+        Ok(())
     }
 
     pub fn remove(&mut self, target: Option<TargetRef>, source: &str) {

@@ -1,5 +1,6 @@
 //! Each stated limit: what reaches it works, and what passes it is refused by name.
 
+use camkit::{Host, Member, Options, Transform};
 use camkit_tests::*;
 use std::fs::File;
 use std::io::{BufRead, BufReader};
@@ -70,6 +71,18 @@ fn includes_are_limited_in_depth() {
 }
 
 #[test]
+fn includes_and_kit_folders_are_limited_in_number() {
+    let mut game = Game::new("");
+    game.project.write("empty.toml", "");
+    let includes = |count| format!("include = [{}]", "'empty.toml',".repeat(count));
+    game.project.write("camkit.toml", includes(4096));
+    assert_eq!(game.call("reload", json!({}))["config_error"], Value::Null);
+    game.project.write("camkit.toml", includes(4097));
+    assert_refused(&mut game, "limited to 4096 includes");
+    assert_limit(256, |count| format!("kits.folders = [{}]", "'kits',".repeat(count)), "256 kit folders");
+}
+
+#[test]
 fn values_are_limited_in_depth_however_they_nest() {
     let dotted = |depth| format!("{}z", "a.".repeat(depth));
     let nested =
@@ -98,12 +111,60 @@ fn channels_are_limited() {
 }
 
 #[test]
-fn a_tracks_points_are_limited() {
-    let track = |points| {
+fn track_points_are_limited_in_each_track_and_in_all() {
+    let track = |name: &str, points| {
         let points: String = (0..points).map(|z| format!("[0,0,{z}],")).collect();
-        format!("world.tracks.long.points = [{points}]")
+        format!("world.tracks.{name}.points = [{points}]\n")
     };
-    assert_limit(100_000, track, "limited to 100000 points");
+    assert_limit(100_000, |points| track("a", points), "limited to 100000 points");
+    let mut game = Game::new("");
+    game.step(0.0);
+    game.project.write("camkit.toml", track("a", 100_000) + &track("b", 100_000) + &track("c", 50_001));
+    assert_refused(&mut game, "limited to 250000 track points in all");
+}
+
+#[test]
+fn a_configs_tables_are_limited() {
+    let entries = |count| (0..count).map(|index| format!("e{index} = {{}}\n")).collect::<String>();
+    let mut game = Game::new(&format!("[world.targets]\n{}", entries(100_000)));
+    game.step(0.0);
+    for (config, limit) in [
+        (format!("[world.targets]\n{}", entries(100_001)), "world.targets: this table is limited to 100000"),
+        (format!("[level.cores]\n{}", entries(100_001)), "limited to 100000 cores"),
+        ("[[blends]]\n".repeat(100_001), "limited to 100000 blends"),
+    ] {
+        game.project.write("camkit.toml", config);
+        assert_refused(&mut game, limit);
+    }
+}
+
+#[test]
+fn calls_make_no_target_or_group_past_the_limit_but_a_config_still_does() {
+    let mut host = Host::new(Options::default().watch(false));
+    let place = |host: &mut Host, name: &str| host.set_target(name, Transform::default());
+    (0..250_000).for_each(|index| place(&mut host, &index.to_string()).unwrap());
+    for refusal in [place(&mut host, "late"), host.set_group("late", [])] {
+        assert_eq!(refusal.unwrap_err().to_string(), "a game is limited to 250000 targets and groups");
+    }
+    place(&mut host, "7").unwrap();
+    host.remove_target("7").unwrap();
+    place(&mut host, "late").unwrap();
+    host.load_str("world.targets.hero = {}").unwrap();
+    assert_eq!(host.describe_entity("world/hero").unwrap()["kind"], "target");
+}
+
+#[test]
+fn a_groups_members_and_a_targets_influences_are_limited() {
+    let mut host = Host::new(Options::default().watch(false));
+    host.set_group("all", (0..65_536).map(|index| Member::new(&index.to_string()))).unwrap();
+    let refusal = host.add_group_member("all", Member::new("late")).unwrap_err();
+    assert_eq!(refusal.to_string(), "members: a group is limited to 65536 members");
+
+    let mut influence = |source: u32, target| host.add_influence(&source.to_string(), Some(target), "eye", 1);
+    (0..4096).for_each(|source| influence(source, "hero").unwrap());
+    assert_eq!(influence(4096, "hero").unwrap_err().to_string(), "a target is limited to 4096 influences");
+    influence(7, "hero").unwrap();
+    influence(4096, "rival").unwrap();
 }
 
 const CAMERAS: &str = "limited to 1000000 cameras";
@@ -117,6 +178,52 @@ fn cameras_are_counted_for_every_channel_with_the_levels_and_their_clones() {
     };
     assert_limit(1000, |count| with_level(count, ""), CAMERAS);
     assert_limit(1, |count| with_level(count, "scope = 'all_channels', clone_per_channel = true"), CAMERAS);
+    assert_limit(1, |count| with_level(count, "scope = 'true_unique', all_channels_share = true"), CAMERAS);
+}
+
+#[test]
+fn stages_are_limited_on_a_camera_and_in_a_game() {
+    let stages = |count| format!("stages = [{}]", "{ type = 'noise' },".repeat(count));
+    assert_limit(
+        64,
+        |count| format!("level.cameras.c.{}", stages(count)),
+        "a camera is limited to 64 stages",
+    );
+    let in_crowd = |count| format!("{}c.{}", crowd(50_000, 0), stages(count));
+    assert_limit(40, in_crowd, "limited to 2000000 stages");
+
+    let mut game = Game::new(&in_crowd(40));
+    let staged = |count| json!({ "name": "late", "stages": vec![json!({ "type": "noise" }); count] });
+    assert!(game.try_call("add_camera", staged(65)).unwrap_err().contains("limited to 64 stages"));
+    assert!(game.try_call("add_camera", staged(1)).unwrap_err().contains("limited to 2000000 stages"));
+}
+
+#[test]
+fn props_are_limited_in_size_counting_each_copy() {
+    // The brackets and quotes round a tag take four bytes.
+    let tagged =
+        |bytes: usize| format!("[{{ type = 'impulse', props.tags = ['{}'] }}]", "x".repeat(bytes - 4));
+    let limit = "limited to 64000000 bytes of props";
+    assert_limit(64_000, |bytes| format!("{}c.stages = {}", crowd(1000, 0), tagged(bytes)), limit);
+
+    let mut game = Project::new(&crowd(1000, 0)).with_kit("sampler").serve(&["--no-watch"]);
+    let clone = json!({ "name": "c", "type": "perch", "scope": "all_channels", "clone_per_channel": true });
+    game.call("add_camera", clone);
+    let props = json!({ "label": "x".repeat(64_000) });
+    assert!(game.refused("set_props", json!({ "camera": "level/c", "props": props })).contains(limit));
+}
+
+#[test]
+fn cameras_nest_as_deep_by_call_as_in_a_config() {
+    let chain = |depth| {
+        let links: String = (0..depth).map(|index| format!("c{}.parent = 'c{index}'\n", index + 1)).collect();
+        format!("[level.cameras]\nc0 = {{}}\n{links}")
+    };
+    assert_limit(64, chain, "more than 64 deep");
+    let mut game = Game::new(&chain(63));
+    game.call("add_camera", json!({ "name": "c64", "parent": "level/c63" }));
+    let refusal = game.refused("add_camera", json!({ "name": "c65", "parent": "level/c64" }));
+    assert_eq!(refusal, "parent: a camera is limited to 64 cameras above it");
 }
 
 #[test]

@@ -1,10 +1,12 @@
 //! A camera's keys.
 
 use super::{LensDef, Use, check_optional_name};
-use crate::error::{At, ensure};
+use crate::error::{At, check_count, ensure};
 use crate::json::Table;
 use crate::{CameraType, Result};
 use serde::Deserialize;
+
+const MAX_STAGES: usize = 64;
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -82,6 +84,7 @@ impl CameraDef {
     /// Checks the keys that need no knowledge of its type or of other cameras.
     pub(crate) fn check(&self, in_rig: bool, config: &super::Config) -> Result<()> {
         check_optional_name(&self.target).at("target")?;
+        check_count(self.stages.len(), MAX_STAGES, "a camera", "stages").at("stages")?;
         if let Some(bound) = self.bound_channel {
             // Below tier 3 the list is unused, so that switching tiers takes a single edit.
             let count = if config.tier() == 3 { config.channel_count() } else { super::MAX_CHANNELS as u32 };

@@ -1,41 +1,68 @@
-//! The limit on cameras. They are counted as if every channel were playing, so that no join has to be refused.
+//! The limits on what channels multiply. They count as if every channel were playing, so that no join has to be refused.
 
-use super::Config;
+use super::{CameraDef, Cameras, Config};
 use crate::Result;
 use crate::error::ensure;
+use std::collections::HashMap;
+use std::ops::{Add, Sub};
 
-const MAX_CAMERAS: u64 = 1_000_000;
+const LIMITS: [(u64, &str); 3] =
+    [(1_000_000, "cameras"), (2_000_000, "stages"), (64_000_000, "bytes of props")];
 
-/// How many cameras a game can come to have.
+/// How much of each of the [`LIMITS`] some cameras take: once, and again for each channel.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Census {
-    cameras: u64,
-    /// How many rigs take a copy of each cloned camera.
-    rigs: u64,
-}
+pub struct Census([[u64; 3]; 2]);
 
 impl Census {
     pub(super) fn of(config: &Config) -> Self {
-        let rigs = (0..config.channel_count()).filter_map(|id| config.rigs.get(config.rig_of(id)?));
-        let in_rigs = rigs.fold(Self::default(), |sum, rig| Self {
-            cameras: sum.cameras + rig.cameras.len() as u64,
-            rigs: sum.rigs + 1,
-        });
-        let level = &config.level.cameras;
-        in_rigs
-            .with(level.len() as u64, level.values().filter(|camera| camera.clone_per_channel).count() as u64)
+        let count = |cameras: &Cameras| cameras.values().map(Self::of_camera).fold(Self::default(), Add::add);
+        let rigs: HashMap<_, _> =
+            config.rigs.iter().map(|(name, rig)| (&**name, count(&rig.cameras))).collect();
+        let spawned = (0..config.channel_count()).filter_map(|id| rigs.get(config.rig_of(id)?));
+        spawned.copied().fold(count(&config.level.cameras), Add::add)
     }
 
-    /// With so many more cameras, of which `cloned` are also copied into every rig.
-    pub(crate) fn with(self, cameras: u64, cloned: u64) -> Self {
-        Self { cameras: self.cameras + cameras + cloned * self.rigs, ..self }
+    pub(crate) fn of_camera(camera: &CameraDef) -> Self {
+        let props = camera.stages.iter().flat_map(|stage| &stage.props).chain(&camera.props);
+        let bytes: usize = props.map(|(_, value)| value.to_string().len()).sum();
+        let own = [1, camera.stages.len() as u64, bytes as u64];
+        // A shared camera exists once, but is a candidate in every channel.
+        Self([own, if camera.clone_per_channel { own } else { [camera.all_channels_share.into(), 0, 0] }])
     }
 
-    pub(crate) fn check(self) -> Result<()> {
-        ensure!(
-            self.cameras <= MAX_CAMERAS,
-            "a game is limited to {MAX_CAMERAS} cameras, and with every channel playing this would make {}",
-            self.cameras
-        )
+    /// The part that stays the same for as long as its cameras last.
+    pub(crate) fn without_props(self) -> Self {
+        Self(self.0.map(|[cameras, stages, _]| [cameras, stages, 0]))
+    }
+
+    pub(crate) fn check(self, config: &Config) -> Result<()> {
+        let Self([once, per_channel]) = self;
+        LIMITS.iter().enumerate().try_for_each(|(index, (most, what))| {
+            let total = once[index] + per_channel[index] * u64::from(config.channel_count());
+            ensure!(
+                total <= *most,
+                "a game is limited to {most} {what}, and with every channel playing this would make {total}"
+            )
+        })
+    }
+
+    fn combine(self, other: Self, by: fn(u64, u64) -> u64) -> Self {
+        Self([0, 1].map(|row| [0, 1, 2].map(|index| by(self.0[row][index], other.0[row][index]))))
+    }
+}
+
+impl Add for Census {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        self.combine(other, u64::add)
+    }
+}
+
+impl Sub for Census {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        self.combine(other, u64::sub)
     }
 }

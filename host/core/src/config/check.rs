@@ -1,21 +1,22 @@
 //! The rules that tie a config's tables together.
 
-use super::{ANY, BlendDef, Cameras, Config, MAX_CHANNELS, Policy, RigDef, Scope, check_optional_name};
-use crate::error::{At, check_share, ensure};
+use super::{
+    ANY, BlendDef, Cameras, Config, MAX_CHANNELS, MAX_ENTRIES, MAX_PARENTS, Policy, RigDef, Scope,
+    check_optional_name,
+};
+use crate::error::{At, check_count, check_share, ensure};
 use crate::{Error, Result, names};
-
-/// How many `parent` links may lie above a camera.
-const MAX_DEPTH: usize = 64;
 
 impl Config {
     pub(super) fn check(&self) -> Result<()> {
         self.kits.check().at("kits")?;
         self.check_manager().at("manager")?;
-        self.census.check().at(if self.rigs.is_empty() { "level" } else { "rigs" })?;
         for (name, rig) in &self.rigs {
             self.check_rig(name, rig).at(name).at("rigs")?;
         }
         self.check_level().at("level")?;
+        self.census.check(self).at(if self.rigs.is_empty() { "level" } else { "rigs" })?;
+        check_count(self.blends.len(), MAX_ENTRIES, "a config", "blends").at("blends")?;
         for (index, blend) in self.blends.iter().enumerate() {
             check_blend(blend).at(index).at("blends")?;
         }
@@ -31,8 +32,7 @@ impl Config {
         check_optional_name(&self.manager.target).at("target")?;
         check_share(self.manager.reduced_motion).at("reduced_motion")?;
         let channels = &self.manager.channels;
-        ensure!(channels.len() <= MAX_CHANNELS, "a config is limited to {MAX_CHANNELS} channels")
-            .at("channels")?;
+        check_count(channels.len(), MAX_CHANNELS, "a config", "channels").at("channels")?;
         for (id, channel) in channels.iter().enumerate() {
             let watches_itself = id == 0 && channel.policy == Policy::SharedView;
             ensure!(!watches_itself, "channel 0 is the view that `shared_view` watches, so it needs its own")
@@ -66,6 +66,7 @@ impl Config {
     }
 
     fn check_level(&self) -> Result<()> {
+        check_count(self.level.cores.len(), MAX_ENTRIES, "a level", "cores").at("cores")?;
         for name in self.level.cores.keys() {
             names::check(name)
                 .and(ensure!(
@@ -95,8 +96,8 @@ fn check_parent(name: &str, cameras: &Cameras) -> Result<()> {
     }
     let mut ancestors = std::iter::successors(parent_of(name), |child| parent_of(child));
     ensure!(
-        ancestors.nth(MAX_DEPTH).is_none(),
-        "the parents of `{name}` form a cycle, or nest more than {MAX_DEPTH} deep"
+        ancestors.nth(MAX_PARENTS).is_none(),
+        "the parents of `{name}` form a cycle, or nest more than {MAX_PARENTS} deep"
     )
 }
 

@@ -1,9 +1,11 @@
 //! The `[kits]` table.
 
-use crate::error::{At, ensure};
+use crate::error::{At, check_count, ensure};
 use crate::{Result, json};
 use serde::{Deserialize, Deserializer, de};
 use serde_json::Value;
+
+const MAX_FOLDERS: usize = 256;
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -22,6 +24,8 @@ impl Default for KitsDef {
 
 impl KitsDef {
     pub(super) fn check(&self) -> Result<()> {
+        check_count(self.folders.as_ref().map_or(0, Vec::len), MAX_FOLDERS, "a config", "kit folders")
+            .at("folders")?;
         let seconds = self.deadline;
         ensure!(
             (0.001..=3600.0).contains(&seconds),

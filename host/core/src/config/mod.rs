@@ -28,6 +28,10 @@ use serde_json::Value;
 
 /// The most channels that a config may have.
 pub const MAX_CHANNELS: usize = 65_536;
+/// How many `parent` links may lie above a camera.
+pub(crate) const MAX_PARENTS: usize = 64;
+/// The most blends, level cores, or things of any one kind in the world.
+const MAX_ENTRIES: usize = 100_000;
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]

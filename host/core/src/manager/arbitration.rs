@@ -57,13 +57,13 @@ impl Manager {
     ) -> Result<()> {
         target.map_or(Ok(()), names::check).at("target")?;
         names::check(camera).at("camera")?;
+        let (on, toward) = (self.world.refer_to_target(target), self.world.refer_to_camera(camera));
+        self.influences.set(on, Influence { source: source.to_owned(), camera: toward, amount })?;
+        self.mark_influenced(on);
         self.journal.note(
             "add_influence",
             || json!({ "source": source, "target": target, "camera": camera, "amount": amount }),
         );
-        let (target, camera) = (self.world.refer_to_target(target), self.world.refer_to_camera(camera));
-        self.influences.set(target, Influence { source: source.to_owned(), camera, amount });
-        self.mark_influenced(target);
         Ok(())
     }
 

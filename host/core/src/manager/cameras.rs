@@ -2,17 +2,22 @@
 
 use super::Manager;
 use crate::camera::{Camera, Origin};
-use crate::config::{CameraDef, Cameras, Census, Config, LensDef};
-use crate::error::{At, ensure};
+use crate::config::{CameraDef, Cameras, Census, Config, LensDef, MAX_PARENTS};
+use crate::error::{At, check_count, ensure};
 use crate::json::{self, Table};
 use crate::tree::EntityId;
 use crate::{Error, Result, names};
 use camkit_api::driver::Role;
 use serde_json::{Value, json};
 
-/// Refuses a config that would pass the limit on cameras, together with those that calls have added.
+/// Refuses a config that would pass a limit on cameras, together with those that calls have added.
 pub fn check_room(manager: &Manager, config: &Config) -> Result<()> {
-    manager.census(config).check()
+    (config.census + manager.added_cameras).check(config)
+}
+
+/// What a camera takes beyond the config's census.
+fn added_by_call(def: &CameraDef, origin: Origin) -> Census {
+    if origin == Origin::Call { Census::of_camera(def).without_props() } else { Census::default() }
 }
 
 impl Manager {
@@ -64,6 +69,7 @@ impl Manager {
         let mut changed = self.cameras[id].def.clone();
         change(&mut changed);
         self.config.fit_camera(&changed, self.registry.catalog())?;
+        Census::of_camera(&changed).check(&self.config)?;
         self.change_camera(id, change);
         self.journal.note("set_props", || json!({ "camera": camera, "props": props, "lens": lens }));
         Ok(())
@@ -93,6 +99,9 @@ impl Manager {
         let parent = parent.map(|parent| self.tree.find(parent)).transpose().at("parent")?;
         let is_pick = |id| self.cameras.get(id).is_some_and(|camera: &Camera| camera.origin == Origin::Pick);
         ensure!(!parent.is_some_and(is_pick), "a pick cannot hold cameras").at("parent")?;
+        let above = parent.into_iter().flat_map(|parent| self.tree.lineage(parent));
+        let parents = above.filter(|id| self.cameras.contains_key(*id)).count();
+        check_count(parents, MAX_PARENTS, "a camera", "cameras above it").at("parent")?;
         token.map_or(Ok(()), |token| self.tree.check_token(parent, token)).at("token")?;
 
         let root = parent.and_then(|parent| self.tree.find_stamp(parent)).map(|(root, _)| root);
@@ -102,7 +111,7 @@ impl Manager {
         self.config.fit_camera(&def, self.registry.catalog())?;
         let entity = self.tree.name_under(root, name);
         ensure!(self.tree.lookup(&entity).is_none(), "{entity} already exists").at("name")?;
-        self.census(&self.config).with(1, def.clone_per_channel.into()).check()?;
+        (self.config.census + self.added_cameras + Census::of_camera(&def)).check(&self.config)?;
 
         let id = self.create_camera(&entity, parent, def, Origin::Call);
         self.activate(id);
@@ -114,12 +123,6 @@ impl Manager {
             params
         });
         Ok(entity)
-    }
-
-    /// A config's cameras, and those that calls have added.
-    fn census(&self, config: &Config) -> Census {
-        let cloned = self.cloned.iter().filter(|id| self.origin_of(**id) == Some(Origin::Call));
-        config.census.with(self.added_cameras, cloned.count() as u64)
     }
 
     pub(super) fn find_camera(&self, name: &str) -> Result<EntityId> {
@@ -135,7 +138,7 @@ impl Manager {
         origin: Origin,
     ) -> EntityId {
         let id = self.tree.spawn(entity, parent);
-        self.added_cameras += u64::from(origin == Origin::Call);
+        self.added_cameras = self.added_cameras + added_by_call(&def, origin);
         self.cameras.insert(
             id,
             Camera::new(self.tree.short_name(id), def, origin, &mut self.registry, &mut self.world),
@@ -153,7 +156,7 @@ impl Manager {
             self.unregister_camera(id);
             self.cloned.retain(|original| *original != id);
             if let Some(camera) = self.cameras.remove(id) {
-                self.added_cameras -= u64::from(camera.origin == Origin::Call);
+                self.added_cameras = self.added_cameras - added_by_call(&camera.def, camera.origin);
                 camera.instances().for_each(|instance| self.registry.remove(instance));
             }
             self.tree.remove(id);

@@ -26,7 +26,7 @@ pub use types::CameraInfo;
 
 use crate::camera::{Cameras, Pipeline};
 use crate::channel::Channels;
-use crate::config::Config;
+use crate::config::{Census, Config};
 use crate::error::ensure;
 use crate::influence::Influences;
 use crate::journal::Journal;
@@ -58,8 +58,8 @@ pub struct Manager {
     level_cores: Vec<EntityId>,
     /// The level cameras that have `clone_per_channel`.
     cloned: Vec<EntityId>,
-    /// How many of the cameras came from `add_camera`.
-    added_cameras: u64,
+    /// The cameras that came from `add_camera`.
+    added_cameras: Census,
     channels: Channels,
     influences: Influences,
     arbitration: Arbitration,

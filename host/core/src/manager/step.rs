@@ -59,7 +59,7 @@ impl Hosting for Manager {
             cores: Default::default(),
             level_cores: Vec::new(),
             cloned: Vec::new(),
-            added_cameras: 0,
+            added_cameras: Default::default(),
             channels: Default::default(),
             influences: Default::default(),
             arbitration: Default::default(),

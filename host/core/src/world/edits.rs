@@ -3,7 +3,7 @@
 use super::targets::{Jump, Place};
 use super::{Colliders, OnTrack, Spot, Transform, Tugs, World};
 use crate::config::{MemberDef, TargetDef, WorldDef};
-use crate::error::ensure;
+use crate::error::{check_count, ensure};
 use crate::registry::Registry;
 use crate::{Event, Result, names};
 use camkit_api::driver::Role;
@@ -12,7 +12,29 @@ use glam::{DQuat, DVec3};
 use serde_json::{Value, json};
 use std::sync::Arc;
 
+/// Calls make none past this. A config's own are never refused on that account.
+const MAX_TARGETS: usize = 250_000;
+
 impl World {
+    /// Creates a target for a call.
+    pub(super) fn create_target(&mut self, name: &str, spot: Spot) -> Result<()> {
+        self.check_newcomer(name)?;
+        self.add_target(name, spot)
+    }
+
+    fn check_newcomer(&self, name: &str) -> Result<()> {
+        names::check(name)?;
+        check_count(self.targets.count + 1, MAX_TARGETS, "a game", "targets and groups")
+    }
+
+    fn add_target(&mut self, name: &str, spot: Spot) -> Result<()> {
+        let place = self.resolve(None, spot, false)?;
+        let id = self.targets.create(name);
+        self.targets.land(id, place);
+        self.groups.note_change(id, &mut self.targets);
+        Ok(())
+    }
+
     pub fn remove_target(&mut self, id: TargetRef, registry: &mut Registry, events: &mut Vec<Event>) {
         let target = self.targets.name(id).clone();
         self.targets.destroy(id).into_iter().for_each(|mover| registry.remove(mover));
@@ -29,11 +51,10 @@ impl World {
     }
 
     pub fn set_group(&mut self, name: &str, members: Vec<MemberDef>) -> Result<()> {
-        names::check(name)?;
-        ensure!(
-            self.groups.has(name) || self.targets.existing(name).is_none(),
-            "`{name}` is a single target, not a group"
-        )?;
+        match self.targets.existing(name) {
+            Some(_) => ensure!(self.groups.has(name), "`{name}` is a single target, not a group")?,
+            None => self.check_newcomer(name)?,
+        }
         self.groups.check(&name.to_owned(), &members)?;
         self.define_group(name, members);
         self.groups.arrange(&mut self.targets);
@@ -123,7 +144,7 @@ impl World {
         let whole = Transform { position: new.position, rotation: new.rotation, track: None };
         let spot = new.track.as_ref().map_or(Spot::World(whole), Spot::Track);
         let placed = match (self.targets.existing(name), old, &new.track) {
-            (None, ..) => self.create_target(name, spot),
+            (None, ..) => self.add_target(name, spot),
             (Some(id), Some(old), None) => self.edit_transform(id, old, new),
             (Some(id), Some(TargetDef { track: Some(old), .. }), Some(new)) => {
                 self.edit_track_position(id, old, new)

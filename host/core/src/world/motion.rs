@@ -5,7 +5,7 @@ use super::targets::{Jump, Place};
 use super::tracks::Tracks;
 use crate::error::{At, NUMBER_LIMIT, check_numbers, ensure};
 use crate::registry::{Batch, Registry};
-use crate::{Error, Result, names};
+use crate::{Error, Result};
 use camkit_api::abi::{self, Job};
 use camkit_api::driver::Services;
 use camkit_api::{Pose, TargetRef, Track, TrackPosition, TrackRef, angle};
@@ -148,15 +148,6 @@ impl World {
         let id = self.targets.find(name)?;
         let place = self.resolve(Some((id, self.targets.latest(id))), spot, false)?;
         self.warp(id, place);
-        Ok(())
-    }
-
-    pub(super) fn create_target(&mut self, name: &str, spot: Spot) -> Result<()> {
-        names::check(name)?;
-        let place = self.resolve(None, spot, false)?;
-        let id = self.targets.create(name);
-        self.targets.land(id, place);
-        self.groups.note_change(id, &mut self.targets);
         Ok(())
     }
 

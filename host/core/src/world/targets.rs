@@ -28,6 +28,8 @@ pub struct Targets {
     by_name: HashMap<Name, TargetRef>,
     free: Vec<TargetRef>,
     births: u64,
+    /// How many exist now.
+    pub(super) count: usize,
     has_newborns: bool,
     /// The slot that a call last moved.
     last_moved: usize,
@@ -158,6 +160,7 @@ impl Targets {
         let id = self.slot_for(name);
         (self.births, self.has_newborns) = (self.births + 1, true);
         self.slots[id.0 as usize].birth = self.births;
+        self.count += 1;
         self.data[id.0 as usize].flags = TARGET_PRESENT;
         id
     }
@@ -193,6 +196,7 @@ impl Targets {
     /// Ends a target, and returns its mover for the caller to free.
     pub(super) fn destroy(&mut self, id: TargetRef) -> Option<InstanceId> {
         self.data[id.0 as usize] = ABSENT;
+        self.count -= 1;
         let slot = &mut self.slots[id.0 as usize];
         let Slot { name, referred_to, mover, .. } = std::mem::take(slot);
         if referred_to {

@@ -21,6 +21,7 @@ use std::{fs, io};
 const FORMAT: u32 = 1;
 const MAX_BYTES: u64 = 32 << 20;
 const MAX_TOTAL_BYTES: usize = 64 << 20;
+const MAX_INCLUDES: usize = 4096;
 const MAX_INCLUDE_DEPTH: usize = 32;
 
 /// Where a config comes from.
@@ -226,6 +227,9 @@ impl Reader {
         self.open.push(real);
         for (index, name) in include.iter().enumerate() {
             let refuse = |cause: String| source.explain(&Error::new(cause).at(index).at("include"));
+            if self.files.len() > MAX_INCLUDES {
+                return Err(refuse(format!("a config is limited to {MAX_INCLUDES} includes in all")));
+            }
             let path = folder.join(name);
             let (real, text) =
                 self.fetch(&path).map_err(|cause| refuse(format!("{cause}.{}", suggest_file(&path))))?;

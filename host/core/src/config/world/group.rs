@@ -1,9 +1,11 @@
 //! `[world.groups]`.
 
-use crate::error::{At, check_numbers, ensure};
+use crate::error::{At, check_count, check_numbers, ensure};
 use crate::{Result, names};
 use serde::de::value::MapAccessDeserializer;
 use serde::{Deserialize, Deserializer, Serialize, de};
+
+const MAX_MEMBERS: usize = 65_536;
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -41,6 +43,7 @@ impl MemberDef {
     }
 
     pub(crate) fn check_all(members: &[Self]) -> Result<()> {
+        check_count(members.len(), MAX_MEMBERS, "a group", "members").at("members")?;
         let mut seen = indexmap::IndexSet::new();
         members.iter().enumerate().try_for_each(|(index, Self { target, weight, radius })| {
             names::check(target)

@@ -10,14 +10,17 @@ pub use track::TrackDef;
 pub use tug::TugDef;
 pub use volume::{Volume, ZoneDef};
 
-use super::Use;
-use crate::error::{At, check_numbers, ensure};
+use super::{MAX_ENTRIES, Use};
+use crate::error::{At, check_count, check_numbers, ensure};
 use crate::world::{self, OnTrack, Transform};
 use crate::{Error, Result, names};
 use group::GroupDef;
 use indexmap::IndexMap;
 use serde::Deserialize;
 use volume::ColliderDef;
+
+/// In all tracks together. Each point becomes many samples.
+const MAX_POINTS: usize = 250_000;
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -52,12 +55,15 @@ pub struct TriggerDef {
 }
 
 fn check_each<T>(table: &IndexMap<String, T>, check: impl Fn(&str, &T) -> Result<()>) -> Result<()> {
+    check_count(table.len(), MAX_ENTRIES, "this table", "entries")?;
     table.iter().try_for_each(|(name, def)| names::check(name).and_then(|()| check(name, def)).at(name))
 }
 
 impl WorldDef {
     pub(super) fn check(&self) -> Result<()> {
         check_each(&self.tracks, |_, track| track.check()).at("tracks")?;
+        let points = self.tracks.values().map(|track| track.points.len()).sum();
+        check_count(points, MAX_POINTS, "a config", "track points in all").at("tracks")?;
         check_each(&self.targets, |_, target| self.check_target(target)).at("targets")?;
         check_each(&self.triggers, |_, trigger| self.check_trigger(trigger)).at("triggers")?;
         check_each(&self.zones, |_, zone| zone.check()).at("zones")?;

@@ -1,7 +1,7 @@
 //! `[world.tracks]`.
 
 use crate::Result;
-use crate::error::{At, check_numbers, ensure};
+use crate::error::{At, check_count, check_numbers, ensure};
 use camkit_api::abi::TrackSample;
 use camkit_api::driver::{Knot, sample_track};
 use glam::DVec3;
@@ -75,7 +75,7 @@ impl TrackDef {
         let (count, least) = (self.points.len(), if self.closed { 3 } else { 2 });
         ensure!(self.distinct_points() >= least, "this track needs at least {least} different points")
             .at("points")?;
-        ensure!(count <= MAX_TRACK_POINTS, "a track is limited to {MAX_TRACK_POINTS} points").at("points")?;
+        check_count(count, MAX_TRACK_POINTS, "a track", "points").at("points")?;
         for (index, pair) in self.points.windows(2).enumerate() {
             ensure!(!same_point(pair[0], pair[1]), "this point repeats the one before it")
                 .at(index + 1)

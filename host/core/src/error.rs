@@ -1,6 +1,11 @@
 //! Why a call or a config was refused.
 
+use std::borrow::Cow;
 use std::fmt::{self, Display};
+
+/// The most bytes that a message shows of a name or key, and of a whole cause. Input may hold far longer ones.
+const SHOWN_OF_NAME: usize = 120;
+const SHOWN_OF_CAUSE: usize = 4000;
 
 /// The outcome of a call that can be refused. A refused call changes nothing.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -42,7 +47,7 @@ impl From<usize> for Key {
 #[doc(hidden)]
 impl Error {
     pub fn new(cause: impl Into<String>) -> Self {
-        Self { path: Vec::new(), cause: cause.into() }
+        Self { path: Vec::new(), cause: abridge(&cause.into(), SHOWN_OF_CAUSE).into_owned() }
     }
 
     /// Says that the error lies under `key`.
@@ -63,8 +68,22 @@ impl Error {
             1..=64 => format!(" Known: {}.", known.iter().map(S::as_ref).collect::<Vec<_>>().join(", ")),
             _ => String::new(),
         };
-        Self::new(format!("unknown {what} `{name}`.{}{listed}", suggest(name, &known)))
+        Self::new(format!("unknown {what} `{}`.{}{listed}", excerpt(name), suggest(name, &known)))
     }
+}
+
+/// A name, key or value from the input, at a length to read.
+pub fn excerpt(text: &str) -> Cow<'_, str> {
+    abridge(text, SHOWN_OF_NAME)
+}
+
+/// Leaves out the middle of a text that is longer than `most` bytes.
+fn abridge(text: &str, most: usize) -> Cow<'_, str> {
+    if text.len() <= most {
+        return text.into();
+    }
+    let (head, tail) = (text.floor_char_boundary(most / 2), text.ceil_char_boundary(text.len() - most / 2));
+    format!("{}…{}", &text[..head], &text[tail..]).into()
 }
 
 /// A sentence that offers the name nearest to a mistyped one, or nothing if none is near.
@@ -80,8 +99,8 @@ impl Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         for (depth, key) in self.path.iter().enumerate() {
             match key {
-                Key::Name(name) if depth == 0 => write!(f, "{name}")?,
-                Key::Name(name) => write!(f, ".{name}")?,
+                Key::Name(name) if depth == 0 => write!(f, "{}", excerpt(name))?,
+                Key::Name(name) => write!(f, ".{}", excerpt(name))?,
                 Key::Index(index) => write!(f, "[{index}]")?,
             }
         }

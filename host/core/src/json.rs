@@ -3,7 +3,7 @@
 //! `serde_json` can do the reading, but its errors speak of Rust types and say nothing of where. These name
 //! the key, use a designer's words and suggest the nearest name.
 
-use crate::error::{At, check_numbers};
+use crate::error::{At, check_numbers, excerpt};
 use crate::{Error, Result};
 use serde::de::value::StrDeserializer;
 use serde::de::{self, DeserializeSeed, Visitor};
@@ -23,7 +23,7 @@ pub(crate) fn mismatch(expected: &str, found: &Value) -> Error {
     let found = match found {
         Value::Null => "nothing".to_owned(),
         Value::Bool(_) | Value::Number(_) => found.to_string(),
-        Value::String(text) => format!("the text {:?}", text.chars().take(60).collect::<String>()),
+        Value::String(text) => format!("the text {:?}", excerpt(text)),
         Value::Array(items) => format!("a list of {}", items.len()),
         Value::Object(_) => "a table".to_owned(),
     };

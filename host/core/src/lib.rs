@@ -27,7 +27,7 @@ mod viewport;
 mod world;
 
 pub use builtin::CameraType;
-pub use error::{Error, Key, Result, suggest};
+pub use error::{Error, Key, Result, excerpt, suggest};
 pub use event::Event;
 pub use frame::{Depth, Frame, View};
 pub use input::InputChange;

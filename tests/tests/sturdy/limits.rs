@@ -256,6 +256,47 @@ fn a_request_is_refused_as_soon_as_it_is_too_long() {
 }
 
 #[test]
+fn no_message_repeats_the_whole_of_a_huge_key_or_value() {
+    let huge = "é ".repeat(20_000);
+    let mut game = Game::new("world.groups.g = {}\nlevel.cameras.c = {}");
+    game.step(0.0);
+    let mut messages = Vec::new();
+    for (config, cause) in [
+        ("'HUGE' = 1", "unknown key"),
+        ("'HUGE' = 1\n'HUGE' = 2", "is defined twice"),
+        ("format = 'HUGE'", "expected a whole number"),
+        ("format = HUGE", "must be quoted"),
+        ("format = 1ZEROS.0", "is not a finite number"),
+        ("include = ['HUGE']", "cannot read"),
+        ("manager.layout = 'HUGE'", "unknown name"),
+        ("manager.primary_rig = 'r'\nrigs.'HUGE' = {}", "unknown rig"),
+        ("level.cameras.'HUGE' = {}", "limited to 256 bytes"),
+        ("level.cameras.c.type = 'HUGE'", "unknown camera type"),
+        ("level.cameras.c.props.'HUGE' = 1", "unknown prop"),
+        ("[[level.cameras]]\nc = 'HUGE'\nd = 'HUGE'", "expected a table"),
+        ("world.groups.g.members = [[\nLINES]]", "expected a target's name"),
+    ] {
+        let config = config.replace("ZEROS", &"0".repeat(50_000)).replace("LINES", &"1,\n".repeat(20_000));
+        game.project.write("camkit.toml", config.replace("HUGE", &huge));
+        messages.push((game.call("reload", json!({}))["config_error"].as_str().unwrap().to_owned(), cause));
+    }
+    for (method, params, cause) in [
+        (&*huge, json!({}), "unknown method"),
+        ("dump", json!({ &huge: 1 }), "unknown key"),
+        ("describe_entity", json!({ "entity": huge }), "unknown entity"),
+        ("remove_group_member", json!({ "group": "g", "target": huge }), "is not in the group"),
+        ("begin_load_stage", json!({ "config": huge }), "cannot read"),
+    ] {
+        messages.push((game.refused(method, params), cause));
+    }
+    for (message, cause) in messages {
+        assert!(message.contains(cause), "{message:.300} lacks {cause:?}");
+        assert!(message.len() < 5000, "{cause:?} has {} bytes", message.len());
+    }
+    assert!(game.log().lines().all(|line| line.len() < 5000));
+}
+
+#[test]
 fn clients_are_limited_until_one_leaves() {
     let project = Project::new("");
     let game = project.play(&[]);

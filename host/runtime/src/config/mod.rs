@@ -9,7 +9,7 @@ pub use changes::changes;
 
 use camkit_core::config::Config;
 use camkit_core::json::{self, Table};
-use camkit_core::{Error, Key, suggest};
+use camkit_core::{Error, Key, excerpt, suggest};
 use serde::Deserialize;
 use serde_json::Value;
 use source::Source;
@@ -281,7 +281,7 @@ fn merge(into: &mut Table, from: Table, path: &mut Vec<String>) -> Result<(), Er
             ([_] | ["level" | "world", _], Value::Object(held), Value::Object(more)) => {
                 merge(held, more, path).map_err(|error| error.at(&key))?;
             }
-            _ => return Err(Error::new(format!("`{key}` is defined twice")).at(&key)),
+            _ => return Err(Error::new(format!("`{}` is defined twice", excerpt(&key))).at(&key)),
         }
         path.pop();
     }

@@ -2,7 +2,7 @@
 
 use super::nesting::{MAX_NESTING, find_too_deep};
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
-use camkit_core::{Error, Key};
+use camkit_core::{Error, Key, excerpt};
 use serde_json::Value;
 use std::ops::Range;
 use toml::de::{DeTable, DeValue};
@@ -40,7 +40,7 @@ impl Source {
             Some(space) => {
                 format!("{cause}. U+{:04X} only looks like a space: type a plain one", u32::from(space))
             }
-            None if cause == "duplicate key" => format!("`{marked}` is defined twice"),
+            None if cause == "duplicate key" => format!("`{}` is defined twice", excerpt(marked)),
             None => cause.to_owned(),
         };
         self.render(&cause, span)
@@ -103,7 +103,9 @@ fn to_json(value: &DeValue) -> Result<Value, Error> {
             .into(),
         DeValue::Float(float) => {
             let finite = float.as_str().parse::<f64>().ok().filter(|number| number.is_finite());
-            finite.ok_or_else(|| Error::new(format!("{} is not a finite number", float.as_str())))?.into()
+            finite
+                .ok_or_else(|| Error::new(format!("{} is not a finite number", excerpt(float.as_str()))))?
+                .into()
         }
         DeValue::Datetime(_) => return Err(Error::new("no key takes a date; put text in quotes")),
         DeValue::Array(items) => items

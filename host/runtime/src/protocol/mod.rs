@@ -5,7 +5,7 @@ mod methods;
 pub(crate) use methods::{call_manager, check_count};
 
 use crate::Host;
-use camkit_core::Error;
+use camkit_core::{Error, excerpt};
 use serde_json::{Value, json};
 use std::fmt;
 use std::io::{self, BufRead, BufWriter, Read, Write};
@@ -143,7 +143,7 @@ fn answer(handler: &mut impl Handler, request: &Value) -> Option<Value> {
         _ => Err(Refusal(INVALID_PARAMS, "params are named, so they go in an object".to_owned())),
     };
     if let Err(Refusal(_, cause)) = &outcome {
-        tracing::warn!("The call `{method}` is refused: {cause}");
+        tracing::warn!("The call `{}` is refused: {cause}", excerpt(method));
     }
     id.map(|id| reply(id, outcome))
 }

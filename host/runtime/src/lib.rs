@@ -40,6 +40,7 @@ mod platform;
 pub mod protocol;
 mod recording;
 mod reload;
+mod scratch;
 #[cfg(feature = "load-kits")]
 #[doc(hidden)]
 #[allow(missing_docs, reason = "it serves the camkit command alone")]
@@ -56,8 +57,10 @@ pub use control::{CallError, Client};
 pub use host::{Host, Options};
 #[cfg(feature = "load-kits")]
 #[doc(hidden)]
-pub use kits::{isolate::host_kit, libraries_in, probe::probe_here, read_library, scratch::Scratch};
+pub use kits::{isolate::host_kit, libraries_in, probe::probe_here, read_library};
 pub use recording::Replay;
+#[doc(hidden)]
+pub use scratch::Scratch;
 /// The JSON in which props and descriptions are given.
 #[doc(no_inline)]
 pub use serde_json;

@@ -49,7 +49,6 @@ pub unsafe fn open_library(path: &Path) -> Result<libloading::Library, libloadin
 pub const DELETES_LOADED_FILES: bool = cfg!(unix);
 
 /// Whether a file is this user's. Outside Unix, each user has a temporary folder of their own.
-#[cfg(feature = "load-kits")]
 #[allow(unused_variables, reason = "only Unix has to ask")]
 pub fn is_ours(file: &Metadata) -> bool {
     #[cfg(unix)]

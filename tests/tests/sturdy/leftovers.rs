@@ -1,4 +1,4 @@
-//! What a killed host or an interrupted command leaves in the temporary folder, and who clears it.
+//! What a killed host or an interrupted command leaves behind, and who clears it.
 
 use camkit_tests::*;
 use std::fs;
@@ -96,6 +96,29 @@ fn an_install_clears_what_one_that_was_killed_as_it_wrote_left_in_the_kit_folder
     printed(project.command_with_tmp(&["kit", "install", "sound.so"]).output().unwrap());
     assert_eq!(project.list("kits"), ["libfaulty.so"]);
     assert_eq!(project.list("tmp"), [""; 0]);
+}
+
+#[test]
+fn a_kill_in_the_middle_of_a_save_leaves_the_config_whole_and_the_next_host_clears_the_draft() {
+    let (project, config) = (Project::new("include = ['rigs/eye.toml']"), "level.cameras.eye = {}\n");
+    project.write("rigs/eye.toml", config);
+    let calls = [
+        ("set_props", json!({ "camera": "level/eye", "props": { "distance": 9 } })),
+        ("save_props", json!({ "camera": "level/eye" })),
+    ];
+    let line =
+        |(method, params)| format!("{}\n", json!({ "jsonrpc": "2.0", "method": method, "params": params }));
+    project.write("calls", calls.map(line).concat());
+
+    // With this limit on the size of files, the system kills it at the first byte that it writes to one.
+    let mut limited = Command::new("sh");
+    limited.args(["-c", r#"ulimit -c 0; ulimit -f 0; exec "$0" serve camkit.toml <calls"#]);
+    let output = limited.arg(camkit().get_program()).current_dir(project.path("")).output().unwrap();
+    assert_eq!(output.status.code(), None, "{output:?}");
+    assert_eq!(fs::read_to_string(project.path("rigs/eye.toml")).unwrap(), config);
+    assert!(project.list("rigs").len() > 1);
+    run_another_host(&project);
+    assert_eq!(project.list("rigs"), ["eye.toml"]);
 }
 
 #[test]

@@ -116,6 +116,7 @@ impl Host {
             return Err(error);
         }
         drop(scanner);
+        self.reconciler.running().clear_drafts();
         #[cfg(feature = "watch")]
         self.watch(snapshot);
         self.log_events();

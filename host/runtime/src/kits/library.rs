@@ -4,8 +4,8 @@
 
 use super::driver::{ForeignDriver, outcome};
 use super::layout;
-use super::scratch::Scratch;
 use crate::platform;
+use crate::scratch::Scratch;
 use camkit_api::abi::marshal::{read_props, read_text, slice};
 use camkit_api::abi::{ABI_MAJOR, ENTRY_SYMBOL, Entry, Sizes, TypeDecl, TypeTable};
 use camkit_api::driver::{Declaration, Role};

@@ -15,8 +15,6 @@ mod loader;
 #[cfg(feature = "load-kits")]
 pub mod probe;
 #[cfg(feature = "load-kits")]
-pub mod scratch;
-#[cfg(feature = "load-kits")]
 pub mod seal;
 
 #[cfg(not(feature = "load-kits"))]

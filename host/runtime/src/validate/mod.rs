@@ -5,9 +5,9 @@ mod checks;
 mod rehearsal;
 
 use crate::kits::probe::Prober;
-use crate::kits::scratch::Scratch;
 use crate::kits::{Build, Loader};
 use crate::platform;
+use crate::scratch::Scratch;
 use camkit_api::driver::Declaration;
 use serde::{Deserialize, Serialize};
 use std::fs;

@@ -5,11 +5,12 @@ mod splice;
 
 use super::source::Source;
 use super::{Loaded, read_file, shorten};
+use crate::scratch::Scratch;
 use camkit_core::{Key, Tuning};
 use serde_json::Value as Json;
-use std::fs;
-use std::io::{self, Write};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
@@ -39,26 +40,33 @@ impl Loaded {
             format!("{} cannot be rewritten safely; make this change in the file", shorten(path))
         })?;
         let cannot_write = |error: io::Error| format!("cannot write {}: {error}", shorten(path));
-        let draft = write_beside(path, &text).map_err(cannot_write)?;
+        let (_scratch, draft) = write_beside(path, &text).map_err(cannot_write)?;
         // Looking again at the last moment leaves an editor almost no time to get in between.
         if read_file(path)? != on_disk {
             return Err(edited());
         }
-        draft.persist(path).map_err(|error| cannot_write(error.error))?;
+        fs::rename(draft, path).map_err(cannot_write)?;
         Ok(path.clone())
+    }
+
+    /// Removes what a host that was killed as it saved has left beside these files.
+    pub fn clear_drafts(&self) {
+        let folders: BTreeSet<_> = self.real_paths.iter().filter_map(|path| path.parent()).collect();
+        folders.into_iter().for_each(Scratch::sweep);
     }
 }
 
 /// The new contents go in whole or not at all, by a rename.
-fn write_beside(path: &Path, text: &str) -> io::Result<tempfile::NamedTempFile> {
+fn write_beside(path: &Path, text: &str) -> io::Result<(Scratch, PathBuf)> {
     let permissions = fs::metadata(path)?.permissions();
     if permissions.readonly() {
         return Err(io::Error::other("it is read-only"));
     }
-    let mut draft = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
-    draft.write_all(text.as_bytes())?;
-    draft.as_file().set_permissions(permissions)?;
-    Ok(draft)
+    let scratch = Scratch::within(path.parent().unwrap_or(path))?;
+    let draft = scratch.path().join("draft");
+    fs::write(&draft, text)?;
+    fs::set_permissions(&draft, permissions)?;
+    Ok((scratch, draft))
 }
 
 /// The text with the tuning in it, provided that it reads back as exactly the document that was meant.

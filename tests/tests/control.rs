@@ -5,7 +5,7 @@
 use camkit::Client;
 use camkit_tests::*;
 use std::fs;
-use std::io::{BufRead, BufReader, Write};
+use std::io::{BufRead, BufReader, ErrorKind, Read, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::net::UnixStream;
 
@@ -129,6 +129,25 @@ fn silent_slow_and_rude_clients_do_not_hold_the_game_up() {
     wait_until("more frames have passed", || frame(&game)["time"].as_f64().unwrap() > began + 0.3);
     slow.write_all(b"hod\": \"explain\"}\n").unwrap();
     assert!(BufReader::new(slow).lines().next().unwrap().unwrap().contains(r#""id":7,"result""#));
+}
+
+#[test]
+fn a_host_that_is_dropped_hangs_up_on_its_clients() {
+    let project = Project::new(GAME);
+    let mut host = camkit::Host::open(project.path("camkit.toml")).unwrap();
+    host.listen(Some(&project.path("my.sock"))).unwrap();
+    // One thread waits to read, and the other to write a reply that is more than the socket's buffer holds.
+    let clients = [1, 2 << 20].map(|id_length| {
+        let mut client = UnixStream::connect(project.path("my.sock")).unwrap();
+        writeln!(client, "{}", json!({ "id": "x".repeat(id_length) })).unwrap();
+        client.read_exact(&mut [0]).unwrap();
+        client.set_nonblocking(true).unwrap();
+        client
+    });
+    drop(host);
+    for mut client in clients {
+        assert_eq!(client.write(b"\n").unwrap_err().kind(), ErrorKind::BrokenPipe);
+    }
 }
 
 #[test]

@@ -192,6 +192,11 @@ mod sockets {
     pub fn remove_socket(path: &Path) {
         fs::remove_file(path).ok();
     }
+
+    /// Ends a connection, and so wakes a thread that is waiting to read or write there.
+    pub fn hang_up(Stream::UdSocket(stream): &Stream) {
+        stream.inner().shutdown(std::net::Shutdown::Both).ok();
+    }
 }
 
 /// Named pipes, which all lie in one folder of their own, and go with their process.
@@ -248,6 +253,9 @@ mod sockets {
     }
 
     pub fn remove_socket(_: &Path) {}
+
+    /// A pipe has no such call, so its thread lasts until the client leaves.
+    pub fn hang_up(_: &Stream) {}
 }
 
 #[cfg(feature = "load-kits")]

@@ -28,8 +28,14 @@ pub struct Request {
     pub params: Value,
     /// For `reload`: the files, which the client's thread has already read.
     pub snapshot: Option<Snapshot>,
-    pub queue: Arc<Mutex<Queue>>,
+    pub from: Arc<Connection>,
     pub reply: Sender<Outcome>,
+}
+
+/// One client. It lasts as long as that client's thread.
+pub struct Connection {
+    stream: Stream,
+    pub queue: Mutex<Queue>,
 }
 
 /// The events that one client has yet to fetch.
@@ -42,7 +48,7 @@ pub struct Queue {
 /// What the frame's thread and the others share.
 #[derive(Default)]
 struct Shared {
-    queues: Mutex<Vec<Weak<Mutex<Queue>>>>,
+    connections: Mutex<Vec<Weak<Connection>>>,
     closed: AtomicBool,
 }
 
@@ -89,8 +95,8 @@ impl Server {
         if events.is_empty() {
             return;
         }
-        for queue in lock(&self.shared.queues).iter().filter_map(Weak::upgrade) {
-            let mut queue = lock(&queue);
+        for connection in lock(&self.shared.connections).iter().filter_map(Weak::upgrade) {
+            let mut queue = lock(&connection.queue);
             queue.events.extend(events.iter().cloned());
             let excess = queue.events.len().saturating_sub(MAX_QUEUED_EVENTS);
             queue.events.drain(..excess);
@@ -101,8 +107,11 @@ impl Server {
 
 impl Drop for Server {
     fn drop(&mut self) {
-        // A last connection wakes the thread that is waiting for one.
         self.shared.closed.store(true, Ordering::SeqCst);
+        for connection in lock(&self.shared.connections).iter().filter_map(Weak::upgrade) {
+            platform::hang_up(&connection.stream);
+        }
+        // A last connection wakes the thread that is waiting for one.
         platform::connect(&self.path).ok();
         platform::remove_socket(&self.path);
     }
@@ -126,35 +135,38 @@ impl Acceptor {
     }
 
     fn admit(&self, mut stream: Stream) -> io::Result<()> {
-        let queue = Arc::default();
-        let mut queues = lock(&self.shared.queues);
-        queues.retain(|queue| queue.strong_count() > 0);
-        if queues.len() >= MAX_CLIENTS {
-            drop(queues);
+        let mut connections = lock(&self.shared.connections);
+        connections.retain(|connection| connection.strong_count() > 0);
+        // The server may have hung up on the others since this one came.
+        if self.shared.closed.load(Ordering::SeqCst) {
+            return Ok(());
+        } else if connections.len() >= MAX_CLIENTS {
+            drop(connections);
             let refusal = Refusal::refused(format!("a game is limited to {MAX_CLIENTS} clients"));
             return writeln!(stream, "{}", protocol::reply(&Value::Null, Err(refusal)));
         }
-        queues.push(Arc::downgrade(&queue));
-        drop(queues);
+        let connection = Arc::new(Connection { stream, queue: Mutex::default() });
+        connections.push(Arc::downgrade(&connection));
+        drop(connections);
 
         let acceptor = self.clone();
         let serve = move || {
-            protocol::converse(BufReader::new(&stream), &stream, |method, params| {
-                acceptor.forward(method, params, &queue)
+            protocol::converse(BufReader::new(&connection.stream), &connection.stream, |method, params| {
+                acceptor.forward(method, params, &connection)
             })
         };
         thread::Builder::new().name("camkit-client".to_owned()).spawn(serve).map(drop)
     }
 
     /// Hands a call to the frame's thread, and waits for the answer.
-    fn forward(&self, method: &str, params: &Value, queue: &Arc<Mutex<Queue>>) -> Outcome {
+    fn forward(&self, method: &str, params: &Value, from: &Arc<Connection>) -> Outcome {
         let snapshot = (method == "reload").then(|| lock(&self.scanner).scan(true));
         let (reply, answer) = mpsc::channel();
         let request = Request {
             method: method.to_owned(),
             params: params.clone(),
             snapshot,
-            queue: queue.clone(),
+            from: from.clone(),
             reply,
         };
         let answered = self.requests.send(request).ok().and_then(|()| answer.recv().ok());

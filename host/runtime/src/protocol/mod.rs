@@ -60,13 +60,14 @@ pub fn serve(host: &mut Host, input: impl BufRead, output: impl Write) -> io::Re
 /// Answers a client of the control socket. The game keeps its own time, so `frame` stands in for `step`.
 #[cfg(feature = "control")]
 pub(crate) fn answer_client(host: &mut Host, request: crate::control::Request) {
-    let crate::control::Request { method, params, snapshot, queue, reply } = request;
+    let crate::control::Request { method, params, snapshot, from, reply } = request;
     let outcome = match (method.as_str(), snapshot) {
         ("step", _) => Err(Refusal::refused(
             "a running game keeps its own time; `frame` returns its latest frame".to_owned(),
         )),
         ("frame", _) => methods::take_no_params(&params).map(|()| {
-            let (mut frame, queue) = (json!(host.frame()), std::mem::take(&mut *crate::reload::lock(&queue)));
+            let (mut frame, queue) =
+                (json!(host.frame()), std::mem::take(&mut *crate::reload::lock(&from.queue)));
             (frame["events"], frame["events_dropped"]) = (json!(queue.events), json!(queue.dropped));
             frame
         }),

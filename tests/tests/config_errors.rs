@@ -250,6 +250,26 @@ fn empty_tables_are_legal_and_a_config_with_no_view_is_warned() {
 }
 
 #[test]
+fn a_stage_that_has_nothing_to_work_with_is_warned_of() {
+    let warnings = |stage: &str| {
+        let tugs = "[world.tugs.chest]\nradius = 5\ntags = ['prize', 'sight']";
+        let project = Project::new(&format!("{GOOD}stages = [{stage}]\n{tugs}"));
+        check(&project, "camkit.toml").unwrap()["warnings"].take()
+    };
+    assert_eq!(
+        warnings("{ type = 'confine', props.soft_edge = 1 }"),
+        json!(["the `confine` stage of `main` has no `box`, `sphere` or `regions`, so it does nothing"])
+    );
+    assert_eq!(
+        warnings("{ type = 'tug', props.tags = ['sight', 'prise'] }"),
+        json!([
+            "the `tug` stage of `main` answers to the tag `prise`, which no tug has. Did you mean `prize`?"
+        ])
+    );
+    assert_eq!(warnings("{ type = 'confine', props.sphere.radius = 1 }, { type = 'tug' }"), json!([]));
+}
+
+#[test]
 fn a_target_that_never_comes_is_warned_of_once() {
     let mut game = Game::new(
         "manager = { primary_rig = 'a', target = 'heor' }\nrigs.a.cameras.b = {}\n[world.targets.hero]",

@@ -1,4 +1,4 @@
-//! The types that every host has. They use nothing that a kit could not.
+//! The types that every host has. As they run, they use nothing that a kit could not.
 
 mod chase;
 mod classic;
@@ -11,6 +11,8 @@ mod shooter;
 mod side;
 mod stages;
 mod walk;
+
+pub use stages::find_slip;
 
 use camkit_api::Registration;
 

@@ -1,8 +1,8 @@
 //! What is legal in a config, but probably a slip.
 
-use super::{ANY, Config, Scope};
-use crate::registry::{Catalog, props};
-use crate::suggest;
+use super::{ANY, Config, Scope, Use};
+use crate::registry::{Catalog, Owner, props};
+use crate::{builtin, suggest};
 use camkit_api::driver::Role;
 use camkit_api::props::Kind;
 use indexmap::IndexSet;
@@ -38,6 +38,11 @@ impl Config {
                     "the camera `{name}` needs `scope = \"true_unique\"` for `bound_channel` or `all_channels_share` to apply"
                 ));
             }
+            for stage in &camera.stages {
+                let slip = self.find_slip(stage, catalog);
+                warnings
+                    .extend(slip.map(|slip| format!("the `{}` stage of `{name}` {slip}", stage.type_name)));
+            }
         }
 
         // A call can add a camera later, so an unknown one is no error.
@@ -54,6 +59,13 @@ impl Config {
             }
         }
         warnings
+    }
+
+    fn find_slip(&self, stage: &Use, catalog: &Catalog) -> Option<String> {
+        let kind = catalog.find(Role::Stage, &stage.type_name).ok();
+        let declaration = catalog.declaration(kind.filter(|kind| *catalog.owner(*kind) == Owner::BuiltIn)?);
+        let props = props::check(&declaration.props, &stage.props, &mut |_, _| Ok(0)).ok()?;
+        builtin::find_slip(&declaration.name, &props, &self.world)
     }
 
     fn cameras_named_by_arbiters(&self, catalog: &Catalog) -> Vec<String> {

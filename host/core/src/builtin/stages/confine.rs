@@ -1,5 +1,6 @@
 //! The `confine` stage.
 
+use crate::config::WorldDef;
 use camkit_api::prelude::*;
 
 /// A view that takes in a region's horizon counts as reaching this many times the eye's distance from the plane.
@@ -39,6 +40,11 @@ pub struct Sphere {
     /// Its radius.
     #[prop(min = 0.0, unit = "m")]
     radius: f64,
+}
+
+pub fn find_slip(props: &ConfineProps, _: &WorldDef) -> Option<String> {
+    let is_shapeless = props.r#box.is_none() && props.sphere.is_none() && props.regions.is_empty();
+    is_shapeless.then(|| "has no `box`, `sphere` or `regions`, so it does nothing".to_owned())
 }
 
 #[derive(Default, Serialize, Deserialize)]

@@ -13,12 +13,22 @@ mod noise;
 pub mod slack;
 mod tug;
 
+use crate::config::WorldDef;
 use camkit_api::Registration;
+use camkit_api::props::{PropType, Value};
 
 macro_rules! stages {
-    ($($name:literal, $stage:ty, $description:literal;)*) => {
+    ($($name:literal, $stage:ty, $description:literal $(, $find_slip:path)?;)*) => {
         pub fn registrations() -> Vec<Registration> {
             vec![$(Registration::stage::<$stage>($name, $description)),*]
+        }
+
+        /// What is legal in a built-in stage's props, but probably a slip.
+        pub fn find_slip(stage: &str, props: &Value, world: &WorldDef) -> Option<String> {
+            match stage {
+                $($($name => $find_slip(&PropType::read(props)?, world),)?)*
+                _ => None,
+            }
         }
     };
 }
@@ -31,8 +41,8 @@ stages! {
     "limit_aim", limit_aim::LimitAim, "Stops the camera from turning past set angles";
     "collide", collide::Collide, "Comes in front of any obstacle at once, and goes back out gently";
     "deocclude", collide::Deocclude, "Stays out of walls, and comes in only when the target has been hidden a while";
-    "confine", confine::Confine, "Keeps the eye in a box or sphere, or the whole view in a flat region";
-    "tug", tug::Tug, "Leans toward the world's tugs as the target nears them";
+    "confine", confine::Confine, "Keeps the eye in a box or sphere, or the whole view in a flat region", confine::find_slip;
+    "tug", tug::Tug, "Leans toward the world's tugs as the target nears them", tug::find_slip;
     "noise", noise::Noise, "Shakes without end, the same way for the same seed";
     "impulse", impulse::Impulse, "Shakes when the game reports a blow";
 }

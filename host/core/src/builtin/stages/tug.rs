@@ -1,6 +1,8 @@
 //! The `tug` stage.
 
 use super::lean::{By, falloff, lean};
+use crate::config::WorldDef;
+use crate::{excerpt, suggest};
 use camkit_api::prelude::*;
 
 #[derive(Props)]
@@ -19,6 +21,12 @@ pub struct TugProps {
     /// Whether its aim leans, or the whole camera.
     #[prop(default = By::Turning)]
     by: By,
+}
+
+pub fn find_slip(props: &TugProps, world: &WorldDef) -> Option<String> {
+    let known = || world.tugs.values().flat_map(|tug| &tug.tags);
+    let stray = props.tags.iter().find(|tag| known().all(|known| known != *tag))?;
+    Some(format!("answers to the tag `{}`, which no tug has.{}", excerpt(stray), suggest(stray, known())))
 }
 
 #[derive(Default, Serialize, Deserialize)]

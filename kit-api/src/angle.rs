@@ -60,6 +60,13 @@ pub fn facing(vector: DVec3) -> DQuat {
     if scale.is_finite() { scaled * scale } else { DQuat::IDENTITY }
 }
 
+/// The least turn from one rotation to another, from 0 to 180. Unlike glam's, it is exact for small ones.
+#[inline]
+pub fn between(from: DQuat, to: DQuat) -> f64 {
+    let turn = from.inverse() * to;
+    2.0 * turn.xyz().length().atan2(turn.w.abs()).to_degrees()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -74,6 +81,12 @@ mod tests {
                 assert!((found * DVec3::X).y.abs() < 1e-12, "the horizon tilts at {yaw} {pitch}");
             }
         }
+    }
+
+    #[test]
+    fn the_turn_between_rotations_is_the_short_one_however_small() {
+        assert!((between(rotation(170.0, 0.0), rotation(-160.0, 0.0)) - 30.0).abs() < 1e-12);
+        assert!((between(rotation(40.0, 0.0), rotation(40.0, 1e-9)) - 1e-9).abs() < 1e-13);
     }
 
     #[test]

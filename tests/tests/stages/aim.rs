@@ -160,7 +160,7 @@ fn clamped_look_stops_at_its_limits_and_comes_straight_back_off_them() {
     for (right, up, yaw, pitch) in
         [(500.0, 90.0, -50.0, 20.0), (-5.0, -5.0, -45.0, 15.0), (-200.0, -90.0, 50.0, -10.0)]
     {
-        assert!(turn_between(rotation(&look(&mut game, right, up), 0), angle::rotation(yaw, pitch)) < 1e-9);
+        assert!(angle::between(rotation(&look(&mut game, right, up), 0), angle::rotation(yaw, pitch)) < 1e-9);
     }
 }
 

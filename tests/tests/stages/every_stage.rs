@@ -123,7 +123,7 @@ impl Studio {
             let zoomed = found["views"][view]["fov"].as_f64().unwrap()
                 - expected["views"][view]["fov"].as_f64().unwrap();
             let apart = position(found, view).distance(position(expected, view) + shift);
-            let turned = turn_between(rotation(found, view), rotation(expected, view)).max(zoomed.abs());
+            let turned = angle::between(rotation(found, view), rotation(expected, view)).max(zoomed.abs());
             (apart > tolerance[0] || turned > tolerance[1])
                 .then(|| format!("is out by {apart} m and {turned}°"))
         });
@@ -168,7 +168,7 @@ fn the_first_frame_is_already_settled() {
     let (first, later) = (studio.game.step(0.0), studio.game.steps(0.5, 60));
     let stable = |frame: &Value, view: usize| vector(&frame["views"][view]["stable_position"]);
     studio.assert_each(&later, |view, is_noise| {
-        let turned = !is_noise && turn_between(rotation(&first, view), rotation(&later, view)) > 1e-7;
+        let turned = !is_noise && angle::between(rotation(&first, view), rotation(&later, view)) > 1e-7;
         (turned || stable(&first, view).distance(stable(&later, view)) > 1e-9).then(|| "drifted".into())
     });
 }
@@ -192,7 +192,7 @@ fn a_long_step_leaves_every_stage_all_but_settled() {
     let (arrived, later) = (studio.game.step(10.0), studio.game.steps(DT, 120));
     studio.assert_each(&later, |view, is_noise| {
         let moved = position(&arrived, view).distance(position(&later, view));
-        let turned = turn_between(rotation(&arrived, view), rotation(&later, view));
+        let turned = angle::between(rotation(&arrived, view), rotation(&later, view));
         (!is_noise && (moved > 0.05 || turned > 0.2)).then(|| format!("went on by {moved} m and {turned}°"))
     });
 }
@@ -208,7 +208,7 @@ fn assert_steady(
     for index in 1..steps {
         let frame = step(studio, index);
         studio.assert_each(&frame, |view, _| {
-            let turned = turn_between(rotation(&last, view), rotation(&frame, view));
+            let turned = angle::between(rotation(&last, view), rotation(&frame, view));
             (turned > most).then(|| format!("turned by {turned}°"))
         });
         last = frame;
@@ -232,7 +232,7 @@ fn an_eye_on_its_target_stays_finite_and_holds_its_rotation() {
     let before = studio.game.steps(10.0, 6);
     let after = studio.move_to(DVec3::Z, 1e-5);
     studio.assert_each(&after, |view, _| {
-        let turned = turn_between(rotation(&before, view), rotation(&after, view));
+        let turned = angle::between(rotation(&before, view), rotation(&after, view));
         (turned > 0.01).then(|| format!("turned by {turned}°"))
     });
 }

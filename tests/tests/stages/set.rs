@@ -75,12 +75,6 @@ pub fn on_screen(frame: &Value, point: impl Into<DVec3>) -> DVec2 {
     seen.truncate() / half_size(frame, -seen.z)
 }
 
-/// Degrees between two rotations. Unlike glam's, it is exact for small ones.
-pub fn turn_between(from: DQuat, to: DQuat) -> f64 {
-    let turn = from.inverse() * to;
-    2.0 * turn.xyz().length().atan2(turn.w.abs()).to_degrees()
-}
-
 #[track_caller]
 pub fn assert_close(found: f64, expected: f64, tolerance: f64) {
     assert!((found - expected).abs() <= tolerance, "found {found}, expected {expected} within {tolerance}");

@@ -1,6 +1,7 @@
 //! `noise`, `impulse` and reduced motion.
 
 use crate::set::*;
+use camkit_api::angle;
 
 fn shaken(frame: &Value) -> DVec3 {
     eye(frame) - vector(&frame["views"][0]["stable_position"])
@@ -15,8 +16,8 @@ fn noise_is_the_same_for_a_seed_at_any_frame_rate_and_leaves_the_stable_pose_alo
     let [slow, fast, other] = [(7, 30), (7, 144), (8, 30)]
         .map(|(seed, hertz)| noisy(&format!("seed = {seed}")).steps(1.0 / f64::from(hertz), hertz * 3));
     assert_near(eye(&slow), eye(&fast), 1e-12);
-    assert!(turn_between(rotation(&slow, 0), rotation(&fast, 0)) < 1e-9);
-    assert!(turn_between(rotation(&slow, 0), rotation(&other, 0)) > 0.01);
+    assert!(angle::between(rotation(&slow, 0), rotation(&fast, 0)) < 1e-9);
+    assert!(angle::between(rotation(&slow, 0), rotation(&other, 0)) > 0.01);
     assert_near(vector(&slow["views"][0]["stable_position"]), [0.0, 0.0, 10.0], 0.0);
     assert_eq!(slow["views"][0]["stable_rotation"], film(BEHIND, "", "").step(DT)["views"][0]["rotation"]);
 }
@@ -39,7 +40,7 @@ fn each_preset_has_a_shake_of_its_own() {
     let mut seen = vec![DQuat::IDENTITY];
     for preset in noise["props"]["preset"]["choices"].as_array().unwrap() {
         let turn = rotation(&noisy(&format!("preset = {preset}")).step(1.0), 0);
-        assert!(seen.iter().all(|other| (1e-3..5.0).contains(&turn_between(*other, turn))), "{preset}");
+        assert!(seen.iter().all(|other| (1e-3..5.0).contains(&angle::between(*other, turn))), "{preset}");
         seen.push(turn);
     }
 }
@@ -130,7 +131,7 @@ fn each_channel_scales_shake_and_roll_by_its_own_setting() {
     let assert_kept = |frame: Value, shares: [f64; 3]| {
         for (view, share) in shares.into_iter().enumerate() {
             assert_near(position(&frame, view), [0.0, -share, 10.0], 1e-9);
-            assert_close(turn_between(rotation(&frame, view), DQuat::IDENTITY), 20.0 * share, 1e-9);
+            assert_close(angle::between(rotation(&frame, view), DQuat::IDENTITY), 20.0 * share, 1e-9);
         }
     };
     assert_kept(game.step(1.0), [1.0, 0.25, 0.0]);

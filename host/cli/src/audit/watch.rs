@@ -4,6 +4,7 @@ use super::measure::Measure;
 use super::report::ViewReport;
 use super::sight::{Framing, Sight, Sighting, Subject};
 use super::tally::{Cuts, Peak, Spells, Tick};
+use camkit::api::angle;
 use camkit::{Event, Host, View};
 use glam::{DQuat, DVec3};
 use std::collections::BTreeMap;
@@ -137,8 +138,7 @@ impl Watch {
             Some(_) => return,
             None => return self.pose = Some(pose),
         };
-        let turn = was_facing.inverse() * rotation;
-        self.turn_rate.add(tick, 2.0 * turn.xyz().length().atan2(turn.w.abs()).to_degrees() / tick.dt);
+        self.turn_rate.add(tick, angle::between(was_facing, rotation) / tick.dt);
         let velocity = (position - was_at) / tick.dt;
         if let Some((last, last_dt)) = self.stride {
             // Each velocity is that of the middle of its step.

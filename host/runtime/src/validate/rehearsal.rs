@@ -6,7 +6,7 @@ use camkit_api::abi::{self, Job};
 use camkit_api::driver::{Declaration, Driver, Role, Scene};
 use camkit_api::glam::{DQuat, DVec3};
 use camkit_api::props::{Kind, Prop, Value};
-use camkit_api::{Kit, Registration};
+use camkit_api::{Kit, Registration, angle};
 use camkit_core::config::Config;
 use camkit_core::{Event, Hosting, InputChange, Manager, OnTrack, Reload};
 use serde_json::{Value as Json, json};
@@ -159,8 +159,7 @@ pub struct Sight {
 impl Sight {
     /// Metres between two views, and the larger of the degrees between their rotations and between their lenses.
     pub fn gap(&self, other: &Self) -> (f64, f64) {
-        let turn =
-            (self.rotation.inverse() * other.rotation).xyz().length().min(1.0).asin().to_degrees() * 2.0;
+        let turn = angle::between(self.rotation, other.rotation);
         (self.position.distance(other.position), turn.max((self.fov - other.fov).abs()))
     }
 }

@@ -2,6 +2,7 @@
 
 use super::overlay::HIGHLIGHT;
 use camkit::View;
+use camkit::api::angle;
 use eframe::egui::{self, Align2, Color32, FontId, vec2};
 use glam::{DQuat, DVec3};
 use std::collections::VecDeque;
@@ -23,8 +24,7 @@ impl SpeedPlot {
         let (position, rotation) = (DVec3::from(view.position), DQuat::from_array(view.rotation));
         match self.last.replace((view.channel, position, rotation)) {
             Some((channel, was_at, was_facing)) if channel == view.channel => {
-                let turned =
-                    (was_facing.inverse() * rotation).xyz().length().min(1.0).asin().to_degrees() * 2.0;
+                let turned = angle::between(was_facing, rotation);
                 self.samples.push_back((time, [position.distance(was_at) / dt, turned / dt]));
             }
             _ => self.samples.clear(),

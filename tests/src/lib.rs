@@ -4,6 +4,7 @@ mod artifacts;
 mod files;
 mod frames;
 mod game;
+mod physics;
 mod playing;
 mod project;
 pub mod session;
@@ -16,6 +17,7 @@ pub use frames::{
     assert_about, assert_finite, assert_near, events, forward, names, position, rotation, vector,
 };
 pub use game::Game;
+pub use physics::Ceiling;
 pub use playing::{Playing, complaint, printed};
 pub use project::Project;
 pub use signals::signal;

@@ -2,7 +2,7 @@
 
 use camkit::api::prelude::*;
 use camkit::{CameraType, Cast, Event, Hit, Host, Options, Physics, Registration, Transform};
-use camkit_tests::{Project, Value};
+use camkit_tests::{Ceiling, Project, Value};
 
 #[derive(Props)]
 struct PoleProps {
@@ -97,19 +97,13 @@ fn every_built_in_name_is_listed_and_can_be_picked() {
 
 #[test]
 fn a_kits_casts_reach_the_games_physics_on_any_thread() {
-    struct Ceiling;
-    impl Physics for Ceiling {
-        fn cast(&self, &Cast { from, .. }: &Cast) -> Option<Hit> {
-            Some(Hit { distance: 5.25 - from[1], normal: [0.0, -1.0, 0.0] })
-        }
-    }
     let config =
         "manager.primary_rig = 'r'\nrigs.r.cameras.c = { type = 'fixed', stages = [{ type = 'lift' }] }";
     let project = Project::new(config).with_kit("sampler");
     let mut host = Host::open(project.path("camkit.toml")).unwrap();
     assert_eq!(host.step(0.1).unwrap().views[0].position[1], 6.0);
     let under_ceiling =
-        std::thread::spawn(move || host.step_with(0.1, &Ceiling).unwrap().views[0].position[1]);
+        std::thread::spawn(move || host.step_with(0.1, &Ceiling(5.25)).unwrap().views[0].position[1]);
     assert_eq!(under_ceiling.join().unwrap(), 5.25);
 }
 

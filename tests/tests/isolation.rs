@@ -2,7 +2,7 @@
 
 #![cfg(target_os = "linux")]
 
-use camkit::{Cast, Hit, Host, Options, Physics};
+use camkit::{Host, Options};
 use camkit_tests::*;
 use std::fs;
 
@@ -171,12 +171,6 @@ fn no_child_outlives_a_host_that_is_killed_while_the_child_is_stuck() {
 
 #[test]
 fn an_isolated_kits_casts_reach_the_games_physics_and_a_game_must_name_a_program() {
-    struct Ceiling;
-    impl Physics for Ceiling {
-        fn cast(&self, &Cast { from, .. }: &Cast) -> Option<Hit> {
-            Some(Hit { distance: 5.25 - from[1], normal: [0.0, -1.0, 0.0] })
-        }
-    }
     let rig =
         "manager.primary_rig = 'r'\nrigs.r.cameras.c = { type = 'fixed', stages = [{ type = 'lift' }] }";
     let project = Project::new(&format!("kits.isolate = true\n{PATIENT}{rig}")).with_kit("sampler");
@@ -187,7 +181,7 @@ fn an_isolated_kits_casts_reach_the_games_physics_and_a_game_must_name_a_program
     host.load(project.path("camkit.toml")).unwrap();
     host.start().unwrap();
     assert_eq!(host.step(DT).unwrap().views[0].position[1], 6.0);
-    assert_eq!(host.step_with(DT, &Ceiling).unwrap().views[0].position[1], 5.25);
+    assert_eq!(host.step_with(DT, &Ceiling(5.25)).unwrap().views[0].position[1], 5.25);
 }
 
 #[test]

@@ -10,6 +10,7 @@ mod builtin;
 mod camera;
 mod channel;
 pub mod config;
+mod decay;
 mod error;
 mod event;
 mod frame;

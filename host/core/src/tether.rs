@@ -2,6 +2,7 @@
 //!
 //! Only the length of that line is ever damped, so a player's orbiting gains no lag.
 
+use crate::decay;
 use camkit_api::{Hit, Lens, Pose};
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
@@ -83,7 +84,7 @@ impl Tether {
 
     fn draw_in(&mut self, pivot: DVec3, wished: DVec3, rules: Rules, dt: f64, cast: &impl Cast) -> DVec3 {
         let (way, length) = (wished - pivot).normalize_and_length();
-        let kept = if rules.half_life > 0.0 { (-dt / rules.half_life).exp2() } else { 0.0 };
+        let kept = decay::kept(dt, rules.half_life);
         let was_free = self.limit.map_or(length, |limit| limit.min(length));
         let undisturbed = was_free - self.slack * kept;
 

@@ -1,5 +1,6 @@
 //! What one view can see in one frame.
 
+use camkit::api::Lens;
 use camkit::{Depth, Host, View};
 use glam::{DMat4, DQuat, DVec2, DVec3};
 use serde::Deserialize;
@@ -113,8 +114,8 @@ impl<'a> Sight<'a> {
 
     fn on_near_plane(&self, place: DVec2) -> DVec3 {
         let View { near, aspect, fov, ortho_half_height, .. } = *self.view;
-        let half_height = ortho_half_height.unwrap_or((fov.to_radians() / 2.0).tan() * near);
-        self.eye + self.rotation * (place * DVec2::new(aspect, 1.0) * half_height).extend(-near)
+        let lens = Lens { fov, ortho_half_height: ortho_half_height.unwrap_or(0.0), ..Lens::STANDARD };
+        self.eye + self.rotation * (place * lens.half_size(aspect, near)).extend(-near)
     }
 
     fn is_blocked(&self, from: DVec3, to: DVec3) -> bool {

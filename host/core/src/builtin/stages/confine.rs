@@ -1,6 +1,7 @@
 //! The `confine` stage.
 
 use crate::config::WorldDef;
+use crate::decay;
 use camkit_api::prelude::*;
 
 /// A view that takes in a region's horizon counts as reaching this many times the eye's distance from the plane.
@@ -92,7 +93,7 @@ impl Confine {
             Some(last) if !step.is_warp() => self.glide + shift(last) - shift(region),
             _ => DVec3::ZERO,
         };
-        self.glide *= if props.half_life > 0.0 { (-step.dt() / props.half_life).exp2() } else { 0.0 };
+        self.glide *= decay::kept(step.dt(), props.half_life);
         shift(region) + self.glide
     }
 }

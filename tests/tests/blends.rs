@@ -2,6 +2,7 @@
 
 mod manager;
 
+use camkit_api::angle;
 use camkit_tests::*;
 use manager::*;
 
@@ -225,6 +226,27 @@ fn a_cylindrical_blend_between_opposite_sides_keeps_its_distance_and_its_aim() {
         assert_near(arm.with_x(arm.x.abs()), [4.0 * sin, 3.0, 4.0 * cos], 1e-9);
         assert_near(forward(&frame, 0), -arm / 5.0, 1e-6);
         assert!((rotation(&frame, 0) * DVec3::X).y.abs() < 1e-6, "the horizon tilts");
+    }
+}
+
+#[test]
+fn a_blend_keeps_its_way_round_unless_a_warp_turns_one_camera_from_the_other() {
+    let chase = "type = 'chase', props = { distance = 4, height = 3, half_life = 0 }";
+    let mut game = playing(&[&pair(&rigid_follow("[0, 3, 4]"), chase), LINEAR, "shape = 'cylindrical'"]);
+    choose(&mut game, "b");
+    // The eye has come a tenth further round the target in each step.
+    for (call, x, yaw, round) in [
+        ("set_target", 100.0, 170.0, 0.1 * 170.0),
+        ("set_target", 100.0, -170.0, 0.2 * 190.0),
+        ("warp_target", 500.0, -170.0, 0.3 * 190.0),
+        ("warp_target", 500.0, -60.0, 0.4 * -60.0),
+    ] {
+        game.call(
+            call,
+            json!({ "name": "p1", "position": [x, 0, 0], "rotation": angle::rotation(yaw, 0.0) }),
+        );
+        let expected = DVec3::new(x, 3.0, 0.0) - angle::direction(round) * 4.0;
+        assert_near(position(&game.step(0.1), 0), expected, 1e-9);
     }
 }
 

@@ -127,6 +127,11 @@ impl Mix {
         });
     }
 
+    /// Says that a warp has just carried its cameras.
+    pub fn note_warp(&mut self) {
+        self.layers.iter_mut().flat_map(|layer| &mut layer.windings).for_each(Winding::note_warp);
+    }
+
     /// Lets time pass, and drops the blends that have ended or that an ended one hides.
     pub fn advance(&mut self, dt: f64) {
         let was_blending = self.is_blending();

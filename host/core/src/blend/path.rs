@@ -21,14 +21,34 @@ pub enum Shape {
 /// flip when two moving cameras pass through facing opposite ways.
 #[derive(Clone, Copy, Default)]
 pub struct Winding {
-    orbit: Option<f64>,
-    yaw: Option<f64>,
+    orbit: Turn,
+    yaw: Turn,
 }
 
-/// The angle `turn`, plus as many whole turns as bring it nearest to the last one, or at first to `hint`.
-fn wind(last: &mut Option<f64>, turn: f64, hint: f64) -> f64 {
-    let near = last.unwrap_or(hint);
-    *last.insert(near + angle::wrap(turn - near))
+impl Winding {
+    pub fn note_warp(&mut self) {
+        (self.orbit.warped, self.yaw.warped) = (true, true);
+    }
+}
+
+/// The degrees from one camera round to the other.
+#[derive(Clone, Copy, Default)]
+struct Turn {
+    last: Option<f64>,
+    warped: bool,
+}
+
+impl Turn {
+    /// A warp that changes it by more than this has broken the picture, so the way round is chosen afresh.
+    const LEAP: f64 = 15.0;
+
+    /// The angle `turn`, plus as many whole turns as bring it nearest to the last one, or at first to `hint`.
+    fn wind(&mut self, turn: f64, hint: f64) -> f64 {
+        let warped = std::mem::take(&mut self.warped);
+        let near =
+            self.last.filter(|last| !warped || angle::wrap(turn - last).abs() < Self::LEAP).unwrap_or(hint);
+        *self.last.insert(near + angle::wrap(turn - near))
+    }
 }
 
 pub fn between(from: &Pose, to: &Pose, weight: f64, shape: Shape, winding: &mut Winding) -> Pose {
@@ -44,7 +64,7 @@ pub fn between(from: &Pose, to: &Pose, weight: f64, shape: Shape, winding: &mut 
 
     // Yaw blends apart from tilt, which keeps a level horizon level.
     let [(from_yaw, from_tilt), (to_yaw, to_tilt)] = [from, to].map(|pose| split_yaw(pose.rotation));
-    let yaw = from_yaw + wind(&mut winding.yaw, to_yaw - from_yaw, winding.orbit.unwrap_or(0.0)) * weight;
+    let yaw = from_yaw + winding.yaw.wind(to_yaw - from_yaw, winding.orbit.last.unwrap_or(0.0)) * weight;
     let rotation = DQuat::from_rotation_y(yaw.to_radians()) * from_tilt.slerp(to_tilt, weight);
 
     let mut pose = Pose::new(position, rotation).with_lens(lens_between(from, to, weight));
@@ -113,7 +133,7 @@ impl Arm {
         Self { yaw, out: offset.x.hypot(offset.z), up: offset.y }
     }
 
-    fn between([from, to]: &[Self; 2], weight: f64, shape: Shape, winding: &mut Option<f64>) -> DVec3 {
+    fn between([from, to]: &[Self; 2], weight: f64, shape: Shape, turn: &mut Turn) -> DVec3 {
         let (out, up) = if shape == Shape::Spherical {
             let reach = from.out.hypot(from.up).lerp(to.out.hypot(to.up), weight);
             let (sin, cos) = from.up.atan2(from.out).lerp(to.up.atan2(to.out), weight).sin_cos();
@@ -121,7 +141,7 @@ impl Arm {
         } else {
             (from.out.lerp(to.out, weight), from.up.lerp(to.up, weight))
         };
-        DVec3::Y * up - angle::direction(from.yaw + wind(winding, to.yaw - from.yaw, 0.0) * weight) * out
+        DVec3::Y * up - angle::direction(from.yaw + turn.wind(to.yaw - from.yaw, 0.0) * weight) * out
     }
 }
 

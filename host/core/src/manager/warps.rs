@@ -28,7 +28,10 @@ impl Manager {
             })
         });
         before.dedup_by_key(|(core, ..)| *core);
-        before.iter().for_each(|(core, ..)| self.cores[*core].warps += 1);
+        for (core, ..) in before {
+            self.cores[core].warps += 1;
+            self.cores[core].mix.note_warp();
+        }
     }
 
     fn stable_pose(&self, camera: EntityId) -> Option<Pose> {

@@ -1,0 +1,436 @@
+/* The camkit library, for games in C11 or C++11. It is generated, so do not edit it.
+ * SPDX-License-Identifier: MIT OR Apache-2.0
+ *
+ * - Zero each struct and set its `size` before a call, whether camkit reads it or fills it in. Later versions add
+ *   fields only at the end, so a compiled game goes on working.
+ * - A pointer is null or points to what its type says. Null is an error wherever no meaning is given for it.
+ * - Text is UTF-8 and ends in NUL. camkit keeps none of the game's pointers after a call, but for the log's.
+ * - Text from camkit is never null, and is empty where there is none. Do not free it. Unless a function says otherwise,
+ *   it lasts until that host's next step or until it closes.
+ * - Any thread may call. Calls to one host take turns.
+ * - Metres, seconds and degrees. Y is up, and forward is -Z.
+ */
+
+#ifndef CAMKIT_HOST_H
+#define CAMKIT_HOST_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+// Stands for no channel or no view.
+#define CAMKIT_HOST_NONE UINT32_MAX
+
+// How a call ended. Later versions may add failures, so compare with `CAMKIT_HOST_OK`.
+enum CamkitHostStatus
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : int32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // It was done.
+    CAMKIT_HOST_OK = 0,
+    // The host refused it, as it does an unknown name, a number that is not finite or a bad config.
+    CAMKIT_HOST_REFUSED = 1,
+    // A pointer is null, text is not UTF-8 or not JSON, an index is past the end, or a struct's `size` is wrong.
+    CAMKIT_HOST_BAD_ARGUMENT = 2,
+    // The handle is 0, is closed, or was never opened.
+    CAMKIT_HOST_BAD_HANDLE = 3,
+    // It was made from inside a callback.
+    CAMKIT_HOST_REENTERED = 4,
+    // camkit has a bug, which struck this call or an earlier one. The host can only be closed.
+    CAMKIT_HOST_PANICKED = 5,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum CamkitHostStatus CamkitHostStatus;
+#else
+typedef int32_t CamkitHostStatus;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// How much a line of the log matters. Later versions may add levels, which keep to this order.
+enum CamkitHostLogLevel
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : int32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // News of play, or what a kit has logged.
+    CAMKIT_HOST_LOG_INFO = 10,
+    // Something is probably not as its author meant.
+    CAMKIT_HOST_LOG_WARNING = 20,
+    // An edit was refused, or a kit faulted.
+    CAMKIT_HOST_LOG_ERROR = 30,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum CamkitHostLogLevel CamkitHostLogLevel;
+#else
+typedef int32_t CamkitHostLogLevel;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// A line of the log. camkit makes this struct, and it lasts until the callback returns.
+typedef struct CamkitHostLogLine {
+    // Its `sizeof` in this library.
+    uint32_t size;
+    // How much it matters.
+    CamkitHostLogLevel level;
+    // What it says. A config's error runs to several lines.
+    const char *text;
+} CamkitHostLogLine;
+
+// Takes a line of the log. It must return: it may not throw or `longjmp`.
+typedef void (*CamkitHostLog)(void *context, const CamkitHostLogLine *line);
+
+// How a host treats its files.
+typedef struct CamkitHostOptions {
+    // Its `sizeof`.
+    uint32_t size;
+    // If set, no thread watches the files, and only the `reload` method looks at them.
+    uint32_t no_watch;
+    // If set, no rig spawns until the `start` method.
+    uint32_t lobby;
+    // Kit folders or single libraries, beside those that the config names. The list ends with a null pointer.
+    const char *const *kits;
+    // A `camkit` binary of this version, in which each library is tried first and isolated kits run.
+    // Without one, a library that crashes as it loads takes the game with it.
+    const char *prober;
+} CamkitHostOptions;
+
+// One game's cameras. It is a number that every call checks, and 0 is never a host.
+typedef uint64_t CamkitHost;
+
+// A place in the world.
+typedef struct CamkitHostTransform {
+    // Its `sizeof`.
+    uint32_t size;
+    // A track for the target to ride from now on. Its track position follows by projection.
+    const char *track;
+    // Metres.
+    double position[3];
+    // A quaternion, as x, y, z, w. All zeros leaves the rotation as it was.
+    double rotation[4];
+} CamkitHostTransform;
+
+// A place on a track.
+typedef struct CamkitHostTrackPosition {
+    // Its `sizeof`.
+    uint32_t size;
+    // The track's name.
+    const char *track;
+    // Metres along its centreline.
+    double along;
+    // Metres to the right of that.
+    double across;
+    // Metres off the surface.
+    double above;
+} CamkitHostTrackPosition;
+
+// All of one player's input. `look` and `zoom` add up until a step uses them, and the rest holds.
+typedef struct CamkitHostInput {
+    // Its `sizeof`.
+    uint32_t size;
+    // The names of the buttons that are down. The list ends with a null pointer.
+    const char *const *buttons;
+    // The movement stick: right and forward, each from -1 to 1.
+    double movement[2];
+    // The look stick: right and up, in degrees a second.
+    double look_rate[2];
+    // Mouse movement: right and up, in degrees.
+    double look[2];
+    // Notches of the wheel. Positive is closer.
+    double zoom;
+} CamkitHostInput;
+
+// A blow, such as a blast or a landing.
+typedef struct CamkitHostImpulse {
+    // Its `sizeof`.
+    uint32_t size;
+    // If set, it spreads from `position`, so that further cameras feel it later and less.
+    uint32_t has_position;
+    // If set, only the cameras of `channel` feel it.
+    uint32_t has_channel;
+    // See `has_channel`.
+    uint32_t channel;
+    // Its kind, for stages that answer to some kinds alone.
+    const char *tag;
+    // See `has_position`.
+    double position[3];
+    // The way that it first pushes a camera, in world axes. All zeros is down.
+    double direction[3];
+    // Multiplies the shake, so 1 is the usual blow and 0 is none.
+    double strength;
+} CamkitHostImpulse;
+
+// The outcome of a step.
+typedef struct CamkitHostFrame {
+    // Its `sizeof`.
+    uint32_t size;
+    // 1, 2 or 3.
+    uint32_t tier;
+    // There is a view for each channel that has a core, and then one for each free core in use.
+    uint32_t view_count;
+    // The index of the main view, or `CAMKIT_HOST_NONE`.
+    uint32_t main_view;
+    // How many things have happened since the last frame.
+    uint32_t event_count;
+    // Seconds played.
+    double time;
+} CamkitHostFrame;
+
+// A sphere to sweep between two points, which may be the same. camkit makes this struct.
+typedef struct CamkitHostCast {
+    // Its `sizeof` in this library.
+    uint32_t size;
+    // Where its centre starts.
+    double from[3];
+    // Where its centre ends, if nothing is in the way.
+    double to[3];
+    // Metres. At 0, it is a ray.
+    double radius;
+} CamkitHostCast;
+
+// Where a cast stopped. camkit makes this struct, so a callback sets only `distance` and `normal`.
+typedef struct CamkitHostHit {
+    // Its `sizeof` in this library.
+    uint32_t size;
+    // Metres that the sphere's centre travelled. It is 0 if the sphere started inside something.
+    double distance;
+    // The normal of the surface, which from inside is the way out.
+    double normal[3];
+} CamkitHostHit;
+
+// If something is in the sphere's way, it fills in `hit` and returns true. Leave the cameras' own targets out.
+// It must return: it may not throw or `longjmp`.
+typedef bool (*CamkitHostPhysics)(void *context, const CamkitHostCast *cast, CamkitHostHit *hit);
+
+// One core's picture. Each matrix is four columns, one after another.
+typedef struct CamkitHostView {
+    // Its `sizeof`.
+    uint32_t size;
+    // The channel that it serves, or `CAMKIT_HOST_NONE` for a free core.
+    uint32_t channel;
+    // Whether to draw it.
+    bool visible;
+    // Whether it is between cameras.
+    bool blending;
+    // The core, such as "ch0/core".
+    const char *core;
+    // The camera that won the channel.
+    const char *winner;
+    // The camera that is drawn: a pick, else a dispatch, else the winner.
+    const char *camera;
+    // That camera's type.
+    const char *camera_type;
+    // x, y, width and height, as fractions of the screen from its top left.
+    double viewport[4];
+    // The eye.
+    double position[3];
+    // A quaternion, as x, y, z, w. The view faces its own -Z.
+    double rotation[4];
+    // The eye before noise stages, for gameplay.
+    double stable_position[3];
+    // The rotation before noise stages, for gameplay.
+    double stable_rotation[4];
+    // The vertical field of view, in degrees.
+    double fov;
+    // Above 0 for an orthographic view, in place of `fov`: the metres shown above and below its centre.
+    double ortho_half_height;
+    // Metres to the near plane.
+    double near_plane;
+    // Metres to the far plane.
+    double far_plane;
+    // Width over height, in pixels.
+    double aspect;
+    // From the world to the eye's own space.
+    double view_matrix[16];
+    // From there to clip space, with Y up and depths from -1 to 1, as in OpenGL.
+    double projection_minus_one_to_one[16];
+    // The same with depths from 0 to 1, as in Vulkan, Direct3D, Metal and WebGPU.
+    double projection_zero_to_one[16];
+} CamkitHostView;
+
+// Something that happened since the last frame. docs/protocol.md lists the kinds, and the fields that each has.
+typedef struct CamkitHostEvent {
+    // Its `sizeof`.
+    uint32_t size;
+    // The channel that it concerns, or `CAMKIT_HOST_NONE`.
+    uint32_t channel;
+    // Its kind, such as "trigger_entered".
+    const char *name;
+    // The camera that won, or is shared.
+    const char *camera;
+    // The core that spawned, blends or has the main view.
+    const char *core;
+    // The camera that a blend leaves.
+    const char *from;
+    // The camera that a blend goes to.
+    const char *to;
+    // The target that crossed a trigger, or was lost.
+    const char *target;
+    // That trigger.
+    const char *trigger;
+    // The kit that came, went or faulted.
+    const char *kit;
+    // What is wrong, if anything is. Show it to someone.
+    const char *message;
+    // The whole event with every field, as the protocol writes it.
+    const char *json;
+} CamkitHostEvent;
+
+// Where a target or a group is.
+typedef struct CamkitHostTarget {
+    // Its `sizeof`.
+    uint32_t size;
+    // The track that it rides, if any.
+    const char *track;
+    // Metres.
+    double position[3];
+    // A quaternion, as x, y, z, w.
+    double rotation[4];
+    // Metres a second.
+    double velocity[3];
+    // Metres along its track's centreline.
+    double along;
+    // Metres to the right of that.
+    double across;
+    // Metres off the surface.
+    double above;
+} CamkitHostTarget;
+
+// A track's surface, as slices that are evenly spaced from its start to its end.
+typedef struct CamkitHostTrack {
+    // Its `sizeof`.
+    uint32_t size;
+    // How many slices there are.
+    uint32_t slice_count;
+    // Six numbers for each slice: the point on its left edge, and then the point on its right. They last until this
+    // host's next `camkit_host_get_track`.
+    const double *edges;
+    // Metres along its centreline.
+    double length;
+} CamkitHostTrack;
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+// Why this thread's last failed call failed, or "" if none has. The text lasts until another fails on this thread.
+const char *camkit_host_last_error(void);
+
+// Sends the log of every host and kit to `log`, or with null nowhere, as at first. It is called with `context`, from
+// any thread but never from two at once, until this is next called.
+CamkitHostStatus camkit_host_set_log(CamkitHostLog log, void *context);
+
+// The library's version, such as "1.0.0".
+const char *camkit_host_version(void);
+
+// Loads a config file and its kits, and starts play. `options` may be null. After a failure, `*host` is 0.
+CamkitHostStatus camkit_host_open(const char *path, const CamkitHostOptions *options, CamkitHost *host);
+
+// Like `camkit_host_open`, from TOML text. Its paths are relative to the working directory.
+CamkitHostStatus camkit_host_open_text(const char *config,
+                                       const CamkitHostOptions *options,
+                                       CamkitHost *host);
+
+// Makes this file the config. Only the difference from the running one is applied, and nothing if it is refused.
+CamkitHostStatus camkit_host_load(CamkitHost host, const char *path);
+
+// Like `camkit_host_load`, from TOML text.
+CamkitHostStatus camkit_host_load_text(CamkitHost host, const char *config);
+
+// Opens the control socket, through which `camkit call` and other tools steer the game. With a null `socket` it uses
+// `CAMKIT_SOCKET`, or else a private folder where they look by themselves. `path` may be null, and gets the one used.
+CamkitHostStatus camkit_host_listen(CamkitHost host, const char *socket, const char **path);
+
+// Closes the host's socket and kits, and frees all that it holds. A tool that is still connected is told that the
+// game has ended, by a thread that lasts until the tool hangs up.
+CamkitHostStatus camkit_host_close(CamkitHost host);
+
+// Creates a target, or moves it evenly over the next step in which time passes.
+CamkitHostStatus camkit_host_set_target(CamkitHost host,
+                                        const char *name,
+                                        const CamkitHostTransform *transform);
+
+// Teleports a target. The cameras that follow it go along with their lag, and it crosses no trigger.
+CamkitHostStatus camkit_host_warp_target(CamkitHost host,
+                                         const char *name,
+                                         const CamkitHostTransform *transform);
+
+// Creates a target, or gives it its place at one of the game's fixed ticks. Steps then show it between its last two
+// samples.
+CamkitHostStatus camkit_host_add_target_sample(CamkitHost host,
+                                               const char *name,
+                                               const CamkitHostTransform *transform);
+
+// Says how far the game is from its last fixed tick to its next, from 0 to 1. Give the fraction that it draws with.
+CamkitHostStatus camkit_host_set_sample_fraction(CamkitHost host, double fraction);
+
+// Like `camkit_host_set_target`, to a place on a track.
+CamkitHostStatus camkit_host_set_track_position(CamkitHost host,
+                                                const char *name,
+                                                const CamkitHostTrackPosition *place);
+
+// Like `camkit_host_warp_target`, to a place on a track.
+CamkitHostStatus camkit_host_warp_target_on_track(CamkitHost host,
+                                                  const char *name,
+                                                  const CamkitHostTrackPosition *place);
+
+// Removes a target or a group. Its cameras hold their pose until it is back.
+CamkitHostStatus camkit_host_remove_target(CamkitHost host, const char *name);
+
+// Sets a channel's input. Its cameras read it, and so does the mover of its target.
+CamkitHostStatus camkit_host_set_input(CamkitHost host, uint32_t channel, const CamkitHostInput *input);
+
+// Says what a channel's player is doing, such as "swimming", for arbiters and cameras to read.
+CamkitHostStatus camkit_host_set_state(CamkitHost host, uint32_t channel, const char *state);
+
+// Shakes the cameras that have an `impulse` stage.
+CamkitHostStatus camkit_host_add_impulse(CamkitHost host, const CamkitHostImpulse *impulse);
+
+// Joins a player.
+CamkitHostStatus camkit_host_enable_channel(CamkitHost host, uint32_t channel);
+
+// Drops a player. The channel keeps its target.
+CamkitHostStatus camkit_host_disable_channel(CamkitHost host, uint32_t channel);
+
+// Gives a channel a target or a group, which need not exist yet. Null takes its target away.
+CamkitHostStatus camkit_host_set_channel_target(CamkitHost host, uint32_t channel, const char *target);
+
+// Sets the screen's size in pixels, from which each view's aspect follows. It starts at 1920 by 1080.
+CamkitHostStatus camkit_host_set_screen(CamkitHost host, double width, double height);
+
+// Applies any reload that is ready, answers the control socket, and lets `dt` seconds pass. At `dt` 0, reloads and
+// cuts apply while motion and input wait. `frame` may be null.
+CamkitHostStatus camkit_host_step(CamkitHost host, double dt, CamkitHostFrame *frame);
+
+// Like `camkit_host_step`, with the game's physics to answer the cameras' casts. `physics` may be null. It is
+// called with `context`, on this thread, and only before this returns.
+CamkitHostStatus camkit_host_step_with(CamkitHost host,
+                                       double dt,
+                                       CamkitHostPhysics physics,
+                                       void *context,
+                                       CamkitHostFrame *frame);
+
+// Reads one of the latest frame's views.
+CamkitHostStatus camkit_host_get_view(CamkitHost host, uint32_t index, CamkitHostView *view);
+
+// Reads one of the latest frame's events, which are in the order that they happened.
+CamkitHostStatus camkit_host_get_event(CamkitHost host, uint32_t index, CamkitHostEvent *event);
+
+// Reads a target or a group, such as one that a mover moves.
+CamkitHostStatus camkit_host_get_target(CamkitHost host, const char *name, CamkitHostTarget *target);
+
+// Reads one of the config's tracks. It is too slow for every frame: read it again when the config or the origin changes.
+CamkitHostStatus camkit_host_get_track(CamkitHost host,
+                                       const char *name,
+                                       CamkitHostTrack *track);
+
+// Calls any method in docs/protocol.md. `params` is a JSON object, or null for none. `result` may be null; it gets
+// JSON that lasts until this host's next `camkit_host_call`, or "" after a failure.
+CamkitHostStatus camkit_host_call(CamkitHost host, const char *method, const char *params, const char **result);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* CAMKIT_HOST_H */

@@ -39,7 +39,8 @@ fn camkit(channels: usize) -> impl FnMut() {
             host.set_target(name, Transform::at(position).rotated(rotation)).unwrap();
         }
         for view in &host.step(DT).unwrap().views {
-            black_box((view.position, view.rotation));
+            black_box(view.position);
+            black_box(view.rotation);
         }
     }
 }

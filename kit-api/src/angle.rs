@@ -31,8 +31,10 @@ pub fn yaw_along(vector: DVec3) -> Option<f64> {
 /// The yaw of a rotation. Facing straight down, it is the way that the top of the view points.
 #[inline]
 pub fn yaw_of(rotation: DQuat) -> f64 {
-    yaw_along(rotation * DVec3::NEG_Z)
-        .unwrap_or_else(|| wrap(2.0 * rotation.y.atan2(rotation.w).to_degrees()))
+    let [x, y, z, w] = rotation.to_array();
+    let forward =
+        DVec3::new(-2.0 * (x * z + w * y), 2.0 * (w * x - y * z), (x * x + y * y) - (z * z + w * w));
+    yaw_along(forward).unwrap_or_else(|| wrap(2.0 * y.atan2(w).to_degrees()))
 }
 
 /// The pitch of a rotation.

@@ -78,8 +78,13 @@ impl Damped<DVec3> {
     #[inline]
     fn turn_with_warp(&mut self, step: &Step) {
         if step.warp_turn() != 0.0 {
-            self.lag = DQuat::from_rotation_y(step.warp_turn().to_radians()) * self.lag;
+            self.turn(step.warp_turn());
         }
+    }
+
+    #[cold]
+    fn turn(&mut self, degrees: f64) {
+        self.lag = DQuat::from_rotation_y(degrees.to_radians()) * self.lag;
     }
 }
 
@@ -93,7 +98,6 @@ pub(crate) struct Decay {
 }
 
 impl Decay {
-    #[inline]
     pub(crate) fn over(dt: f64, half_life: f64) -> Self {
         if half_life <= 0.0 {
             return Self { kept: 0.0, trailed: 0.0 };

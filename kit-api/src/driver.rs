@@ -50,6 +50,11 @@ pub trait Driver: Send {
     fn save(&mut self, instance: u64) -> Result<Vec<u8>, String>;
     fn restore(&mut self, instance: u64, state: &[u8]) -> Result<(), String>;
     fn update(&mut self, scene: &Scene, jobs: &mut [Job]) -> Result<(), String>;
+
+    /// Whether each call is a round trip to another process. This one has no namesake.
+    fn is_remote(&self) -> bool {
+        false
+    }
 }
 
 /// The safe mirror of [`abi::HostTable`].

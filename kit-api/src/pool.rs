@@ -5,10 +5,16 @@ use crate::driver::{Driver, Scene};
 use crate::props::Value;
 use crate::{Arbiter, Ballot, Camera, Mover, Placement, Pose, Props, Stage, State, Step};
 
-/// Runs one instance on its jobs.
-pub(crate) trait Run<T, P>: Fn(&mut T, &P, &Scene, &mut [Job]) + Send {}
+/// By number, each instance's state and props.
+type Slots<T, P> = [Option<(T, P)>];
 
-impl<T, P, F: Fn(&mut T, &P, &Scene, &mut [Job]) + Send> Run<T, P> for F {}
+/// Runs instances on their jobs.
+pub(crate) trait Run<T, P>:
+    Fn(&mut Slots<T, P>, &Scene, &mut [Job]) -> Result<(), String> + Send
+{
+}
+
+impl<T, P, F: Fn(&mut Slots<T, P>, &Scene, &mut [Job]) -> Result<(), String> + Send> Run<T, P> for F {}
 
 /// The instances of one type, side by side. An instance's number is its slot.
 pub(crate) struct Pool<T, P, F> {
@@ -28,7 +34,7 @@ fn find<I>(slots: &mut [Option<I>], instance: u64) -> Result<&mut I, String> {
     slots
         .get_mut(instance as usize)
         .and_then(Option::as_mut)
-        .ok_or_else(|| format!("there is no instance {instance}"))
+        .ok_or_else(move || format!("there is no instance {}", { instance }))
 }
 
 fn read<P: Props>(props: &Value) -> Result<P, String> {
@@ -69,34 +75,46 @@ impl<T: State, P: Props, F: Run<T, P>> Driver for Pool<T, P, F> {
     }
 
     fn update(&mut self, scene: &Scene, jobs: &mut [Job]) -> Result<(), String> {
-        for jobs in jobs.chunk_by_mut(|a, b| a.instance == b.instance) {
-            let (state, props) = find(&mut self.slots, jobs[0].instance)?;
-            (self.run)(state, props, scene, jobs);
-        }
-        Ok(())
+        (self.run)(&mut self.slots, scene, jobs)
     }
 }
 
-#[inline]
-pub(crate) fn run_camera<T: Camera>(camera: &mut T, props: &T::Props, scene: &Scene, jobs: &mut [Job]) {
-    for job in jobs {
+pub(crate) fn run_camera<T: Camera>(
+    slots: &mut Slots<T, T::Props>,
+    scene: &Scene,
+    jobs: &mut [Job],
+) -> Result<(), String> {
+    for job in jobs.iter_mut() {
+        let (camera, props) = find(slots, job.instance)?;
         if let Some(pose) = camera.update(props, &Step { scene, job }) {
             (job.pose, job.result) = (pose, abi::RESULT_POSE);
         }
     }
+    // Aiming is a long chain of square roots. In a loop of its own, the processor works on several at once.
+    jobs.iter_mut().for_each(|job| job.pose.fill_in_aim());
+    Ok(())
 }
 
-#[inline]
-pub(crate) fn run_stage<T: Stage>(stage: &mut T, props: &T::Props, scene: &Scene, jobs: &mut [Job]) {
+pub(crate) fn run_stage<T: Stage>(
+    slots: &mut Slots<T, T::Props>,
+    scene: &Scene,
+    jobs: &mut [Job],
+) -> Result<(), String> {
     for job in jobs {
+        let (stage, props) = find(slots, job.instance)?;
         job.pose = stage.update(props, &Step { scene, job }, job.pose);
         job.result = abi::RESULT_POSE;
     }
+    Ok(())
 }
 
-#[inline]
-pub(crate) fn run_mover<T: Mover>(mover: &mut T, props: &T::Props, scene: &Scene, jobs: &mut [Job]) {
+pub(crate) fn run_mover<T: Mover>(
+    slots: &mut Slots<T, T::Props>,
+    scene: &Scene,
+    jobs: &mut [Job],
+) -> Result<(), String> {
     for job in jobs {
+        let (mover, props) = find(slots, job.instance)?;
         match mover.update(props, &Step { scene, job }) {
             Some(Placement::World(position, rotation)) => {
                 (job.pose, job.result) = (Pose::new(position, rotation), abi::RESULT_POSE);
@@ -105,8 +123,17 @@ pub(crate) fn run_mover<T: Mover>(mover: &mut T, props: &T::Props, scene: &Scene
             None => {}
         }
     }
+    Ok(())
 }
 
-pub(crate) fn run_arbiter<T: Arbiter>(arbiter: &mut T, props: &T::Props, scene: &Scene, jobs: &mut [Job]) {
-    arbiter.evaluate(props, jobs.iter_mut().map(|job| Ballot { scene, job }));
+pub(crate) fn run_arbiter<T: Arbiter>(
+    slots: &mut Slots<T, T::Props>,
+    scene: &Scene,
+    jobs: &mut [Job],
+) -> Result<(), String> {
+    for jobs in jobs.chunk_by_mut(|a, b| a.instance == b.instance) {
+        let (arbiter, props) = find(slots, jobs[0].instance)?;
+        arbiter.evaluate(props, jobs.iter_mut().map(|job| Ballot { scene, job }));
+    }
+    Ok(())
 }

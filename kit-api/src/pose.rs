@@ -72,8 +72,24 @@ impl Pose {
     /// A level pose that points at `subject`. It is safe straight above the subject, and even on it.
     #[inline]
     pub fn looking_at(eye: DVec3, subject: DVec3) -> Self {
+        Self { rotation: angle::facing(subject - eye), ..Self::aimed_later(eye, subject) }
+    }
+
+    /// Like [`looking_at`](Self::looking_at), with a rotation of all zeros that is filled in later. That is quicker,
+    /// for a camera that returns the pose without reading its rotation.
+    #[inline]
+    pub const fn aimed_later(eye: DVec3, subject: DVec3) -> Self {
         let flags = Self::HAS_SUBJECT | Self::LOOKS_AT_SUBJECT;
-        Self { subject, flags, ..Self::new(eye, angle::facing(subject - eye)) }
+        Self { subject, flags, ..Self::new(eye, DQuat::from_array([0.0; 4])) }
+    }
+
+    /// Works out the rotation, if it was left for later.
+    #[doc(hidden)]
+    #[inline]
+    pub fn fill_in_aim(&mut self) {
+        if self.flags & Self::LOOKS_AT_SUBJECT != 0 && self.rotation.length_squared() == 0.0 {
+            self.rotation = angle::facing(self.subject - self.position);
+        }
     }
 
     /// Says what the shot is about, and leaves the rotation alone.

@@ -34,7 +34,10 @@ blends = [{ seconds = 100, shape = 'spherical' }]
 [manager]
 enable_instanced_channels = true
 primary_rig = 'rig'
-channels = [{ target = 'hero' }, { target = 'party', reduced_motion = 0.5 }]
+channels = [{ target = 'hero' }, { target = 'party', reduced_motion = 0.5 }, { target = 'friend', rig = 'bare' }]
+
+[rigs.bare.cameras.bare]
+type = 'chase'
 
 [rigs.rig.cameras]
 orbit = { priority = 1, stages = [STAGES] }
@@ -51,7 +54,7 @@ colliders.wall.box = { center = [0, 0, 4], size = [80, 20, 1] }
 ";
 
 #[test]
-fn a_step_with_blends_and_every_stage_running_allocates_nothing() {
+fn a_step_with_every_stage_running_allocates_nothing_during_a_blend_or_after() {
     let mut host = Host::new(Options::default());
     let types = host.list_types();
     let stages = types.iter().filter(|listed| listed["role"] == "stage");
@@ -62,15 +65,22 @@ fn a_step_with_blends_and_every_stage_running_allocates_nothing() {
     host.set_priority("ch0/chase", 2).unwrap();
     host.add_impulse(&Impulse::default()).unwrap();
 
-    let mut allocations_in = |steps: std::ops::Range<u32>| {
-        let before = ALLOCATIONS.get();
-        for step in steps {
-            host.set_target("hero", Transform::at(DVec3::X * 0.1 * f64::from(step))).unwrap();
-            host.set_input(0, &InputChange::default().look(2.0, 0.0)).unwrap();
-            assert!(host.step(1.0 / 60.0).unwrap().views[0].blending);
-        }
-        ALLOCATIONS.get() - before
-    };
-    assert!(allocations_in(0..3) > 0, "the count misses the start of the blend");
-    assert_eq!(allocations_in(3..300), 0);
+    assert!(allocations_in(&mut host, 0..3) > 0, "the count misses the start of the blend");
+    assert_eq!(allocations_in(&mut host, 3..300), 0);
+    assert!(host.frame().views[0].blending);
+
+    host.step(100.0).unwrap();
+    allocations_in(&mut host, 300..303);
+    assert_eq!(allocations_in(&mut host, 303..600), 0);
+    assert!(!host.frame().views[0].blending);
+}
+
+fn allocations_in(host: &mut Host, steps: std::ops::Range<u32>) -> u64 {
+    let before = ALLOCATIONS.get();
+    for step in steps {
+        host.set_target("hero", Transform::at(DVec3::X * 0.1 * f64::from(step))).unwrap();
+        host.set_input(0, &InputChange::default().look(2.0, 0.0)).unwrap();
+        host.step(1.0 / 60.0).unwrap();
+    }
+    ALLOCATIONS.get() - before
 }

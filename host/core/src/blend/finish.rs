@@ -24,12 +24,8 @@ impl Finish {
         self.0.as_ref().map(|finished| &finished.shot)
     }
 
-    #[inline]
     pub fn update(&mut self, mix: &Mix, reduced: f64, aspect: f64, dt: f64, host: &dyn Services) {
-        let is_plain = |Shot { stable, shaken }: &Shot| {
-            stable.clearance().is_none() && stable.lens.roll == 0.0 && shaken.is_none()
-        };
-        let Some(&shot) = mix.shot().filter(|shot| !is_plain(shot)) else {
+        let Some(&shot) = mix.shot().filter(|shot| !shot.is_plain()) else {
             self.0 = None;
             return;
         };

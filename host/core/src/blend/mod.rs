@@ -20,7 +20,6 @@ const CLOSE_ENOUGH: f64 = 1e-9;
 
 #[derive(Default)]
 pub struct Mix {
-    /// Its shot is kept up only during a blend. Otherwise that is the outcome.
     base: Source,
     layers: Vec<Layer>,
     /// The outcome so far. There is none until a camera has produced a pose.
@@ -78,8 +77,7 @@ impl Mix {
     pub fn destination(&self) -> Option<&Shot> {
         match self.layers.iter().rfind(|layer| !layer.reversed) {
             Some(layer) => layer.to.shot.as_ref(),
-            None if self.is_blending() => self.base.shot.as_ref(),
-            None => self.shot(),
+            None => self.base.shot.as_ref(),
         }
     }
 
@@ -111,9 +109,7 @@ impl Mix {
 
     /// Starts a blend from whatever is being drawn.
     pub fn blend_to(&mut self, camera: EntityId, style: &BlendDef) {
-        if self.layers.is_empty() {
-            self.base.shot = self.shot;
-        } else if self.layers.len() == MAX_LAYERS {
+        if self.layers.len() == MAX_LAYERS {
             self.base = Source { camera: None, shot: self.layers.remove(0).over(self.base.shot) };
         }
         self.layers.push(Layer {
@@ -134,7 +130,6 @@ impl Mix {
 
     /// Lets time pass, and drops the blends that have ended or that an ended one hides.
     pub fn advance(&mut self, dt: f64) {
-        let was_blending = self.is_blending();
         for layer in &mut self.layers {
             layer.elapsed += if layer.reversed { -dt } else { dt };
         }
@@ -147,24 +142,12 @@ impl Mix {
             self.base = self.layers[ended].to;
             self.layers.drain(..=ended);
         }
-        if was_blending && !self.is_blending() {
-            self.shot = self.base.shot;
-        }
     }
 
     /// Works out the view from the cameras' latest shots.
-    #[inline]
-    pub fn update<'a>(&mut self, shot_of: impl Fn(EntityId) -> Option<&'a Shot>) {
-        if !self.is_blending() {
-            if let Some(shot) = self.base.camera.and_then(shot_of) {
-                Shot::store(&mut self.shot, &shot.stable, shot.shaken.as_ref());
-            }
-            return;
-        }
+    pub fn update(&mut self, shot_of: impl Fn(EntityId) -> Option<Shot>) {
         for source in [&mut self.base].into_iter().chain(self.layers.iter_mut().map(|layer| &mut layer.to)) {
-            if let Some(shot) = source.camera.and_then(&shot_of) {
-                source.shot = Some(*shot);
-            }
+            source.shot = source.camera.and_then(&shot_of).or(source.shot);
         }
         self.shot = self.layers.iter_mut().fold(self.base.shot, |under, layer| layer.over(under));
     }

@@ -44,7 +44,7 @@ impl Camera for Chase {
         let boom = self.boom.ease(DVec2::new(props.distance, props.height), props.half_life, step);
         let yaw = heading + self.glance.update(props.glance_time, step);
         let eye = anchor - angle::direction(yaw) * boom.x + DVec3::Y * boom.y;
-        Some(Pose::looking_at(eye, target.position + DVec3::Y * props.aim_height).with_heading(yaw))
+        Some(Pose::aimed_later(eye, target.position + DVec3::Y * props.aim_height).with_heading(yaw))
     }
 }
 

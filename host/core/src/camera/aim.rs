@@ -22,8 +22,10 @@ pub struct Aim(Option<Last>);
 #[derive(Clone, Copy)]
 struct Last {
     wished: DQuat,
-    granted: DQuat,
-    shallow: bool,
+    /// It had its wish, at a pitch where the horizon is always level.
+    is_level: bool,
+    /// What it had otherwise.
+    instead: DQuat,
 }
 
 impl Aim {
@@ -35,28 +37,40 @@ impl Aim {
             return;
         }
         let sight = pose.subject - pose.position;
-        let wished = if pose.rotation.length_squared() == 0.0 { angle::facing(sight) } else { pose.rotation };
         let shallow = sight.y * sight.y < SHALLOW * SHALLOW * sight.length_squared();
         let on_subject = sight.length_squared() < ON_SUBJECT * ON_SUBJECT;
+        match &mut self.0 {
+            Some(last) if last.is_level && shallow && !on_subject => last.wished = pose.rotation,
+            _ => self.grant(pose, shallow, on_subject, dt),
+        }
+    }
+
+    #[cold]
+    fn grant(&mut self, pose: &mut Pose, shallow: bool, on_subject: bool, dt: f64) {
+        let wished = pose.rotation;
         pose.rotation = match self.0 {
             None => wished,
-            Some(last) if on_subject || (dt == 0.0 && wished == last.wished) => last.granted,
-            Some(last) if shallow && last.shallow && last.granted == last.wished => wished,
+            Some(last) if on_subject || (dt == 0.0 && wished == last.wished) => last.granted(),
             Some(last) => {
-                let from = if dt == 0.0 { last.turned_toward(sight) } else { last.granted };
+                let from =
+                    if dt == 0.0 { last.turned_toward(pose.subject - pose.position) } else { last.granted() };
                 limit_twist(from, wished.normalize(), dt).unwrap_or(wished)
             }
         };
-        self.0 = Some(Last { wished, granted: pose.rotation, shallow });
+        self.0 = Some(Last { wished, instead: pose.rotation, is_level: shallow && pose.rotation == wished });
     }
 }
 
 impl Last {
+    fn granted(&self) -> DQuat {
+        if self.is_level { self.wished } else { self.instead }
+    }
+
     /// A warp or an edit takes no time, so the camera goes round with its line of sight at once.
     fn turned_toward(&self, sight: DVec3) -> DQuat {
         let yaws = angle::yaw_along(self.wished * DVec3::NEG_Z).zip(angle::yaw_along(sight));
-        yaws.map_or(self.granted, |(was, now)| {
-            DQuat::from_rotation_y((now - was).to_radians()) * self.granted
+        yaws.map_or(self.granted(), |(was, now)| {
+            DQuat::from_rotation_y((now - was).to_radians()) * self.granted()
         })
     }
 }

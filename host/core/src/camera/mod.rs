@@ -1,14 +1,16 @@
-//! A camera entity: its settings, its instances and its latest shot.
+//! A camera entity: its settings and its instances.
 
 mod aim;
+mod answer;
 mod pipeline;
+mod seat;
 mod shot;
 
 pub use aim::twist_toward;
-pub use pipeline::Pipeline;
+pub use pipeline::{Pipeline, SeatId};
 pub use shot::Shot;
 
-use crate::channel::Binding;
+use crate::channel::{Binding, Channels};
 use crate::config::CameraDef;
 use crate::registry::{InstanceId, Registry};
 use crate::tree::EntityId;
@@ -34,7 +36,11 @@ pub struct Camera {
     /// In the order in which they run.
     stages: Vec<Stage>,
     lens: Lens,
-    run: Run,
+    /// While it is live.
+    seat: Option<SeatId>,
+    // What its seat has yet to take in.
+    jolt: Option<Jolt>,
+    handover: Option<Box<(Pose, bool)>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -52,30 +58,15 @@ struct Stage {
     aim: Aim,
 }
 
-/// A change that a camera must take in before more time passes.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
+/// A change that a camera must take in before more time passes. Each outdoes the one before.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Jolt {
     /// Its goal may have moved, and it should glide there.
     Glide,
     /// Its state is from some time ago, and it should keep just its lag.
     Reanchor,
-}
-
-/// What lasts while a camera is live.
-#[derive(Default)]
-struct Run {
-    shot: Option<Shot>,
-    aim: Aim,
-    /// The last round in which it was live.
-    round: u64,
-    /// It has produced a pose since it last woke, and did so in its latest update.
-    settled: bool,
-    jolt: Option<Jolt>,
-    /// Its target at the last update, and that target's birth.
-    following: Option<(TargetRef, u64)>,
-    aspect: f64,
-    /// The view that it takes over, and whether it inherits that view's angles.
-    handover: Option<Box<(Pose, bool)>>,
+    /// It should drop its lag, as if it had been on standby.
+    Settle,
 }
 
 impl Camera {
@@ -100,7 +91,9 @@ impl Camera {
             own_target: None,
             stages: Vec::new(),
             lens: Lens::STANDARD,
-            run: Run::default(),
+            seat: None,
+            jolt: None,
+            handover: None,
         };
         camera.refresh(registry, world);
         camera
@@ -112,7 +105,7 @@ impl Camera {
         let kind = registry.catalog().recall(Role::Camera, &self.def.type_name);
         let instance = registry.assign(Some(self.instance), kind, &self.def.props, &mut world.binder());
         if std::mem::replace(&mut self.instance, instance) != instance {
-            self.run = Run::default();
+            self.seat = None;
         }
         self.def.props.clone_from(registry.props(instance));
         let own_lens = registry.declaration(instance).lens;
@@ -156,27 +149,29 @@ impl Camera {
         self.def.enabled && registry.is_ready(self.instance)
     }
 
-    pub fn shot(&self) -> Option<&Shot> {
-        self.run.shot.as_ref()
+    /// Its own target, or else its channel's.
+    pub fn target(&self, channels: &Channels) -> Option<TargetRef> {
+        self.own_target.or(channels[self.home].target)
     }
 
     pub fn lens(&self) -> Lens {
         self.lens
     }
 
-    /// The aspect that it last framed for.
-    pub fn aspect(&self) -> f64 {
-        self.run.aspect
+    pub fn seat(&self) -> Option<SeatId> {
+        self.seat
+    }
+
+    pub fn is_live(&self) -> bool {
+        self.seat.is_some()
     }
 
     pub fn jolt(&mut self, jolt: Jolt) {
-        if self.run.jolt < Some(jolt) {
-            self.run.jolt = Some(jolt);
-        }
+        self.jolt = self.jolt.max(Some(jolt));
     }
 
-    /// Has it settle at its next update, as if it had been on standby.
-    pub fn unsettle(&mut self) {
-        self.run.settled = false;
+    /// Offers it the view that it takes over, for its next update.
+    pub fn hand_over(&mut self, view: Pose, inherit: bool) {
+        self.handover = Some(Box::new((view, inherit)));
     }
 }

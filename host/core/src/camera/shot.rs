@@ -17,14 +17,14 @@ impl Shot {
         self.shaken.as_ref().unwrap_or(&self.stable)
     }
 
-    /// Stores a shot. Most have no noise, and this then touches half the memory that an assignment would.
-    #[inline]
-    pub fn store(place: &mut Option<Self>, stable: &Pose, shaken: Option<&Pose>) {
-        let shot = place.get_or_insert(Self::ORIGIN);
-        shot.stable = *stable;
-        match shaken {
-            Some(shaken) => shot.shaken = Some(*shaken),
-            None => shot.shaken = None,
-        }
+    /// Whether a core can show it as it is.
+    pub fn is_plain(&self) -> bool {
+        is_plain(&self.stable) && self.shaken.is_none()
     }
+}
+
+/// Whether a pose neither collides nor rolls.
+#[inline]
+pub(super) fn is_plain(pose: &Pose) -> bool {
+    pose.clearance().is_none() && pose.lens.roll == 0.0
 }

@@ -219,19 +219,20 @@ impl Manager {
 
         for &((score, _), id) in ballot.iter() {
             let camera = &self.cameras[id];
-            let pose = camera.shot().filter(|_| self.pipeline.is_live(camera)).map(|shot| shot.stable);
+            let pose = self.pipeline.shot(camera.seat()).map(|shot| shot.stable);
             let shared = if camera.binding == Binding::Shared { abi::CANDIDATE_SHARED } else { 0 };
             self.arbitration.candidates.push(Candidate {
                 name: camera.name,
                 target: camera.target(&self.channels).unwrap_or(TargetRef(abi::NONE)),
                 score,
                 pose: pose.unwrap_or(Pose::ORIGIN),
-                aspect: camera.aspect(),
+                aspect: self.pipeline.aspect(camera.seat()).unwrap_or(1.0),
                 flags: shared | pose.map_or(0, |_| abi::CANDIDATE_POSED),
             });
         }
         let span = Span { first: first as u32, count: ballot.len() as u32 };
-        if let Some(job) = self.arbitration.batch.add(&self.registry, arbiter, (channel, span)) {
+        if let Some(arbiter) = self.registry.running(arbiter) {
+            let job = self.arbitration.batch.add(arbiter, (channel, span));
             let incumbent = ballot.iter().position(|(_, id)| Some(*id) == self.channels[channel].winner);
             (job.channel, job.candidates) = (channel, span);
             job.target = self.channels[channel].target.map_or(abi::NONE, |target| target.0);
@@ -245,7 +246,9 @@ impl Manager {
     fn crown(&mut self, channel: u32, winner: Option<EntityId>) {
         self.channels[channel].stale = false;
         let last = std::mem::replace(&mut self.channels[channel].winner, winner);
-        self.is_steady &= winner == last;
+        if winner != last {
+            self.disturb();
+        }
         if let Some(camera) = winner.filter(|_| winner != last).map(|winner| self.tree.name(winner).clone()) {
             self.events.push(match self.config.tier() {
                 3 => Event::SettingNewCamOnChannel { channel, camera },

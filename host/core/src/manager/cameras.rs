@@ -1,7 +1,7 @@
 //! Cameras being added, changed and removed, by call or by the config.
 
 use super::Manager;
-use crate::camera::{Camera, Origin};
+use crate::camera::{Camera, Jolt, Origin};
 use crate::config::{CameraDef, Cameras, Census, Config, LensDef, MAX_PARENTS};
 use crate::error::{At, check_count, ensure};
 use crate::json::{self, Table};
@@ -78,7 +78,7 @@ impl Manager {
     /// Has a camera drop its lag at the next step, so that a change shows even if no time passes.
     pub fn settle_camera(&mut self, camera: &str) -> Result<()> {
         for id in self.with_copies(self.find_camera(camera)?) {
-            self.cameras[id].unsettle();
+            self.cameras[id].jolt(Jolt::Settle);
         }
         self.journal.note("settle_camera", || json!({ "camera": camera }));
         Ok(())

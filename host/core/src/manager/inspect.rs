@@ -123,7 +123,7 @@ impl Manager {
             json!({ "type": label(stage), "props": props })
         };
         let wins = |channel| self.winner_of(channel) == Some(id);
-        let live = self.pipeline.is_live(camera);
+        let shot = self.pipeline.shot(camera.seat());
         json!({
             "kind": "camera",
             "type": label(camera.instance),
@@ -134,10 +134,10 @@ impl Manager {
             "enabled": camera.def.enabled,
             "benched": !self.registry.is_ready(camera.instance),
             "focused": camera.binding.channel().map_or_else(|| camera.binding == Binding::Shared && self.channels.ids().any(wins), wins),
-            "live": live,
-            "position": camera.shot().filter(|_| live).map(|shot| shot.drawn().position),
-            "rotation": camera.shot().filter(|_| live).map(|shot| shot.drawn().rolled()),
-            "aspect": live.then(|| camera.aspect()),
+            "live": camera.is_live(),
+            "position": shot.map(|shot| shot.drawn().position),
+            "rotation": shot.map(|shot| shot.drawn().rolled()),
+            "aspect": self.pipeline.aspect(camera.seat()),
             "target": camera.target(&self.channels).map(|target| self.world.targets.name(target)),
             "registration": camera.binding.name(),
             "channel": camera.binding.channel(),

@@ -7,6 +7,7 @@ mod inspect;
 mod registration;
 mod reload;
 mod routing;
+mod showing;
 mod signals;
 mod spawning;
 mod stamping;
@@ -36,6 +37,7 @@ use crate::world::{Movers, World};
 use crate::{Event, Frame, Result};
 use arbitration::Arbitration;
 use routing::Core;
+use showing::Steadiness;
 use slotmap::SecondaryMap;
 use spawning::Phase;
 use std::sync::Arc;
@@ -70,8 +72,7 @@ pub struct Manager {
     events: Vec<Event>,
     frame: Frame,
     journal: Journal,
-    /// Nothing has happened that could change which cameras are live or what a view draws, so a step only moves them.
-    is_steady: bool,
+    steadiness: Steadiness,
 }
 
 impl Manager {

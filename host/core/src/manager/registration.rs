@@ -2,6 +2,7 @@
 
 use super::Manager;
 use super::routing::Core;
+use crate::camera::Jolt;
 use crate::channel::Binding;
 use crate::config::Scope;
 use crate::tree::EntityId;
@@ -45,7 +46,7 @@ impl Manager {
         let (camera, home) = (&mut self.cameras[id], binding.channel().unwrap_or(unbound_home));
         camera.binding = binding;
         if std::mem::replace(&mut camera.home, home) != home {
-            camera.unsettle();
+            camera.jolt(Jolt::Settle);
         }
     }
 

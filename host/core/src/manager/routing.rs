@@ -226,8 +226,7 @@ impl Manager {
             .and_then(|from| self.config.blend(self.world.camera_name(from.name), self.tree.short_name(to)));
         let inherit = style.is_some_and(|style| style.inherit);
         // A camera that is live only for an arbiter may still inherit. One that is in a view would jump there.
-        if let Some(view) = view.filter(|_| !self.pipeline.is_live(camera) || (inherit && !self.is_shown(to)))
-        {
+        if let Some(view) = view.filter(|_| !camera.is_live() || (inherit && !self.is_shown(to))) {
             self.cameras[to].hand_over(view, inherit);
         }
 

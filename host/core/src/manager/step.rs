@@ -69,7 +69,7 @@ impl Hosting for Manager {
             events: Vec::new(),
             frame: Frame::default(),
             journal: Default::default(),
-            is_steady: false,
+            steadiness: Default::default(),
         };
         manager.channels.grow_to(1);
         manager
@@ -88,7 +88,7 @@ impl Hosting for Manager {
     }
 
     fn apply(&mut self, reload: Reload) {
-        self.is_steady = false;
+        self.disturb();
         self.reload(reload);
     }
 
@@ -108,8 +108,10 @@ impl Hosting for Manager {
         ensure!((0.0..=MAX_DT).contains(&dt), "{dt} is out of range: it must be from 0 to {MAX_DT} seconds")
             .at("dt")?;
         let services = self.world.services(physics);
-        self.is_steady &= !(self.journal.take_news() | self.world.targets.take_births());
-        if !self.is_steady {
+        if self.journal.take_news() | self.world.targets.take_births() {
+            self.disturb();
+        }
+        if !self.steadiness.is_steady {
             self.catch_up(&services);
         }
         if dt > 0.0 {
@@ -128,7 +130,6 @@ impl Hosting for Manager {
     }
 
     fn take_frame(&mut self) -> &Frame {
-        self.write_frame();
         self.frame.events.clear();
         std::mem::swap(&mut self.frame.events, &mut self.events);
         &self.frame
@@ -158,19 +159,14 @@ impl Manager {
     }
 
     fn present(&mut self, dt: f64, services: &StepServices) {
-        if !self.is_steady || self.arbitration.is_watchful {
+        if !self.steadiness.is_steady || self.arbitration.is_watchful {
             self.arbitrate(dt, services);
         }
-        if !self.is_steady {
+        if !self.steadiness.is_steady {
             self.arrange_views(dt);
         }
-        self.update_live_cameras(dt, services);
+        self.pose_views(dt, services);
         self.pipeline.report_missing(&mut self.world, &self.tree, &mut self.events);
-        for pane in &self.screen.panes {
-            let core = &mut self.cores[pane.core];
-            core.mix.update(|id| self.cameras.get(id)?.shot());
-            core.finish.update(&core.mix, pane.reduced_motion, pane.aspect, dt, services);
-        }
     }
 
     /// Works out what each view draws and where, and so which cameras are live.
@@ -182,11 +178,7 @@ impl Manager {
         }
         self.lay_out();
         self.list_live_cameras();
-        self.is_steady = self.screen.panes.iter().all(|pane| !self.cores[pane.core].mix.is_blending());
-    }
-
-    fn update_live_cameras(&mut self, dt: f64, services: &StepServices) {
-        self.pipeline.update(&mut self.cameras, &mut self.registry, &self.world.scene(dt, services));
+        self.label_views();
     }
 
     fn needs_poses(&self, channel: u32) -> bool {
@@ -196,8 +188,7 @@ impl Manager {
 
     /// Wakes the cameras whose poses an arbiter is about to ask for, so that its first verdict is as good as any.
     fn pose_new_candidates(&mut self, services: &StepServices) {
-        let is_new =
-            |id: &EntityId| self.cameras[*id].def.enabled && !self.pipeline.is_live(&self.cameras[*id]);
+        let is_new = |id: &EntityId| self.cameras[*id].def.enabled && !self.cameras[*id].is_live();
         let lacks_poses = |id: u32| {
             self.needs_poses(id) && self.core_of(id).is_some() && self.channels[id].table().iter().any(is_new)
         };
@@ -205,27 +196,27 @@ impl Manager {
             self.list_panes();
             self.lay_out();
             self.list_live_cameras();
-            self.update_live_cameras(0.0, services);
+            let scene = self.world.scene(0.0, services);
+            self.pipeline.update(&mut self.cameras, &mut self.registry, &scene, |_, _| {});
         }
     }
 
     fn list_live_cameras(&mut self) {
-        self.pipeline.begin_round();
         for pane in &self.screen.panes {
             let watched = pane.channel.filter(|channel| self.needs_poses(*channel));
             let standby = watched.map_or(&[][..], |channel| self.channels[channel].table());
             for id in self.cores[pane.core].mix.cameras() {
                 if let Some(camera) = self.cameras.get_mut(id) {
-                    self.pipeline.keep_live(id, camera, pane.aspect);
+                    self.pipeline.list(id, camera, pane.aspect);
                 }
             }
             for &id in standby {
                 if self.cameras[id].def.enabled {
-                    self.pipeline.keep_live(id, &mut self.cameras[id], pane.aspect);
+                    self.pipeline.list(id, &mut self.cameras[id], pane.aspect);
                 }
             }
         }
-        self.pipeline.assign_targets(&mut self.cameras, &self.channels, &self.world.targets);
+        self.pipeline.close_list(&mut self.cameras, &self.channels, &self.world.targets, &self.registry);
     }
 
     /// Finishes a change to the rigs: arbitrates, and tidies up after any core that has gone.

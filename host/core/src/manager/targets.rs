@@ -16,7 +16,15 @@ pub type Steering = Option<HashMap<TargetRef, u32>>;
 
 impl Manager {
     /// Creates a target, or moves it evenly over the next step in which time passes.
+    #[inline]
     pub fn set_target(&mut self, name: &str, to: Transform) -> Result<()> {
+        if self.journal.calls.is_none() && self.world.try_plain_move(name, &to).is_some() {
+            return Ok(());
+        }
+        self.set_any_target(name, to)
+    }
+
+    fn set_any_target(&mut self, name: &str, to: Transform) -> Result<()> {
         self.world.move_target(name, Spot::World(to.moved_by(self.world.origin)))?;
         self.journal.note_feed("set_target", || placing(name, to));
         Ok(())
@@ -148,7 +156,7 @@ impl Manager {
                 .core
                 .or(self.channels[0].core)
                 .or(self.level_cores.first().copied())?;
-            self.cores[core].mix.shot().map(|shot| shot.stable)
+            Some(self.steadiness.outcome(&self.cores[core].mix, &self.cameras, &self.pipeline)?.stable)
         };
         let steer = |target| steering.get(&target).map(|&channel| (channel, view_of(channel)));
         self.world.advance(dt, services, &mut self.registry, &mut self.movers, steer);

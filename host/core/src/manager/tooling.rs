@@ -69,9 +69,8 @@ impl Manager {
     #[doc(hidden)]
     pub fn preview_standby_cameras(&mut self) -> Vec<Value> {
         let (mut stand_ins, mut pipeline) = (Cameras::default(), Pipeline::default());
-        pipeline.begin_round();
         for (id, camera) in &self.cameras {
-            if self.pipeline.is_live(camera) || !camera.is_eligible(&self.registry) {
+            if camera.is_live() || !camera.is_eligible(&self.registry) {
                 continue;
             }
             let (name, def) = (self.tree.short_name(id), camera.def.clone());
@@ -79,23 +78,23 @@ impl Manager {
             stand_in.home = camera.home;
             let pane = self.screen.panes.iter().find(|pane| pane.channel == Some(camera.home));
             let [width, height] = self.screen.size;
-            pipeline.keep_live(id, &mut stand_in, pane.map_or(width / height, |pane| pane.aspect));
+            pipeline.list(id, &mut stand_in, pane.map_or(width / height, |pane| pane.aspect));
             stand_ins.insert(id, stand_in);
         }
 
         let services = self.world.services(None);
         let scene = self.world.scene(0.0, &services);
-        pipeline.assign_targets(&mut stand_ins, &self.channels, &self.world.targets);
-        pipeline.update(&mut stand_ins, &mut self.registry, &scene);
+        pipeline.close_list(&mut stand_ins, &self.channels, &self.world.targets, &self.registry);
+        pipeline.update(&mut stand_ins, &mut self.registry, &scene, |_, _| {});
         stand_ins.values().flat_map(Camera::instances).for_each(|instance| self.registry.remove(instance));
         let previews = stand_ins.iter().filter_map(|(id, stand_in)| {
-            let pose = stand_in.shot()?.stable;
+            let pose = pipeline.shot(stand_in.seat())?.stable;
             Some(json!({
                 "entity": self.tree.name(id),
                 "position": pose.position,
                 "rotation": pose.rolled(),
                 "lens": super::inspect::describe_lens(pose.lens),
-                "aspect": stand_in.aspect(),
+                "aspect": pipeline.aspect(stand_in.seat()),
             }))
         });
         previews.collect()

@@ -37,7 +37,7 @@ impl Manager {
     /// Registers one of the game's own types. Do so before loading a config that names it.
     pub fn register(&mut self, registration: Registration) -> Result<Disposer> {
         let disposer = self.registry.register(Owner::Game, registration)?;
-        self.is_steady = false;
+        self.disturb();
         self.adopt_code(&[Owner::Game], Jolt::Glide);
         Ok(disposer)
     }
@@ -45,7 +45,7 @@ impl Manager {
     /// Forgets one of the game's types. Whatever uses it is benched until it is registered again.
     pub fn dispose(&mut self, disposer: Disposer) {
         self.registry.dispose(disposer);
-        self.is_steady = false;
+        self.disturb();
         self.channels.mark_all_stale();
     }
 
@@ -142,7 +142,7 @@ impl Manager {
                 _ => Event::KitFault { kit: owner.prefix().to_owned(), message },
             });
             changed |= owner != Owner::BuiltIn;
-            self.is_steady = false;
+            self.disturb();
             self.channels.mark_all_stale();
             if rolled_back {
                 let rigs = self.adopt_code(&[owner], Jolt::Reanchor);

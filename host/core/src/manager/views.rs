@@ -1,15 +1,13 @@
-//! The views on the screen: which there are, which is the main one, and what a frame says of each.
+//! The views on the screen: which there are, where each is, and which is the main one.
 
 use super::spawning::Phase;
 use super::{Manager, Viewer};
-use crate::camera::Shot;
 use crate::config::Layout;
 use crate::error::{check_numbers, ensure};
 use crate::names::Name;
 use crate::tree::EntityId;
-use crate::{Event, Result, View, viewport};
+use crate::{Event, Result, viewport};
 use serde_json::json;
-use std::sync::Arc;
 
 pub struct Screen {
     pub size: [f64; 2],
@@ -17,13 +15,11 @@ pub struct Screen {
     /// The main view as it was last announced.
     announced: Option<(Option<u32>, Name)>,
     pub panes: Vec<Pane>,
-    /// The frame has the names and viewports of these panes.
-    is_labelled: bool,
 }
 
 impl Default for Screen {
     fn default() -> Self {
-        Self { size: [1920.0, 1080.0], main: None, announced: None, panes: Vec::new(), is_labelled: false }
+        Self { size: [1920.0, 1080.0], main: None, announced: None, panes: Vec::new() }
     }
 }
 
@@ -41,8 +37,8 @@ pub struct Pane {
     pub channel: Option<u32>,
     pub aspect: f64,
     pub reduced_motion: f64,
-    viewport: [f64; 4],
-    visible: bool,
+    pub viewport: [f64; 4],
+    pub visible: bool,
 }
 
 impl Manager {
@@ -115,7 +111,7 @@ impl Manager {
                 self.cores[core].go_dark();
             }
         }
-        (self.screen.panes, self.screen.is_labelled) = (panes, false);
+        self.screen.panes = panes;
     }
 
     /// Tiles the screen, or gives all of it to the main view.
@@ -138,53 +134,5 @@ impl Manager {
             let [.., across, down] = if alone.is_some() { viewport::FULL } else { tile };
             pane.aspect = (*width * across) / (*height * down);
         }
-    }
-
-    /// Writes the views into the frame.
-    pub(super) fn write_frame(&mut self) {
-        if !std::mem::replace(&mut self.screen.is_labelled, true) {
-            self.label_views();
-        }
-        let origin = self.world.origin;
-        for (view, pane) in self.frame.views.iter_mut().zip(&self.screen.panes) {
-            let shot = self.cores[pane.core].shot().unwrap_or(&Shot::ORIGIN);
-            let (stable, drawn) = (&shot.stable, shot.drawn());
-            (view.position, view.rotation) = ((drawn.position - origin).into(), drawn.rolled().into());
-            (view.stable_position, view.stable_rotation) =
-                ((stable.position - origin).into(), stable.rolled().into());
-            (view.fov, view.near, view.far) = (drawn.lens.fov, drawn.lens.near, drawn.lens.far);
-            view.ortho_half_height = drawn.lens.is_orthographic().then_some(drawn.lens.ortho_half_height);
-        }
-        self.frame.time = self.world.time;
-    }
-
-    /// Writes all of the frame but its poses. Names are shared and not copied, so this allocates nothing.
-    fn label_views(&mut self) {
-        let mut views = std::mem::take(&mut self.frame.views);
-        views.resize_with(self.screen.panes.len(), View::default);
-        for (view, pane) in views.iter_mut().zip(&self.screen.panes) {
-            let core = &self.cores[pane.core];
-            let name_of = |id: Option<EntityId>| id.map(|id| self.tree.name(id));
-            let type_of = |id: EntityId| {
-                self.registry.catalog().label(self.registry.type_of(self.cameras[id].instance))
-            };
-            if !Arc::ptr_eq(&view.core, self.tree.name(pane.core)) {
-                view.core = self.tree.name(pane.core).clone();
-            }
-            share(&mut view.winner, name_of(pane.channel.and_then(|channel| self.winner_of(channel))));
-            share(&mut view.camera, name_of(core.drawn));
-            share(&mut view.camera_type, core.drawn.map(type_of));
-            (view.channel, view.blending) = (pane.channel, core.mix.is_blending());
-            (view.viewport, view.aspect, view.visible) = (pane.viewport, pane.aspect, pane.visible);
-        }
-        let main = self.main_core().map(|core| self.tree.name(core));
-        share(&mut self.frame.main_view, main);
-        (self.frame.views, self.frame.tier) = (views, self.config.tier());
-    }
-}
-
-fn share(field: &mut Option<Name>, name: Option<&Name>) {
-    if !field.as_ref().zip(name).is_some_and(|(held, name)| Arc::ptr_eq(held, name)) {
-        *field = name.cloned();
     }
 }

@@ -35,6 +35,6 @@ impl Manager {
     }
 
     fn stable_pose(&self, camera: EntityId) -> Option<Pose> {
-        Some(self.cameras.get(camera)?.shot()?.stable)
+        Some(self.pipeline.shot(self.cameras.get(camera)?.seat())?.stable)
     }
 }

@@ -1,54 +1,86 @@
-//! Gathers jobs by type, so that each type is called once for all its instances.
+//! Gathers jobs by type, so that one call of a type serves many instances.
 
 use super::instances::Status;
 use super::{InstanceId, Registry, TypeId};
 use camkit_api::abi::Job;
 use camkit_api::driver::Scene;
 
+/// An instance as its driver knows it. That holds until the registry next changes.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Running {
+    kind: TypeId,
+    number: u64,
+}
+
+impl Registry {
+    #[inline]
+    pub fn running(&self, instance: InstanceId) -> Option<Running> {
+        let instance = &self.instances[instance];
+        let Status::Running(number) = instance.status else { return None };
+        Some(Running { kind: instance.kind, number })
+    }
+
+    /// Whether any type runs in another process.
+    pub fn has_remote_code(&self) -> bool {
+        self.drivers.iter().flatten().any(|driver| driver.is_remote())
+    }
+}
+
 /// Jobs waiting to run, each with a key that says whose it is. It keeps its memory from step to step.
 pub struct Batch<K> {
+    /// By type.
     lanes: Vec<(Vec<Job>, Vec<K>)>,
+    /// The types that have jobs.
+    busy: Vec<TypeId>,
 }
 
 impl<K> Default for Batch<K> {
     fn default() -> Self {
-        Self { lanes: Vec::new() }
+        Self { lanes: Vec::new(), busy: Vec::new() }
     }
 }
 
-impl<K> Batch<K> {
-    /// Adds a blank job for an instance, unless that is not running.
+impl<K: Copy> Batch<K> {
+    /// Adds a blank job.
     #[inline(always)]
-    pub fn add(&mut self, registry: &Registry, instance: InstanceId, key: K) -> Option<&mut Job> {
-        let instance = &registry.instances[instance];
-        let Status::Running(number) = instance.status else { return None };
-        if self.lanes.len() <= instance.kind.0 {
-            self.lanes.resize_with(instance.kind.0 + 1, Default::default);
+    pub fn add(&mut self, Running { kind, number }: Running, key: K) -> &mut Job {
+        if self.lanes.get(kind.0).is_none_or(|(jobs, _)| jobs.is_empty()) {
+            self.open_lane(kind);
         }
-        let (jobs, keys) = &mut self.lanes[instance.kind.0];
+        let (jobs, keys) = &mut self.lanes[kind.0];
         keys.push(key);
         let job = jobs.push_mut(Job::BLANK);
         job.instance = number;
-        Some(job)
+        job
+    }
+
+    fn open_lane(&mut self, kind: TypeId) {
+        if self.lanes.len() <= kind.0 {
+            self.lanes.resize_with(kind.0 + 1, Default::default);
+        }
+        self.busy.push(kind);
     }
 
     /// Runs the jobs and hands each answer to `take`. An answer that it refuses is a fault.
+    #[inline]
     pub fn run(
         &mut self,
         registry: &mut Registry,
         scene: &Scene,
         mut take: impl FnMut(K, &mut Job) -> Result<(), &'static str>,
     ) {
-        for (kind, (jobs, keys)) in
-            (0..).map(TypeId).zip(&mut self.lanes).filter(|(_, (jobs, _))| !jobs.is_empty())
-        {
-            let answered = registry.call(kind, |driver| driver.update(scene, jobs)).is_some();
-            for (key, job) in keys.drain(..).zip(jobs.iter_mut()).filter(|_| answered) {
-                if let Err(cause) = take(key, job) {
-                    registry.fault(kind, cause);
+        for &kind in &self.busy {
+            let (jobs, keys) = &mut self.lanes[kind.0];
+            if registry.call(kind, |driver| driver.update(scene, jobs)).is_some() {
+                for (key, job) in keys.iter().zip(jobs.iter_mut()) {
+                    if let Err(cause) = take(*key, job) {
+                        registry.fault(kind, cause);
+                    }
                 }
             }
             jobs.clear();
+            keys.clear();
         }
+        self.busy.clear();
     }
 }

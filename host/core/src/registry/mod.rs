@@ -8,7 +8,7 @@ mod instances;
 mod owners;
 pub mod props;
 
-pub use batch::Batch;
+pub use batch::{Batch, Running};
 pub use catalog::{Catalog, Owner, TypeId};
 pub use described::read_props;
 pub use instances::InstanceId;

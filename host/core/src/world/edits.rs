@@ -18,6 +18,7 @@ const MAX_TARGETS: usize = 250_000;
 impl World {
     /// Creates a target for a call.
     pub(super) fn create_target(&mut self, name: &str, spot: Spot) -> Result<()> {
+        self.refuse_group(name)?;
         self.check_newcomer(name)?;
         self.add_target(name, spot)
     }
@@ -28,7 +29,7 @@ impl World {
     }
 
     fn add_target(&mut self, name: &str, spot: Spot) -> Result<()> {
-        let place = self.resolve(None, spot, false)?;
+        let place = self.resolve(Place::ORIGIN, spot, false)?;
         let id = self.targets.create(name);
         self.targets.land(id, place);
         self.groups.note_change(id, &mut self.targets);
@@ -63,7 +64,7 @@ impl World {
 
     fn define_group(&mut self, name: &str, members: Vec<MemberDef>) {
         let id = self.targets.existing(name).unwrap_or_else(|| self.targets.create(name));
-        self.targets.slots[id.0 as usize].is_group = true;
+        self.targets.feeds[id.0 as usize].name = None;
         self.groups.define(name, Some(members));
         self.targets.note_jump(id, Jump::Shift);
     }
@@ -103,9 +104,9 @@ impl World {
         }
         for (name, def) in edited {
             let slot = self.targets.refer(name).0 as usize;
-            let mut mover = self.targets.slots[slot].mover;
+            let mut mover = self.targets.feeds[slot].mover;
             registry.assign_use(&mut mover, Role::Mover, def.mover.as_ref(), &mut self.binder());
-            self.targets.slots[slot].mover = mover;
+            self.targets.feeds[slot].mover = mover;
         }
         for (name, def) in groups {
             self.define_group(name, def.members.clone());
@@ -131,11 +132,11 @@ impl World {
                     _ => Place::projected(&self.tracks, position, rotation, last.track, last),
                 })
             };
-            let next = self.targets.slots[id.0 as usize].next.map(|next| reseated(next).unwrap_or(next));
+            let next = self.targets.feeds[id.0 as usize].next.map(|next| reseated(next).unwrap_or(next));
             if let Some(place) = reseated(self.targets.place(id)) {
                 self.warp(id, place);
             }
-            self.targets.slots[id.0 as usize].next = next;
+            self.targets.feeds[id.0 as usize].next = next;
         }
     }
 
@@ -192,9 +193,10 @@ impl World {
 
     pub fn describe_target(&self, id: TargetRef, registry: &Registry) -> Value {
         let (target, slot) = (&self.targets.data[id.0 as usize], &self.targets.slots[id.0 as usize]);
+        let feed = &self.targets.feeds[id.0 as usize];
         // A track position reads back as soon as it is set.
         let Place { position, rotation, track, .. } =
-            slot.next.filter(|next| next.by_track).unwrap_or(self.targets.place(id));
+            feed.next.filter(|next| next.by_track).unwrap_or(self.targets.place(id));
         let on_track = (track != TrackPosition::OFF_TRACK)
             .then(|| OnTrack::new(self.tracks.name(track.track), [track.along, track.across, track.above]));
         let members = self.groups.members_of(&slot.name);
@@ -209,7 +211,7 @@ impl World {
             "track": on_track,
             "lap": track.lap,
             "triggers": slot.inside,
-            "mover": slot.mover.map(|mover| registry.catalog().label(registry.type_of(mover))),
+            "mover": feed.mover.map(|mover| registry.catalog().label(registry.type_of(mover))),
             "members": members,
         })
     }

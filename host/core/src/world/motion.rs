@@ -1,14 +1,14 @@
 //! How targets move: by call, by warp and by mover.
 
 use super::World;
-use super::targets::{Jump, Place};
+use super::targets::{Jump, Place, Targets};
 use super::tracks::Tracks;
+use crate::Result;
 use crate::error::{At, NUMBER_LIMIT, check_numbers, ensure};
 use crate::registry::{Batch, Registry};
-use crate::{Error, Result};
 use camkit_api::abi::{self, Job};
 use camkit_api::driver::Services;
-use camkit_api::{Pose, TargetRef, Track, TrackPosition, TrackRef, angle};
+use camkit_api::{Pose, Target, TargetRef, Track, TrackPosition, TrackRef, angle};
 use glam::{DQuat, DVec3};
 use serde::{Deserialize, Serialize};
 
@@ -26,11 +26,13 @@ pub struct Transform<'a> {
 
 impl<'a> Transform<'a> {
     /// At that position.
+    #[inline]
     pub fn at(position: impl Into<[f64; 3]>) -> Self {
         Self { position: Some(position.into()), ..Self::default() }
     }
 
     /// With that rotation too.
+    #[inline]
     pub fn rotated(self, rotation: impl Into<[f64; 4]>) -> Self {
         Self { rotation: Some(rotation.into()), ..self }
     }
@@ -45,7 +47,6 @@ impl<'a> Transform<'a> {
         Self { position: self.position.map(|position| (DVec3::from(position) + origin).into()), ..self }
     }
 
-    #[inline(always)]
     pub(crate) fn check(&self) -> Result<()> {
         check_numbers(&self.position.unwrap_or_default()).at("position")?;
         let Some(rotation) = self.rotation else { return Ok(()) };
@@ -81,6 +82,13 @@ impl OnTrack {
 }
 
 impl Place {
+    pub(super) const ORIGIN: Self = Self {
+        position: DVec3::ZERO,
+        rotation: DQuat::IDENTITY,
+        track: TrackPosition::OFF_TRACK,
+        by_track: false,
+    };
+
     /// At a track position whose `along` may have run past the end of a lap.
     pub(super) fn on(track: &Track, position: TrackPosition) -> Self {
         let point = track.at(position.along);
@@ -89,7 +97,6 @@ impl Place {
     }
 
     /// At a point, with its track position on `riding` found near the `last` one.
-    #[inline(always)]
     pub(super) fn projected(
         tracks: &Tracks,
         position: DVec3,
@@ -103,6 +110,13 @@ impl Place {
         });
         Self { position, rotation, track, by_track: false }
     }
+}
+
+/// Normalises a quaternion. Most are of unit length but for an `f32`'s rounding, which one step of Newton's method mends.
+#[inline]
+fn unit(rotation: DQuat) -> DQuat {
+    let excess = rotation.length_squared() - 1.0;
+    if excess.abs() < 1e-6 { rotation * (1.0 - excess / 2.0) } else { rotation.normalize() }
 }
 
 fn count_laps(track: &Track, position: TrackPosition) -> TrackPosition {
@@ -134,21 +148,43 @@ pub enum Spot<'a> {
 
 impl World {
     /// Creates a target, or moves it over the next step in which time passes.
-    #[inline(always)]
     pub fn move_target(&mut self, name: &str, spot: Spot) -> Result<()> {
-        let Some(id) = self.targets.existing_in_turn(name) else { return self.create_target(name, spot) };
-        let place = self.resolve(Some((id, self.targets.latest(id))), spot, true)?;
-        let slot = &mut self.targets.slots[id.0 as usize];
-        (slot.next, slot.samples) = (Some(place), None);
+        let Some(id) = self.targets.movable(name) else { return self.create_target(name, spot) };
+        let place = self.resolve(self.targets.latest(id), spot, true)?;
+        self.targets.send(id, place);
         Ok(())
+    }
+
+    /// The usual case of [`move_target`](Self::move_target): its turn has come, no track is involved, and the place
+    /// is well within the limits. That place is given from the game's origin.
+    #[inline(always)]
+    pub fn try_plain_move(&mut self, name: &str, to: &Transform) -> Option<()> {
+        const MOST: f64 = NUMBER_LIMIT * NUMBER_LIMIT / 2.0;
+        let is_off_track = |id: &TargetRef| self.tracks.never_had_any() || !self.targets.rides(*id);
+        let id = self.targets.next_in_turn(name).filter(|id| to.track.is_none() && is_off_track(id))?;
+        let &[x, y, z] = to.position.as_ref()?;
+        let position = DVec3::new(x, y, z) + self.origin;
+        let rotation = match to.rotation {
+            Some([x, y, z, w]) => DQuat::from_xyzw(x, y, z, w),
+            None => self.targets.latest(id).rotation,
+        };
+        (position.length_squared() < MOST && (1e-6..MOST).contains(&rotation.length_squared())).then(|| {
+            let rotation = if to.rotation.is_some() { unit(rotation) } else { rotation };
+            self.targets.send(id, Place { position, rotation, ..Place::ORIGIN });
+        })
     }
 
     /// Puts a target somewhere at once, with the cameras that follow it.
     pub fn warp_target(&mut self, name: &str, spot: Spot) -> Result<()> {
         let id = self.targets.find(name)?;
-        let place = self.resolve(Some((id, self.targets.latest(id))), spot, false)?;
+        self.refuse_group(name)?;
+        let place = self.resolve(self.targets.latest(id), spot, false)?;
         self.warp(id, place);
         Ok(())
+    }
+
+    pub(super) fn refuse_group(&self, name: &str) -> Result<()> {
+        ensure!(!self.groups.has(name), "`{name}` is a group, which goes where its members go")
     }
 
     pub(super) fn warp(&mut self, id: TargetRef, place: Place) {
@@ -160,24 +196,7 @@ impl World {
     }
 
     /// Fills in a spot from where the target was last put. Only a `nearby` spot is projected from there.
-    #[inline(always)]
-    pub(super) fn resolve(
-        &self,
-        last: Option<(TargetRef, Place)>,
-        spot: Spot,
-        nearby: bool,
-    ) -> Result<Place> {
-        let nowhere = Place {
-            position: DVec3::ZERO,
-            rotation: DQuat::IDENTITY,
-            track: TrackPosition::OFF_TRACK,
-            by_track: false,
-        };
-        if let Some(id) = last.map(|(id, _)| id).filter(|id| self.targets.slots[id.0 as usize].is_group) {
-            let name = self.targets.name(id);
-            return Err(Error::new(format!("`{name}` is a group, which goes where its members go")));
-        }
-        let last = last.map_or(nowhere, |(_, place)| place);
+    pub(super) fn resolve(&self, last: Place, spot: Spot, nearby: bool) -> Result<Place> {
         let near = if nearby { last.track } else { TrackPosition::OFF_TRACK };
         match spot {
             Spot::World(transform) => {
@@ -188,7 +207,7 @@ impl World {
                     .at("track")?;
                 let position = transform.position.map_or(last.position, DVec3::from);
                 let rotation =
-                    transform.rotation.map_or(last.rotation, |given| DQuat::from_array(given).normalize());
+                    transform.rotation.map_or(last.rotation, |given| unit(DQuat::from_array(given)));
                 Ok(Place::projected(&self.tracks, position, rotation, riding, near))
             }
             Spot::Track(&OnTrack { ref name, along, across, above }) => {
@@ -213,20 +232,35 @@ impl World {
         self.time += dt;
         self.inputs.begin_step();
         self.impulses.forget_old(self.time);
-        for id in (0..self.targets.slots.len() as u32).map(TargetRef) {
-            let sampled = self.read_samples(id);
-            let slot = &mut self.targets.slots[id.0 as usize];
-            slot.start = self.targets.data[id.0 as usize].position;
-            let mover = slot.mover;
-            if let Some(place) = sampled.or(slot.next.take()) {
-                self.targets.put(id, place);
+        // A step too short to divide by leaves the velocities as they were.
+        let rate = (dt > 1e-9).then(|| dt.recip());
+        let clock = |target: &mut Target, start: DVec3| {
+            target.velocity = rate.map_or(target.velocity, |rate| (target.position - start) * rate);
+        };
+        let Targets { data, feeds, .. } = &mut self.targets;
+        for (id, (target, feed)) in (0..).map(TargetRef).zip(data.iter_mut().zip(feeds)) {
+            let start = target.position;
+            if let Some(samples) = &mut feed.samples {
+                feed.next = Some(samples.read(self.sample_fraction, &self.tracks));
             }
-            if let Some(job) = mover.and_then(|mover| movers.batch.add(registry, mover, id)) {
-                job.target = id.0;
-                let (channel, view) = steering(id).unwrap_or((abi::NONE, None));
-                (job.channel, job.pose) = (channel, view.unwrap_or(Pose::ORIGIN));
-                job.flags = if view.is_some() { abi::JOB_HAS_VIEW } else { 0 };
+            if let Some(place) = &feed.next {
+                place.put(target);
+                (feed.by_track, feed.next) = (place.by_track, None);
             }
+            let Some(mover) = feed.mover.and_then(|mover| registry.running(mover)) else {
+                if feed.name.is_some() {
+                    clock(target, start);
+                }
+                continue;
+            };
+            movers.starts.push((id, start));
+            let job = movers.batch.add(mover, id);
+            let (channel, view) = steering(id).unwrap_or((abi::NONE, None));
+            (job.target, job.channel, job.pose) = (id.0, channel, view.unwrap_or(Pose::ORIGIN));
+            job.flags = if view.is_some() { abi::JOB_HAS_VIEW } else { 0 };
+        }
+        if movers.starts.is_empty() {
+            return;
         }
 
         movers.batch.run(registry, &self.scene(dt, host), |id, job| {
@@ -236,11 +270,8 @@ impl World {
         for (id, place) in movers.answers.drain(..) {
             self.targets.put(id, place);
         }
-        // A step too short to divide by leaves the velocities as they were.
-        if dt > 1e-9 {
-            for (target, slot) in self.targets.data.iter_mut().zip(&self.targets.slots) {
-                target.velocity = (target.position - slot.start) / dt;
-            }
+        for (id, start) in movers.starts.drain(..) {
+            clock(&mut self.targets.data[id.0 as usize], start);
         }
     }
 
@@ -272,5 +303,7 @@ impl World {
 #[derive(Default)]
 pub struct Movers {
     batch: Batch<TargetRef>,
+    /// Where each of their targets began the step.
+    starts: Vec<(TargetRef, DVec3)>,
     answers: Vec<(TargetRef, Place)>,
 }

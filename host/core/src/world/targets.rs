@@ -4,7 +4,7 @@ use super::samples::Samples;
 use crate::names::Name;
 use crate::registry::InstanceId;
 use crate::{Error, Result};
-use camkit_api::abi::{Span, TARGET_PRESENT};
+use camkit_api::abi::{NONE, Span, TARGET_PRESENT};
 use camkit_api::{Target, TargetRef, TrackPosition};
 use glam::{DQuat, DVec3};
 use std::collections::HashMap;
@@ -25,6 +25,7 @@ pub struct Targets {
     /// What kits see, by slot.
     pub(super) data: Vec<Target>,
     pub(super) slots: Vec<Slot>,
+    pub(super) feeds: Vec<Feed>,
     by_name: HashMap<Name, TargetRef>,
     free: Vec<TargetRef>,
     births: u64,
@@ -32,7 +33,7 @@ pub struct Targets {
     pub(super) count: usize,
     has_newborns: bool,
     /// The slot that a call last moved.
-    last_moved: usize,
+    last_moved: u32,
     jumped: Vec<TargetRef>,
 }
 
@@ -41,24 +42,30 @@ pub struct Targets {
 pub(super) struct Slot {
     pub name: Name,
     referred_to: bool,
-    pub is_group: bool,
     /// Counts up over all targets, so it tells a target from an earlier one of its name. 0 while there is none.
     birth: u64,
     /// Its absence has been reported, by a warning or by `target_lost`.
     missed: bool,
     jump: Option<Jump>,
-    /// Where it will be after the next step in which time passes.
-    pub next: Option<Place>,
-    pub samples: Option<Box<Samples>>,
-    /// It was last placed by a track position, and not by a point in the world.
-    by_track: bool,
-    pub mover: Option<InstanceId>,
-    /// Its position when the step began.
-    pub start: DVec3,
     /// Where its next sweep through triggers begins.
     pub swept_from: Option<TrackPosition>,
     /// The triggers that it is in.
     pub inside: Vec<Name>,
+}
+
+/// What moves a target. Every step reads it, so it is kept apart from the slot.
+#[derive(Default)]
+pub(super) struct Feed {
+    /// Its name, while it exists and is no group.
+    pub name: Option<Name>,
+    /// The slot that a call moved next after this one.
+    successor: u32,
+    /// Where it will be after the next step in which time passes.
+    pub next: Option<Place>,
+    pub samples: Option<Box<Samples>>,
+    /// It was last placed by a track position, and not by a point in the world.
+    pub by_track: bool,
+    pub mover: Option<InstanceId>,
 }
 
 #[derive(Clone, Copy)]
@@ -68,6 +75,13 @@ pub(super) struct Place {
     pub track: TrackPosition,
     /// The track position was given, and the rest worked out from it.
     pub by_track: bool,
+}
+
+impl Place {
+    #[inline]
+    pub fn put(&self, target: &mut Target) {
+        (target.position, target.rotation, target.track) = (self.position, self.rotation, self.track);
+    }
 }
 
 /// A change of place that took no time.
@@ -106,14 +120,19 @@ impl Targets {
         self.lookup(name).filter(|id| self.birth(*id) != 0)
     }
 
-    /// [`existing`](Self::existing), for a call that moves one. Games tend to move theirs in the order in which they
-    /// were first named, and then no name is hashed.
-    #[inline]
-    pub(super) fn existing_in_turn(&mut self, name: &str) -> Option<TargetRef> {
-        let next = if self.last_moved + 1 < self.slots.len() { self.last_moved + 1 } else { 0 };
-        let is_next = self.slots.get(next).is_some_and(|slot| slot.birth != 0 && *slot.name == *name);
-        let id = if is_next { TargetRef(next as u32) } else { self.existing(name)? };
-        self.last_moved = id.0 as usize;
+    /// The target of that name, if it came next the last time round. Games tend to move theirs in the same order in
+    /// every frame, and then no name is hashed.
+    #[inline(always)]
+    pub(super) fn next_in_turn(&self, name: &str) -> Option<TargetRef> {
+        let expected = self.feeds.get(self.last_moved as usize)?.successor;
+        (self.feeds[expected as usize].name.as_deref() == Some(name)).then_some(TargetRef(expected))
+    }
+
+    /// Finds a target that is no group, for a call that moves it.
+    pub(super) fn movable(&mut self, name: &str) -> Option<TargetRef> {
+        let by_name = || self.lookup(name).filter(|id| self.feeds[id.0 as usize].name.is_some());
+        let id = self.next_in_turn(name).or_else(by_name)?;
+        self.feeds[std::mem::replace(&mut self.last_moved, id.0) as usize].successor = id.0;
         Some(id)
     }
 
@@ -147,6 +166,7 @@ impl Targets {
             let id = self.free.pop().unwrap_or_else(|| {
                 self.data.push(ABSENT);
                 self.slots.push(Slot::default());
+                self.feeds.push(Feed::default());
                 TargetRef(self.slots.len() as u32 - 1)
             });
             self.slots[id.0 as usize].name = name.into();
@@ -161,6 +181,7 @@ impl Targets {
         (self.births, self.has_newborns) = (self.births + 1, true);
         self.slots[id.0 as usize].birth = self.births;
         self.count += 1;
+        self.feeds[id.0 as usize].name = Some(self.name(id).clone());
         self.data[id.0 as usize].flags = TARGET_PRESENT;
         id
     }
@@ -169,28 +190,42 @@ impl Targets {
     #[inline]
     pub(super) fn place(&self, id: TargetRef) -> Place {
         let Target { position, rotation, track, .. } = self.data[id.0 as usize];
-        Place { position, rotation, track, by_track: self.slots[id.0 as usize].by_track }
+        Place { position, rotation, track, by_track: self.feeds[id.0 as usize].by_track }
     }
 
     /// Where a target was last put, which it may not have reached yet.
     #[inline]
     pub(super) fn latest(&self, id: TargetRef) -> Place {
-        self.slots[id.0 as usize].next.unwrap_or_else(|| self.place(id))
+        self.feeds[id.0 as usize].next.unwrap_or_else(|| self.place(id))
+    }
+
+    /// Whether it was last put on a track.
+    #[inline(always)]
+    pub(super) fn rides(&self, id: TargetRef) -> bool {
+        let next = self.feeds[id.0 as usize].next.as_ref();
+        next.map_or_else(|| self.data[id.0 as usize].track.track, |next| next.track.track).0 != NONE
+    }
+
+    /// Has a target go to a place over the next step in which time passes.
+    #[inline(always)]
+    pub(super) fn send(&mut self, id: TargetRef, place: Place) {
+        let feed = &mut self.feeds[id.0 as usize];
+        (feed.next, feed.samples, self.last_moved) = (Some(place), None, id.0);
     }
 
     /// Moves a target, through any triggers on the way.
     #[inline]
     pub(super) fn put(&mut self, id: TargetRef, place: Place) {
-        let target = &mut self.data[id.0 as usize];
-        (target.position, target.rotation, target.track) = (place.position, place.rotation, place.track);
-        self.slots[id.0 as usize].by_track = place.by_track;
+        place.put(&mut self.data[id.0 as usize]);
+        self.feeds[id.0 as usize].by_track = place.by_track;
     }
 
     /// Sets a target down with no way there. What it crosses from here on counts.
     pub(super) fn land(&mut self, id: TargetRef, place: Place) {
         self.put(id, place);
-        let slot = &mut self.slots[id.0 as usize];
-        (slot.next, slot.samples, slot.swept_from) = (None, None, Some(place.track));
+        let feed = &mut self.feeds[id.0 as usize];
+        (feed.next, feed.samples) = (None, None);
+        self.slots[id.0 as usize].swept_from = Some(place.track);
     }
 
     /// Ends a target, and returns its mover for the caller to free.
@@ -198,14 +233,14 @@ impl Targets {
         self.data[id.0 as usize] = ABSENT;
         self.count -= 1;
         let slot = &mut self.slots[id.0 as usize];
-        let Slot { name, referred_to, mover, .. } = std::mem::take(slot);
+        let Slot { name, referred_to, .. } = std::mem::take(slot);
         if referred_to {
             *slot = Slot { name, referred_to, missed: true, ..Slot::default() };
         } else {
             self.by_name.remove(&name);
             self.free.push(id);
         }
-        mover
+        std::mem::take(&mut self.feeds[id.0 as usize]).mover
     }
 
     /// Whether this is the first time that a camera has needed a target that never came.

@@ -20,6 +20,12 @@ impl Tracks {
         &self.spans
     }
 
+    /// Whether there has never been a track, so that nothing can be on one or have just left one.
+    #[inline]
+    pub fn never_had_any(&self) -> bool {
+        self.spans.is_empty()
+    }
+
     pub fn samples(&self) -> &[TrackSample] {
         &self.samples
     }

@@ -39,6 +39,9 @@ impl Triggers {
     }
 
     pub fn sweep(&mut self, targets: &mut Targets, tracks: &Tracks, events: &mut Vec<Event>) {
+        if tracks.never_had_any() {
+            return;
+        }
         for (target, slot) in targets.data.iter().zip(&mut targets.slots) {
             let (to, track) = (target.track, tracks.get(target.track.track));
             if track.is_none() && slot.inside.is_empty() {

@@ -1,46 +1,43 @@
 //! How long the host waits for isolated kits.
 
-use crate::reload::lock;
-use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
-/// One step's calls, to all isolated kits together, share one deadline.
+/// One step's calls, to all isolated kits together, share one deadline. Every step sets it, so it takes no lock.
 #[derive(Default)]
-pub struct Deadline(Mutex<Clock>);
-
-#[derive(Default)]
-struct Clock {
-    limit: Duration,
-    /// What the step under way has left.
-    left: Option<Duration>,
+pub struct Deadline {
+    limit_nanos: AtomicU64,
+    is_in_step: AtomicBool,
+    /// What the step under way has waited so far.
+    spent_nanos: AtomicU64,
 }
 
 impl Deadline {
     pub fn set(&self, seconds: f64) {
-        lock(&self.0).limit = Duration::from_secs_f64(seconds);
+        self.limit_nanos.store((seconds * 1e9).round() as u64, Relaxed);
     }
 
     pub fn limit(&self) -> Duration {
-        lock(&self.0).limit
+        Duration::from_nanos(self.limit_nanos.load(Relaxed))
     }
 
     /// Runs a step under the deadline.
     pub fn during<T>(&self, step: impl FnOnce() -> T) -> T {
-        let limit = self.limit();
-        lock(&self.0).left = Some(limit);
+        self.spent_nanos.store(0, Relaxed);
+        self.is_in_step.store(true, Relaxed);
         let outcome = step();
-        lock(&self.0).left = None;
+        self.is_in_step.store(false, Relaxed);
         outcome
     }
 
     /// How long the next call may take. In a step it is half of what is left, so that a kit which hangs leaves
     /// time for the others, and for its own previous build.
     pub(super) fn allowance(&self) -> Duration {
-        let clock = lock(&self.0);
-        clock.left.map_or(clock.limit, |left| left / 2)
+        let left = self.limit().saturating_sub(Duration::from_nanos(self.spent_nanos.load(Relaxed)));
+        if self.is_in_step.load(Relaxed) { left / 2 } else { self.limit() }
     }
 
     pub(super) fn charge(&self, waited: Duration) {
-        lock(&self.0).left.iter_mut().for_each(|left| *left = left.saturating_sub(waited));
+        self.spent_nanos.fetch_add(waited.as_nanos() as u64, Relaxed);
     }
 }

@@ -216,6 +216,10 @@ impl Remote {
 }
 
 impl Driver for Remote {
+    fn is_remote(&self) -> bool {
+        true
+    }
+
     fn create(&mut self, props: &Value) -> Result<u64, String> {
         self.call(tag::CREATE, 0, |out| props.put(out), u64::take)
     }

@@ -28,9 +28,10 @@ fn lines(file: PathBuf) -> Vec<Value> {
 fn loss(then: &Value, now: &Value) -> Option<String> {
     let is_kept = match (then, now) {
         (Value::Object(then), Value::Object(now)) => {
-            return then.iter().find_map(|(key, then)| {
-                let loss = now.get(key).map_or(Some(" is gone".to_owned()), |now| loss(then, now))?;
-                Some(format!(".{key}{loss}"))
+            return then.iter().find_map(|(key, then)| match now.get(key) {
+                None => Some(format!(".{key} is gone")),
+                Some(now) if key.ends_with("rotation") && is_same_rotation(then, now) => None,
+                Some(now) => Some(format!(".{key}{}", loss(then, now)?)),
             });
         }
         (Value::Array(then), Value::Array(now)) if then.len() == now.len() => {
@@ -46,6 +47,12 @@ fn loss(then: &Value, now: &Value) -> Option<String> {
         _ => then == now || then == ANY,
     };
     (!is_kept).then(|| format!(" was {then}, and is {now}"))
+}
+
+/// A quaternion and its negative are one rotation.
+fn is_same_rotation(then: &Value, now: &Value) -> bool {
+    let [then, now] = [then, now].map(|list| serde_json::from_value::<DQuat>(list.clone()).ok());
+    then.zip(now).is_some_and(|(then, now)| [now, -now].iter().any(|now| now.abs_diff_eq(then, TOLERANCE)))
 }
 
 #[test]

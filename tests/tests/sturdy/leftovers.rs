@@ -71,13 +71,14 @@ fn a_probe_that_hangs_as_it_loads_dies_with_its_host() {
 }
 
 #[test]
-fn what_ctrl_c_leaves_of_a_check_or_an_install_is_cleared_by_the_next_command() {
+fn what_an_interrupted_check_or_install_leaves_is_cleared_by_the_next_command() {
     let project = Project::new("");
     project.write("kits/README", "");
     for verb in ["check", "install"] {
         let mut command = project.command_with_tmp(&["kit", verb, "stuck/libstuck.so"]);
         let mut stuck = Stuck::start(&project, &mut command, false);
-        signal(stuck.0.id(), "INT");
+        // This ends it as Ctrl-C would. A shell's background jobs, and their children, ignore that one.
+        signal(stuck.0.id(), "TERM");
         assert!(!stuck.0.wait().unwrap().success());
         assert_eq!(project.list("kits"), ["README"]);
         assert!(!project.list("tmp").is_empty());

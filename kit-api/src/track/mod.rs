@@ -101,7 +101,12 @@ impl<'a> Track<'a> {
 
     #[inline]
     fn wrap(&self, along: f64) -> f64 {
-        if self.closed { along.rem_euclid(self.length()) } else { along }
+        // A remainder is slow, and seldom needed.
+        if self.closed && !(0.0..self.length()).contains(&along) {
+            along.rem_euclid(self.length())
+        } else {
+            along
+        }
     }
 
     /// The index of the sample that starts the piece holding `along`.

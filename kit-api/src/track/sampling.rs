@@ -3,7 +3,13 @@
 use crate::abi::TrackSample;
 use glam::{DQuat, DVec3};
 
-const SAMPLES_PER_SEGMENT: u32 = 32;
+/// The most pieces that the segment between two points is cut into. A short, gentle one takes fewer, so a track that
+/// is given point by point stays small enough for the processor's cache.
+const MAX_PIECES: f64 = 32.0;
+// What one piece may then span: metres of length, degrees of bend or bank, and metres of change in width.
+const PIECE_LENGTH: f64 = 0.25;
+const PIECE_TURN: f64 = 1.0;
+const PIECE_FLARE: f64 = 0.05;
 
 /// The nodes and weights of three-point Gauss–Legendre quadrature on `[0, 1]`.
 const QUADRATURE: [(f64, f64); 3] =
@@ -30,18 +36,18 @@ pub fn sample_track(knots: &[Knot], closed: bool) -> Vec<TrackSample> {
         knots[(index as usize + 1) % count].position - knots[index as usize].position
     };
 
-    let mut samples = Vec::with_capacity(segments * SAMPLES_PER_SEGMENT as usize + 1);
+    let mut samples = Vec::new();
     let first_right = (0..segments).find_map(|segment| level_right(chord(segment as isize).normalize()));
     let (mut along, mut surface) = (0.0, Surface { right: first_right.unwrap_or(DVec3::X), up: DVec3::Y });
-    let piece = 1.0 / f64::from(SAMPLES_PER_SEGMENT);
     for segment in 0..segments {
         let (from, to) = (&knots[segment], &knots[(segment + 1) % count]);
         let chords = [-1, 0, 1].map(|offset| chord(segment as isize + offset));
         let curve = Cubic::centripetal(chords);
-        for index in u32::from(segment > 0)..=SAMPLES_PER_SEGMENT {
-            let t = f64::from(index) * piece;
+        let pieces = count_pieces(&curve, from, to);
+        for index in u32::from(segment > 0)..=pieces {
+            let t = f64::from(index) / f64::from(pieces);
             if index > 0 {
-                along += curve.length(t - piece, t);
+                along += curve.length(f64::from(index - 1) / f64::from(pieces), t);
             }
             let forward = curve.velocity(t).normalize_or(chords[1].normalize());
             surface = surface.carried_to(forward);
@@ -57,6 +63,16 @@ pub fn sample_track(knots: &[Knot], closed: bool) -> Vec<TrackSample> {
         }
     }
     samples
+}
+
+fn count_pieces(curve: &Cubic, from: &Knot, to: &Knot) -> u32 {
+    let chord = to.position - from.position;
+    let bend = curve.velocity(0.0).angle_between(chord) + curve.velocity(1.0).angle_between(chord);
+    let turn = bend.to_degrees() + (to.bank - from.bank).abs();
+    let needs =
+        [chord.length() / PIECE_LENGTH, turn / PIECE_TURN, (to.width - from.width).abs() / PIECE_FLARE];
+    // Where a track doubles back it has no tangent, and the bend is not a number. `min` then gives the most.
+    needs.map(|pieces| pieces.ceil().min(MAX_PIECES) as u32).into_iter().fold(1, u32::max)
 }
 
 /// The level unit vector to the right of a tangent, unless that is all but vertical.

@@ -44,6 +44,34 @@ fn a_loop_has_the_length_of_its_circle_and_no_seam() {
 }
 
 #[test]
+fn close_points_on_a_gentle_bend_take_one_sample_each_and_keep_to_their_circle() {
+    let point = |turns: f64| [50.0 * (turns * TAU).cos(), 0.0, -50.0 * (turns * TAU).sin()];
+    let samples = samples((0..2000).map(|index| point(f64::from(index) / 2000.0)), 0.0, true);
+    assert_eq!(samples.len(), 2001);
+    let track = Track { samples: &samples, closed: true };
+    for along in (0..1000).map(|index| f64::from(index) * 0.31) {
+        assert!(track.at(along).position.abs_diff_eq(point(along / 50.0 / TAU).into(), 1e-7), "{along}");
+    }
+}
+
+#[test]
+fn close_points_still_round_a_corner_and_ease_their_width_and_bank() {
+    let corner = |scale: f64| samples([[0.0; 3], [0.0, 0.0, -scale], [scale, 0.0, -scale]], 0.0, false);
+    let (small, large) = (corner(0.1), corner(100.0));
+    let [small, large] = [&small, &large].map(|samples| Track { samples, closed: false });
+    assert!((small.at(0.08).position * 1000.0).abs_diff_eq(large.at(80.0).position, 1e-6));
+
+    // A quarter of the way along, an eased value has gone 5/32 of its way.
+    let quarter = |width, bank| {
+        let from = Knot { position: DVec3::ZERO, width: 8.0, bank: 0.0 };
+        let samples = sample_track(&[from, Knot { position: DVec3::NEG_Z * 0.2, width, bank }], false);
+        Track { samples: &samples, closed: false }.at(0.05)
+    };
+    assert!((quarter(40.0, 0.0).width - 13.0).abs() < 1e-9);
+    assert!((quarter(8.0, 32.0).right.y + 5f64.to_radians().sin()).abs() < 1e-9);
+}
+
+#[test]
 fn a_positive_bank_lowers_the_right_edge() {
     let samples = samples([[0.0, 0.0, 0.0], [0.0, 0.0, -10.0]], 30.0, false);
     let edge = Track { samples: &samples, closed: false }.at(5.0).offset(2.0, 0.0);

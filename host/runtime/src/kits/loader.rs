@@ -46,7 +46,7 @@ pub struct Build {
     pub name: String,
     pub declarations: Vec<Declaration>,
     code: Code,
-    /// An isolated kit's first process, started ahead so that no step waits for it.
+    /// The kit as it was opened for its checks, so that no step waits for it to start.
     spare: Mutex<Option<Kit>>,
 }
 
@@ -159,8 +159,7 @@ impl Build {
             kit.registrations.iter().map(|registration| registration.declaration.clone()).collect();
         let name = kit.manifest.name.clone();
         camkit_core::check_kit(&name, &declarations).map_err(|error| error.to_string())?;
-        let spare = Mutex::new(matches!(code, Code::Isolated { .. }).then_some(kit));
-        Ok(Self { name, declarations, code, spare })
+        Ok(Self { name, declarations, code, spare: Mutex::new(Some(kit)) })
     }
 
     pub fn is_isolated(&self) -> bool {

@@ -15,7 +15,11 @@ use std::path::Path;
 /// Notes a config and kits that are about to take effect.
 pub fn note_load(manager: &mut Manager, load: impl FnOnce() -> Load) {
     if let Some(journal) = manager.journal() {
-        journal.push((LOAD, json!(load())));
+        // The config is moved in, since a copy of a large one is slow.
+        let mut load = load();
+        let (config, mut params) = (load.config.take(), json!(load));
+        params["config"] = config.into();
+        journal.push((LOAD, params));
     }
 }
 

@@ -366,6 +366,9 @@ fn site(error: &Error) -> &[Key] {
 }
 
 fn log_changes(old: &Loaded, new: &Loaded) {
+    if !tracing::enabled!(tracing::Level::INFO) {
+        return;
+    }
     let lines = changes(&old.document, &new.document);
     for line in lines.iter().take(MAX_LOGGED_CHANGES) {
         tracing::info!("Edit: {line}");

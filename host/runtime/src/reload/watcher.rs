@@ -119,12 +119,17 @@ impl Worker {
                 self.wait_for_quiet()?;
                 snapshot = self.scan();
             }
-            self.latest = snapshot.clone();
+            let outgoing = std::mem::replace(&mut self.latest, snapshot.clone()).config;
             // Dropping a snapshot may unload a library, so that happens outside the lock that a step takes.
             let unread = lock(&self.mailbox).replace(snapshot);
             drop(unread);
 
-            self.hear(Duration::MAX)?;
+            // The last config is held until a step has let go of it, so that it is this thread that frees it.
+            let has_changed = self.hear(GRACE)?;
+            drop(outgoing);
+            if !has_changed {
+                self.hear(Duration::MAX)?;
+            }
             self.wait_for_quiet()?;
         }
     }
@@ -159,9 +164,9 @@ impl Worker {
         }
         for folder in &folders {
             let outcome = self.system.watch(folder, RecursiveMode::NonRecursive);
-            let is_innermost = folders.iter().all(|other| other.parent() != Some(folder));
+            let is_innermost = || folders.iter().all(|other| other.parent() != Some(folder));
             if let Some(error) =
-                outcome.err().filter(|_| is_innermost && folder.is_dir() && !self.watched.contains(folder))
+                outcome.err().filter(|_| is_innermost() && folder.is_dir() && !self.watched.contains(folder))
             {
                 tracing::warn!("Changes in {} will not be noticed: {error}", folder.display());
             }

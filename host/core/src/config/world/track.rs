@@ -12,7 +12,7 @@ const MAX_TRACK_POINTS: usize = 100_000;
 /// Points closer than this, in metres, are the same point.
 const SAME_POINT: f64 = 1e-4;
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct TrackDef {
     pub points: Vec<[f64; 3]>,
@@ -25,6 +25,13 @@ pub struct TrackDef {
     /// Worked out while reading, so that applying the config is quick.
     #[serde(skip)]
     pub samples: Vec<TrackSample>,
+}
+
+/// The samples follow from the rest, and are slow to compare.
+impl PartialEq for TrackDef {
+    fn eq(&self, Self { points, width, bank, closed, samples: _ }: &Self) -> bool {
+        (&self.points, &self.width, &self.bank, &self.closed) == (points, width, bank, closed)
+    }
 }
 
 fn default_width() -> Vec<f64> {

@@ -1,6 +1,6 @@
 //! Startup and a full reload at 10,000 channels, beside 1,000: `cargo bench -p camkit-benches --bench scale`.
 //!
-//! Each run has a process of its own, so that none finds memory that another has left. With `shared` or `own` and a
+//! Each run has a process of its own, so that none finds memory that another has left. With a config's shape and a
 //! channel count as arguments, it is just one such run. Memory is as Linux reports it.
 
 use camkit::{Event, Host, Options};
@@ -8,16 +8,17 @@ use camkit_benches::{DT, Project, Table, median};
 use std::process::Command;
 use std::time::Instant;
 
-const RUNS: usize = 9;
+const RUNS: usize = 7;
 const FIGURES: [&str; 4] = ["startup, ms", "startup, MB", "reload, ms", "reload, MB"];
 
 /// Each channel has a target, and a rig with two cameras and a stage. The rigs are one `shared`, or each its `own`.
-fn config(rigs: &str, channels: usize, fov: u32) -> String {
-    let rig_count = if rigs == "shared" { 1 } else { channels };
+/// In a `busy` config, the edit also disables a camera that is bound to each channel, and renames a group for each.
+fn config(shape: &str, channels: usize, fov: u32) -> String {
+    let rigs = if shape == "shared" { 1 } else { channels };
     let channel = |id| {
         format!(
             "[[manager.channels]]\ntarget = 'p{id}'\nrig = 'r{}'\n[world.targets.p{id}]\nposition = [{id}, 0, 0]\n",
-            id % rig_count
+            id % rigs
         )
     };
     let rig = |id| {
@@ -27,8 +28,18 @@ fn config(rigs: &str, channels: usize, fov: u32) -> String {
             far = {{ type = 'follow', props.offset = [0, {fov}, 9] }}\n"
         )
     };
-    let head = "[manager]\nenable_instanced_channels = true\n".to_owned();
-    [head].into_iter().chain((0..channels).map(channel)).chain((0..rig_count).map(rig)).collect()
+    let more = |id| {
+        format!(
+            "[rigs.r{id}.cameras.bound]\nscope = 'true_unique'\nbound_channel = {id}\nenabled = {}
+            [world.groups.g{id}_{fov}]\nmembers = ['p{id}']\n",
+            fov == 50
+        )
+    };
+    let mut config = "[manager]\nenable_instanced_channels = true\n".to_owned();
+    config.extend((0..channels).map(channel));
+    config.extend((0..rigs).map(rig));
+    config.extend((0..rigs).filter(|_| shape == "busy").map(more));
+    config
 }
 
 /// The most megabytes that this process has had resident.
@@ -39,8 +50,8 @@ fn peak_memory() -> f64 {
 }
 
 /// The [`FIGURES`]. Each time runs from reading the file to the first frame of it.
-fn run(rigs: &str, channels: usize) -> [f64; 4] {
-    let (project, idle) = (Project::new(&config(rigs, channels, 50), &[]), peak_memory());
+fn run(shape: &str, channels: usize) -> [f64; 4] {
+    let (project, idle) = (Project::new(&config(shape, channels, 50), &[]), peak_memory());
     let figures = |began: Instant| [began.elapsed().as_secs_f64() * 1e3, peak_memory() - idle];
 
     let began = Instant::now();
@@ -51,7 +62,7 @@ fn run(rigs: &str, channels: usize) -> [f64; 4] {
     let [startup_time, startup_memory] = figures(began);
     assert_eq!(frame.views.iter().filter(|view| view.fov == 50.0).count(), channels);
 
-    project.save(&config(rigs, channels, 60));
+    project.save(&config(shape, channels, 60));
     let began = Instant::now();
     host.reload();
     let frame = host.step(DT).unwrap();
@@ -61,24 +72,26 @@ fn run(rigs: &str, channels: usize) -> [f64; 4] {
     [startup_time, startup_memory, reload_time, reload_memory]
 }
 
-fn run_apart(rigs: &str, channels: usize) -> [f64; 4] {
+fn run_apart(shape: &str, channels: usize) -> [f64; 4] {
     let mut child = Command::new(std::env::current_exe().unwrap());
-    let output = child.args([rigs, &channels.to_string()]).output().unwrap();
+    let output = child.args([shape, &channels.to_string()]).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     camkit::serde_json::from_slice(&output.stdout).unwrap()
 }
 
 fn main() {
-    if let [rigs, channels] = &std::env::args().skip(1).collect::<Vec<_>>()[..]
+    if let [shape, channels] = &std::env::args().skip(1).collect::<Vec<_>>()[..]
         && let Ok(channels) = channels.parse()
     {
         // This brings in the code, which would otherwise count as time and memory that does not grow.
-        run(rigs, 2);
-        return println!("{:?}", run(rigs, channels));
+        run(shape, 2);
+        return println!("{:?}", run(shape, channels));
     }
     let table = Table::new(["Work", "10,000 channels", "1,000 channels", "Ratio", "Target"]);
-    for (name, rigs) in [("one rig for all", "shared"), ("a rig each", "own")] {
-        let runs: Vec<_> = (0..RUNS).map(|_| [10_000, 1000].map(|count| run_apart(rigs, count))).collect();
+    for (name, shape) in
+        [("one rig for all", "shared"), ("a rig each", "own"), ("a rig and a group each", "busy")]
+    {
+        let runs: Vec<_> = (0..RUNS).map(|_| [10_000, 1000].map(|count| run_apart(shape, count))).collect();
         for (index, figure) in FIGURES.into_iter().enumerate() {
             let [large, small] = [0, 1].map(|size| median(runs.iter().map(|run| run[size][index])));
             table.compare(format!("{name}: {figure}"), large, small, 12.0);

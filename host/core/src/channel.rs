@@ -1,9 +1,10 @@
-//! Channels, and the priority tables in which cameras register.
+//! Channels, and how cameras register in them.
 
 use crate::config::Config;
 use crate::registry::InstanceId;
+use crate::table::{PriorityTable, Shortlist};
 use crate::tree::{EntityId, Stamp};
-use camkit_api::TargetRef;
+use camkit_api::{CameraRef, TargetRef};
 use std::ops::{Index, IndexMut};
 
 /// One player's place. It keeps its target and its highest token while it has no rig.
@@ -17,8 +18,7 @@ pub struct Channel {
     pub pick: Option<EntityId>,
     pub arbiter: Option<InstanceId>,
     pub winner: Option<EntityId>,
-    /// Something has changed that could change the winner.
-    pub stale: bool,
+    pub shortlist: Shortlist,
     /// It has been warned that it has no rig to spawn.
     pub inert: bool,
     /// The zones that its target was in when arbitration last looked.
@@ -28,7 +28,9 @@ pub struct Channel {
     /// A join or a drop that overrides the config.
     joined: Option<bool>,
     active: bool,
-    table: Vec<EntityId>,
+    table: PriorityTable,
+    /// Something has changed that could change the winner.
+    stale: bool,
 }
 
 impl Channel {
@@ -37,7 +39,29 @@ impl Channel {
     }
 
     pub fn table(&self) -> &[EntityId] {
-        &self.table
+        self.table.cameras()
+    }
+
+    pub fn is_stale(&self) -> bool {
+        self.stale
+    }
+
+    /// Has it arbitrate again, after a change that may concern any of its cameras.
+    pub fn mark_stale(&mut self) {
+        self.stale = true;
+        self.shortlist.forget();
+    }
+
+    /// Has it arbitrate again, after a change in the rank of its cameras of one name.
+    pub fn reconsider(&mut self, name: CameraRef) {
+        self.stale = true;
+        self.table.named(name).iter().for_each(|camera| self.shortlist.add(*camera));
+    }
+
+    /// Takes a verdict, and returns the last one.
+    pub fn crown(&mut self, winner: Option<EntityId>) -> Option<EntityId> {
+        self.stale = false;
+        std::mem::replace(&mut self.winner, winner)
     }
 }
 
@@ -81,7 +105,7 @@ impl Binding {
 #[derive(Default)]
 pub struct Channels {
     channels: Vec<Channel>,
-    shared: Vec<EntityId>,
+    shared: PriorityTable,
     /// The lobby's count, if a call has set it.
     count: Option<u32>,
 }
@@ -121,46 +145,52 @@ impl Channels {
     pub fn set_active(&mut self, id: u32, active: bool) {
         let channel = &mut self.channels[id as usize];
         match (std::mem::replace(&mut channel.active, active), active) {
-            (false, true) => channel.table.extend(&self.shared),
-            (true, false) => channel.table.retain(|camera| !self.shared.contains(camera)),
+            (false, true) => self.shared.entries().for_each(|(id, name)| channel.table.insert(id, name)),
+            (true, false) => {
+                self.shared.entries().rev().for_each(|(id, name)| channel.table.remove(id, name))
+            }
             _ => return,
         }
-        (channel.winner, channel.stale) = (None, true);
+        channel.winner = None;
+        channel.mark_stale();
     }
 
-    pub fn register(&mut self, camera: EntityId, binding: Binding) {
+    pub fn register(&mut self, camera: EntityId, name: CameraRef, binding: Binding) {
         self.grow_to(binding.channel().map_or(0, |channel| channel + 1));
-        self.touch(binding, |table| table.push(camera));
-        if binding == Binding::Shared {
-            self.shared.push(camera);
-        }
+        self.change_tables(binding, |table| table.insert(camera, name));
     }
 
-    pub fn unregister(&mut self, camera: EntityId, binding: Binding) {
-        self.touch(binding, |table| table.retain(|entry| *entry != camera));
-        self.shared.retain(|entry| *entry != camera);
+    pub fn unregister(&mut self, camera: EntityId, name: CameraRef, binding: Binding) {
+        self.change_tables(binding, |table| table.remove(camera, name));
     }
 
-    /// Has the channels that a binding stands in arbitrate again.
-    pub fn mark_stale(&mut self, binding: Binding) {
-        self.touch(binding, |_| {});
+    /// Has the channels that a binding stands in [reconsider](Channel::reconsider) a camera.
+    pub fn reconsider(&mut self, name: CameraRef, binding: Binding) {
+        self.bound_by(binding).for_each(|channel| channel.reconsider(name));
     }
 
     pub fn mark_all_stale(&mut self) {
-        self.iter_mut().for_each(|channel| channel.stale = true);
+        self.iter_mut().for_each(Channel::mark_stale);
     }
 
-    /// Changes the table of each channel that a binding stands in.
-    fn touch(&mut self, binding: Binding, change: impl Fn(&mut Vec<EntityId>)) {
+    fn change_tables(&mut self, binding: Binding, change: impl Fn(&mut PriorityTable)) {
+        for channel in self.bound_by(binding) {
+            change(&mut channel.table);
+            channel.mark_stale();
+        }
+        if binding == Binding::Shared {
+            change(&mut self.shared);
+        }
+    }
+
+    /// The channels that a binding stands in.
+    fn bound_by(&mut self, binding: Binding) -> impl Iterator<Item = &mut Channel> {
         let shared = binding == Binding::Shared;
         let range = match binding.channel() {
             Some(id) => id as usize..id as usize + 1,
             None => 0..if shared { self.channels.len() } else { 0 },
         };
-        for channel in self.channels[range].iter_mut().filter(|channel| channel.active || !shared) {
-            change(&mut channel.table);
-            channel.stale = true;
-        }
+        self.channels[range].iter_mut().filter(move |channel| channel.active || !shared)
     }
 
     /// How many channels the lobby asks for.

@@ -18,19 +18,16 @@ pub struct Influence {
 pub struct Influences(HashMap<Option<TargetRef>, Vec<Influence>>);
 
 impl Influences {
-    /// Adds one, in place of any from the same source on the same target.
-    pub fn set(&mut self, target: Option<TargetRef>, influence: Influence) -> Result<()> {
-        self.remove(target, &influence.source);
+    /// Adds one from a source that has none on that target.
+    pub fn add(&mut self, target: Option<TargetRef>, influence: Influence) -> Result<()> {
         let held = self.0.entry(target).or_default();
         check_count(held.len() + 1, MAX_INFLUENCES, "a target", "influences")?;
         held.push(influence);
         Ok(())
     }
 
-    pub fn remove(&mut self, target: Option<TargetRef>, source: &str) {
-        if let Some(influences) = self.0.get_mut(&target) {
-            influences.retain(|influence| influence.source != source);
-        }
+    pub fn remove(&mut self, target: Option<TargetRef>, source: &str) -> Option<Influence> {
+        self.0.get_mut(&target)?.extract_if(.., |influence| influence.source == source).next()
     }
 
     /// Those that apply in a channel with this target, each with the target that it was given.

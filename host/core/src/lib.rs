@@ -22,6 +22,7 @@ mod manager;
 mod names;
 mod physics;
 mod registry;
+mod table;
 mod tether;
 mod tree;
 mod viewport;

@@ -105,8 +105,15 @@ impl Tree {
     }
 
     pub fn set_parent(&mut self, id: EntityId, parent: Option<EntityId>) {
-        if let Some(old) = std::mem::replace(&mut self.entities[id].parent, parent) {
-            self.entities[old].children.retain(|child| *child != id);
+        let old = std::mem::replace(&mut self.entities[id].parent, parent);
+        if old == parent {
+            return;
+        }
+        // A rig is taken apart from its last child to its first.
+        if let Some(siblings) = old.map(|old| &mut self.entities[old].children)
+            && let Some(place) = siblings.iter().rposition(|child| *child == id)
+        {
+            siblings.remove(place);
         }
         if let Some(parent) = parent {
             self.entities[parent].children.push(id);

@@ -6,13 +6,18 @@ use super::{
 };
 use crate::error::{At, check_count, check_share, ensure};
 use crate::{Error, Result, names};
+use std::collections::HashMap;
 
 impl Config {
     pub(super) fn check(&self) -> Result<()> {
         self.kits.check().at("kits")?;
         self.check_manager().at("manager")?;
+        let mut users = HashMap::new();
+        (0..self.channel_count()).for_each(|id| *users.entry(self.rig_of(id)).or_default() += 1);
         for (name, rig) in &self.rigs {
-            self.check_rig(name, rig).at(name).at("rigs")?;
+            self.check_rig(name, rig, users.get(&Some(name.as_str())).copied().unwrap_or(0))
+                .at(name)
+                .at("rigs")?;
         }
         self.check_level().at("level")?;
         self.census.check(self).at(if self.rigs.is_empty() { "level" } else { "rigs" })?;
@@ -46,7 +51,7 @@ impl Config {
         Ok(())
     }
 
-    fn check_rig(&self, name: &str, rig: &RigDef) -> Result<()> {
+    fn check_rig(&self, name: &str, rig: &RigDef, users: u32) -> Result<()> {
         names::check_word(name)?;
         self.check_cameras(&rig.cameras, true).at("cameras")?;
         for (camera, def) in &rig.cameras {
@@ -55,7 +60,6 @@ impl Config {
                 .at(camera)
                 .at("cameras")?;
             if def.scope == Scope::TrueUnique {
-                let users = (0..self.channel_count()).filter(|&id| self.rig_of(id) == Some(name)).count();
                 ensure!(users <= 1, "a `true_unique` camera exists once, but {users} channels use this rig; move it to `[level.cameras]`")
                     .at("scope")
                     .at(camera)

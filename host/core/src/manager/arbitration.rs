@@ -7,11 +7,12 @@ use crate::error::At;
 use crate::influence::Influence;
 use crate::physics::StepServices;
 use crate::registry::{Batch, InstanceId};
+use crate::table::Rank;
 use crate::tree::{EntityId, Mention};
 use crate::{Event, Result, names};
 use camkit_api::abi::{self, Span};
 use camkit_api::driver::Scene;
-use camkit_api::{Candidate, Pose, TargetRef};
+use camkit_api::{CameraRef, Candidate, Pose, TargetRef};
 use serde_json::json;
 use std::cmp::Reverse;
 
@@ -30,9 +31,6 @@ pub struct Arbitration {
     entrants: Vec<(Rank, EntityId)>,
     verdicts: Vec<(u32, Option<EntityId>)>,
 }
-
-/// Priority plus influences, and then the tie-break. The greatest wins.
-pub type Rank = (i64, u64);
 
 impl Arbitration {
     pub fn next_activation(&mut self) -> u64 {
@@ -58,8 +56,9 @@ impl Manager {
         target.map_or(Ok(()), names::check).at("target")?;
         names::check(camera).at("camera")?;
         let (on, toward) = (self.world.refer_to_target(target), self.world.refer_to_camera(camera));
-        self.influences.set(on, Influence { source: source.to_owned(), camera: toward, amount })?;
-        self.mark_influenced(on);
+        self.withdraw_influence(source, on);
+        self.influences.add(on, Influence { source: source.to_owned(), camera: toward, amount })?;
+        self.mark_influenced(on, toward);
         self.journal.note(
             "add_influence",
             || json!({ "source": source, "target": target, "camera": camera, "amount": amount }),
@@ -71,15 +70,20 @@ impl Manager {
     pub fn remove_influence(&mut self, source: &str, target: Option<&str>) {
         self.journal.note("remove_influence", || json!({ "source": source, "target": target }));
         if let Some(target) = target.map_or(Some(None), |name| self.world.targets.lookup(name).map(Some)) {
-            self.influences.remove(target, source);
-            self.mark_influenced(target);
+            self.withdraw_influence(source, target);
         }
     }
 
-    fn mark_influenced(&mut self, target: Option<TargetRef>) {
+    fn withdraw_influence(&mut self, source: &str, target: Option<TargetRef>) {
+        if let Some(influence) = self.influences.remove(target, source) {
+            self.mark_influenced(target, influence.camera);
+        }
+    }
+
+    fn mark_influenced(&mut self, target: Option<TargetRef>, camera: CameraRef) {
         for channel in self.channels.iter_mut().filter(|channel| target.is_none() || channel.target == target)
         {
-            channel.stale = true;
+            channel.reconsider(camera);
         }
     }
 
@@ -93,7 +97,7 @@ impl Manager {
             if !around().eq(channel.zones.iter().copied()) {
                 channel.zones.clear();
                 channel.zones.extend(around());
-                channel.stale = true;
+                channel.mark_stale();
             }
         }
     }
@@ -139,7 +143,11 @@ impl Manager {
     /// Settles a channel by the standard rules, if those serve it.
     pub(super) fn arbitrate_by_priority(&mut self, channel: u32) {
         if self.arbiter_of(channel).is_none() {
-            self.crown(channel, self.eligible(channel).max_by_key(|id| self.rank(channel, *id)));
+            let mut shortlist = std::mem::take(&mut self.channels[channel].shortlist);
+            let rank = |id| self.cameras[id].is_eligible(&self.registry).then(|| self.rank(channel, id));
+            let winner = shortlist.best(self.channels[channel].table(), rank);
+            self.channels[channel].shortlist = shortlist;
+            self.crown(channel, winner);
         }
     }
 
@@ -150,7 +158,7 @@ impl Manager {
             let mut arbiters_due = false;
             for id in self.channels.ids() {
                 match (self.channels[id].is_active(), self.arbiter_of(id)) {
-                    (true, None) if self.channels[id].stale => self.arbitrate_by_priority(id),
+                    (true, None) if self.channels[id].is_stale() => self.arbitrate_by_priority(id),
                     (true, Some(arbiter)) => arbiters_due |= self.is_due(id, arbiter),
                     _ => {}
                 }
@@ -164,7 +172,7 @@ impl Manager {
     }
 
     fn is_due(&self, channel: u32, arbiter: InstanceId) -> bool {
-        self.channels[channel].stale
+        self.channels[channel].is_stale()
             || self.registry.declaration(arbiter).flags & (abi::TYPE_EVERY_STEP | abi::TYPE_NEEDS_POSES) != 0
     }
 
@@ -244,8 +252,7 @@ impl Manager {
     }
 
     fn crown(&mut self, channel: u32, winner: Option<EntityId>) {
-        self.channels[channel].stale = false;
-        let last = std::mem::replace(&mut self.channels[channel].winner, winner);
+        let last = self.channels[channel].crown(winner);
         if winner != last {
             self.disturb();
         }

@@ -25,7 +25,7 @@ impl Manager {
     pub fn set_priority(&mut self, camera: &str, priority: i32) -> Result<()> {
         for id in self.with_copies(self.find_camera(camera)?) {
             self.cameras[id].def.priority = priority;
-            self.channels.mark_stale(self.cameras[id].binding);
+            self.channels.reconsider(self.cameras[id].name, self.cameras[id].binding);
         }
         self.journal.note("set_priority", || json!({ "camera": camera, "priority": priority }));
         Ok(())
@@ -41,6 +41,7 @@ impl Manager {
     /// Takes a camera out of arbitration, and ends any dispatch of it.
     pub fn disable_camera(&mut self, camera: &str) -> Result<()> {
         self.change_camera(self.find_camera(camera)?, |def| def.enabled = false);
+        self.release_disabled();
         self.journal.note("disable_camera", || json!({ "camera": camera }));
         Ok(())
     }
@@ -170,12 +171,10 @@ impl Manager {
             let (was_enabled, scoping) = (camera.def.enabled, camera.def.scoping());
             change(&mut camera.def);
             camera.refresh(&mut self.registry, &mut self.world);
-            self.channels.mark_stale(camera.binding);
+            self.channels.reconsider(camera.name, camera.binding);
             let rescoped = camera.def.scoping() != scoping;
-            match (was_enabled, camera.def.enabled) {
-                (false, true) => camera.activated = self.arbitration.next_activation(),
-                (true, false) => self.release_camera(id),
-                _ => {}
+            if camera.def.enabled && !was_enabled {
+                camera.activated = self.arbitration.next_activation();
             }
             if rescoped {
                 self.unregister_camera(id);

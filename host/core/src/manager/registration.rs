@@ -40,7 +40,7 @@ impl Manager {
                 }
             },
         };
-        self.channels.register(id, binding);
+        self.channels.register(id, self.cameras[id].name, binding);
 
         let unbound_home = stamp.filter(|_| binding == Binding::None).map_or(0, |stamp| stamp.channel);
         let (camera, home) = (&mut self.cameras[id], binding.channel().unwrap_or(unbound_home));
@@ -52,7 +52,7 @@ impl Manager {
 
     pub(super) fn unregister_camera(&mut self, id: EntityId) {
         let binding = std::mem::replace(&mut self.cameras[id].binding, Binding::None);
-        self.channels.unregister(id, binding);
+        self.channels.unregister(id, self.cameras[id].name, binding);
     }
 
     /// Adds a core to a rig, or with no root to the level.

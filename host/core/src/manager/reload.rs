@@ -80,6 +80,7 @@ impl Manager {
             }
         }
         created.into_iter().for_each(|camera| self.copy_into_rigs(camera));
+        self.release_disabled();
         edited
     }
 

@@ -172,9 +172,9 @@ impl Manager {
     }
 
     /// Ends every dispatch of a camera that has been disabled.
-    pub(super) fn release_camera(&mut self, camera: EntityId) {
+    pub(super) fn release_disabled(&mut self) {
         for core in self.cores.values_mut() {
-            core.dispatch.take_if(|dispatched| *dispatched == camera);
+            core.dispatch.take_if(|id| self.cameras.get(*id).is_some_and(|camera| !camera.def.enabled));
         }
     }
 

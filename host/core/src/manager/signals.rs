@@ -24,7 +24,9 @@ impl Manager {
         self.check_channel(channel)?;
         let (label, states) = (names::label(state).at("state")?, &mut self.world.states);
         states.resize(states.len().max(channel as usize + 1), Label::EMPTY);
-        self.channels[channel].stale |= std::mem::replace(&mut states[channel as usize], label) != label;
+        if std::mem::replace(&mut states[channel as usize], label) != label {
+            self.channels[channel].mark_stale();
+        }
         self.journal.note("set_state", || json!({ "channel": channel, "state": state }));
         Ok(())
     }

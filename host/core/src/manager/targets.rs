@@ -141,7 +141,8 @@ impl Manager {
 
     pub(super) fn retarget(&mut self, channel: u32, target: Option<&str>) {
         let channel = &mut self.channels[channel];
-        (channel.target, channel.stale) = (self.world.refer_to_target(target), true);
+        channel.target = self.world.refer_to_target(target);
+        channel.mark_stale();
         self.steering = None;
     }
 

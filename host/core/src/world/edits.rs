@@ -37,13 +37,19 @@ impl World {
     }
 
     pub fn remove_target(&mut self, id: TargetRef, registry: &mut Registry, events: &mut Vec<Event>) {
+        let was_group = self.groups.has(self.targets.name(id));
+        self.end_target(id, registry, events);
+        if was_group {
+            self.groups.arrange(&mut self.targets);
+        }
+    }
+
+    /// If it is a group, those that are left must then be arranged.
+    fn end_target(&mut self, id: TargetRef, registry: &mut Registry, events: &mut Vec<Event>) {
         let target = self.targets.name(id).clone();
         self.targets.destroy(id).into_iter().for_each(|mover| registry.remove(mover));
         self.groups.note_change(id, &mut self.targets);
-        if self.groups.has(&target) {
-            self.groups.define(&target, None);
-            self.groups.arrange(&mut self.targets);
-        }
+        self.groups.define(&target, None);
         events.push(Event::TargetLost { target });
     }
 
@@ -95,7 +101,7 @@ impl World {
         gone.extend(groups.iter().map(|(name, _)| *name).filter(|name| !self.groups.has(name)));
         for name in gone {
             if let Some(id) = self.targets.existing(name) {
-                self.remove_target(id, registry, events);
+                self.end_target(id, registry, events);
             }
         }
 

@@ -7,6 +7,7 @@ use camkit_api::abi::{Span, TARGET_PRESENT};
 use camkit_api::{Member, TargetRef};
 use glam::DVec3;
 use indexmap::IndexMap;
+use std::collections::HashMap;
 
 const MAX_NESTING: usize = 16;
 
@@ -16,6 +17,8 @@ pub struct Groups {
     /// Each group and its members, after any group that it holds.
     order: Vec<(TargetRef, Span)>,
     members: Vec<Member>,
+    /// The groups that each target is in.
+    holders: HashMap<TargetRef, Vec<TargetRef>>,
 }
 
 /// How many levels of groups lie inside each group.
@@ -64,7 +67,7 @@ impl Groups {
     pub fn define(&mut self, name: &str, members: Option<Vec<MemberDef>>) {
         match members {
             Some(members) => self.defs.insert(name.to_owned(), members),
-            None => self.defs.shift_remove(name),
+            None => self.defs.swap_remove(name),
         };
     }
 
@@ -87,15 +90,19 @@ impl Groups {
             };
             self.members.extend(members.iter().map(member));
         }
+        self.holders.clear();
+        for (group, span) in &self.order {
+            for member in span.of(&self.members) {
+                self.holders.entry(member.target).or_default().push(*group);
+            }
+        }
         self.update(targets);
     }
 
     /// Tells the groups that hold a target that it has come or gone.
     pub fn note_change(&self, member: TargetRef, targets: &mut Targets) {
-        for (group, span) in &self.order {
-            if span.of(&self.members).iter().any(|held| held.target == member) {
-                targets.note_jump(*group, Jump::Shift);
-            }
+        for group in self.holders.get(&member).into_iter().flatten() {
+            targets.note_jump(*group, Jump::Shift);
         }
     }
 

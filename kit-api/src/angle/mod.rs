@@ -1,5 +1,7 @@
 //! Yaw and pitch, in degrees. Yaw 0 faces −Z and grows to the left; pitch grows upward.
 
+mod trig;
+
 use glam::{DQuat, DVec3};
 
 /// The same angle, from −180 to 180.
@@ -17,7 +19,7 @@ pub fn rotation(yaw: f64, pitch: f64) -> DQuat {
 /// The level unit vector that a yaw faces.
 #[inline]
 pub fn direction(yaw: f64) -> DVec3 {
-    let (sin, cos) = yaw.to_radians().sin_cos();
+    let (sin, cos) = trig::sin_cos(yaw);
     DVec3::new(-sin, 0.0, -cos)
 }
 
@@ -25,7 +27,7 @@ pub fn direction(yaw: f64) -> DVec3 {
 #[inline]
 pub fn yaw_along(vector: DVec3) -> Option<f64> {
     let level = vector.x * vector.x + vector.z * vector.z;
-    (level > 1e-14 * vector.y * vector.y).then(|| f64::atan2(-vector.x, -vector.z).to_degrees())
+    (level > 1e-14 * vector.y * vector.y).then(|| trig::atan2(-vector.x, -vector.z))
 }
 
 /// The yaw of a rotation. Facing straight down, it is the way that the top of the view points.

@@ -3,12 +3,11 @@
 //! With a rival's name, a channel count and a step count as arguments, it just runs that, for a profiler.
 
 use camkit::{Host, Options, Transform};
-use camkit_benches::race;
+use camkit_benches::{DT, Table, race};
 use dolly::prelude::{Arm, CameraRig, LookAt, Position, Rotation, Smooth};
 use std::f64::consts::TAU;
 use std::hint::black_box;
 
-const DT: f64 = 1.0 / 60.0;
 const LAP: usize = 512;
 
 /// A position and a rotation for each step of a lap over rolling ground.
@@ -79,9 +78,9 @@ fn main() {
             if rival == "dolly" { Box::new(dolly(count)) } else { Box::new(camkit(count)) };
         return (0..steps.parse().unwrap()).for_each(|_: u32| step());
     }
-    println!("| Channels | camkit, ns a rig | dolly, ns a rig | Ratio |");
-    for count in [1, 100, 10_000] {
+    let table = Table::new(["Channels", "camkit, ns a rig", "dolly, ns a rig", "Ratio", "Target"]);
+    for (count, target) in [(1, 1.0), (100, 0.5), (10_000, 0.5)] {
         let [ours, theirs] = race([&mut camkit(count), &mut dolly(count)]).map(|time| time / count as f64);
-        println!("| {count} | {ours:.0} | {theirs:.0} | {:.2} |", ours / theirs);
+        table.compare(count, ours, theirs, target);
     }
 }

@@ -21,6 +21,7 @@ pub mod json;
 mod manager;
 mod names;
 mod physics;
+mod prefetch;
 mod registry;
 mod table;
 mod tether;

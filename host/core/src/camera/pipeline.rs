@@ -4,17 +4,17 @@ use super::aim::Aim;
 use super::seat::{Cue, Seat};
 use super::shot::is_plain;
 use super::{Camera, Cameras, Shot};
-use crate::Event;
 use crate::channel::Channels;
 use crate::registry::{Batch, Registry};
 use crate::tree::{EntityId, Tree};
 use crate::world::{Targets, World};
+use crate::{Event, prefetch};
 use camkit_api::abi;
 use camkit_api::driver::Scene;
 use camkit_api::{Pose, TargetRef};
 
 /// How many cameras update together. Their jobs fit in the processor's first cache.
-const TROUPE: usize = 16;
+const TROUPE: usize = 8;
 
 /// The cameras that update: those that are drawn, those in a blend, and those whose pose an arbiter wants.
 #[derive(Default)]
@@ -120,6 +120,7 @@ impl Pipeline {
         let troupe = if self.has_remote_code { self.seats.len().max(1) } else { TROUPE };
         for first in (0..self.seats.len()).step_by(troupe) {
             for (index, seat) in (first..).zip(&self.seats[first..]).take(troupe) {
+                prefetch::ahead_of(&self.seats, index);
                 seat.enter(&mut self.batch, index, seat.plain_cue());
             }
             self.run(cameras, registry, scene, &mut show);
@@ -127,7 +128,11 @@ impl Pipeline {
     }
 
     /// Warns, once for each, of targets that cameras needed and that have never existed.
+    #[inline]
     pub fn report_missing(&mut self, world: &mut World, tree: &Tree, events: &mut Vec<Event>) {
+        if self.wanting.is_empty() {
+            return;
+        }
         for (camera, target) in self.wanting.drain(..) {
             if world.targets.newly_missed(target) {
                 let name = world.targets.name(target);

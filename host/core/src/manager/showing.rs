@@ -1,12 +1,12 @@
 //! From the cameras' shots to the frame's views, and the short cut that a steady step takes there.
 
 use super::Manager;
-use crate::View;
 use crate::blend::Mix;
 use crate::camera::{Cameras, Pipeline, Shot};
 use crate::names::Name;
 use crate::physics::StepServices;
 use crate::tree::EntityId;
+use crate::{View, prefetch};
 use camkit_api::Pose;
 use glam::DVec3;
 use std::sync::Arc;
@@ -72,6 +72,7 @@ impl Manager {
         let (views, origin) = (&mut self.frame.views, self.world.origin);
         let scene = self.world.scene(dt, services);
         self.pipeline.update(&mut self.cameras, &mut self.registry, &scene, |view, pose| {
+            prefetch::ahead_of(views, view);
             show(&mut views[view], pose, pose, origin);
             is_posed[view] = true;
         });
@@ -98,9 +99,10 @@ impl Manager {
 
 #[inline(always)]
 fn show(view: &mut View, stable: &Pose, drawn: &Pose, origin: DVec3) {
-    (view.position, view.rotation) = ((drawn.position - origin).into(), drawn.rolled().into());
-    (view.stable_position, view.stable_rotation) =
-        ((stable.position - origin).into(), stable.rolled().into());
+    view.position = (drawn.position - origin).into();
+    view.rotation = drawn.rolled().into();
+    view.stable_position = (stable.position - origin).into();
+    view.stable_rotation = stable.rolled().into();
     (view.fov, view.near, view.far) = (drawn.lens.fov, drawn.lens.near, drawn.lens.far);
     view.ortho_half_height = drawn.lens.is_orthographic().then_some(drawn.lens.ortho_half_height);
 }

@@ -122,7 +122,7 @@ impl Hosting for Manager {
         self.world.inputs.end_step();
 
         // A fault is mended within its step, so no frame is drawn by a benched camera.
-        while self.recover_from_faults() {
+        while self.registry.has_faults_or_warnings() && self.recover_from_faults() {
             self.catch_up(&services);
             self.present(0.0, &services);
         }

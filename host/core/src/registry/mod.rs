@@ -56,6 +56,11 @@ impl Registry {
         std::mem::take(&mut self.fresh_starts)
     }
 
+    #[inline]
+    pub fn has_faults_or_warnings(&self) -> bool {
+        !(self.faults.is_empty() && self.warnings.is_empty())
+    }
+
     pub fn take_warnings(&mut self) -> Vec<String> {
         std::mem::take(&mut self.warnings)
     }

@@ -3,7 +3,7 @@
 use super::samples::Samples;
 use crate::names::Name;
 use crate::registry::InstanceId;
-use crate::{Error, Result};
+use crate::{Error, Result, prefetch};
 use camkit_api::abi::{NONE, Span, TARGET_PRESENT};
 use camkit_api::{Target, TargetRef, TrackPosition};
 use glam::{DQuat, DVec3};
@@ -80,7 +80,9 @@ pub(super) struct Place {
 impl Place {
     #[inline]
     pub fn put(&self, target: &mut Target) {
-        (target.position, target.rotation, target.track) = (self.position, self.rotation, self.track);
+        target.position = self.position;
+        target.rotation = self.rotation;
+        target.track = self.track;
     }
 }
 
@@ -209,6 +211,7 @@ impl Targets {
     /// Has a target go to a place over the next step in which time passes.
     #[inline(always)]
     pub(super) fn send(&mut self, id: TargetRef, place: Place) {
+        prefetch::ahead_of(&self.feeds, id.0 as usize);
         let feed = &mut self.feeds[id.0 as usize];
         (feed.next, feed.samples, self.last_moved) = (Some(place), None, id.0);
     }

@@ -185,8 +185,8 @@ impl Host {
         #[cfg(feature = "watch")]
         self.apply_finished_reloads();
         #[cfg(feature = "control")]
-        for request in self.control.as_ref().map(Server::take_requests).unwrap_or_default() {
-            crate::protocol::answer_client(self, request);
+        if let Some(requests) = self.control.as_ref().map(Server::take_requests) {
+            requests.into_iter().for_each(|request| crate::protocol::answer_client(self, request));
         }
         let hits = physics.and(self.recorder.as_ref()).map(|_| Casts::default());
         let overheard = hits.as_ref().zip(physics).map(|(hits, physics)| hits.overhear(physics));

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 const KIT: &str = "camkit_ride";
 /// Two builds of that kit, and the field of view that each gives.
 const BUILDS: [(&str, f64); 2] = [(KIT, 52.0), ("bench_ride_wide", 70.0)];
-const EDITS: u32 = 300;
+const EDITS: u32 = 500;
 const PEER_EDITS: u32 = 21;
 
 /// Four sleds on a track of 100 points. Each has a rig of three cameras, whose live one comes from the kit.
@@ -46,6 +46,8 @@ struct Times {
     waits: Vec<f64>,
     /// Of that frame alone.
     frames: Vec<f64>,
+    /// Of the frames before it.
+    plain_frames: Vec<f64>,
 }
 
 /// Runs frames at 60 Hz and idles between them. The edits fall evenly over that idle time, and turn the file to
@@ -69,6 +71,7 @@ fn time_edits(edits: u32, edit: impl Fn(usize), mut frame: impl FnMut(usize) -> 
                 times.waits.push(milliseconds(edited));
                 break;
             }
+            times.plain_frames.push(milliseconds(began));
             assert!(edited.elapsed() < Duration::from_secs(30), "an edit never showed");
         }
     }
@@ -135,6 +138,7 @@ fn main() {
         ("from saving the config to its first frame", config.waits, "median under 30"),
         ("the step that applies a kit", kit.frames, "99th percentile under 0.5"),
         ("the step that applies a config", config.frames, "99th percentile under 0.5"),
+        ("a step that applies nothing", [kit.plain_frames, config.plain_frames].concat(), ""),
     ] {
         let [median, worst] = [50, 99].map(|rank| percentile(times.clone(), rank));
         table.row([&work, &format!("{median:.2}"), &format!("{worst:.2}"), &target]);

@@ -106,7 +106,7 @@ impl Catalog {
     }
 
     /// Adds a type, or replaces its owner's earlier one of that name.
-    pub(super) fn declare(&mut self, owner: &Owner, declaration: Declaration) -> TypeId {
+    pub(super) fn declare(&mut self, owner: &Owner, declaration: Arc<Declaration>) -> TypeId {
         let (role, qualified) = (declaration.role, format!("{}:{}", owner.prefix(), declaration.name));
         let holder = self.current(role, &declaration.name);
         // A forgotten type comes back in its old place, unless that would take its name from another.
@@ -116,8 +116,7 @@ impl Catalog {
         let id = earlier.map_or(TypeId(self.entries.len()), |(id, _)| id);
         let label =
             if holder.is_none_or(|held| held == id) { declaration.name.as_str() } else { &qualified }.into();
-        let entry =
-            Entry { owner: owner.clone(), declaration: Arc::new(declaration), label, forgotten: false };
+        let entry = Entry { owner: owner.clone(), declaration, label, forgotten: false };
         match self.entries.get_mut(id.0) {
             Some(earlier) => *earlier = entry,
             None => self.entries.push(entry),
@@ -133,7 +132,7 @@ impl Catalog {
     pub(super) fn declare_kit(
         &mut self,
         kit: &str,
-        declarations: impl Iterator<Item = Declaration>,
+        declarations: impl Iterator<Item = Arc<Declaration>>,
     ) -> Vec<TypeId> {
         let owner = Owner::Kit(kit.to_owned());
         let declared: Vec<_> = declarations.map(|declaration| self.declare(&owner, declaration)).collect();
@@ -144,7 +143,7 @@ impl Catalog {
     }
 
     /// The catalog as it would be with a kit's build in place.
-    pub fn with_kit(mut self, kit: &str, declarations: &[Declaration]) -> Self {
+    pub fn with_kit(mut self, kit: &str, declarations: &[Arc<Declaration>]) -> Self {
         self.declare_kit(kit, declarations.iter().cloned());
         self
     }

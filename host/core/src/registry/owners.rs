@@ -70,7 +70,7 @@ impl Registry {
         let earlier = self.catalog.find(*role, &format!("{}:{name}", owner.prefix()));
         let taken = earlier.is_ok_and(|kind| self.is_available(kind));
         ensure!(!taken, "the game has already registered the {} `{name}`", role.noun())?;
-        let kind = self.catalog.declare(&owner, declaration);
+        let kind = self.catalog.declare(&owner, declaration.into());
         self.seat(kind, driver);
         Ok(Disposer(kind))
     }
@@ -110,10 +110,11 @@ impl Registry {
     }
 
     fn seat_kit(&mut self, kit: Kit) -> Manifest {
-        let declarations = kit.registrations.iter().map(|registration| registration.declaration.clone());
-        let kinds = self.catalog.declare_kit(&kit.manifest.name, declarations);
-        for (kind, registration) in kinds.into_iter().zip(kit.registrations) {
-            self.seat(kind, registration.driver);
+        let parts = |Registration { declaration, driver }| (declaration.into(), driver);
+        let (declarations, drivers): (Vec<_>, Vec<_>) = kit.registrations.into_iter().map(parts).unzip();
+        let kinds = self.catalog.declare_kit(&kit.manifest.name, declarations.into_iter());
+        for (kind, driver) in kinds.into_iter().zip(drivers) {
+            self.seat(kind, driver);
         }
         kit.manifest
     }

@@ -44,7 +44,7 @@ pub fn read_library(path: &Path) -> Result<Vec<u8>, String> {
 /// One build of a kit, loaded and checked.
 pub struct Build {
     pub name: String,
-    pub declarations: Vec<Declaration>,
+    pub declarations: Vec<Arc<Declaration>>,
     code: Code,
     /// The kit as it was opened for its checks, so that no step waits for it to start.
     spare: Mutex<Option<Kit>>,
@@ -156,9 +156,10 @@ impl Build {
     fn new(code: Code) -> Result<Self, String> {
         let kit = code.open()?;
         let declarations: Vec<_> =
-            kit.registrations.iter().map(|registration| registration.declaration.clone()).collect();
+            kit.registrations.iter().map(|registration| Arc::new(registration.declaration.clone())).collect();
         let name = kit.manifest.name.clone();
-        camkit_core::check_kit(&name, &declarations).map_err(|error| error.to_string())?;
+        camkit_core::check_kit(&name, declarations.iter().map(Arc::as_ref))
+            .map_err(|error| error.to_string())?;
         Ok(Self { name, declarations, code, spare: Mutex::new(Some(kit)) })
     }
 
@@ -168,9 +169,12 @@ impl Build {
 
     /// Starts the kit. It closes when its last registration is dropped.
     pub fn open(&self) -> Result<Kit, String> {
-        let kit = lock(&self.spare).take().map_or_else(|| self.code.open(), Ok)?;
-        let same =
-            kit.registrations.iter().map(|registration| &registration.declaration).eq(&self.declarations);
+        if let Some(spare) = lock(&self.spare).take() {
+            return Ok(spare);
+        }
+        let kit = self.code.open()?;
+        let declared = kit.registrations.iter().map(|registration| &registration.declaration);
+        let same = declared.eq(self.declarations.iter().map(Arc::as_ref));
         if same { Ok(kit) } else { Err("it declares other types each time that it is opened".to_owned()) }
     }
 }

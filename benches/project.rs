@@ -36,7 +36,12 @@ pub struct Project(TempDir);
 impl Project {
     /// A project with this config, and these built kits.
     pub fn new(config: &str, kits: &[&str]) -> Self {
-        let project = Self(tempfile::tempdir().unwrap());
+        Self::within(&std::env::temp_dir(), config, kits)
+    }
+
+    /// The same, in that folder.
+    pub fn within(folder: &Path, config: &str, kits: &[&str]) -> Self {
+        let project = Self(tempfile::tempdir_in(folder).unwrap());
         fs::create_dir(project.kit_folder()).unwrap();
         for kit in kits {
             fs::copy(built(kit), project.kit_path(kit)).unwrap();

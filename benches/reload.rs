@@ -5,6 +5,7 @@ use camkit_benches::{DT, Project, Table, built, median, percentile};
 use hot_lib_reloader::LibReloader;
 use std::f64::consts::TAU;
 use std::fs;
+use std::mem::ManuallyDrop;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
@@ -117,7 +118,8 @@ fn kit_edits() -> Times {
 
 /// The same libraries under hot-lib-reloader, whose frame ends as soon as it has loaded one.
 fn peer_edits(debounce: Option<Duration>) -> Times {
-    let project = Project::new("", &[KIT]);
+    // Its watcher never stops, and can abort the process if the folder goes. So that is left for `cargo clean`.
+    let project = ManuallyDrop::new(Project::within(env!("CARGO_TARGET_TMPDIR").as_ref(), "", &[KIT]));
     let mut reloader = LibReloader::new(project.kit_folder(), KIT, debounce, None).unwrap();
     time_edits(PEER_EDITS, lander(&project), |_| reloader.update().unwrap())
 }

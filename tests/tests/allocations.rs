@@ -75,6 +75,21 @@ fn a_step_with_every_stage_running_allocates_nothing_during_a_blend_or_after() {
     assert!(!host.frame().views[0].blending);
 }
 
+#[test]
+fn nor_does_one_with_a_watched_config_and_a_kits_cameras_mover_and_arbiter() {
+    let config = "
+        manager = { primary_rig = 'rig', target = 'rider', arbiter.type = 'clear_shot' }
+        rigs.rig.cameras = { ride.type = 'ride', pair = { type = 'two_shot', props.second = 'hero' } }
+        world.tracks.hill.points = [[0, 0, 0], [0, -90, -900]]
+        world.targets = { hero = {}, rider = { track.name = 'hill', mover.type = 'sled' } }";
+    let project = Project::new(config).with_kit("camkit_ride").with_kit("camkit_cinema");
+    let mut host = Host::open(project.path("camkit.toml")).unwrap();
+    // The watcher reports once as it starts, at a moment of its own.
+    wait_until("300 steps allocate nothing", || allocations_in(&mut host, 0..300) == 0);
+    assert_eq!(host.kit_problems().next(), None);
+    assert!(host.frame().views[0].camera.is_some());
+}
+
 fn allocations_in(host: &mut Host, steps: std::ops::Range<u32>) -> u64 {
     let before = ALLOCATIONS.get();
     for step in steps {

@@ -11,7 +11,7 @@ const HALF_LIFE: f64 = 0.15;
 
 /// It holds something for just those cores whose shots need it.
 #[derive(Default)]
-pub struct Finish(Option<Box<Finished>>);
+pub struct Finish(Option<Finished>);
 
 struct Finished {
     shot: Shot,
@@ -31,7 +31,7 @@ impl Finish {
         };
         // A view that blends in from beyond a wall is left there until it reaches the wall. One that cuts in is not.
         let fresh = || if mix.is_blending() { Tether::default() } else { Tether::impatient() };
-        let finished = self.0.get_or_insert_with(|| Box::new(Finished { shot, tether: fresh() }));
+        let finished = self.0.get_or_insert_with(|| Finished { shot, tether: fresh() });
         finished.shot = shot;
         if reduced > 0.0 {
             calm(&mut finished.shot, reduced);

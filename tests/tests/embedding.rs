@@ -3,6 +3,7 @@
 use camkit::api::prelude::*;
 use camkit::{CameraType, Cast, Event, Hit, Host, Options, Physics, Registration, Transform};
 use camkit_tests::{Ceiling, Project, Value};
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 #[derive(Props)]
 struct PoleProps {
@@ -68,6 +69,31 @@ fn a_linked_kit_that_panics_is_benched_like_a_loaded_one() {
             .iter()
             .any(|event| matches!(event, Event::KitFault { message, .. } if message.contains("too tall")))
     );
+}
+
+#[test]
+fn a_type_that_panics_is_not_called_again_however_many_instances_it_has() {
+    static PANICS: AtomicU32 = AtomicU32::new(0);
+    #[derive(Default, Serialize, Deserialize)]
+    struct Doomed;
+    impl Camera for Doomed {
+        type Props = ();
+
+        fn update(&mut self, _: &(), _: &Step) -> Option<Pose> {
+            panic!("panic number {}", PANICS.fetch_add(1, Relaxed) + 1)
+        }
+    }
+    let mut host = Host::new(Options::default());
+    host.register(Registration::camera::<Doomed>("doomed", "Always panics")).unwrap();
+    let channels = "{},".repeat(50);
+    host.load_str(&format!(
+        "manager = {{ enable_instanced_channels = true, primary_rig = 'r', channels = [{channels}] }}
+        rigs.r.cameras = {{ spare.type = 'fixed', doomed = {{ type = 'doomed', priority = 1 }} }}"
+    ))
+    .unwrap();
+    host.start().unwrap();
+    assert_eq!(drawn(&mut host), "fixed");
+    assert_eq!(PANICS.load(Relaxed), 1);
 }
 
 #[test]

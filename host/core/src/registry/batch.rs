@@ -1,7 +1,7 @@
 //! Gathers jobs by type, so that one call of a type serves many instances.
 
 use super::instances::Status;
-use super::{InstanceId, Registry, TypeId};
+use super::{InstanceId, Owner, Registry, TypeId};
 use camkit_api::abi::Job;
 use camkit_api::driver::Scene;
 
@@ -18,6 +18,12 @@ impl Registry {
         let instance = &self.instances[instance];
         let Status::Running(number) = instance.status else { return None };
         Some(Running { kind: instance.kind, number })
+    }
+
+    /// It has faulted in this step, and is about to be benched or rolled back. A built-in type never is.
+    #[inline]
+    fn is_condemned(&self, kind: TypeId) -> bool {
+        self.has_faulted(kind) && *self.catalog.owner(kind) != Owner::BuiltIn
     }
 
     /// Whether any type runs in another process.
@@ -71,7 +77,9 @@ impl<K: Copy> Batch<K> {
     ) {
         for &kind in &self.busy {
             let (jobs, keys) = &mut self.lanes[kind.0];
-            if registry.call(kind, |driver| driver.update(scene, jobs)).is_some() {
+            if !registry.is_condemned(kind)
+                && registry.call(kind, |driver| driver.update(scene, jobs)).is_some()
+            {
                 for (key, job) in keys.iter().zip(jobs.iter_mut()) {
                     if let Err(cause) = take(*key, job) {
                         registry.fault(kind, cause);

@@ -76,7 +76,7 @@ impl Pose {
     }
 
     /// Like [`looking_at`](Self::looking_at), with a rotation of all zeros that is filled in later. That is quicker,
-    /// for a camera that returns the pose without reading its rotation.
+    /// for a camera that returns the pose as one that looks at its subject, and never reads its rotation.
     #[doc(hidden)]
     #[inline]
     pub const fn aimed_later(eye: DVec3, subject: DVec3) -> Self {

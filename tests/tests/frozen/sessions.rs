@@ -31,6 +31,10 @@ fn loss(then: &Value, now: &Value) -> Option<String> {
             return then.iter().find_map(|(key, then)| match now.get(key) {
                 None => Some(format!(".{key} is gone")),
                 Some(now) if key.ends_with("rotation") && is_same_rotation(then, now) => None,
+                Some(Value::Array(now)) if key == "entities" => {
+                    let is_lost = |then: &&Value| now.iter().all(|now| loss(then, now).is_some());
+                    Some(format!(".{key} has lost {}", then.as_array()?.iter().find(is_lost)?))
+                }
                 Some(now) => Some(format!(".{key}{}", loss(then, now)?)),
             });
         }

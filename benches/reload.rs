@@ -110,8 +110,8 @@ fn config_edits() -> Times {
     time_edits(EDITS, |version| project.save(&configs[version]), |version| shows(&mut host, fovs[version]))
 }
 
-fn kit_edits() -> Times {
-    let project = Project::new(&config(""), &[KIT]);
+fn kit_edits(settings: &str) -> Times {
+    let project = Project::new(&format!("kits = {{ {settings} }}\n{}", config("")), &[KIT]);
     let mut host = play(&project);
     time_edits(EDITS, lander(&project), |version| shows(&mut host, BUILDS[version].1))
 }
@@ -125,7 +125,10 @@ fn peer_edits(debounce: Option<Duration>) -> Times {
 }
 
 fn main() {
-    let (config, kit) = (config_edits(), kit_edits());
+    // A game has a log.
+    tracing_subscriber::fmt().with_writer(std::io::sink).init();
+    let config = config_edits();
+    let [kit, unloading, isolated] = ["", "unload = true", "isolate = true"].map(kit_edits);
     let peers = [("its default", None), ("a 50 ms debounce", Some(Duration::from_millis(50)))]
         .map(|(name, debounce)| (name, median(peer_edits(debounce).waits)));
 
@@ -139,6 +142,8 @@ fn main() {
         ("from a kit's landing to its first frame", kit.waits, "median under 50"),
         ("from saving the config to its first frame", config.waits, "median under 30"),
         ("the step that applies a kit", kit.frames, "99th percentile under 0.5"),
+        ("the same, with `kits.unload`", unloading.frames, "99th percentile under 0.5"),
+        ("the same, with `kits.isolate`", isolated.frames, "99th percentile under 0.5"),
         ("the step that applies a config", config.frames, "99th percentile under 0.5"),
         ("a step that applies nothing", [kit.plain_frames, config.plain_frames].concat(), ""),
     ] {

@@ -307,6 +307,21 @@ fn unloading_retired_builds_keeps_the_ride_going() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn it_is_the_watcher_that_unloads_a_retired_build_and_not_a_step() {
+    let witness = repository().join("tests/kits/unload_witness.c");
+    let mut build = compile_c("tests/kits/faulty.c", &[witness.to_str().unwrap()]);
+    let mut game = Project::new("kits.unload = true").serve(&[]);
+    wait_until("the watcher has unloaded a build", || {
+        build.push(0);
+        game.project.write("kits/libfaulty.so", &build);
+        wait_until("it loads", || names(&game.step(DT)).iter().any(|name| name.ends_with("loaded")));
+        std::fs::read_to_string(game.project.path("unloads"))
+            .is_ok_and(|threads| threads.contains("camkit-watch"))
+    });
+}
+
+#[test]
 fn a_built_in_keeps_its_name_and_a_kits_type_is_reached_through_its_kit() {
     let config = "manager = { primary_rig = 'r', target = 'p' }\nworld.targets.p = {}\nrigs.r.cameras.c.type = 'follow'";
     let mut game = Project::new(config).with_kit("sampler").serve(&["--no-watch"]);

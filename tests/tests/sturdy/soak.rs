@@ -8,7 +8,6 @@ use std::fs;
 const EDITS_PER_BUILD: u32 = 5;
 /// Rounds that pass before anything is measured, in which each kind of trouble comes once.
 const WARM_UP: u32 = 10;
-const MAX_GROWTH_BYTES: i64 = 10_000_000;
 
 const CONFIG: &str = r#"
 kits.unload = true
@@ -53,7 +52,6 @@ struct Holdings {
     watches: usize,
     threads: usize,
     children: usize,
-    mapped_kits: usize,
     temporary_files: usize,
 }
 
@@ -135,23 +133,26 @@ impl Soak {
         fs::read_to_string(format!("/proc/{}/{name}", self.game.process())).unwrap_or_default()
     }
 
+    fn mapped_kits(&self) -> usize {
+        self.proc_file("maps")
+            .lines()
+            .filter(|map| map.contains("r-xp") && map.contains("camkit_ride"))
+            .count()
+    }
+
     fn holdings(&mut self) -> Holdings {
         // This waits out any scan that the watcher has under way.
         self.game.reload();
+        wait_until("only the running build and the one before are mapped", || self.mapped_kits() == 2);
         let list = |folder| self.game.project.list(format!("/proc/{}/{folder}", self.game.process()));
         let (descriptors, threads) = (list("fd"), list("task"));
         let watches = |fd| self.proc_file(&format!("fdinfo/{fd}")).matches("inotify wd:").count();
         let children = |thread| self.proc_file(&format!("task/{thread}/children")).split_whitespace().count();
-        let maps = self.proc_file("maps");
         Holdings {
             descriptors: descriptors.len(),
             watches: descriptors.iter().map(watches).sum(),
             threads: threads.len(),
             children: threads.iter().map(children).sum(),
-            mapped_kits: maps
-                .lines()
-                .filter(|map| map.contains("r-xp") && map.contains("camkit_ride"))
-                .count(),
             temporary_files: self.game.project.list("tmp").len(),
         }
     }
@@ -164,7 +165,7 @@ impl Soak {
     }
 }
 
-fn soak(rounds: u32) {
+fn soak(rounds: u32, max_growth_bytes: i64) {
     let mut soak = Soak::start();
     (0..WARM_UP).for_each(|_| soak.round());
     let (before, resident) = (soak.holdings(), soak.resident_bytes());
@@ -178,17 +179,17 @@ fn soak(rounds: u32) {
     let (after, growth) = (soak.holdings(), soak.resident_bytes() - resident);
     eprintln!("{rounds} kit reloads, {} config reloads: {after:?}", rounds * EDITS_PER_BUILD);
     assert_eq!(after, before);
-    assert!(growth < MAX_GROWTH_BYTES, "it grew by {growth} bytes, from {resident}");
+    assert!(growth < max_growth_bytes, "it grew by {growth} bytes, from {resident}");
     assert!(soak.game.finish());
 }
 
 #[test]
 fn a_short_soak_leaves_nothing_piled_up() {
-    soak(40);
+    soak(40, 2_000_000);
 }
 
 #[test]
 #[ignore = "takes many minutes"]
 fn a_full_soak_leaves_nothing_piled_up() {
-    soak(2000);
+    soak(2000, 10_000_000);
 }

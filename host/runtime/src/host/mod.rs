@@ -58,7 +58,7 @@ impl Host {
     pub fn new(options: Options) -> Self {
         let loader = options.loader();
         let reconciler = Reconciler::new(options.kit_sources, loader.clone());
-        let scanner = Arc::new(Mutex::new(Scanner::new(loader.clone(), reconciler.running_sources())));
+        let scanner = Arc::new(Mutex::new(Scanner::new(loader.clone(), reconciler.in_force())));
         let mut manager = Manager::empty();
         // Until the first step it may yet be asked to record, and a recording begins at the beginning.
         *manager.journal() = Some(Vec::new());

@@ -29,7 +29,7 @@ impl Options {
 
     #[cfg(not(feature = "load-kits"))]
     pub(super) fn loader(&self) -> Loader {
-        Loader {}
+        Loader::default()
     }
 }
 

@@ -9,7 +9,7 @@ use super::isolate::{self, Deadline};
 use super::library::Library;
 use super::probe::Prober;
 use crate::platform;
-use crate::reload::lock;
+use crate::reload::{InUse, lock};
 use crate::scratch::Scratch;
 use camkit_api::Kit;
 use camkit_api::driver::Declaration;
@@ -52,13 +52,14 @@ pub struct Build {
 
 enum Code {
     Here(Arc<Library>),
-    Isolated { file_name: OsString, bytes: Vec<u8>, program: Prober, deadline: Arc<Deadline> },
+    Isolated { file_name: OsString, bytes: Vec<u8>, program: Prober, loader: Loader },
 }
 
 /// How libraries are loaded.
 #[derive(Clone, Default)]
 pub struct Loader {
     prober: Option<Prober>,
+    pub in_use: InUse,
     // These two are as the running config has them.
     unload: Arc<AtomicBool>,
     deadline: Arc<Deadline>,
@@ -94,17 +95,18 @@ impl Loader {
         if let Some(program) = &self.prober
             && isolates(&program.probe(&copy.path).map_err(|cause| copy.hide_in(&cause))?)
         {
-            let (program, deadline) = (program.clone(), self.deadline.clone());
+            let (program, loader) = (program.clone(), self.clone());
             return Build::new(Code::Isolated {
                 file_name: file_name.to_owned(),
                 bytes: bytes.to_vec(),
                 program,
-                deadline,
+                loader,
             });
         }
         let kept = (!platform::DELETES_LOADED_FILES).then(|| copy.folder.clone());
         let library =
             Library::load(&copy.path, kept, self.unload.clone()).map_err(|cause| copy.hide_in(&cause))?;
+        self.in_use.note(&library);
         let build = Build::new(Code::Here(library))?;
         if isolates(&build.name) {
             return Err(
@@ -140,9 +142,12 @@ impl Code {
     fn open(&self) -> Result<Kit, String> {
         match self {
             Self::Here(library) => library.open(),
-            Self::Isolated { file_name, bytes, program, deadline } => {
-                isolate::open(&PrivateCopy::of(file_name, bytes)?.path, program, deadline)
-            }
+            Self::Isolated { file_name, bytes, program, loader } => isolate::open(
+                &PrivateCopy::of(file_name, bytes)?.path,
+                program,
+                &loader.deadline,
+                &loader.in_use,
+            ),
         }
     }
 }

@@ -1,11 +1,13 @@
 //! What stands in for the loader in a build without `load-kits`. It refuses every library unread.
 
+use crate::reload::InUse;
 use camkit_api::Kit;
 use camkit_api::driver::Declaration;
 use camkit_core::config::KitsDef;
 use std::convert::Infallible;
 use std::ffi::OsStr;
 use std::path::Path;
+use std::sync::Arc;
 
 const REFUSAL: &str =
     "this game is built without camkit's `load-kits` feature, so its kits must be linked in";
@@ -17,7 +19,7 @@ pub fn read_library(_: &Path) -> Result<Vec<u8>, String> {
 /// There never is one.
 pub struct Build {
     pub name: String,
-    pub declarations: Vec<Declaration>,
+    pub declarations: Vec<Arc<Declaration>>,
     code: Infallible,
 }
 
@@ -32,7 +34,9 @@ impl Build {
 }
 
 #[derive(Clone, Default)]
-pub struct Loader {}
+pub struct Loader {
+    pub in_use: InUse,
+}
 
 impl Loader {
     pub fn follow(&self, _: &KitsDef) {}

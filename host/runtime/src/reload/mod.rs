@@ -1,6 +1,8 @@
 //! Hot reload. The scanner reads files and loads libraries, on the watcher's thread or for a `reload` call. The
 //! reconciler then compares its snapshot with what is running, between two steps.
 
+mod edit;
+mod in_use;
 mod reconciler;
 mod scanner;
 #[cfg(feature = "watch")]
@@ -8,7 +10,9 @@ mod trail;
 #[cfg(feature = "watch")]
 mod watcher;
 
-pub use reconciler::Reconciler;
+pub use edit::Edit;
+pub use in_use::InUse;
+pub use reconciler::{InForce, Reconciler};
 pub use scanner::{Found, Scanner, Snapshot};
 #[cfg(feature = "watch")]
 pub use watcher::Watcher;

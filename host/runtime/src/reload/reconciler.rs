@@ -1,8 +1,8 @@
 //! Decides what a snapshot changes, and applies that to the manager whole or not at all.
 
 use super::scanner::Found;
-use super::{Snapshot, lock};
-use crate::config::{Loaded, Reading, changes, shorten};
+use super::{Edit, Snapshot, lock};
+use crate::config::{Loaded, Reading, shorten};
 use crate::kits::Loader;
 use crate::recording::{Load, RecordedKit, announce, note_load};
 use camkit_api::Kit;
@@ -10,16 +10,21 @@ use camkit_core::config::Isolate;
 use camkit_core::{Catalog, Error, Event, Hosting, Key, Manager, Reload, suggest};
 use indexmap::IndexMap;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, Weak};
 
-/// The most lines of an edit that the log shows.
-const MAX_LOGGED_CHANGES: usize = 12;
+/// What the scanner is told of the running config.
+#[derive(Clone, Default)]
+pub struct InForce {
+    pub config: Weak<Loaded>,
+    /// Its kit sources, and the host's own.
+    pub kit_sources: Vec<PathBuf>,
+}
 
 #[derive(Default)]
 pub struct Reconciler {
     /// The host's own kit sources, which every config has.
     extra_sources: Vec<PathBuf>,
-    running_sources: Arc<Mutex<Vec<PathBuf>>>,
+    in_force: Arc<Mutex<InForce>>,
     loader: Loader,
     running: Arc<Loaded>,
     /// The file that each kit came from. A kit that is linked in has none.
@@ -59,17 +64,12 @@ struct Plan {
 
 impl Reconciler {
     pub fn new(extra_sources: Vec<PathBuf>, loader: Loader) -> Self {
-        Self {
-            running_sources: Arc::new(Mutex::new(extra_sources.clone())),
-            extra_sources,
-            loader,
-            ..Self::default()
-        }
+        let in_force = InForce { kit_sources: extra_sources.clone(), ..InForce::default() };
+        Self { in_force: Arc::new(Mutex::new(in_force)), extra_sources, loader, ..Self::default() }
     }
 
-    /// The kit sources that are in force, for the scanner to read.
-    pub fn running_sources(&self) -> Arc<Mutex<Vec<PathBuf>>> {
-        self.running_sources.clone()
+    pub fn in_force(&self) -> Arc<Mutex<InForce>> {
+        self.in_force.clone()
     }
 
     pub fn running(&self) -> &Loaded {
@@ -97,7 +97,7 @@ impl Reconciler {
 
     /// Adds to the kit sources that every config has.
     pub fn add_source(&mut self, source: PathBuf) {
-        lock(&self.running_sources).push(source.clone());
+        lock(&self.in_force).kit_sources.push(source.clone());
         self.extra_sources.push(source);
     }
 
@@ -126,7 +126,7 @@ impl Reconciler {
             snapshot.config.outcome.as_ref().is_ok_and(|loaded| Arc::ptr_eq(loaded, &self.running));
         let refusal = match (!is_running).then(|| self.plan_config(manager, snapshot)) {
             Some(Ok((loaded, plan))) => {
-                log_changes(&self.running, &loaded);
+                Edit::log(snapshot.edit.as_ref(), &self.running, &loaded);
                 self.apply(manager, Some(loaded), plan);
                 return announce(manager, Event::ConfigReloaded);
             }
@@ -332,7 +332,8 @@ impl Reconciler {
 
     fn commit(&mut self, manager: &mut Manager, config: Option<Arc<Loaded>>, plan: Plan) {
         if let Some(loaded) = &config {
-            *lock(&self.running_sources) = self.sources_of(loaded);
+            *lock(&self.in_force) =
+                InForce { config: Arc::downgrade(loaded), kit_sources: self.sources_of(loaded) };
             self.loader.follow(&loaded.config.kits);
             (self.running, self.config_error) = (loaded.clone(), None);
         }
@@ -363,21 +364,4 @@ fn site(error: &Error) -> &[Key] {
     let inner = ["type", "props", "lens"].map(Key::from);
     let end = error.path().iter().position(|key| inner.contains(key));
     &error.path()[..end.unwrap_or(error.path().len())]
-}
-
-fn log_changes(old: &Loaded, new: &Loaded) {
-    if !tracing::enabled!(tracing::Level::INFO) {
-        return;
-    }
-    let lines = changes(&old.document, &new.document);
-    for line in lines.iter().take(MAX_LOGGED_CHANGES) {
-        tracing::info!("Edit: {line}");
-    }
-    if lines.len() > MAX_LOGGED_CHANGES {
-        tracing::info!("Edit: and {} more", lines.len() - MAX_LOGGED_CHANGES);
-    }
-    let [was, now] = [old, new].map(|loaded| loaded.config.tier());
-    if was != now {
-        tracing::info!("The manager goes from tier {was} to tier {now}");
-    }
 }

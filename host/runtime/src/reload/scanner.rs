@@ -1,6 +1,6 @@
 //! Reads the config and the kit folders as they are now. All the slow work of a reload is here.
 
-use super::lock;
+use super::{Edit, InForce, InUse, lock};
 use crate::config::{Reading, Root};
 use crate::kits::{Build, Loader, libraries_in, read_library};
 use crate::platform::Fingerprint;
@@ -16,6 +16,8 @@ pub struct Snapshot {
     /// Later snapshots have higher numbers.
     pub serial: u64,
     pub config: Reading,
+    /// How that differs from the config that was running, if the log would show it.
+    pub edit: Option<Edit>,
     /// The folders, or single files, that were searched for kits.
     pub kit_sources: IndexSet<PathBuf>,
     /// In file-name order.
@@ -58,9 +60,7 @@ impl Snapshot {
 
 pub struct Scanner {
     root: Root,
-    /// The running config's kit sources, and the host's own. They are searched even while the file names others,
-    /// since that edit may be refused.
-    running_sources: Arc<Mutex<Vec<PathBuf>>>,
+    in_force: Arc<Mutex<InForce>>,
     loader: Loader,
     /// As the last config that could be read has it.
     isolate: Isolate,
@@ -70,10 +70,10 @@ pub struct Scanner {
 }
 
 impl Scanner {
-    pub fn new(loader: Loader, running_sources: Arc<Mutex<Vec<PathBuf>>>) -> Self {
+    pub fn new(loader: Loader, in_force: Arc<Mutex<InForce>>) -> Self {
         Self {
             root: Root::Text(String::new()),
-            running_sources,
+            in_force,
             loader,
             isolate: Isolate::default(),
             config: None,
@@ -93,11 +93,13 @@ impl Scanner {
 
     /// With `thorough`, it reads even the libraries whose size and times are unchanged.
     pub fn scan(&mut self, thorough: bool) -> Snapshot {
-        let config =
-            self.config.take().filter(Reading::is_current).unwrap_or_else(|| Reading::of(&self.root));
+        let config = self.config.take().filter(Reading::is_current).unwrap_or_else(|| self.read_config());
+        let running = lock(&self.in_force).clone();
+        let edit = config.outcome.iter().find_map(|new| Edit::between(&running.config.upgrade()?, new));
         let mut kit_sources: IndexSet<_> =
             config.outcome.iter().flat_map(|loaded| loaded.kit_folders.clone()).collect();
-        kit_sources.extend(lock(&self.running_sources).iter().cloned());
+        // These are searched even while the file names others, since that edit may be refused.
+        kit_sources.extend(running.kit_sources);
 
         if let Some(isolate) =
             config.outcome.iter().map(|loaded| &loaded.config.kits.isolate).find(|new| **new != self.isolate)
@@ -118,7 +120,17 @@ impl Scanner {
         self.serial += 1;
         self.config = Some(config.clone());
         self.libraries.clone_from(&libraries);
-        Snapshot { serial: self.serial, config, kit_sources, libraries }
+        Snapshot { serial: self.serial, config, edit, kit_sources, libraries }
+    }
+
+    pub fn in_use(&self) -> &InUse {
+        &self.loader.in_use
+    }
+
+    fn read_config(&self) -> Reading {
+        let reading = Reading::of(&self.root);
+        reading.outcome.iter().for_each(|loaded| self.in_use().note(loaded));
+        reading
     }
 
     fn examine(&self, source: &Path, path: PathBuf, thorough: bool) -> Option<Found> {

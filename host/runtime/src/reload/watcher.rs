@@ -119,14 +119,15 @@ impl Worker {
                 self.wait_for_quiet()?;
                 snapshot = self.scan();
             }
-            let outgoing = std::mem::replace(&mut self.latest, snapshot.clone()).config;
+            let held = lock(&self.scanner).in_use().hold();
+            self.latest = snapshot.clone();
             // Dropping a snapshot may unload a library, so that happens outside the lock that a step takes.
             let unread = lock(&self.mailbox).replace(snapshot);
             drop(unread);
 
-            // The last config is held until a step has let go of it, so that it is this thread that frees it.
+            // A running game will have applied it by the end of this wait.
             let has_changed = self.hear(GRACE)?;
-            drop(outgoing);
+            drop(held);
             if !has_changed {
                 self.hear(Duration::MAX)?;
             }

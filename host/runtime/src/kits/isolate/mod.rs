@@ -10,7 +10,7 @@ pub use deadline::Deadline;
 
 use super::probe::Prober;
 use crate::platform::{self, Channel};
-use crate::reload::lock;
+use crate::reload::{InUse, lock};
 use camkit_api::abi::Job;
 use camkit_api::driver::{Declaration, Driver, Scene};
 use camkit_api::props::Value;
@@ -30,7 +30,12 @@ const START_LIMIT: Duration = Duration::from_secs(5);
 const CLOSE_LIMIT: Duration = Duration::from_millis(50);
 
 /// Starts a process for a library, and returns the kit in it. The process ends when the kit is dropped.
-pub fn open(library: &Path, program: &Prober, deadline: &Arc<Deadline>) -> Result<Kit, String> {
+pub fn open(
+    library: &Path,
+    program: &Prober,
+    deadline: &Arc<Deadline>,
+    in_use: &InUse,
+) -> Result<Kit, String> {
     let spawn = || {
         let (ours, theirs) = platform::channel()?;
         let child = program.command("host-kit", library)?.stdout(theirs).stderr(Stdio::inherit()).spawn()?;
@@ -54,6 +59,7 @@ pub fn open(library: &Path, program: &Prober, deadline: &Arc<Deadline>) -> Resul
     let (about, declarations) = greeting?;
 
     let process = Arc::new(Mutex::new(process));
+    in_use.note(&process);
     let register = |(index, declaration)| Registration {
         declaration,
         driver: Box::new(Remote { process: process.clone(), index }),

@@ -12,15 +12,13 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::process::Command;
 
-/// Stands in for `cargo`, and turns each release build into a dev one. A package has no profiles, so it gives the
-/// workspace's.
+/// Stands in for `cargo`, and turns each release build into a dev one.
 const CARGO: &str = r#"#!/usr/bin/env bash
 arguments=()
 for argument; do
     [[ $argument == --release ]] || arguments+=("$argument")
 done
 [[ $1 != install ]] || arguments+=(--debug)
-arguments+=(--config ~/profiles.toml)
 HOME=$REAL_HOME CARGO_TARGET_DIR=$REAL_TARGET exec "$REAL_CARGO" "${arguments[@]}"
 "#;
 
@@ -30,8 +28,6 @@ struct User(Project);
 impl User {
     fn new() -> Self {
         let home = Project::new("");
-        let manifest = fs::read_to_string(repository().join("Cargo.toml")).unwrap();
-        home.write("profiles.toml", &manifest[manifest.find("[profile.").unwrap()..]);
         home.write("bin/cargo", CARGO);
         fs::set_permissions(home.path("bin/cargo"), PermissionsExt::from_mode(0o755)).unwrap();
         Self(home)
@@ -111,6 +107,9 @@ fn the_last_commit_installs_from_git() {
 fn the_packages_install_with_no_checkout() {
     let user = User::new();
     let version = env!("CARGO_PKG_VERSION");
+    // A package has no profiles, so a config file gives the workspace's. `--config` would overrule the environment's too.
+    let manifest = fs::read_to_string(repository().join("Cargo.toml")).unwrap();
+    user.0.write("profiles.toml", &manifest[manifest.find("[profile.").unwrap()..]);
     // Patches stand in for a registry that has the packages. Building from them is what verifies them.
     let output = user.run(&format!(
         r#"cargo package --workspace --locked --no-verify --allow-dirty
@@ -120,6 +119,7 @@ fn the_packages_install_with_no_checkout() {
             tar -xzf "$REAL_TARGET/package/$name-{version}.crate" --touch
             echo "patch.crates-io.$name.path = '$name-{version}'" >>.cargo/config.toml
         done
+        cat ~/profiles.toml >>.cargo/config.toml
         cargo install --locked --path camkit-cli-{version}
         camkit play "$sled" --build camkit-ride-{version} --headless --seconds 2
         rm -r ~/packages"#

@@ -107,7 +107,8 @@ fn the_last_commit_installs_from_git() {
 fn the_packages_install_with_no_checkout() {
     let user = User::new();
     let version = env!("CARGO_PKG_VERSION");
-    // A package has no profiles, so a config file gives the workspace's. `--config` would overrule the environment's too.
+    // A package has no profiles, so a config file gives the workspace's. With `--config` they would overrule
+    // the environment's too, and everything would be built again.
     let manifest = fs::read_to_string(repository().join("Cargo.toml")).unwrap();
     user.0.write("profiles.toml", &manifest[manifest.find("[profile.").unwrap()..]);
     // Patches stand in for a registry that has the packages. Building from them is what verifies them.

@@ -2,12 +2,14 @@
 
 use crate::abi::{self, Job};
 use crate::driver::Scene;
+use crate::step::Caller;
 use crate::{CameraRef, Candidate, Step};
 
 /// A channel's candidates, and the arbiter's choice among them. A candidate is known by its index here.
 pub struct Ballot<'a> {
     pub(crate) scene: &'a Scene<'a>,
     pub(crate) job: &'a mut Job,
+    pub(crate) caller: &'a Caller<'a>,
 }
 
 impl Ballot<'_> {
@@ -18,7 +20,7 @@ impl Ballot<'_> {
 
     /// The time, and the channel's target and input.
     pub fn step(&self) -> Step<'_> {
-        Step { scene: self.scene, job: self.job }
+        Step { scene: self.scene, job: self.job, caller: self.caller }
     }
 
     /// The channel's enabled cameras, best first by the standard rules.

@@ -49,7 +49,7 @@ pub trait Driver: Send {
     fn destroy(&mut self, instance: u64) -> Result<(), String>;
     fn save(&mut self, instance: u64) -> Result<Vec<u8>, String>;
     fn restore(&mut self, instance: u64, state: &[u8]) -> Result<(), String>;
-    fn update(&mut self, scene: &Scene, jobs: &mut [Job]) -> Result<(), String>;
+    fn update(&mut self, scene: &Scene, jobs: &mut [Job], host: &dyn Services) -> Result<(), String>;
 
     /// Whether each call is a round trip to another process. This one has no namesake.
     fn is_remote(&self) -> bool {
@@ -57,13 +57,20 @@ pub trait Driver: Send {
     }
 }
 
-/// The safe mirror of [`abi::HostTable`].
+/// The safe mirror of [`abi::HostTable`] and its extensions. A `job` is an index into the update's `jobs`.
 pub trait Services {
     fn cast(&self, from: [f64; 3], to: [f64; 3], radius: f64) -> Option<Hit>;
     fn log(&self, text: &str);
+    fn column(&self, job: usize, name: &str) -> Option<f64>;
+    fn set_column(&self, job: usize, name: &str, value: f64);
+
+    /// Visits, in a fixed order, the index of at least every tug that could reach a point. It does not cross the ABI.
+    fn visit_tugs_at(&self, scene: &Scene, _point: [f64; 3], visit: &mut dyn FnMut(usize)) {
+        (0..scene.tugs.len()).for_each(visit);
+    }
 }
 
-/// The safe mirror of [`abi::RawScene`].
+/// The safe mirror of [`abi::RawScene`], less its way back to the host.
 pub struct Scene<'a> {
     pub time: f64,
     pub dt: f64,
@@ -80,7 +87,6 @@ pub struct Scene<'a> {
     pub tags: &'a [Label],
     pub impulses: &'a [Impulse],
     pub candidates: &'a [Candidate],
-    pub host: &'a dyn Services,
     /// Starts as its default, and holds for just this `dt`.
     pub last_decay: LastDecay,
 }

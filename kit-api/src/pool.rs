@@ -1,8 +1,9 @@
 //! The driver behind every registration that is written in Rust.
 
 use crate::abi::{self, Job};
-use crate::driver::{Driver, Scene};
+use crate::driver::{Driver, Scene, Services};
 use crate::props::Value;
+use crate::step::Caller;
 use crate::{Arbiter, Ballot, Camera, Mover, Placement, Pose, Props, Stage, State, Step};
 
 /// By number, each instance's state and props.
@@ -10,11 +11,14 @@ type Slots<T, P> = [Option<(T, P)>];
 
 /// Runs instances on their jobs.
 pub(crate) trait Run<T, P>:
-    Fn(&mut Slots<T, P>, &Scene, &mut [Job]) -> Result<(), String> + Send
+    Fn(&mut Slots<T, P>, &Scene, &mut [Job], &Caller) -> Result<(), String> + Send
 {
 }
 
-impl<T, P, F: Fn(&mut Slots<T, P>, &Scene, &mut [Job]) -> Result<(), String> + Send> Run<T, P> for F {}
+impl<T, P, F: Fn(&mut Slots<T, P>, &Scene, &mut [Job], &Caller) -> Result<(), String> + Send> Run<T, P>
+    for F
+{
+}
 
 /// The instances of one type, side by side. An instance's number is its slot.
 pub(crate) struct Pool<T, P, F> {
@@ -74,8 +78,9 @@ impl<T: State, P: Props, F: Run<T, P>> Driver for Pool<T, P, F> {
         Ok(())
     }
 
-    fn update(&mut self, scene: &Scene, jobs: &mut [Job]) -> Result<(), String> {
-        (self.run)(&mut self.slots, scene, jobs)
+    fn update(&mut self, scene: &Scene, jobs: &mut [Job], host: &dyn Services) -> Result<(), String> {
+        let caller = Caller::new(host, jobs);
+        (self.run)(&mut self.slots, scene, jobs, &caller)
     }
 }
 
@@ -83,10 +88,11 @@ pub(crate) fn run_camera<T: Camera>(
     slots: &mut Slots<T, T::Props>,
     scene: &Scene,
     jobs: &mut [Job],
+    caller: &Caller,
 ) -> Result<(), String> {
     for job in jobs.iter_mut() {
         let (camera, props) = find(slots, job.instance)?;
-        if let Some(pose) = camera.update(props, &Step { scene, job }) {
+        if let Some(pose) = camera.update(props, &Step { scene, job, caller }) {
             (job.pose, job.result) = (pose, abi::RESULT_POSE);
         }
     }
@@ -99,10 +105,11 @@ pub(crate) fn run_stage<T: Stage>(
     slots: &mut Slots<T, T::Props>,
     scene: &Scene,
     jobs: &mut [Job],
+    caller: &Caller,
 ) -> Result<(), String> {
     for job in jobs {
         let (stage, props) = find(slots, job.instance)?;
-        job.pose = stage.update(props, &Step { scene, job }, job.pose);
+        job.pose = stage.update(props, &Step { scene, job, caller }, job.pose);
         job.result = abi::RESULT_POSE;
     }
     Ok(())
@@ -112,10 +119,11 @@ pub(crate) fn run_mover<T: Mover>(
     slots: &mut Slots<T, T::Props>,
     scene: &Scene,
     jobs: &mut [Job],
+    caller: &Caller,
 ) -> Result<(), String> {
     for job in jobs {
         let (mover, props) = find(slots, job.instance)?;
-        match mover.update(props, &Step { scene, job }) {
+        match mover.update(props, &Step { scene, job, caller }) {
             Some(Placement::World(position, rotation)) => {
                 (job.pose, job.result) = (Pose::new(position, rotation), abi::RESULT_POSE);
             }
@@ -130,10 +138,11 @@ pub(crate) fn run_arbiter<T: Arbiter>(
     slots: &mut Slots<T, T::Props>,
     scene: &Scene,
     jobs: &mut [Job],
+    caller: &Caller,
 ) -> Result<(), String> {
     for jobs in jobs.chunk_by_mut(|a, b| a.instance == b.instance) {
         let (arbiter, props) = find(slots, jobs[0].instance)?;
-        arbiter.evaluate(props, jobs.iter_mut().map(|job| Ballot { scene, job }));
+        arbiter.evaluate(props, jobs.iter_mut().map(|job| Ballot { scene, job, caller }));
     }
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! What a registration can see while it updates.
 
 use crate::abi::{self, Job, Label};
-use crate::driver::Scene;
+use crate::driver::{Scene, Services};
 use crate::{Hit, Impulse, Input, Lens, Member, Pose, Target, TargetRef, Track, TrackRef, Tug};
 use glam::{DVec2, DVec3};
 
@@ -13,6 +13,24 @@ use glam::{DVec2, DVec3};
 pub struct Step<'a> {
     pub(crate) scene: &'a Scene<'a>,
     pub(crate) job: &'a Job,
+    pub(crate) caller: &'a Caller<'a>,
+}
+
+/// The host behind one update. All its steps share this, and pay for it only when they ask the host something.
+pub(crate) struct Caller<'a> {
+    host: &'a dyn Services,
+    first_job: usize,
+}
+
+impl<'a> Caller<'a> {
+    #[inline]
+    pub(crate) fn new(host: &'a dyn Services, jobs: &[Job]) -> Self {
+        Self { host, first_job: jobs.as_ptr().addr() }
+    }
+
+    fn index_of(&self, job: &Job) -> usize {
+        (std::ptr::from_ref(job).addr() - self.first_job) / size_of::<Job>()
+    }
 }
 
 impl<'a> Step<'a> {
@@ -85,11 +103,24 @@ impl<'a> Step<'a> {
     /// Each tug that pulls now, with its place in the world.
     pub fn tugs(&self) -> impl Iterator<Item = (DVec3, &'a Tug)> + use<'a> {
         let step = *self;
-        self.scene.tugs.iter().filter_map(move |tug| {
-            let carrier =
-                if tug.target.0 == abi::NONE { DVec3::ZERO } else { step.find(tug.target)?.position };
-            Some((carrier + tug.position, tug))
-        })
+        self.scene.tugs.iter().filter_map(move |tug| Some((step.place_of(tug)?, tug)))
+    }
+
+    /// Visits each of those [tugs](Self::tugs) whose radius reaches a point. Among many, this is the quicker way.
+    pub fn for_each_tug_at(&self, point: DVec3, mut visit: impl FnMut(DVec3, &'a Tug)) {
+        self.caller.host.visit_tugs_at(self.scene, point.into(), &mut |index| {
+            let tug = &self.scene.tugs[index];
+            if let Some(place) = self.place_of(tug).filter(|place| place.distance(point) <= tug.radius) {
+                visit(place, tug);
+            }
+        });
+    }
+
+    /// Where a tug is in the world, unless its carrier is absent.
+    #[inline]
+    fn place_of(&self, tug: &Tug) -> Option<DVec3> {
+        let carrier = if tug.target.0 == abi::NONE { DVec3::ZERO } else { self.find(tug.target)?.position };
+        Some(carrier + tug.position)
     }
 
     /// A tug's tags.
@@ -154,11 +185,28 @@ impl<'a> Step<'a> {
 
     /// Sweeps a sphere through the config's colliders and the game's physics, and returns the first thing in its way.
     pub fn cast(&self, from: DVec3, to: DVec3, radius: f64) -> Option<Hit> {
-        self.scene.host.cast(from.into(), to.into(), radius)
+        self.caller.host.cast(from.into(), to.into(), radius)
+    }
+
+    /// The value that this camera, or one of its stages so far, has [set](Self::set_column) in this update.
+    pub fn column(&self, name: &str) -> Option<f64> {
+        self.caller.host.column(self.caller.index_of(self.job), name)
+    }
+
+    /// Sets a column: a named number, such as a vignette's strength, that travels with the pose.
+    ///
+    /// A camera or stage sets it afresh in each update, and later stages may read and replace it. The host blends it,
+    /// counting it as 0 in a camera that lacks it, and hands it to the game in the view's `outputs`. The columns of a
+    /// mover or an arbiter are ignored, and so are all of them in a 1.0 host.
+    ///
+    /// A name has from 1 to 63 bytes, a value is within ±10¹², and a pose has at most 64 columns. Anything else is a
+    /// fault.
+    pub fn set_column(&self, name: &str, value: f64) {
+        self.caller.host.set_column(self.caller.index_of(self.job), name, value);
     }
 
     /// Writes a line to the host's log. A kit's own logger is not the host's.
     pub fn log(&self, text: &str) {
-        self.scene.host.log(text);
+        self.caller.host.log(text);
     }
 }

@@ -57,6 +57,12 @@ impl Services for StepServices<'_> {
         own.into_iter().chain(games).min_by(|a, b| a.distance.total_cmp(&b.distance))
     }
 
+    fn column(&self, _: usize, _: &str) -> Option<f64> {
+        None
+    }
+
+    fn set_column(&self, _: usize, _: &str, _: f64) {}
+
     fn log(&self, text: &str) {
         tracing::info!("{text}");
     }

@@ -107,9 +107,12 @@ unsafe extern "C" fn update(
             tags: slice(raw.tags, raw.tag_count),
             impulses: slice(raw.impulses, raw.impulse_count),
             candidates: slice(raw.candidates, raw.candidate_count),
-            host: &Host(&*raw.host),
         };
-        exported(context).driver.update(&scene, std::slice::from_raw_parts_mut(jobs, count))
+        exported(context).driver.update(
+            &scene,
+            std::slice::from_raw_parts_mut(jobs, count),
+            &Host(&*raw.host),
+        )
     })
 }
 
@@ -122,6 +125,12 @@ impl Services for Host<'_> {
         // SAFETY: the table is valid during the update, and the arguments outlive the call.
         (unsafe { (self.0.cast)(self.0.context, &from, &to, radius, &mut hit) } != 0).then_some(hit)
     }
+
+    fn column(&self, _: usize, _: &str) -> Option<f64> {
+        None
+    }
+
+    fn set_column(&self, _: usize, _: &str, _: f64) {}
 
     fn log(&self, text: &str) {
         // SAFETY: the table is valid during the update, and the text outlives the call.

@@ -10,7 +10,7 @@ use crate::tree::{EntityId, Tree};
 use crate::world::{Targets, World};
 use crate::{Event, prefetch};
 use camkit_api::abi;
-use camkit_api::driver::Scene;
+use camkit_api::driver::{Scene, Services};
 use camkit_api::{Pose, TargetRef};
 
 /// How many cameras update together. Their jobs fit in the processor's first cache.
@@ -98,6 +98,7 @@ impl Pipeline {
         targets: &Targets,
         registry: &mut Registry,
         scene: &Scene,
+        host: &dyn Services,
     ) {
         for (id, seat) in (0..).map(SeatId).zip(&mut self.seats) {
             if let Some(camera) = cameras.get_mut(seat.camera).filter(|camera| camera.seat == Some(id))
@@ -106,7 +107,7 @@ impl Pipeline {
                 seat.enter(&mut self.batch, id.0 as usize, cue);
             }
         }
-        self.run(cameras, registry, scene, &mut |_, _| {});
+        self.run(cameras, registry, scene, host, &mut |_, _| {});
     }
 
     /// Updates every live camera. A pose that needs no more work goes to `show`, with the view that it is wired to.
@@ -115,6 +116,7 @@ impl Pipeline {
         cameras: &mut Cameras,
         registry: &mut Registry,
         scene: &Scene,
+        host: &dyn Services,
         mut show: impl FnMut(usize, &Pose),
     ) {
         let troupe = if self.has_remote_code { self.seats.len().max(1) } else { TROUPE };
@@ -123,7 +125,7 @@ impl Pipeline {
                 prefetch::ahead_of(&self.seats, index);
                 seat.enter(&mut self.batch, index, seat.plain_cue());
             }
-            self.run(cameras, registry, scene, &mut show);
+            self.run(cameras, registry, scene, host, &mut show);
         }
     }
 
@@ -151,9 +153,10 @@ impl Pipeline {
         cameras: &mut Cameras,
         registry: &mut Registry,
         scene: &Scene,
+        host: &dyn Services,
         show: &mut impl FnMut(usize, &Pose),
     ) {
-        self.batch.run(registry, scene, |(index, mut cue), job| {
+        self.batch.run(registry, scene, host, |(index, mut cue), job| {
             let seat = &mut self.seats[index];
             if !seat.accept(job, scene.dt)? {
                 self.wanting.extend(seat.target().map(|target| (seat.camera, target)));
@@ -176,13 +179,20 @@ impl Pipeline {
         });
         let mut depth = 0;
         while !self.staged.is_empty() {
-            self.run_stages(depth, cameras, registry, scene);
+            self.run_stages(depth, cameras, registry, scene, host);
             depth += 1;
         }
     }
 
     /// Runs each staged camera's stage at `depth`. Those that have no more are done.
-    fn run_stages(&mut self, depth: usize, cameras: &mut Cameras, registry: &mut Registry, scene: &Scene) {
+    fn run_stages(
+        &mut self,
+        depth: usize,
+        cameras: &mut Cameras,
+        registry: &mut Registry,
+        scene: &Scene,
+        host: &dyn Services,
+    ) {
         self.staged.retain(|&(index, cue)| {
             let seat = &self.seats[index];
             let stages = &cameras[seat.camera].stages;
@@ -194,7 +204,7 @@ impl Pipeline {
             }
             depth + 1 < stages.len()
         });
-        self.batch.run(registry, scene, |(index, _), job| {
+        self.batch.run(registry, scene, host, |(index, _), job| {
             let seat = &mut self.seats[index];
             seat.adjust(&mut cameras[seat.camera].stages[depth], job, scene.dt)
         });

@@ -200,7 +200,8 @@ impl Manager {
         let Arbitration { batch, candidates, entrants, verdicts, .. } = &mut self.arbitration;
         batch.run(
             &mut self.registry,
-            &Scene { candidates, ..self.world.scene(dt, services) },
+            &Scene { candidates, ..self.world.scene(dt) },
+            services,
             |(channel, span), job| {
                 let winner = span.of(entrants).get(job.winner as usize).map(|(_, camera)| *camera);
                 if winner.is_none() && job.winner != abi::NONE {

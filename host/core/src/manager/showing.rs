@@ -70,8 +70,8 @@ impl Manager {
     pub(super) fn pose_views(&mut self, dt: f64, services: &StepServices) {
         let Steadiness { is_steady, is_posed } = &mut self.steadiness;
         let (views, origin) = (&mut self.frame.views, self.world.origin);
-        let scene = self.world.scene(dt, services);
-        self.pipeline.update(&mut self.cameras, &mut self.registry, &scene, |view, pose| {
+        let scene = self.world.scene(dt);
+        self.pipeline.update(&mut self.cameras, &mut self.registry, &scene, services, |view, pose| {
             prefetch::ahead_of(views, view);
             show(&mut views[view], pose, pose, origin);
             is_posed[view] = true;

@@ -147,7 +147,7 @@ impl Manager {
         loop {
             let stances = self.stances_before_warp();
             let Self { pipeline, cameras, channels, world, registry, .. } = self;
-            pipeline.catch_up(cameras, channels, &world.targets, registry, &world.scene(0.0, services));
+            pipeline.catch_up(cameras, channels, &world.targets, registry, &world.scene(0.0), services);
             self.count_warps(stances);
             self.pose_new_candidates(services);
             self.pipeline.report_missing(&mut self.world, &self.tree, &mut self.events);
@@ -196,8 +196,8 @@ impl Manager {
             self.list_panes();
             self.lay_out();
             self.list_live_cameras();
-            let scene = self.world.scene(0.0, services);
-            self.pipeline.update(&mut self.cameras, &mut self.registry, &scene, |_, _| {});
+            let scene = self.world.scene(0.0);
+            self.pipeline.update(&mut self.cameras, &mut self.registry, &scene, services, |_, _| {});
         }
     }
 

@@ -83,9 +83,9 @@ impl Manager {
         }
 
         let services = self.world.services(None);
-        let scene = self.world.scene(0.0, &services);
+        let scene = self.world.scene(0.0);
         pipeline.close_list(&mut stand_ins, &self.channels, &self.world.targets, &self.registry);
-        pipeline.update(&mut stand_ins, &mut self.registry, &scene, |_, _| {});
+        pipeline.update(&mut stand_ins, &mut self.registry, &scene, &services, |_, _| {});
         stand_ins.values().flat_map(Camera::instances).for_each(|instance| self.registry.remove(instance));
         let previews = stand_ins.iter().filter_map(|(id, stand_in)| {
             let pose = pipeline.shot(stand_in.seat())?.stable;

@@ -3,7 +3,7 @@
 use super::instances::Status;
 use super::{InstanceId, Owner, Registry, TypeId};
 use camkit_api::abi::Job;
-use camkit_api::driver::Scene;
+use camkit_api::driver::{Scene, Services};
 
 /// An instance as its driver knows it. That holds until the registry next changes.
 #[derive(Clone, Copy, PartialEq)]
@@ -73,12 +73,13 @@ impl<K: Copy> Batch<K> {
         &mut self,
         registry: &mut Registry,
         scene: &Scene,
+        host: &dyn Services,
         mut take: impl FnMut(K, &mut Job) -> Result<(), &'static str>,
     ) {
         for &kind in &self.busy {
             let (jobs, keys) = &mut self.lanes[kind.0];
             if !registry.is_condemned(kind)
-                && registry.call(kind, |driver| driver.update(scene, jobs)).is_some()
+                && registry.call(kind, |driver| driver.update(scene, jobs, host)).is_some()
             {
                 for (key, job) in keys.iter().zip(jobs.iter_mut()) {
                     if let Err(cause) = take(*key, job) {

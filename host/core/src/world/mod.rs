@@ -23,7 +23,7 @@ use crate::input::Inputs;
 use crate::physics::StepServices;
 use crate::{Event, Physics, Result};
 use camkit_api::abi::Label;
-use camkit_api::driver::{Scene, Services};
+use camkit_api::driver::Scene;
 use camkit_api::props::Kind;
 use camkit_api::{CameraRef, TargetRef};
 use glam::DVec3;
@@ -58,7 +58,7 @@ pub struct World {
 
 impl World {
     /// What registrations see in an update.
-    pub fn scene<'a>(&'a self, dt: f64, host: &'a dyn Services) -> Scene<'a> {
+    pub fn scene(&self, dt: f64) -> Scene<'_> {
         Scene {
             last_decay: Default::default(),
             time: self.time,
@@ -75,7 +75,6 @@ impl World {
             tags: &self.tugs.tags,
             impulses: self.impulses.recent(),
             candidates: &[],
-            host,
         }
     }
 

@@ -263,7 +263,7 @@ impl World {
             return;
         }
 
-        movers.batch.run(registry, &self.scene(dt, host), |id, job| {
+        movers.batch.run(registry, &self.scene(dt), host, |id, job| {
             movers.answers.extend(self.read_answer(id, job)?.map(|place| (id, place)));
             Ok(())
         });

@@ -1,7 +1,7 @@
 //! The declarations of a game's types, as a file for tools that do not have its code.
 
 use super::Host;
-use camkit_api::driver::{Declaration, Driver, Role, Scene};
+use camkit_api::driver::{Declaration, Driver, Role, Scene, Services};
 use camkit_api::props::Value as Props;
 use camkit_api::{Kit, Lens, Registration, abi};
 use camkit_core::config::LensDef;
@@ -120,7 +120,7 @@ impl Driver for Idle {
         Ok(())
     }
 
-    fn update(&mut self, _: &Scene, _: &mut [abi::Job]) -> Result<(), String> {
+    fn update(&mut self, _: &Scene, _: &mut [abi::Job], _: &dyn Services) -> Result<(), String> {
         Ok(())
     }
 }

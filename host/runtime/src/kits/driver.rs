@@ -101,8 +101,8 @@ impl Driver for ForeignDriver {
         }
     }
 
-    fn update(&mut self, scene: &Scene, jobs: &mut [Job]) -> Result<(), String> {
-        let callbacks = Callbacks { services: scene.host, failure: OnceCell::new() };
+    fn update(&mut self, scene: &Scene, jobs: &mut [Job], host: &dyn Services) -> Result<(), String> {
+        let callbacks = Callbacks { services: host, failure: OnceCell::new() };
         let host = HostTable { context: (&raw const callbacks).cast_mut().cast(), cast, log, extension };
         let raw = RawScene {
             time: scene.time,

@@ -3,7 +3,7 @@
 use crate::kits::Build;
 use crate::reload::lock;
 use camkit_api::abi::{self, Job};
-use camkit_api::driver::{Declaration, Driver, Role, Scene};
+use camkit_api::driver::{Declaration, Driver, Role, Scene, Services};
 use camkit_api::glam::{DQuat, DVec3};
 use camkit_api::props::{Kind, Prop, Value};
 use camkit_api::{Kit, Registration, angle};
@@ -285,9 +285,9 @@ impl Driver for Observed {
         self.driver.restore(instance, &self.tamper.unwrap_or(<[u8]>::to_vec)(state))
     }
 
-    fn update(&mut self, scene: &Scene, jobs: &mut [Job]) -> Result<(), String> {
+    fn update(&mut self, scene: &Scene, jobs: &mut [Job], host: &dyn Services) -> Result<(), String> {
         let began = Instant::now();
-        let outcome = self.driver.update(scene, jobs);
+        let outcome = self.driver.update(scene, jobs, host);
         lock(&self.timings).push(began.elapsed());
         outcome
     }

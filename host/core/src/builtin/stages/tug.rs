@@ -41,7 +41,7 @@ impl Stage for Tug {
     fn update(&mut self, props: &TugProps, step: &Step, pose: Pose) -> Pose {
         let Some((pivot, focus)) = pose.pivot().zip(pose.focus()) else { return pose };
         let (mut pull, mut total) = (DVec3::ZERO, 0.0);
-        for (position, tug) in step.tugs() {
+        step.for_each_tug_at(pivot, |position, tug| {
             if props.tags.is_empty() || step.tags(tug).any(|tag| props.tags.iter().any(|own| own == tag)) {
                 let share = tug.strength
                     * props.gain
@@ -49,7 +49,7 @@ impl Stage for Tug {
                 pull += (position - pivot) * share;
                 total += share;
             }
-        }
+        });
         // However many pull one way, it never leans past them.
         let wanted = (pull / f64::max(total, 1.0)).clamp_length_max(props.max_lean);
         lean(pose, focus, self.lean.follow(wanted, props.half_life, step), props.by)

@@ -82,10 +82,9 @@ fn answer(
                 tracks: &tracks.0,
                 samples: &tracks.1,
                 tracks_revision: 0,
-                host: link,
             };
             let mut jobs = Vec::<Job>::take(body)?;
-            driver.update(&scene, &mut jobs).map(|()| put_slice(&jobs, reply))
+            driver.update(&scene, &mut jobs, link).map(|()| put_slice(&jobs, reply))
         }
         _ => return None,
     })
@@ -113,6 +112,12 @@ impl Services for Link {
         let (channel, buffer) = &mut *self.0.borrow_mut();
         Vec::take(&mut wire::receive(channel, buffer).ok()?.1)?.pop()
     }
+
+    fn column(&self, _: usize, _: &str) -> Option<f64> {
+        None
+    }
+
+    fn set_column(&self, _: usize, _: &str, _: f64) {}
 
     fn log(&self, text: &str) {
         self.send(tag::LOG, |out| put_slice(text.as_bytes(), out)).ok();

@@ -12,7 +12,7 @@ use super::probe::Prober;
 use crate::platform::{self, Channel};
 use crate::reload::{InUse, lock};
 use camkit_api::abi::Job;
-use camkit_api::driver::{Declaration, Driver, Scene};
+use camkit_api::driver::{Declaration, Driver, Scene, Services};
 use camkit_api::props::Value;
 use camkit_api::{Kit, Manifest, Registration};
 use std::io::{self, BufReader, Read, Write};
@@ -125,11 +125,11 @@ impl Drop for Process {
 }
 
 impl Process {
-    /// Makes one call. Only an update has a `scene`, through which the kit's own requests are answered.
+    /// Makes one call. Only an update has a `host`, through which the kit's own requests are answered.
     fn call<T>(
         &mut self,
         request: u8,
-        scene: Option<&Scene>,
+        host: Option<&dyn Services>,
         fill: impl FnOnce(&mut Vec<u8>),
         read: impl FnOnce(&mut &[u8]) -> Option<T>,
     ) -> Result<T, String> {
@@ -140,37 +140,37 @@ impl Process {
 
         wire::compose(&mut self.buffer, request, fill);
         let sent = self.link.get_mut().write_all(&self.buffer).map_err(|error| self.die(&error, limit));
-        let outcome = sent.and_then(|()| self.await_reply(scene, limit, read));
+        let outcome = sent.and_then(|()| self.await_reply(host, limit, read));
         self.deadline.charge(began.elapsed());
         outcome
     }
 
     fn await_reply<T>(
         &mut self,
-        scene: Option<&Scene>,
+        host: Option<&dyn Services>,
         limit: Duration,
         read: impl FnOnce(&mut &[u8]) -> Option<T>,
     ) -> Result<T, String> {
-        self.converse(scene, read).unwrap_or_else(|error| Err(self.die(&error, limit)))
+        self.converse(host, read).unwrap_or_else(|error| Err(self.die(&error, limit)))
     }
 
     /// The outer error is the process's, and the inner one a call that failed in it.
     fn converse<T>(
         &mut self,
-        scene: Option<&Scene>,
+        host: Option<&dyn Services>,
         read: impl FnOnce(&mut &[u8]) -> Option<T>,
     ) -> io::Result<Result<T, String>> {
         const GARBLED: io::ErrorKind = io::ErrorKind::InvalidData;
         loop {
             let (kind, mut body) = wire::receive(&mut self.link, &mut self.buffer)?;
-            match (kind, scene) {
+            match (kind, host) {
                 (tag::DONE, _) => return Ok(Ok(read(&mut body).ok_or(GARBLED)?)),
                 (tag::FAILED, _) => return Ok(Err(Wire::take(&mut body).ok_or(GARBLED)?)),
-                (tag::LOG, Some(scene)) => scene.host.log(&String::take(&mut body).ok_or(GARBLED)?),
-                (tag::CAST, Some(scene)) => {
+                (tag::LOG, Some(host)) => host.log(&String::take(&mut body).ok_or(GARBLED)?),
+                (tag::CAST, Some(host)) => {
                     let ([from, to], radius) =
                         Wire::take(&mut body).zip(Wire::take(&mut body)).ok_or(GARBLED)?;
-                    let hit = scene.host.cast(from, to, radius);
+                    let hit = host.cast(from, to, radius);
                     wire::compose(&mut self.buffer, tag::DONE, |out| put_slice(hit.as_slice(), out));
                     self.link.get_mut().write_all(&self.buffer)?;
                 }
@@ -246,7 +246,7 @@ impl Driver for Remote {
         self.call(tag::RESTORE, instance, |out| put_slice(state, out), |_| Some(()))
     }
 
-    fn update(&mut self, scene: &Scene, jobs: &mut [Job]) -> Result<(), String> {
+    fn update(&mut self, scene: &Scene, jobs: &mut [Job], host: &dyn Services) -> Result<(), String> {
         let mut process = lock(&self.process);
         let new_tracks = process.tracks.replace(scene.tracks_revision) != Some(scene.tracks_revision);
         let fill = |out: &mut Vec<u8>| {
@@ -269,7 +269,7 @@ impl Driver for Remote {
             put_slice(scene.candidates, out);
             put_slice(jobs, out);
         };
-        let answers = process.call(tag::UPDATE, Some(scene), fill, |body| {
+        let answers = process.call(tag::UPDATE, Some(host), fill, |body| {
             Vec::take(body).filter(|answers| answers.len() == jobs.len())
         })?;
         jobs.copy_from_slice(&answers);

@@ -41,6 +41,7 @@ pub mod abi;
 pub mod angle;
 mod ballot;
 mod damped;
+pub mod damping;
 #[doc(hidden)]
 pub mod driver;
 #[doc(hidden)]
@@ -56,6 +57,7 @@ mod roles;
 #[doc(hidden)]
 pub mod sources;
 mod step;
+pub mod tether;
 mod track;
 
 pub use abi::{Candidate, Hit, Impulse, Input, Member, Target, TrackPosition, Tug};

@@ -75,9 +75,10 @@ impl Pose {
         Self { rotation: angle::facing(subject - eye), ..Self::aimed_later(eye, subject) }
     }
 
-    /// Like [`looking_at`](Self::looking_at), with a rotation of all zeros that is filled in later. That is quicker,
-    /// for a camera that returns the pose as one that looks at its subject, and never reads its rotation.
-    #[doc(hidden)]
+    /// Like [`looking_at`](Self::looking_at), with a rotation of all zeros that the host fills in.
+    ///
+    /// That is quicker, for a camera that never reads the pose's rotation. Return the pose as one that still looks at
+    /// its subject: after [`about`](Self::about) or [`with_focus`](Self::with_focus), the zeros are a fault.
     #[inline]
     pub const fn aimed_later(eye: DVec3, subject: DVec3) -> Self {
         let flags = Self::HAS_SUBJECT | Self::LOOKS_AT_SUBJECT;

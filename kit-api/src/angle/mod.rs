@@ -1,6 +1,9 @@
 //! Yaw and pitch, in degrees. Yaw 0 faces −Z and grows to the left; pitch grows upward.
 
 mod trig;
+mod turns;
+
+pub use turns::{arc, swing, twist_toward};
 
 use glam::{DQuat, DVec3};
 

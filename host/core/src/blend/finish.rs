@@ -2,8 +2,8 @@
 
 use super::Mix;
 use crate::camera::Shot;
-use crate::tether::{self, FOREVER, Rules, SKIN, Tether};
 use camkit_api::driver::Services;
+use camkit_api::tether::{self, FOREVER, Rules, SKIN, Tether};
 use glam::{DVec3, FloatExt};
 
 /// The seconds in which a view that a wall has held in goes halfway back out.
@@ -54,7 +54,7 @@ impl Finished {
         let Some(clearance) = stable.clearance() else { return };
         let cast = |from: DVec3, to: DVec3, radius| host.cast(from.into(), to.into(), radius);
         let radius = (clearance * SKIN).max(tether::near_reach(&lens, aspect) / (SKIN * SKIN));
-        let rules = Rules { radius, patience: FOREVER, half_life: HALF_LIFE };
+        let rules = Rules::new(radius, FOREVER, HALF_LIFE);
         let eye = if is_tethered { self.tether.place(stable, rules, dt, &cast) } else { stable.position };
         if let Some(shaken) = shaken {
             shaken.position =

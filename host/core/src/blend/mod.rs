@@ -6,7 +6,7 @@ mod path;
 
 pub use curve::Curve;
 pub use finish::Finish;
-pub use path::{Shape, arc, swing};
+pub use path::Shape;
 
 use crate::camera::Shot;
 use crate::config::BlendDef;

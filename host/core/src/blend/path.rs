@@ -158,26 +158,7 @@ fn keep_framed(pose: &Pose, from: &Pose, to: &Pose, weight: f64) -> DQuat {
     let nearness = sight.length() / from_sight.length().lerp(to_sight.length(), weight);
     let strength =
         fade(nearness, 0.05, 0.3) * fade(framed.dot(wanted), -0.5, 0.0) * fade(on_screen.length(), 0.1, 0.5);
-    swing(framed, wanted, strength) * pose.rotation
-}
-
-/// A share of the turn from one unit vector to another. It pans and then tilts, which keeps a horizon level, except
-/// near straight up or down, where a pan would whip round.
-pub fn swing(from: DVec3, to: DVec3, share: f64) -> DQuat {
-    let pan =
-        angle::yaw_along(to).zip(angle::yaw_along(from)).map_or(0.0, |(to, from)| angle::wrap(to - from));
-    let levelness = fade(from.y.abs().max(to.y.abs()), 0.99, 0.9) * fade(pan.abs(), 170.0, 120.0);
-    let panned = DQuat::from_rotation_y((pan * levelness * share).to_radians());
-    DQuat::IDENTITY.slerp(arc(panned * from, to), share) * panned
-}
-
-/// The least turn from one unit vector to another. Unlike glam's, it does not round a tiny one down to none.
-pub fn arc(from: DVec3, to: DVec3) -> DQuat {
-    let (axis, halfway) = (from.cross(to), 1.0 + from.dot(to));
-    if halfway < 1e-9 {
-        return DQuat::from_rotation_arc(from, to);
-    }
-    DQuat::from_xyzw(axis.x, axis.y, axis.z, halfway).normalize()
+    angle::swing(framed, wanted, strength) * pose.rotation
 }
 
 fn fade(value: f64, none: f64, full: f64) -> f64 {

@@ -1,6 +1,6 @@
 //! The `dolly` camera.
 
-use super::stages::slack;
+use camkit_api::damping;
 use camkit_api::prelude::*;
 
 #[derive(Props)]
@@ -124,7 +124,7 @@ impl Dolly {
             // Once its speed is taken away it glides back, the short way.
             None => {
                 let run = rail.lap().map_or(self.run, |lap| self.run - (self.run / lap).round() * lap);
-                slack::trail(run, 0.0, 0.0, props.half_life, step.dt())
+                damping::trail(run, 0.0, 0.0, props.half_life, step.dt())
             }
         };
         rail.clamp(base + self.run)

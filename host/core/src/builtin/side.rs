@@ -1,6 +1,6 @@
 //! The `side` camera.
 
-use super::stages::slack;
+use camkit_api::damping;
 use camkit_api::prelude::*;
 
 #[derive(Props)]
@@ -97,7 +97,7 @@ impl Side {
         let moved =
             if step.is_waking() || step.is_warp() { DVec3::ZERO } else { rotation.inverse() * (head - last) };
         let dead = DVec3::new(props.dead_width, props.dead_height, 0.0) / 2.0;
-        let trail = |axis| slack::trail(lag[axis], moved[axis], dead[axis], props.half_life, step.dt());
+        let trail = |axis| damping::trail(lag[axis], moved[axis], dead[axis], props.half_life, step.dt());
         let lag = DVec3::from([0, 1, 2].map(trail));
         self.lag = rotation * lag;
         lag

@@ -3,16 +3,12 @@
 //! A level horizon spins without limit as the subject passes straight under or over the eye. So a camera may
 //! twist about its line of sight only so fast, and comes level again afterward.
 
-use crate::blend::arc;
+use camkit_api::angle::{arc, twist_toward};
 use camkit_api::{Pose, angle};
 use glam::{DQuat, DVec3};
 
 /// The sine of the steepest pitch, 70°, at which the horizon is always level.
 const SHALLOW: f64 = 0.9397;
-/// The twist allowed for each radian that the line of sight swings: the tangent of that pitch.
-const TWIST_PER_SWING: f64 = 2.75;
-/// The twist allowed besides, in radians a second.
-const LEVELLING_RATE: f64 = 2.0;
 /// Nearer than this to its subject, in metres, an eye has no direction to look in.
 const ON_SUBJECT: f64 = 1e-6;
 
@@ -84,13 +80,4 @@ fn limit_twist(last: DQuat, wished: DQuat, dt: f64) -> Option<DQuat> {
         return twist_toward(carried, wished, DVec3::NEG_Z, 0.0, 0.0);
     }
     twist_toward(carried, wished, DVec3::NEG_Z, was.cross(sight).length().atan2(was.dot(sight)), dt)
-}
-
-/// Twists a camera toward a rotation that points its own `axis` the same way, as far as is allowed after that axis
-/// has swung by so many radians in `dt`. Returns `None` if it can go all the way.
-pub fn twist_toward(from: DQuat, to: DQuat, axis: DVec3, swing: f64, dt: f64) -> Option<DQuat> {
-    let twist = to.inverse() * from;
-    let roll = angle::wrap(2.0 * twist.xyz().dot(axis).atan2(twist.w).to_degrees()).to_radians();
-    let allowed = LEVELLING_RATE * dt + TWIST_PER_SWING * swing;
-    (roll.abs() > allowed + 1e-9).then(|| to * DQuat::from_axis_angle(axis, roll - allowed.copysign(roll)))
 }

@@ -6,7 +6,6 @@ mod pipeline;
 mod seat;
 mod shot;
 
-pub use aim::twist_toward;
 pub use pipeline::{Pipeline, SeatId};
 pub use shot::Shot;
 

@@ -1,6 +1,6 @@
 //! The `clamped_look` stage.
 
-use crate::decay;
+use camkit_api::damping;
 use camkit_api::prelude::*;
 
 #[derive(Props)]
@@ -45,7 +45,7 @@ impl Stage for ClampedLook {
         self.idle = if look == DVec2::ZERO { self.idle + step.dt() } else { 0.0 };
         let drifting = props.recenter_after.map_or(0.0, |wait| (self.idle - wait).min(step.dt()));
         if drifting > 0.0 {
-            self.look *= decay::kept(drifting, props.recenter_half_life);
+            self.look *= damping::kept(drifting, props.recenter_half_life);
         }
         self.look = (self.look + look)
             .clamp(-DVec2::new(props.max_yaw, props.max_down), DVec2::new(props.max_yaw, props.max_up));

@@ -1,7 +1,7 @@
 //! The `collide` and `deocclude` stages.
 
-use crate::tether::{Rules, SKIN, Tether, near_reach};
 use camkit_api::prelude::*;
+use camkit_api::tether::{Rules, SKIN, Tether, near_reach};
 
 #[derive(Props)]
 pub struct CollideProps {
@@ -26,7 +26,7 @@ impl Stage for Collide {
         step: &Step,
         pose: Pose,
     ) -> Pose {
-        keep_clear(&mut self.0, Rules { radius, patience: 0.0, half_life }, step, pose)
+        keep_clear(&mut self.0, Rules::new(radius, 0.0, half_life), step, pose)
     }
 }
 
@@ -51,7 +51,7 @@ impl Stage for Deocclude {
     const PHASE: Phase = Phase::Reposition;
 
     fn update(&mut self, props: &DeoccludeProps, step: &Step, pose: Pose) -> Pose {
-        let rules = Rules { radius: props.radius, patience: props.threshold, half_life: props.half_life };
+        let rules = Rules::new(props.radius, props.threshold, props.half_life);
         keep_clear(&mut self.0, rules, step, pose)
     }
 }

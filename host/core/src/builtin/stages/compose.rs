@@ -1,9 +1,8 @@
 //! The `compose` stage.
 
 use super::lean::By;
-use super::slack;
-use crate::blend::arc;
-use crate::camera::twist_toward;
+use camkit_api::angle::{arc, twist_toward};
+use camkit_api::damping;
 use camkit_api::prelude::*;
 
 #[derive(Props)]
@@ -102,7 +101,7 @@ impl ComposeProps {
         let home = DVec2::new(self.screen_x, self.screen_y);
         let Some((place, moved)) = motion else { return home };
         let axis = |gap, moved, dead: f64, soft: f64| {
-            slack::trail(gap, moved, dead.min(soft), self.half_life, dt).clamp(-soft, soft)
+            damping::trail(gap, moved, dead.min(soft), self.half_life, dt).clamp(-soft, soft)
         };
         let gap = DVec2::new(
             axis(place.x - home.x, moved.x, self.dead_width, self.soft_width),

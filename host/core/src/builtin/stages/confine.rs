@@ -1,7 +1,7 @@
 //! The `confine` stage.
 
 use crate::config::WorldDef;
-use crate::decay;
+use camkit_api::damping;
 use camkit_api::prelude::*;
 
 /// A view that takes in a region's horizon counts as reaching this many times the eye's distance from the plane.
@@ -72,7 +72,7 @@ impl Stage for Confine {
             && let Some((from, to)) =
                 (focus - pose.position).try_normalize().zip((focus - eye).try_normalize())
         {
-            pose.rotation = crate::blend::swing(from, to, 1.0) * pose.rotation;
+            pose.rotation = angle::swing(from, to, 1.0) * pose.rotation;
         }
         Pose { position: eye, ..pose }
     }
@@ -93,7 +93,7 @@ impl Confine {
             Some(last) if !step.is_warp() => self.glide + shift(last) - shift(region),
             _ => DVec3::ZERO,
         };
-        self.glide *= decay::kept(step.dt(), props.half_life);
+        self.glide *= damping::kept(step.dt(), props.half_life);
         shift(region) + self.glide
     }
 }

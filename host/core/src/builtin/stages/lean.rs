@@ -1,6 +1,5 @@
 //! What the stages that draw a camera's attention elsewhere share.
 
-use crate::blend::swing;
 use camkit_api::prelude::*;
 
 /// How a camera brings a point to a place on the screen.
@@ -21,7 +20,7 @@ pub fn lean(mut pose: Pose, mut focus: DVec3, mut offset: DVec3, by: By) -> Pose
             focus += way * (distance - sight.length());
             // A point that came past the eye would spin the camera round, so it comes only halfway.
             offset -= way * (offset.dot(way) + distance / 2.0).min(0.0);
-            pose.rotation = swing(way, (way * distance + offset).normalize(), 1.0) * pose.rotation;
+            pose.rotation = angle::swing(way, (way * distance + offset).normalize(), 1.0) * pose.rotation;
         }
     }
     pose.with_focus(focus + offset)

@@ -10,7 +10,6 @@ mod lean;
 mod limit_aim;
 mod lookahead;
 mod noise;
-pub mod slack;
 mod tug;
 
 use crate::config::WorldDef;

@@ -5,10 +5,10 @@
 
 #![allow(unsafe_code)]
 
-use super::library::Session;
+use super::library::{Session, outcome};
 use camkit_api::Hit;
 use camkit_api::abi::marshal::{Arena, read_text, slice};
-use camkit_api::abi::{Failure, HostTable, Job, RawScene, TypeDecl};
+use camkit_api::abi::{HostTable, Job, RawScene, TypeDecl};
 use camkit_api::driver::{Driver, Scene, Services, describe_panic};
 use camkit_api::props::Value;
 use std::cell::OnceCell;
@@ -23,13 +23,6 @@ pub struct ForeignDriver {
 
 // SAFETY: the ABI lets a kit be called from any thread, and the host's `&mut` keeps calls from overlapping.
 unsafe impl Send for ForeignDriver {}
-
-/// # Safety
-/// `failure` is what a kit's function has just returned.
-pub unsafe fn outcome(failure: Failure) -> Result<(), String> {
-    // SAFETY: a failure is text that is valid until the next call into the kit.
-    unsafe { if failure.is_null() { Ok(()) } else { Err(read_text(failure)) } }
-}
 
 const INCOMPLETE: &str = "it lacks one of `create`, `set_props`, `destroy`, `save`, `restore` and `update`";
 

@@ -1,15 +1,12 @@
-//! A loaded library, and the tables that it declares.
+//! A loaded library, and its kit while that is open.
 
 #![allow(unsafe_code)]
 
-use super::driver::{ForeignDriver, outcome};
 use super::layout;
 use crate::platform;
 use crate::scratch::Scratch;
-use camkit_api::abi::marshal::{read_props, read_text, slice};
-use camkit_api::abi::{ABI_MAJOR, ENTRY_SYMBOL, Entry, Sizes, TypeDecl, TypeTable};
-use camkit_api::driver::{Declaration, Role};
-use camkit_api::{Kit, Lens, Manifest, Registration};
+use camkit_api::abi::marshal::read_text;
+use camkit_api::abi::{ABI_MAJOR, ENTRY_SYMBOL, Entry, Failure};
 use std::error::Error;
 use std::ffi::c_void;
 use std::path::Path;
@@ -35,26 +32,6 @@ impl Drop for Library {
         // Unloading a kit that has touched `std::thread` can crash the process when some thread later exits.
         if !self.unload.load(Ordering::Relaxed) {
             std::mem::forget(self.code.take());
-        }
-    }
-}
-
-/// An open kit. Its drivers keep it open, and it keeps its library loaded.
-pub struct Session {
-    context: *mut c_void,
-    library: Arc<Library>,
-}
-
-// SAFETY: the context is used only to open and to close the kit, and the ABI allows that from any thread.
-unsafe impl Send for Session {}
-// SAFETY: as above.
-unsafe impl Sync for Session {}
-
-impl Drop for Session {
-    fn drop(&mut self) {
-        if let Some(close) = self.library.entry().close {
-            // SAFETY: this is the context that `open` stored, and no driver is left to use it.
-            unsafe { close(self.context) }
         }
     }
 }
@@ -91,77 +68,47 @@ impl Library {
         Ok(Arc::new(library))
     }
 
-    fn entry(&self) -> &Entry {
+    pub fn entry(&self) -> &Entry {
         // SAFETY: `load` checked the entry's version and size, and the library is still loaded.
         unsafe { &*self.entry }
     }
+}
 
-    /// Starts the kit, and reads each extension that this host knows.
-    pub fn open(self: &Arc<Self>) -> Result<Kit, String> {
-        let entry = self.entry();
-        let extension = entry.extension.ok_or("its entry has no `extension` function")?;
+/// An open kit. Its drivers keep it open, and it keeps its library loaded.
+pub struct Session {
+    pub context: *mut c_void,
+    library: Arc<Library>,
+}
+
+// SAFETY: the context is used only to open and to close the kit, and the ABI allows that from any thread.
+unsafe impl Send for Session {}
+// SAFETY: as above.
+unsafe impl Sync for Session {}
+
+impl Session {
+    /// Starts a library's kit.
+    pub fn open(library: &Arc<Library>) -> Result<Self, String> {
         let mut context = std::ptr::null_mut();
-        if let Some(open) = entry.open {
+        if let Some(open) = library.entry().open {
             // SAFETY: the entry was checked, and `context` can be written to.
             unsafe { outcome(open(&mut context)) }.map_err(|cause| format!("it failed to start: {cause}"))?;
         }
-        let session = Arc::new(Session { context, library: self.clone() });
+        Ok(Self { context, library: library.clone() })
+    }
+}
 
-        // SAFETY: the ABI's promise about an entry's text.
-        let about = [entry.name, entry.version, entry.license, entry.description]
-            .map(|text| unsafe { read_text(text) });
-        let mut kit = Kit { manifest: Manifest::new(about), registrations: Vec::new() };
-        for role in Role::ALL {
-            // SAFETY: the kit is open, and these extensions are type tables, valid until it closes.
-            let table = unsafe { extension(context, role.extension().as_ptr()) }.cast::<TypeTable>();
-            // SAFETY: as above.
-            for decl in unsafe { types_in(table) }? {
-                // SAFETY: the table has passed its checks.
-                kit.registrations.push(unsafe { register(role, decl, &session) }?);
-            }
+impl Drop for Session {
+    fn drop(&mut self) {
+        if let Some(close) = self.library.entry().close {
+            // SAFETY: this is the context that `open` stored, and no driver is left to use it.
+            unsafe { close(self.context) }
         }
-        Ok(kit)
     }
 }
 
 /// # Safety
-/// `table` is null, or a type table that outlives `'a`.
-unsafe fn types_in<'a>(table: *const TypeTable) -> Result<&'a [TypeDecl], String> {
-    // SAFETY: the caller's promise. The layout says more about a mismatch than the sizes, so it goes first.
-    unsafe {
-        let Some(table) = table.as_ref() else { return Ok(&[]) };
-        layout::check::<TypeTable>(table.layout)?;
-        if table.sizes != Sizes::OURS {
-            return Err(format!(
-                "its structs are incompatible: it has {:?}, and this host has {:?}",
-                table.sizes,
-                Sizes::OURS
-            ));
-        }
-        Ok(slice(table.types, table.count))
-    }
-}
-
-/// # Safety
-/// `decl` comes from a checked table of the kit that `session` keeps open.
-unsafe fn register(role: Role, decl: &TypeDecl, session: &Arc<Session>) -> Result<Registration, String> {
-    // SAFETY: the caller's promise.
-    let (name, description, props) = unsafe {
-        (read_text(decl.name), read_text(decl.description), read_props(slice(decl.props, decl.prop_count), 0))
-    };
-    let in_type = |cause| format!("the {} `{name}`: {cause}", role.noun());
-    let props = props.map_err(in_type)?;
-    // SAFETY: the caller's promise.
-    let driver = Box::new(unsafe { ForeignDriver::new(*decl, session.clone()) }.map_err(in_type)?);
-    let lens = if role == Role::Camera { decl.lens } else { Lens::STANDARD };
-    let declaration = Declaration {
-        role,
-        name,
-        description,
-        props,
-        flags: decl.flags,
-        state_version: decl.state_version,
-        lens,
-    };
-    Ok(Registration { declaration, driver })
+/// `failure` is what a kit's function has just returned.
+pub unsafe fn outcome(failure: Failure) -> Result<(), String> {
+    // SAFETY: a failure is text that is valid until the next call into the kit.
+    unsafe { if failure.is_null() { Ok(()) } else { Err(read_text(failure)) } }
 }

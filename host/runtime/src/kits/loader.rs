@@ -8,6 +8,7 @@ use super::headers;
 use super::isolate::{self, Deadline};
 use super::library::Library;
 use super::probe::Prober;
+use super::tables;
 use crate::platform;
 use crate::reload::{InUse, lock};
 use crate::scratch::Scratch;
@@ -141,7 +142,7 @@ impl PrivateCopy {
 impl Code {
     fn open(&self) -> Result<Kit, String> {
         match self {
-            Self::Here(library) => library.open(),
+            Self::Here(library) => tables::open(library),
             Self::Isolated { file_name, bytes, program, loader } => isolate::open(
                 &PrivateCopy::of(file_name, bytes)?.path,
                 program,

@@ -16,6 +16,8 @@ mod loader;
 pub mod probe;
 #[cfg(feature = "load-kits")]
 pub mod seal;
+#[cfg(feature = "load-kits")]
+mod tables;
 
 #[cfg(not(feature = "load-kits"))]
 pub use loader::seal;

@@ -2,6 +2,7 @@
 
 use super::wire::{self, Wire, put_slice, tag};
 use crate::kits::library::Library;
+use crate::kits::tables;
 use crate::platform;
 use camkit_api::abi::{Job, TrackSample, TrackSpan};
 use camkit_api::driver::{Scene, Services};
@@ -15,10 +16,11 @@ use std::path::Path;
 pub fn host_kit(library: &Path, channel: File) -> io::Result<()> {
     platform::die_with_parent();
     let link = Link(RefCell::new((BufReader::with_capacity(1 << 16, channel), Vec::new())));
-    let mut kit = match Library::load(library, None, Default::default()).and_then(|library| library.open()) {
-        Ok(kit) => kit,
-        Err(cause) => return link.send(tag::FAILED, |out| cause.put(out)),
-    };
+    let mut kit =
+        match Library::load(library, None, Default::default()).and_then(|library| tables::open(&library)) {
+            Ok(kit) => kit,
+            Err(cause) => return link.send(tag::FAILED, |out| cause.put(out)),
+        };
     let Manifest { name, version, license, description, .. } = kit.manifest.clone();
     link.send(tag::DONE, |out| {
         [name, version, license, description].put(out);

@@ -4,6 +4,7 @@
  * A kit exports one constant, `CAMKIT_EXPORT const CamkitEntry camkit_kit`.
  *
  * - A kit may be called from any thread, but never from two at once.
+ * - It may call the host only from the thread that runs its `update`, during that call.
  * - Text is UTF-8 and ends in NUL. A null pointer reads as empty text.
  * - Each side frees only its own memory, and no call may unwind.
  * - Metres, seconds and degrees. Y is up, and forward is -Z.
@@ -431,6 +432,9 @@ typedef struct CamkitHit {
 } CamkitHit;
 
 // What a kit may ask of the host during an update. Each function takes `context`.
+//
+// Only the thread on which the host called `update` may call these, or an extension's, and only until that returns.
+// Any other call does nothing, returns 0 or null, and fails that update, or the kit's next if none is running.
 typedef struct CamkitHostTable {
   // Passed to each function.
   void *context;

@@ -62,6 +62,9 @@ static CamkitFailure update(void *context, const CamkitRawScene *scene, CamkitJo
 }
 
 static CamkitFailure set_props(void *context, uint64_t instance, const CamkitRawValue *props) {
+#ifdef ON_SET_PROPS
+    ON_SET_PROPS;
+#endif
     ((Camera *)(uintptr_t)instance)->height = props->items[0].number;
     return NULL;
 }

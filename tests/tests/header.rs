@@ -14,6 +14,7 @@ const PREFACE: &str = "\
  * A kit exports one constant, `CAMKIT_EXPORT const CamkitEntry camkit_kit`.
  *
  * - A kit may be called from any thread, but never from two at once.
+ * - It may call the host only from the thread that runs its `update`, during that call.
  * - Text is UTF-8 and ends in NUL. A null pointer reads as empty text.
  * - Each side frees only its own memory, and no call may unwind.
  * - Metres, seconds and degrees. Y is up, and forward is -Z.

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::props::{Kind, Prop, Value};
+use std::borrow::Cow;
 use std::ffi::{CStr, CString, c_char};
 use std::ptr::null;
 
@@ -103,10 +104,17 @@ pub unsafe fn slice<'a, T>(items: *const T, count: usize) -> &'a [T] {
 }
 
 /// # Safety
+/// `text` is null, or ends in NUL and outlives `'a`.
+pub unsafe fn borrow_text<'a>(text: *const c_char) -> Cow<'a, str> {
+    // SAFETY: the caller's promise.
+    unsafe { if text.is_null() { c"" } else { CStr::from_ptr(text) } }.to_string_lossy()
+}
+
+/// # Safety
 /// `text` is null, or ends in NUL.
 pub unsafe fn read_text(text: *const c_char) -> String {
     // SAFETY: the caller's promise.
-    unsafe { if text.is_null() { c"" } else { CStr::from_ptr(text) } }.to_string_lossy().into_owned()
+    unsafe { borrow_text(text) }.into_owned()
 }
 
 /// # Safety

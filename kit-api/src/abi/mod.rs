@@ -4,6 +4,7 @@
 //! named extension, which the other may ignore.
 //!
 //! - A kit may be called from any thread, but never from two at once.
+//! - It may call the host only from the thread that runs its `update`, during that call: see [`HostTable`].
 //! - Text is UTF-8 and ends in NUL. A null pointer reads as empty text.
 //! - Each side frees only its own memory.
 //! - No call may unwind.

@@ -6,19 +6,15 @@
 #![allow(unsafe_code)]
 
 use super::library::{Session, outcome};
-use camkit_api::Hit;
-use camkit_api::abi::marshal::{Arena, read_text, slice};
-use camkit_api::abi::{HostTable, Job, RawScene, TypeDecl};
-use camkit_api::driver::{Driver, Scene, Services, describe_panic};
+use camkit_api::abi::marshal::{Arena, slice};
+use camkit_api::abi::{Job, RawScene, TypeDecl};
+use camkit_api::driver::{Driver, Scene, Services};
 use camkit_api::props::Value;
-use std::cell::OnceCell;
-use std::ffi::{c_char, c_void};
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 pub struct ForeignDriver {
     decl: TypeDecl,
-    _session: Arc<Session>,
+    session: Arc<Session>,
 }
 
 // SAFETY: the ABI lets a kit be called from any thread, and the host's `&mut` keeps calls from overlapping.
@@ -42,7 +38,7 @@ impl ForeignDriver {
         else {
             return Err(INCOMPLETE.to_owned());
         };
-        Ok(Self { decl, _session: session })
+        Ok(Self { decl, session })
     }
 }
 
@@ -95,8 +91,6 @@ impl Driver for ForeignDriver {
     }
 
     fn update(&mut self, scene: &Scene, jobs: &mut [Job], host: &dyn Services) -> Result<(), String> {
-        let callbacks = Callbacks { services: host, failure: OnceCell::new() };
-        let host = HostTable { context: (&raw const callbacks).cast_mut().cast(), cast, log, extension };
         let raw = RawScene {
             time: scene.time,
             dt: scene.dt,
@@ -122,62 +116,11 @@ impl Driver for ForeignDriver {
             impulse_count: scene.impulses.len(),
             candidates: scene.candidates.as_ptr(),
             candidate_count: scene.candidates.len(),
-            host: &host,
+            host: self.session.callbacks.table(),
         };
+        let update = self.decl.update.ok_or(INCOMPLETE)?;
         // SAFETY: see the module's note. Any bits that the kit writes into a job make a valid one.
-        unsafe {
-            outcome(self.decl.update.ok_or(INCOMPLETE)?(
-                self.decl.context,
-                &raw,
-                jobs.as_mut_ptr(),
-                jobs.len(),
-            ))
-        }?;
-        callbacks.failure.into_inner().map_or(Ok(()), Err)
+        let call = || unsafe { outcome(update(self.decl.context, &raw, jobs.as_mut_ptr(), jobs.len())) };
+        self.session.callbacks.serve_during(host, call)
     }
-}
-
-/// The context of one update's host table.
-struct Callbacks<'a> {
-    services: &'a dyn Services,
-    failure: OnceCell<String>,
-}
-
-impl Callbacks<'_> {
-    /// Runs the game's code for a kit. A panic that unwound into the kit would abort, so it fails the update instead.
-    fn serve<T>(&self, what: &str, call: impl FnOnce(&dyn Services) -> T) -> Option<T> {
-        catch_unwind(AssertUnwindSafe(|| call(self.services)))
-            .map_err(|panic| {
-                self.failure.set(format!("it called the game's {what}, and {}", describe_panic(&*panic)))
-            })
-            .ok()
-    }
-}
-
-unsafe extern "C" fn cast(
-    context: *mut c_void,
-    from: *const [f64; 3],
-    to: *const [f64; 3],
-    radius: f64,
-    hit: *mut Hit,
-) -> u32 {
-    // SAFETY: the context is the one that `update` made, and the kit passes valid pointers.
-    unsafe {
-        (*context.cast::<Callbacks>())
-            .serve("physics", |services| services.cast(*from, *to, radius))
-            .flatten()
-            .map(|found| hit.write(found))
-            .is_some()
-            .into()
-    }
-}
-
-unsafe extern "C" fn log(context: *mut c_void, text: *const c_char) {
-    // SAFETY: the context is the one that `update` made, and the kit passes text that ends in NUL.
-    unsafe { (*context.cast::<Callbacks>()).serve("log", |services| services.log(&read_text(text))) };
-}
-
-/// This host offers no extensions.
-extern "C" fn extension(_: *mut c_void, _: *const c_char) -> *const c_void {
-    std::ptr::null()
 }

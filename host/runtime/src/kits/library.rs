@@ -2,6 +2,7 @@
 
 #![allow(unsafe_code)]
 
+use super::callbacks::Callbacks;
 use super::layout;
 use crate::platform;
 use crate::scratch::Scratch;
@@ -77,10 +78,12 @@ impl Library {
 /// An open kit. Its drivers keep it open, and it keeps its library loaded.
 pub struct Session {
     pub context: *mut c_void,
+    pub callbacks: Callbacks,
     library: Arc<Library>,
 }
 
-// SAFETY: the context is used only to open and to close the kit, and the ABI allows that from any thread.
+// SAFETY: the context is used only to open and to close the kit, and the ABI allows that from any thread. The
+// callbacks are made to be called from any.
 unsafe impl Send for Session {}
 // SAFETY: as above.
 unsafe impl Sync for Session {}
@@ -93,7 +96,7 @@ impl Session {
             // SAFETY: the entry was checked, and `context` can be written to.
             unsafe { outcome(open(&mut context)) }.map_err(|cause| format!("it failed to start: {cause}"))?;
         }
-        Ok(Self { context, library: library.clone() })
+        Ok(Self { context, callbacks: Callbacks::new(), library: library.clone() })
     }
 }
 

@@ -1,6 +1,8 @@
 //! Kits from dynamic libraries.
 
 #[cfg(feature = "load-kits")]
+mod callbacks;
+#[cfg(feature = "load-kits")]
 mod driver;
 #[cfg(feature = "load-kits")]
 mod headers;

@@ -1,0 +1,114 @@
+//! The host table: what a kit's code calls to reach the host.
+//!
+//! A game's physics need not be safe to share, so only the thread that is in an update can find its way to them. All
+//! that any other call touches is one atomic flag.
+
+#![allow(unsafe_code)]
+
+use camkit_api::Hit;
+use camkit_api::abi::HostTable;
+use camkit_api::abi::marshal::borrow_text;
+use camkit_api::driver::{Services, describe_panic};
+use std::cell::{Cell, OnceCell};
+use std::ffi::{c_char, c_void};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::ptr;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+const STRAY_CALL: &str = "it called the host from another thread, or outside an update. Only the thread that runs \
+    `update` may do so, until that returns";
+
+/// One open kit's host table. It lasts until the kit has closed, so a call that comes late finds no freed memory.
+pub struct Callbacks {
+    table: HostTable,
+    /// Whether a call has been refused since the last update. The table's context points to it.
+    has_strayed: Arc<AtomicBool>,
+}
+
+/// An update in progress.
+struct Update<'a> {
+    context: *mut c_void,
+    services: &'a dyn Services,
+    failure: OnceCell<String>,
+}
+
+thread_local! {
+    /// The innermost [`Update`] on this thread's stack, or null.
+    static UPDATE: Cell<*const c_void> = const { Cell::new(ptr::null()) };
+}
+
+impl Callbacks {
+    pub fn new() -> Self {
+        let has_strayed = Arc::new(AtomicBool::new(false));
+        let context = Arc::as_ptr(&has_strayed).cast_mut().cast();
+        Self { table: HostTable { context, cast, log, extension }, has_strayed }
+    }
+
+    pub fn table(&self) -> &HostTable {
+        &self.table
+    }
+
+    /// Answers this thread's calls from `services` while a kit's `update` runs, which must not unwind.
+    pub fn serve_during(
+        &self,
+        services: &dyn Services,
+        call: impl FnOnce() -> Result<(), String>,
+    ) -> Result<(), String> {
+        let update = Update { context: self.table.context, services, failure: OnceCell::new() };
+        let outer = UPDATE.replace((&raw const update).cast());
+        let outcome = call();
+        UPDATE.set(outer);
+
+        // A refused call comes first, since it may be why the kit failed.
+        if self.has_strayed.load(Relaxed) {
+            self.has_strayed.store(false, Relaxed);
+            return Err(STRAY_CALL.to_owned());
+        }
+        outcome.and(update.failure.into_inner().map_or(Ok(()), Err))
+    }
+}
+
+/// Runs the game's code for a kit, if this thread is in that kit's update. A panic that unwound into the kit would
+/// abort, so it fails the update instead.
+///
+/// # Safety
+/// `context` is that of an open kit's host table.
+unsafe fn serve<T>(context: *mut c_void, what: &str, call: impl FnOnce(&dyn Services) -> T) -> Option<T> {
+    // SAFETY: `serve_during` takes its pointer back before the update goes.
+    let update = unsafe { UPDATE.get().cast::<Update>().as_ref() };
+    let Some(update) = update.filter(|update| update.context == context) else {
+        // SAFETY: the caller's promise.
+        unsafe { &*context.cast::<AtomicBool>() }.store(true, Relaxed);
+        return None;
+    };
+    catch_unwind(AssertUnwindSafe(|| call(update.services)))
+        .map_err(|panic| {
+            update.failure.set(format!("it called the game's {what}, and {}", describe_panic(&*panic)))
+        })
+        .ok()
+}
+
+unsafe extern "C" fn cast(
+    context: *mut c_void,
+    from: *const [f64; 3],
+    to: *const [f64; 3],
+    radius: f64,
+    hit: *mut Hit,
+) -> u32 {
+    // SAFETY: the kit passes its table's context, and valid pointers.
+    unsafe {
+        let found = serve(context, "physics", |services| services.cast(*from, *to, radius));
+        found.flatten().map(|found| hit.write(found)).is_some().into()
+    }
+}
+
+unsafe extern "C" fn log(context: *mut c_void, text: *const c_char) {
+    // SAFETY: the kit passes its table's context, and text that ends in NUL.
+    unsafe { serve(context, "log", |services| services.log(&borrow_text(text))) };
+}
+
+unsafe extern "C" fn extension(context: *mut c_void, _: *const c_char) -> *const c_void {
+    // SAFETY: the kit passes its table's context.
+    unsafe { serve(context, "host", |_| ptr::null()) }.unwrap_or(ptr::null())
+}

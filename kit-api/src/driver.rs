@@ -10,6 +10,7 @@ pub use crate::damped::LastDecay;
 pub use crate::track::{Knot, sample_track};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "wire", derive(serde::Serialize, serde::Deserialize))]
 pub enum Role {
     Camera,
     Stage,
@@ -31,6 +32,7 @@ impl Role {
 
 /// All that can be known of a registration without running it.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "wire", derive(serde::Serialize, serde::Deserialize))]
 pub struct Declaration {
     pub role: Role,
     pub name: String,

@@ -9,6 +9,7 @@ use glam::DVec2;
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "layout", derive(abi_stable::StableAbi))]
+#[cfg_attr(feature = "wire", derive(serde::Serialize, serde::Deserialize))]
 pub struct Lens {
     /// The vertical field of view, in degrees.
     pub fov: f64,

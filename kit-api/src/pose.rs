@@ -10,6 +10,7 @@ use glam::{DQuat, DVec2, DVec3};
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "layout", derive(abi_stable::StableAbi))]
+#[cfg_attr(feature = "wire", derive(serde::Serialize, serde::Deserialize))]
 pub struct Pose {
     /// The eye.
     #[cfg_attr(feature = "layout", sabi(unsafe_opaque_field))]

@@ -129,6 +129,24 @@ fn a_segfault_an_abort_an_exit_or_an_endless_loop_is_a_fault_and_the_host_goes_o
 }
 
 #[test]
+fn a_garbled_or_huge_message_or_a_pose_that_is_not_finite_is_a_fault() {
+    // The channel is the socket whose other end the host made.
+    let find_channel = "int fd = 2, peer[3] = {0}; while (peer[0] != getppid()) \
+        getsockopt(++fd, SOL_SOCKET, SO_PEERCRED, peer, &(socklen_t){sizeof peer})";
+    let scribble = |bytes| format!(r#"{find_channel}; send(fd, "{bytes}", 5, 0)"#);
+    for (misdeed, cause) in [
+        (scribble(r"\1\0\0\0\77"), "sent nonsense"),
+        (scribble(r"\377\377\377\377\0"), "sent nonsense"),
+        ("eye.x = NAN".to_owned(), "not finite"),
+    ] {
+        let flags = ["--include=sys/socket.h", "--include=unistd.h", &format!("-DAFTER_A_SECOND={misdeed}")];
+        let frame = trailed(PATIENT, &flags).step(1.0);
+        assert!(events(&frame, "kit_fault")[0]["message"].as_str().unwrap().contains(cause), "{frame}");
+        assert_eq!(frame["views"][0]["camera"], "ch0/spare");
+    }
+}
+
+#[test]
 fn a_build_that_crashes_goes_back_to_the_last_one_and_its_state() {
     let [mut game, mut control] = [(); 2].map(|()| trailed(PATIENT, &[]));
     for game in [&mut game, &mut control] {

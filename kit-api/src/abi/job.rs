@@ -25,6 +25,7 @@ pub const RESULT_TRACK: u32 = 2;
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "layout", derive(abi_stable::StableAbi))]
+#[cfg_attr(feature = "wire", derive(serde::Serialize, serde::Deserialize))]
 pub struct Job {
     /// What `create` stored. An arbiter has a job for each of its channels, side by side.
     pub instance: u64,

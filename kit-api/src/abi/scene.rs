@@ -9,6 +9,7 @@ use std::ffi::{c_char, c_void};
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "layout", derive(abi_stable::StableAbi))]
+#[cfg_attr(feature = "wire", derive(serde::Serialize, serde::Deserialize))]
 pub struct Span {
     /// The index of the first.
     pub first: u32,
@@ -27,6 +28,7 @@ impl Span {
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "layout", derive(abi_stable::StableAbi))]
+#[cfg_attr(feature = "wire", derive(serde::Serialize, serde::Deserialize))]
 pub struct TrackPosition {
     /// The track.
     pub track: TrackRef,
@@ -52,6 +54,7 @@ pub const TARGET_PRESENT: u32 = 1;
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "layout", derive(abi_stable::StableAbi))]
+#[cfg_attr(feature = "wire", derive(serde::Serialize, serde::Deserialize))]
 pub struct Target {
     /// Where it is at the end of the step.
     #[cfg_attr(feature = "layout", sabi(unsafe_opaque_field))]
@@ -90,6 +93,7 @@ impl Target {
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "layout", derive(abi_stable::StableAbi))]
+#[cfg_attr(feature = "wire", derive(serde::Serialize, serde::Deserialize))]
 pub struct Member {
     /// The target, which may be absent.
     pub target: TargetRef,
@@ -111,6 +115,7 @@ impl Member {
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "layout", derive(abi_stable::StableAbi))]
+#[cfg_attr(feature = "wire", derive(serde::Serialize, serde::Deserialize))]
 pub struct TrackSpan {
     /// Its samples, in order. A closed track's last repeats its first.
     pub samples: Span,
@@ -122,6 +127,7 @@ pub struct TrackSpan {
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "layout", derive(abi_stable::StableAbi))]
+#[cfg_attr(feature = "wire", derive(serde::Serialize, serde::Deserialize))]
 pub struct TrackSample {
     /// Metres from the start.
     pub along: f64,
@@ -147,6 +153,7 @@ pub const CANDIDATE_POSED: u32 = 1 << 1;
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "layout", derive(abi_stable::StableAbi))]
+#[cfg_attr(feature = "wire", derive(serde::Serialize, serde::Deserialize))]
 pub struct Candidate {
     /// Its name, without its channel.
     pub name: CameraRef,
@@ -178,6 +185,7 @@ impl Candidate {
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "layout", derive(abi_stable::StableAbi))]
+#[cfg_attr(feature = "wire", derive(serde::Serialize, serde::Deserialize))]
 pub struct Hit {
     /// Metres that the sphere's centre travelled. It is 0 if the sphere started inside something.
     pub distance: f64,

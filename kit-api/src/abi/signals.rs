@@ -8,6 +8,7 @@ use glam::{DVec2, DVec3};
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "layout", derive(abi_stable::StableAbi))]
+#[cfg_attr(feature = "wire", derive(serde::Serialize, serde::Deserialize))]
 pub struct Input {
     /// Right and forward, each from −1 to 1.
     #[cfg_attr(feature = "layout", sabi(unsafe_opaque_field))]
@@ -51,10 +52,26 @@ impl Label {
     }
 }
 
+#[cfg(feature = "wire")]
+impl serde::Serialize for Label {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.as_str())
+    }
+}
+
+#[cfg(feature = "wire")]
+impl<'de> serde::Deserialize<'de> for Label {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::named(<&str>::deserialize(deserializer)?)
+            .ok_or_else(|| serde::de::Error::custom("a label is too long, or holds a NUL"))
+    }
+}
+
 /// Something in the world that draws the eye.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "layout", derive(abi_stable::StableAbi))]
+#[cfg_attr(feature = "wire", derive(serde::Serialize, serde::Deserialize))]
 pub struct Tug {
     /// Where it is: in the world, or with a `target` as an offset from that.
     #[cfg_attr(feature = "layout", sabi(unsafe_opaque_field))]
@@ -78,6 +95,7 @@ pub const IMPULSE_HAS_POSITION: u32 = 1;
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "layout", derive(abi_stable::StableAbi))]
+#[cfg_attr(feature = "wire", derive(serde::Serialize, serde::Deserialize))]
 pub struct Impulse {
     /// The seconds played when it struck.
     pub time: f64,

@@ -56,6 +56,7 @@ pub trait PropType: Sized {
 #[doc(hidden)]
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "wire", derive(serde::Serialize, serde::Deserialize))]
 pub struct Prop {
     /// Its key in a config.
     pub name: String,
@@ -91,6 +92,7 @@ impl Prop {
 /// What a prop holds.
 #[doc(hidden)]
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "wire", derive(serde::Serialize, serde::Deserialize))]
 pub enum Kind {
     /// True or false.
     Bool,
@@ -121,6 +123,7 @@ pub enum Kind {
 /// A checked value.
 #[doc(hidden)]
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "wire", derive(serde::Serialize, serde::Deserialize))]
 pub enum Value {
     /// Nothing.
     None,

@@ -12,22 +12,25 @@ use super::probe::Prober;
 use crate::platform::{self, Channel};
 use crate::reload::{InUse, lock};
 use camkit_api::abi::Job;
-use camkit_api::driver::{Declaration, Driver, Scene, Services};
+use camkit_api::driver::{Driver, Scene, Services};
 use camkit_api::props::Value;
-use camkit_api::{Kit, Manifest, Registration};
+use camkit_api::{Kit, Registration};
+use std::borrow::Cow;
 use std::io::{self, BufReader, Read, Write};
 use std::path::Path;
 use std::process::{Child, Stdio};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 use wait_timeout::ChildExt;
-use wire::{Wire, put_slice, tag};
+use wire::{Call, Greeting, Reply, Request, Returned, SentScene, Tracks};
 
 /// How long a kit's process may take to start.
 const START_LIMIT: Duration = Duration::from_secs(5);
 
 /// How long it may take to close, and to flush what it has printed.
 const CLOSE_LIMIT: Duration = Duration::from_millis(50);
+
+const GARBLED: io::ErrorKind = io::ErrorKind::InvalidData;
 
 /// Starts a process for a library, and returns the kit in it. The process ends when the kit is dropped.
 pub fn open(
@@ -54,9 +57,8 @@ pub fn open(
         buffer: Vec::new(),
         death: None,
     };
-    let greeting = process
-        .await_reply(None, START_LIMIT, |body| Some((Wire::take(body)?, Vec::<Declaration>::take(body)?)));
-    let (about, declarations) = greeting?;
+    let greeting = wire::receive::<Greeting>(&mut process.link, &mut process.buffer);
+    let (manifest, declarations) = greeting.map_err(|error| process.die(&error, START_LIMIT))??;
 
     let process = Arc::new(Mutex::new(process));
     in_use.note(&process);
@@ -64,7 +66,7 @@ pub fn open(
         declaration,
         driver: Box::new(Remote { process: process.clone(), index }),
     };
-    Ok(Kit { manifest: Manifest::new(about), registrations: (0..).zip(declarations).map(register).collect() })
+    Ok(Kit { manifest, registrations: (0..).zip(declarations).map(register).collect() })
 }
 
 /// A channel on which no read or write waits past a moment.
@@ -106,7 +108,7 @@ struct Process {
     deadline: Arc<Deadline>,
     /// The processor core that it was last drawn to.
     core: Option<usize>,
-    /// The revision of the tracks that it holds. They are large, so they cross only when they change.
+    /// The revision of the tracks that it holds.
     tracks: Option<u64>,
     buffer: Vec<u8>,
     /// Why it no longer answers.
@@ -125,56 +127,42 @@ impl Drop for Process {
 }
 
 impl Process {
-    /// Makes one call. Only an update has a `host`, through which the kit's own requests are answered.
+    /// Makes one call. Only an update has a `host`, which answers what the kit asks. `read` refuses what that call
+    /// cannot return.
     fn call<T>(
         &mut self,
-        request: u8,
+        request: &Request,
         host: Option<&dyn Services>,
-        fill: impl FnOnce(&mut Vec<u8>),
-        read: impl FnOnce(&mut &[u8]) -> Option<T>,
+        read: impl FnOnce(Returned) -> Option<T>,
     ) -> Result<T, String> {
         self.death.clone().map_or(Ok(()), Err)?;
         let (limit, began) = (self.deadline.limit(), Instant::now());
         self.link.get_mut().until = began + self.deadline.allowance();
         platform::draw_to_this_core(&self.child, &mut self.core);
 
-        wire::compose(&mut self.buffer, request, fill);
-        let sent = self.link.get_mut().write_all(&self.buffer).map_err(|error| self.die(&error, limit));
-        let outcome = sent.and_then(|()| self.await_reply(host, limit, read));
+        let outcome = self.converse(request, host, read).unwrap_or_else(|error| Err(self.die(&error, limit)));
         self.deadline.charge(began.elapsed());
         outcome
-    }
-
-    fn await_reply<T>(
-        &mut self,
-        host: Option<&dyn Services>,
-        limit: Duration,
-        read: impl FnOnce(&mut &[u8]) -> Option<T>,
-    ) -> Result<T, String> {
-        self.converse(host, read).unwrap_or_else(|error| Err(self.die(&error, limit)))
     }
 
     /// The outer error is the process's, and the inner one a call that failed in it.
     fn converse<T>(
         &mut self,
+        request: &Request,
         host: Option<&dyn Services>,
-        read: impl FnOnce(&mut &[u8]) -> Option<T>,
+        read: impl FnOnce(Returned) -> Option<T>,
     ) -> io::Result<Result<T, String>> {
-        const GARBLED: io::ErrorKind = io::ErrorKind::InvalidData;
+        let Self { link, buffer, .. } = self;
+        wire::send(link.get_mut(), buffer, request)?;
+        let host = host.ok_or(GARBLED);
         loop {
-            let (kind, mut body) = wire::receive(&mut self.link, &mut self.buffer)?;
-            match (kind, host) {
-                (tag::DONE, _) => return Ok(Ok(read(&mut body).ok_or(GARBLED)?)),
-                (tag::FAILED, _) => return Ok(Err(Wire::take(&mut body).ok_or(GARBLED)?)),
-                (tag::LOG, Some(host)) => host.log(&String::take(&mut body).ok_or(GARBLED)?),
-                (tag::CAST, Some(host)) => {
-                    let ([from, to], radius) =
-                        Wire::take(&mut body).zip(Wire::take(&mut body)).ok_or(GARBLED)?;
-                    let hit = host.cast(from, to, radius);
-                    wire::compose(&mut self.buffer, tag::DONE, |out| put_slice(hit.as_slice(), out));
-                    self.link.get_mut().write_all(&self.buffer)?;
+            match wire::receive(link, buffer)? {
+                Reply::Outcome(Ok(returned)) => return Ok(Ok(read(returned).ok_or(GARBLED)?)),
+                Reply::Outcome(Err(cause)) => return Ok(Err(cause)),
+                Reply::Cast { from, to, radius } => {
+                    wire::send(link.get_mut(), buffer, &host?.cast(from, to, radius))?
                 }
-                _ => return Err(GARBLED.into()),
+                Reply::Log { text } => host?.log(text),
             }
         }
     }
@@ -185,7 +173,7 @@ impl Process {
             io::ErrorKind::TimedOut | io::ErrorKind::WouldBlock => {
                 format!("it ran past its share of the deadline of {limit:?}, so its process was stopped")
             }
-            io::ErrorKind::InvalidData => "its process sent nonsense, and was stopped".to_owned(),
+            GARBLED => "its process sent nonsense, and was stopped".to_owned(),
             _ => match self.child.wait_timeout(self.link.get_ref().left().unwrap_or_default()) {
                 Ok(Some(status)) => format!("its process died ({status})"),
                 _ => "its process died".to_owned(),
@@ -200,24 +188,12 @@ impl Process {
 /// One registration in a kit's process.
 struct Remote {
     process: Arc<Mutex<Process>>,
-    index: u32,
+    index: usize,
 }
 
 impl Remote {
-    /// A call about one instance.
-    fn call<T>(
-        &self,
-        request: u8,
-        instance: u64,
-        fill: impl FnOnce(&mut Vec<u8>),
-        read: impl FnOnce(&mut &[u8]) -> Option<T>,
-    ) -> Result<T, String> {
-        let fill = |out: &mut Vec<u8>| {
-            self.index.put(out);
-            instance.put(out);
-            fill(out);
-        };
-        lock(&self.process).call(request, None, fill, read)
+    fn call<T>(&self, call: Call, read: impl FnOnce(Returned) -> Option<T>) -> Result<T, String> {
+        lock(&self.process).call(&Request { registration: self.index, call }, None, read)
     }
 }
 
@@ -227,51 +203,32 @@ impl Driver for Remote {
     }
 
     fn create(&mut self, props: &Value) -> Result<u64, String> {
-        self.call(tag::CREATE, 0, |out| props.put(out), u64::take)
+        self.call(Call::Create { props: Cow::Borrowed(props) }, Returned::instance)
     }
 
     fn set_props(&mut self, instance: u64, props: &Value) -> Result<(), String> {
-        self.call(tag::SET_PROPS, instance, |out| props.put(out), |_| Some(()))
+        self.call(Call::SetProps { instance, props: Cow::Borrowed(props) }, Returned::nothing)
     }
 
     fn destroy(&mut self, instance: u64) -> Result<(), String> {
-        self.call(tag::DESTROY, instance, |_| {}, |_| Some(()))
+        self.call(Call::Destroy { instance }, Returned::nothing)
     }
 
     fn save(&mut self, instance: u64) -> Result<Vec<u8>, String> {
-        self.call(tag::SAVE, instance, |_| {}, Wire::take)
+        self.call(Call::Save { instance }, Returned::state)
     }
 
     fn restore(&mut self, instance: u64, state: &[u8]) -> Result<(), String> {
-        self.call(tag::RESTORE, instance, |out| put_slice(state, out), |_| Some(()))
+        self.call(Call::Restore { instance, state }, Returned::nothing)
     }
 
     fn update(&mut self, scene: &Scene, jobs: &mut [Job], host: &dyn Services) -> Result<(), String> {
         let mut process = lock(&self.process);
-        let new_tracks = process.tracks.replace(scene.tracks_revision) != Some(scene.tracks_revision);
-        let fill = |out: &mut Vec<u8>| {
-            self.index.put(out);
-            0u64.put(out);
-            new_tracks.put(out);
-            if new_tracks {
-                put_slice(scene.tracks, out);
-                put_slice(scene.samples, out);
-            }
-            [scene.time, scene.dt].put(out);
-            put_slice(scene.targets, out);
-            put_slice(scene.members, out);
-            put_slice(scene.inputs, out);
-            put_slice(scene.buttons, out);
-            put_slice(scene.states, out);
-            put_slice(scene.tugs, out);
-            put_slice(scene.tags, out);
-            put_slice(scene.impulses, out);
-            put_slice(scene.candidates, out);
-            put_slice(jobs, out);
-        };
-        let answers = process.call(tag::UPDATE, Some(host), fill, |body| {
-            Vec::take(body).filter(|answers| answers.len() == jobs.len())
-        })?;
+        let are_new = process.tracks.replace(scene.tracks_revision) != Some(scene.tracks_revision);
+        let new_tracks = are_new.then(|| Tracks::of(scene));
+        let call = Call::Update { scene: SentScene::of(scene), new_tracks, jobs: Cow::Borrowed(jobs) };
+        let request = Request { registration: self.index, call };
+        let answers = process.call(&request, Some(host), |returned| returned.jobs(jobs.len()))?;
         jobs.copy_from_slice(&answers);
         Ok(())
     }

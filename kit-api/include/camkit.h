@@ -28,11 +28,14 @@ typedef uint32_t CamkitTargetRef, CamkitTrackRef, CamkitCameraRef;
 /** Stands for no target, track, channel or candidate wherever an index is expected. */
 #define CAMKIT_NONE UINT32_MAX
 
-/** The names of the extensions, each of which is a `CamkitTypeTable`. */
+/** The names of a kit's extensions, each of which is a `CamkitTypeTable`. */
 #define CAMKIT_CAMERAS "cameras/1"
 #define CAMKIT_STAGES "stages/1"
 #define CAMKIT_MOVERS "movers/1"
 #define CAMKIT_ARBITERS "arbiters/1"
+
+/** The name of the host's extension that is a `CamkitColumnTable`. */
+#define CAMKIT_COLUMNS "columns/1"
 // An impulse's `position` is set. Otherwise it is felt everywhere, at once and in full.
 #define CAMKIT_IMPULSE_HAS_POSITION 1
 
@@ -446,7 +449,7 @@ typedef struct CamkitHostTable {
                    struct CamkitHit *hit);
   // Writes a line to the host's log.
   void (*log)(void *context, const char *text);
-  // The host's extension of that name, or null if it has none.
+  // The host's extension of that name, such as `columns/1`, or null if it has none. It is valid during the update.
   const void *(*extension)(void *context, const char *name);
 } CamkitHostTable;
 
@@ -580,6 +583,22 @@ typedef struct CamkitTypeTable {
   size_t count;
 } CamkitTypeTable;
 
+// Reads and sets columns: named numbers that travel with a pose. Each function takes the host table's `context`, and
+// the index of a job in this update's `jobs`.
+//
+// A camera or stage sets a column afresh in each update, and later stages of that camera may read and replace it. The
+// host blends it, counting it as 0 in a camera that lacks it, and hands it to the game in the view's `outputs`. The
+// columns of a mover or an arbiter are ignored.
+//
+// A name has from 1 to 63 bytes, a value is from -1e12 to 1e12, and a pose has at most 64 columns. Anything else
+// fails the update, and so does a job that is out of range.
+typedef struct CamkitColumnTable {
+  // Returns 1 and fills `value` if the job's pose has that column.
+  uint32_t (*get)(void *context, size_t job, const char *name, double *value);
+  // Gives the job's pose that column, or replaces its value.
+  void (*set)(void *context, size_t job, const char *name, double value);
+} CamkitColumnTable;
+
 /* The layout that a 64-bit host expects. A packing flag or an odd compiler stops here, and not in the game. */
 #if UINTPTR_MAX == UINT64_MAX
 static_assert(sizeof(CamkitEntry) == 72 && offsetof(CamkitEntry, extension) == 64, "CamkitEntry");
@@ -605,6 +624,7 @@ static_assert(sizeof(CamkitTrackSample) == 88 && offsetof(CamkitTrackSample, wid
 static_assert(sizeof(CamkitCandidate) == 200 && offsetof(CamkitCandidate, flags) == 192, "CamkitCandidate");
 static_assert(sizeof(CamkitHit) == 32 && offsetof(CamkitHit, normal) == 8, "CamkitHit");
 static_assert(sizeof(CamkitSpan) == 8 && offsetof(CamkitSpan, count) == 4, "CamkitSpan");
+static_assert(sizeof(CamkitColumnTable) == 16 && offsetof(CamkitColumnTable, set) == 8, "CamkitColumnTable");
 #endif
 
 /* Helpers. They are no part of the ABI. */
@@ -646,6 +666,24 @@ static inline void camkit_look_at(CamkitJob *job, CamkitVec3 eye, CamkitVec3 sub
   job->pose.heading = 0;
   job->pose.flags = CAMKIT_POSE_HAS_SUBJECT | CAMKIT_POSE_LOOKS_AT_SUBJECT;
   job->result = CAMKIT_RESULT_POSE;
+}
+
+/** The host's columns, or NULL if it offers none. */
+static inline const CamkitColumnTable *camkit_columns(const CamkitRawScene *scene) {
+  return (const CamkitColumnTable *)scene->host->extension(scene->host->context, CAMKIT_COLUMNS);
+}
+
+/** A column of the job at that index, or `otherwise` if its pose has none of that name. */
+static inline double camkit_column(const CamkitRawScene *scene, size_t job, const char *name, double otherwise) {
+  const CamkitColumnTable *columns = camkit_columns(scene);
+  double value = 0;
+  return columns && columns->get(scene->host->context, job, name, &value) ? value : otherwise;
+}
+
+/** Sets a column of the job at that index. It does nothing in a host that offers no columns. */
+static inline void camkit_set_column(const CamkitRawScene *scene, size_t job, const char *name, double value) {
+  const CamkitColumnTable *columns = camkit_columns(scene);
+  if (columns) columns->set(scene->host->context, job, name, value);
 }
 
 /** A point that trails a goal. It starts as all zeros. */

@@ -54,7 +54,7 @@ fn generate() -> String {
     };
     config.documentation_style = cbindgen::DocumentationStyle::C99;
     config.export.prefix = Some("Camkit".to_owned());
-    config.export.include = ["Entry", "TypeTable"].map(str::to_owned).into();
+    config.export.include = ["Entry", "TypeTable", "ColumnTable"].map(str::to_owned).into();
     config.export.rename = [("DVec2", "Vec2"), ("DVec3", "Vec3"), ("DQuat", "Quat")]
         .map(|(from, to)| (from.into(), to.into()))
         .into();
@@ -66,6 +66,7 @@ fn generate() -> String {
         "abi/job.rs",
         "abi/props.rs",
         "abi/entry.rs",
+        "abi/columns.rs",
     ]
     .map(|file| source.join(file));
     let builder = files
@@ -83,10 +84,13 @@ fn generate() -> String {
         .replace("(super::Input)", "")
         .replace("(super::NONE)", "");
     let mut header =
-        format!("{PREFACE}\n/** The names of the extensions, each of which is a `CamkitTypeTable`. */\n");
+        format!("{PREFACE}\n/** The names of a kit's extensions, each of which is a `CamkitTypeTable`. */\n");
     for role in Role::ALL {
         header += &format!("#define CAMKIT_{}S {:?}\n", role.noun().to_uppercase(), role.extension());
     }
+    header += &format!(
+        "\n/** The name of the host's extension that is a `CamkitColumnTable`. */\n#define CAMKIT_COLUMNS {COLUMNS:?}\n"
+    );
     let mut docs = String::new();
     for line in generated.lines() {
         if line.trim_start().starts_with("//") {
@@ -126,7 +130,8 @@ fn generate() -> String {
         TrackSample.width,
         Candidate.flags,
         Hit.normal,
-        Span.count
+        Span.count,
+        ColumnTable.set
     );
     for (name, size, field, offset) in layouts {
         header += &format!(

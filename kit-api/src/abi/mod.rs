@@ -12,6 +12,7 @@
 // The `StableAbi` derive writes unsafe impls, and undocumented helper items beside them.
 #![allow(unsafe_code, non_local_definitions)]
 
+mod columns;
 mod entry;
 mod job;
 #[doc(hidden)]
@@ -21,6 +22,7 @@ mod scene;
 mod signals;
 
 pub use crate::{Lens, Pose};
+pub use columns::*;
 pub use entry::*;
 pub use job::*;
 pub use props::*;

@@ -212,7 +212,7 @@ pub struct HostTable {
     ) -> u32,
     /// Writes a line to the host's log.
     pub log: unsafe extern "C" fn(context: *mut c_void, text: *const c_char),
-    /// The host's extension of that name, or null if it has none.
+    /// The host's extension of that name, such as `columns/1`, or null if it has none. It is valid during the update.
     pub extension: unsafe extern "C" fn(context: *mut c_void, name: *const c_char) -> *const c_void,
 }
 

@@ -4,10 +4,10 @@
 //! overlap, and arguments are valid for the call.
 
 use super::guard::guarded;
-use crate::Hit;
-use crate::abi::marshal::{Arena, c_string, read_value, slice};
-use crate::abi::{Failure, HostTable, Job, RawScene, RawValue, TypeDecl};
-use crate::driver::{Declaration, Driver, Scene, Services};
+use super::host::Host;
+use crate::abi::marshal::{Arena, read_value, slice};
+use crate::abi::{Failure, Job, RawScene, RawValue, TypeDecl};
+use crate::driver::{Declaration, Driver, Scene};
 use std::ffi::c_void;
 
 /// The context of one registration.
@@ -111,29 +111,7 @@ unsafe extern "C" fn update(
         exported(context).driver.update(
             &scene,
             std::slice::from_raw_parts_mut(jobs, count),
-            &Host(&*raw.host),
+            &Host::new(&*raw.host),
         )
     })
-}
-
-/// The host table of the update in progress.
-struct Host<'a>(&'a HostTable);
-
-impl Services for Host<'_> {
-    fn cast(&self, from: [f64; 3], to: [f64; 3], radius: f64) -> Option<Hit> {
-        let mut hit = Hit::default();
-        // SAFETY: the table is valid during the update, and the arguments outlive the call.
-        (unsafe { (self.0.cast)(self.0.context, &from, &to, radius, &mut hit) } != 0).then_some(hit)
-    }
-
-    fn column(&self, _: usize, _: &str) -> Option<f64> {
-        None
-    }
-
-    fn set_column(&self, _: usize, _: &str, _: f64) {}
-
-    fn log(&self, text: &str) {
-        // SAFETY: the table is valid during the update, and the text outlives the call.
-        unsafe { (self.0.log)(self.0.context, c_string(text).as_ptr()) }
-    }
 }

@@ -4,6 +4,7 @@
 
 mod calls;
 mod guard;
+mod host;
 
 use crate::abi::marshal::Arena;
 use crate::abi::{self, Entry, Failure, Sizes, TypeDecl, TypeTable};

@@ -1,4 +1,4 @@
-//! The host table: what a kit's code calls to reach the host.
+//! The host table and its extensions: what a kit's code calls to reach the host.
 //!
 //! A game's physics need not be safe to share, so only the thread that is in an update can find its way to them. All
 //! that any other call touches is one atomic flag.
@@ -6,15 +6,19 @@
 #![allow(unsafe_code)]
 
 use camkit_api::Hit;
-use camkit_api::abi::HostTable;
 use camkit_api::abi::marshal::borrow_text;
+use camkit_api::abi::{self, ColumnTable, HostTable};
 use camkit_api::driver::{Services, describe_panic};
 use std::cell::{Cell, OnceCell};
-use std::ffi::{c_char, c_void};
+use std::ffi::{CStr, c_char, c_void};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::ptr;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+/// Each extension that this host offers, with its table. A table is frozen: a change to one takes the next number.
+const EXTENSIONS: &[(&CStr, *const c_void)] =
+    &[(abi::COLUMNS, ptr::from_ref(&ColumnTable { get: get_column, set: set_column }).cast())];
 
 const STRAY_CALL: &str = "it called the host from another thread, or outside an update. Only the thread that runs \
     `update` may do so, until that returns";
@@ -108,7 +112,27 @@ unsafe extern "C" fn log(context: *mut c_void, text: *const c_char) {
     unsafe { serve(context, "log", |services| services.log(&borrow_text(text))) };
 }
 
-unsafe extern "C" fn extension(context: *mut c_void, _: *const c_char) -> *const c_void {
-    // SAFETY: the kit passes its table's context.
-    unsafe { serve(context, "host", |_| ptr::null()) }.unwrap_or(ptr::null())
+unsafe extern "C" fn extension(context: *mut c_void, name: *const c_char) -> *const c_void {
+    // SAFETY: the kit passes its table's context, and text that ends in NUL.
+    let name = unsafe { serve(context, "host", |_| borrow_text(name)) }.unwrap_or_default();
+    let found = EXTENSIONS.iter().find(|(offered, _)| offered.to_bytes() == name.as_bytes());
+    found.map_or(ptr::null(), |(_, table)| *table)
+}
+
+unsafe extern "C" fn get_column(
+    context: *mut c_void,
+    job: usize,
+    name: *const c_char,
+    value: *mut f64,
+) -> u32 {
+    // SAFETY: the kit passes its table's context, text that ends in NUL, and a place for the value.
+    unsafe {
+        let found = serve(context, "host", |services| services.column(job, &borrow_text(name)));
+        found.flatten().map(|found| value.write(found)).is_some().into()
+    }
+}
+
+unsafe extern "C" fn set_column(context: *mut c_void, job: usize, name: *const c_char, value: f64) {
+    // SAFETY: the kit passes its table's context, and text that ends in NUL.
+    unsafe { serve(context, "host", |services| services.set_column(job, &borrow_text(name), value)) };
 }

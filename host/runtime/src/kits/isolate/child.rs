@@ -10,7 +10,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::cell::RefCell;
 use std::fs::File;
-use std::io::{self, BufReader};
+use std::io::{self, BufReader, BufWriter, Write};
 use std::path::Path;
 
 /// Serves a library until the host goes. `channel` is what this process was given as its stdout.
@@ -18,7 +18,7 @@ pub fn host_kit(library: &Path, channel: File) -> io::Result<()> {
     platform::die_with_parent();
     let link = Link {
         from_host: BufReader::with_capacity(1 << 16, &channel).into(),
-        to_host: (&channel).into(),
+        to_host: BufWriter::with_capacity(1 << 16, &channel).into(),
         buffer: RefCell::default(),
     };
     let kit = Library::load(library, None, Default::default()).and_then(|library| tables::open(&library));
@@ -68,13 +68,19 @@ fn make(
 /// The channel to the host.
 struct Link<'a> {
     from_host: RefCell<BufReader<&'a File>>,
-    to_host: RefCell<&'a File>,
+    to_host: RefCell<BufWriter<&'a File>>,
     buffer: RefCell<Vec<u8>>,
 }
 
 impl Link<'_> {
-    fn send(&self, message: &impl Serialize) -> io::Result<()> {
+    /// Leaves a message to go with the next that is sent.
+    fn queue(&self, message: &impl Serialize) -> io::Result<()> {
         wire::send(&mut *self.to_host.borrow_mut(), &mut self.buffer.borrow_mut(), message)
+    }
+
+    fn send(&self, message: &impl Serialize) -> io::Result<()> {
+        self.queue(message)?;
+        self.to_host.borrow_mut().flush()
     }
 
     fn ask<T: DeserializeOwned>(&self, question: &Reply) -> Option<T> {
@@ -89,11 +95,13 @@ impl Services for Link<'_> {
         self.ask(&Reply::Cast { from, to, radius })
     }
 
-    fn column(&self, _: usize, _: &str) -> Option<f64> {
-        None
+    fn column(&self, job: usize, name: &str) -> Option<f64> {
+        self.ask(&Reply::Column { job, name })
     }
 
-    fn set_column(&self, _: usize, _: &str, _: f64) {}
+    fn set_column(&self, job: usize, name: &str, value: f64) {
+        self.queue(&Reply::SetColumn { job, name, value }).ok();
+    }
 
     fn log(&self, text: &str) {
         self.send(&Reply::Log { text }).ok();

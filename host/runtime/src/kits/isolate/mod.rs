@@ -163,6 +163,11 @@ impl Process {
                     wire::send(link.get_mut(), buffer, &host?.cast(from, to, radius))?
                 }
                 Reply::Log { text } => host?.log(text),
+                Reply::Column { job, name } => {
+                    let value = host?.column(job, name);
+                    wire::send(link.get_mut(), buffer, &value)?;
+                }
+                Reply::SetColumn { job, name, value } => host?.set_column(job, name, value),
             }
         }
     }

@@ -50,6 +50,16 @@ pub enum Reply<'a> {
     Log {
         text: &'a str,
     },
+    /// The host answers with an `Option<f64>`.
+    Column {
+        job: usize,
+        name: &'a str,
+    },
+    SetColumn {
+        job: usize,
+        name: &'a str,
+        value: f64,
+    },
 }
 
 /// What a call that succeeded returns.

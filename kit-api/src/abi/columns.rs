@@ -1,0 +1,24 @@
+//! The host's extension for columns: named numbers that travel with a pose.
+
+use std::ffi::{CStr, c_char, c_void};
+
+/// The host's extension that holds a [`ColumnTable`]. A 1.0 host does not offer it.
+pub const COLUMNS: &CStr = c"columns/1";
+
+/// Reads and sets columns: named numbers that travel with a pose. Each function takes the host table's `context`, and
+/// the index of a job in this update's `jobs`.
+///
+/// A camera or stage sets a column afresh in each update, and later stages of that camera may read and replace it. The
+/// host blends it, counting it as 0 in a camera that lacks it, and hands it to the game in the view's `outputs`. The
+/// columns of a mover or an arbiter are ignored.
+///
+/// A name has from 1 to 63 bytes, a value is from -1e12 to 1e12, and a pose has at most 64 columns. Anything else
+/// fails the update, and so does a job that is out of range.
+#[repr(C)]
+pub struct ColumnTable {
+    /// Returns 1 and fills `value` if the job's pose has that column.
+    pub get:
+        unsafe extern "C" fn(context: *mut c_void, job: usize, name: *const c_char, value: *mut f64) -> u32,
+    /// Gives the job's pose that column, or replaces its value.
+    pub set: unsafe extern "C" fn(context: *mut c_void, job: usize, name: *const c_char, value: f64),
+}

@@ -1,0 +1,66 @@
+//! The host's C functions, as the [`Services`] that a driver takes.
+//!
+//! Every `unsafe` block here rests on the ABI's rules: the host table and its extensions are valid during the update,
+//! on this thread, and each argument outlives its call.
+
+use crate::Hit;
+use crate::abi::marshal::c_string;
+use crate::abi::{self, ColumnTable, HostTable, Label};
+use crate::driver::Services;
+use std::cell::OnceCell;
+use std::ffi::c_char;
+
+/// The host of the update in progress.
+pub struct Host<'a> {
+    table: &'a HostTable,
+    columns: OnceCell<Option<&'a ColumnTable>>,
+}
+
+impl<'a> Host<'a> {
+    pub fn new(table: &'a HostTable) -> Self {
+        Self { table, columns: OnceCell::new() }
+    }
+
+    fn columns(&self) -> Option<&'a ColumnTable> {
+        let HostTable { context, extension, .. } = *self.table;
+        // SAFETY: the ABI's rules. The extension of this name is a column table.
+        *self.columns.get_or_init(|| unsafe {
+            extension(context, abi::COLUMNS.as_ptr()).cast::<ColumnTable>().as_ref()
+        })
+    }
+}
+
+/// Lends a name as C text. Only one that is no label allocates, and it is for the host to refuse that.
+fn with_c_name<T>(name: &str, call: impl FnOnce(*const c_char) -> T) -> T {
+    match Label::named(name) {
+        Some(label) => call(label.name.as_ptr().cast()),
+        None => call(c_string(name).as_ptr()),
+    }
+}
+
+impl Services for Host<'_> {
+    fn cast(&self, from: [f64; 3], to: [f64; 3], radius: f64) -> Option<Hit> {
+        let mut hit = Hit::default();
+        // SAFETY: the ABI's rules.
+        (unsafe { (self.table.cast)(self.table.context, &from, &to, radius, &mut hit) } != 0).then_some(hit)
+    }
+
+    fn log(&self, text: &str) {
+        // SAFETY: the ABI's rules.
+        unsafe { (self.table.log)(self.table.context, c_string(text).as_ptr()) }
+    }
+
+    fn column(&self, job: usize, name: &str) -> Option<f64> {
+        let (get, mut value) = (self.columns()?.get, 0.0);
+        // SAFETY: the ABI's rules.
+        let found = with_c_name(name, |name| unsafe { get(self.table.context, job, name, &mut value) });
+        (found != 0).then_some(value)
+    }
+
+    fn set_column(&self, job: usize, name: &str, value: f64) {
+        if let Some(columns) = self.columns() {
+            // SAFETY: the ABI's rules.
+            with_c_name(name, |name| unsafe { (columns.set)(self.table.context, job, name, value) });
+        }
+    }
+}

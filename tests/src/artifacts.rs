@@ -54,7 +54,8 @@ pub fn rustc(crates: &[&str]) -> Command {
         let is_wanted = |message: &&Value| message["package_id"].to_string().contains(&format!("#{wanted}"));
         let file = MESSAGES.iter().filter(is_wanted).find_map(|message| file_in(message, "rlib"));
         let file = file.unwrap_or_else(|| panic!("the workspace does not build {wanted}"));
-        rustc.arg(format!("--extern={}={}", wanted.split_once('@').unwrap().0, file.display()));
+        let name = wanted.split_once('@').unwrap().0.replace('-', "_");
+        rustc.arg(format!("--extern={name}={}", file.display()));
     }
     rustc
 }

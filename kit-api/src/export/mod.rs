@@ -4,6 +4,7 @@
 
 mod calls;
 mod guard;
+mod hook;
 mod host;
 
 use crate::abi::marshal::Arena;
@@ -149,13 +150,18 @@ impl Drop for Open {
 /// # Safety
 /// `context` can be written to.
 pub unsafe fn open(register: fn() -> Kit, context: *mut *mut c_void) -> Failure {
-    guard::set_panic_hook();
-    guarded(|| {
+    guard::note_open();
+    let failure = guarded(|| {
         let open = Box::new(Open::new(register()));
         // SAFETY: the caller's promise.
         unsafe { context.write(Box::into_raw(open).cast()) };
         Ok(())
-    })
+    });
+    // No `close` follows an `open` that failed.
+    if !failure.is_null() {
+        guard::note_close();
+    }
+    failure
 }
 
 unsafe extern "C" fn close(context: *mut c_void) {
@@ -165,6 +171,7 @@ unsafe extern "C" fn close(context: *mut c_void) {
         Ok(())
     });
     guard::forget_failure();
+    guard::note_close();
 }
 
 unsafe extern "C" fn extension(context: *mut c_void, name: *const c_char) -> *const c_void {

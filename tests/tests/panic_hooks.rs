@@ -1,0 +1,39 @@
+//! A kit leaves a game's panic hook as it found it. `tests/kits/hooked_game.rs` is the game, and makes the checks.
+
+#![cfg(target_os = "linux")]
+
+use camkit_tests::{Project, printed, repository, rustc};
+use std::process::Command;
+
+fn play(own_std: bool) {
+    let project = Project::new("");
+    let build = |source: &str, kind: &str, output: &str| {
+        let mut rustc = rustc(&["camkit-api@1.", "libloading@0.9.", "serde@1."]);
+        rustc.envs(["VERSION", "LICENSE", "DESCRIPTION"].map(|key| (format!("CARGO_PKG_{key}"), "")));
+        rustc.args((!own_std).then_some("-Cprefer-dynamic")).args([
+            "-Cstrip=debuginfo",
+            "--crate-type",
+            kind,
+        ]);
+        rustc.arg(repository().join("tests/kits").join(source)).arg("-o").arg(project.path(output));
+        printed(rustc.output().unwrap());
+    };
+    build("hooked_game.rs", "bin", "game");
+    build("touchy.rs", "cdylib", "old.so");
+    std::fs::copy(project.path("old.so"), project.path("new.so")).unwrap();
+
+    let std_folder = printed(Command::new("rustc").arg("--print=target-libdir").output().unwrap());
+    let mut game = Command::new(project.path("game"));
+    game.arg(own_std.to_string()).args([project.path("old.so"), project.path("new.so")]);
+    printed(game.env("LD_LIBRARY_PATH", std_folder.trim()).output().unwrap());
+}
+
+#[test]
+fn a_kit_with_its_own_std_has_a_hook_until_its_last_close() {
+    play(true);
+}
+
+#[test]
+fn a_kit_that_shares_std_with_the_game_never_touches_the_hook() {
+    play(false);
+}

@@ -1,9 +1,9 @@
 //! Channels, and how cameras register in them.
 
 use crate::config::Config;
-use crate::registry::InstanceId;
 use crate::table::{PriorityTable, Shortlist};
 use crate::tree::{EntityId, Stamp};
+use crate::types::InstanceId;
 use camkit_api::{CameraRef, TargetRef};
 use std::ops::{Index, IndexMut};
 

@@ -1,7 +1,7 @@
 //! What a game draws.
 
 use crate::Event;
-use crate::names::Name;
+use crate::base::names::Name;
 use glam::{DMat4, DQuat, DVec3};
 use serde::Serialize;
 

@@ -1,7 +1,7 @@
 //! Influences: amounts added to a camera's priority in the channels that have a target.
 
 use crate::Result;
-use crate::error::check_count;
+use crate::base::check_count;
 use camkit_api::{CameraRef, TargetRef};
 use std::collections::HashMap;
 

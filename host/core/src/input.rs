@@ -1,6 +1,6 @@
 //! Each channel's input.
 
-use crate::error::{At, check_numbers, ensure};
+use crate::base::{At, check_numbers, ensure};
 use crate::{Result, names};
 use camkit_api::Input;
 use camkit_api::abi::Label;

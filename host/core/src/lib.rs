@@ -5,34 +5,32 @@
 
 #![forbid(unsafe_code)]
 
+mod base;
 mod blend;
 mod builtin;
 mod camera;
 mod channel;
 pub mod config;
-mod error;
-mod event;
 mod frame;
 mod influence;
 mod input;
 mod journal;
-pub mod json;
 mod manager;
-mod names;
 mod physics;
 mod prefetch;
-mod registry;
 mod table;
 mod tree;
+mod types;
 mod viewport;
 mod world;
 
+use base::names;
+pub use base::{At, Error, ErrorKind, Event, Key, Result, excerpt, json, suggest};
 pub use builtin::CameraType;
-pub use error::{Error, Key, Result, excerpt, suggest};
-pub use event::Event;
+pub use config::OnTrack;
 pub use frame::{Depth, Frame, View};
 pub use input::InputChange;
 pub use manager::{CameraInfo, Hosting, Manager, Reload, Tuning, Viewer, check_room};
 pub use physics::{Cast, Physics};
-pub use registry::{Catalog, Disposer, check_kit, read_props};
-pub use world::{Impulse, OnTrack, Transform};
+pub use types::{Catalog, Disposer, check_kit};
+pub use world::{Impulse, Transform};

@@ -1,7 +1,7 @@
 //! The entity tree: rig roots, cores and cameras, with their names and stamps.
 
-use crate::error::ensure;
-use crate::names::Name;
+use crate::base::ensure;
+use crate::base::names::Name;
 use crate::{Error, Result};
 use slotmap::SlotMap;
 use std::collections::HashMap;

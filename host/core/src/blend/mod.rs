@@ -1,15 +1,12 @@
 //! What a core draws: one camera, or a stack of blends in which each is the source of the next.
 
-mod curve;
 mod finish;
 mod path;
 
-pub use curve::Curve;
 pub use finish::Finish;
-pub use path::Shape;
 
 use crate::camera::Shot;
-use crate::config::BlendDef;
+use crate::config::{BlendDef, Curve, Shape};
 use crate::tree::EntityId;
 use path::Winding;
 

@@ -1,21 +1,8 @@
 //! The pose between two others.
 
+use crate::config::Shape;
 use camkit_api::{Lens, Pose, angle};
 use glam::{DQuat, DVec3, FloatExt};
-use serde::Deserialize;
-
-/// The way that the eye travels.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Shape {
-    /// Straight.
-    #[default]
-    Linear,
-    /// Round the subject's vertical axis, and evenly up or down.
-    Cylindrical,
-    /// Round and over the subject, at an evenly changing distance.
-    Spherical,
-}
 
 /// Which way round a blend goes. It takes the short way at first and then sticks to it, so the view does not
 /// flip when two moving cameras pass through facing opposite ways.

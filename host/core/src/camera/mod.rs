@@ -11,8 +11,8 @@ pub use shot::Shot;
 
 use crate::channel::{Binding, Channels};
 use crate::config::CameraDef;
-use crate::registry::{InstanceId, Registry};
 use crate::tree::EntityId;
+use crate::types::{InstanceId, Registry};
 use crate::world::World;
 use aim::Aim;
 use camkit_api::driver::Role;
@@ -108,7 +108,7 @@ impl Camera {
         }
         self.def.props.clone_from(registry.props(instance));
         let own_lens = registry.declaration(instance).lens;
-        self.lens = Some(self.def.lens.over(own_lens)).filter(Lens::is_valid).unwrap_or(own_lens);
+        self.lens = Some(self.def.lens.over(own_lens).for_kits()).filter(Lens::is_valid).unwrap_or(own_lens);
         self.own_target = world.refer_to_target(self.def.target.as_deref());
 
         let mut old = std::mem::take(&mut self.stages);

@@ -3,8 +3,8 @@
 use super::aim::Aim;
 use super::{Camera, Jolt, Shot, Stage, answer};
 use crate::channel::Channels;
-use crate::registry::{Batch, Registry, Running};
 use crate::tree::EntityId;
+use crate::types::{Batch, Registry, Running};
 use crate::world::{Jump, Targets};
 use camkit_api::abi::{self, Job};
 use camkit_api::{Lens, Pose, TargetRef};

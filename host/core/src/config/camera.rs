@@ -1,12 +1,19 @@
 //! A camera's keys.
 
-use super::{LensDef, Use, check_optional_name};
-use crate::error::{At, check_count, ensure};
-use crate::json::Table;
-use crate::{CameraType, Result};
+use super::lens::{LensDef, edit};
+use crate::base::json::Table;
 use serde::Deserialize;
+use std::sync::Arc;
 
-const MAX_STAGES: usize = 64;
+/// A stage, mover or arbiter, and its props.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Use {
+    #[serde(rename = "type")]
+    pub type_name: String,
+    #[serde(default)]
+    pub props: Arc<Table>,
+}
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -15,7 +22,7 @@ pub struct CameraDef {
     pub type_name: String,
     pub priority: i32,
     pub enabled: bool,
-    pub props: Table,
+    pub props: Arc<Table>,
     pub lens: LensDef,
     pub stages: Vec<Use>,
     pub parent: Option<String>,
@@ -29,10 +36,10 @@ pub struct CameraDef {
 impl Default for CameraDef {
     fn default() -> Self {
         Self {
-            type_name: CameraType::Default.name().to_owned(),
+            type_name: "default".to_owned(),
             priority: 0,
             enabled: true,
-            props: Table::new(),
+            props: Arc::default(),
             lens: LensDef::default(),
             stages: Vec::new(),
             parent: None,
@@ -53,13 +60,6 @@ pub enum Scope {
     TrueUnique,
 }
 
-/// Takes `new` only where an edit changed the value.
-pub(super) fn edit<T: PartialEq + Clone>(live: &mut T, old: &T, new: &T) {
-    if old != new {
-        live.clone_from(new);
-    }
-}
-
 impl CameraDef {
     /// The keys that decide how it registers.
     pub(crate) fn scoping(&self) -> (Scope, Option<u32>, bool) {
@@ -73,29 +73,12 @@ impl CameraDef {
         edit(&mut live.priority, &old.priority, &new.priority);
         edit(&mut live.enabled, &old.enabled, &new.enabled);
         if same_type {
-            (live.lens, live.props) = (self.lens.edited(&old.lens, &new.lens), self.props.clone());
-            live.props.retain(|key, _| new.props.contains_key(key) || !old.props.contains_key(key));
+            let mut props = Table::clone(&self.props);
+            props.retain(|key, _| new.props.contains_key(key) || !old.props.contains_key(key));
             let changed = new.props.iter().filter(|(key, value)| old.props.get(*key) != Some(value));
-            live.props.extend(changed.map(|(key, value)| (key.clone(), value.clone())));
+            props.extend(changed.map(|(key, value)| (key.clone(), value.clone())));
+            (live.lens, live.props) = (self.lens.edited(&old.lens, &new.lens), props.into());
         }
         live
-    }
-
-    /// Checks the keys that need no knowledge of its type or of other cameras.
-    pub(crate) fn check(&self, in_rig: bool, config: &super::Config) -> Result<()> {
-        check_optional_name(&self.target).at("target")?;
-        check_count(self.stages.len(), MAX_STAGES, "a camera", "stages").at("stages")?;
-        if let Some(bound) = self.bound_channel {
-            // Below tier 3 the list is unused, so that switching tiers takes a single edit.
-            let count = if config.tier() == 3 { config.channel_count() } else { super::MAX_CHANNELS as u32 };
-            ensure!(bound < count, "there is no channel {bound}: the last is {}", count - 1)
-                .at("bound_channel")?;
-        }
-        let can_clone = self.scope == Scope::AllChannels && !in_rig;
-        ensure!(
-            can_clone || !self.clone_per_channel,
-            "only a level camera with `scope = \"all_channels\"` is cloned"
-        )
-        .at("clone_per_channel")
     }
 }

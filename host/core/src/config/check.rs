@@ -1,15 +1,40 @@
-//! The rules that tie a config's tables together.
+//! Reading a config, and the rules that tie a config's tables together.
 
-use super::{
-    ANY, BlendDef, Cameras, Config, MAX_CHANNELS, MAX_ENTRIES, MAX_PARENTS, Policy, RigDef, Scope,
-    check_optional_name,
-};
-use crate::error::{At, check_count, check_share, ensure};
-use crate::{Error, Result, names};
+use super::blend::{ANY, BlendDef};
+use super::camera::{CameraDef, Scope};
+use super::counts::CameraCounts;
+use super::limits::{MAX_CHANNELS, MAX_ENTRIES, MAX_PARENTS};
+use super::manager::Policy;
+use super::root::{Cameras, Config, RigDef};
+use super::world::TrackDef;
+use crate::base::{At, Error, Result, check_count, check_share, ensure, json, names};
+use serde_json::Value;
 use std::collections::HashMap;
+use std::ops::Add;
+
+const MAX_STAGES: usize = 64;
 
 impl Config {
-    pub(super) fn check(&self) -> Result<()> {
+    /// Reads a config whose includes are merged, and checks all that needs no knowledge of types.
+    pub fn read(document: &Value) -> Result<Self> {
+        let mut config: Self = json::read(document)?;
+        config.counts = config.count_cameras();
+        config.check()?;
+        config.world.tracks.values_mut().for_each(TrackDef::sample);
+        Ok(config)
+    }
+
+    fn count_cameras(&self) -> CameraCounts {
+        let count = |cameras: &Cameras| {
+            cameras.values().map(|def| CameraCounts::of_camera(def)).fold(Default::default(), Add::add)
+        };
+        let rigs: HashMap<_, _> =
+            self.rigs.iter().map(|(name, rig)| (&**name, count(&rig.cameras))).collect();
+        let spawned = (0..self.channel_count()).filter_map(|id| rigs.get(self.rig_of(id)?));
+        spawned.copied().fold(count(&self.level.cameras), Add::add)
+    }
+
+    fn check(&self) -> Result<()> {
         self.kits.check().at("kits")?;
         self.check_manager().at("manager")?;
         let mut users = HashMap::new();
@@ -20,7 +45,7 @@ impl Config {
                 .at("rigs")?;
         }
         self.check_level().at("level")?;
-        self.census.check(self).at(if self.rigs.is_empty() { "level" } else { "rigs" })?;
+        self.counts.check(self.channel_count()).at(if self.rigs.is_empty() { "level" } else { "rigs" })?;
         check_count(self.blends.len(), MAX_ENTRIES, "a config", "blends").at("blends")?;
         for (index, blend) in self.blends.iter().enumerate() {
             check_blend(blend).at(index).at("blends")?;
@@ -34,7 +59,7 @@ impl Config {
             _ => Ok(()),
         };
         check_rig(&self.manager.primary_rig).at("primary_rig")?;
-        check_optional_name(&self.manager.target).at("target")?;
+        names::check_optional(self.manager.target.as_deref()).at("target")?;
         check_share(self.manager.reduced_motion).at("reduced_motion")?;
         let channels = &self.manager.channels;
         check_count(channels.len(), MAX_CHANNELS, "a config", "channels").at("channels")?;
@@ -43,7 +68,7 @@ impl Config {
             ensure!(!watches_itself, "channel 0 is the view that `shared_view` watches, so it needs its own")
                 .at("policy")
                 .and(check_rig(&channel.rig).at("rig"))
-                .and(check_optional_name(&channel.target).at("target"))
+                .and(names::check_optional(channel.target.as_deref()).at("target"))
                 .and(channel.reduced_motion.map_or(Ok(()), check_share).at("reduced_motion"))
                 .at(id)
                 .at("channels")?;
@@ -86,10 +111,40 @@ impl Config {
     fn check_cameras(&self, cameras: &Cameras, in_rig: bool) -> Result<()> {
         cameras.iter().try_for_each(|(name, camera)| {
             names::check(name)
-                .and(camera.check(in_rig, self))
+                .and(self.check_camera(camera, in_rig))
                 .and(check_parent(name, cameras).at("parent"))
                 .at(name)
         })
+    }
+
+    /// Checks the keys that need no knowledge of a camera's type, or of other cameras.
+    pub(crate) fn check_camera(&self, camera: &CameraDef, in_rig: bool) -> Result<()> {
+        names::check_optional(camera.target.as_deref()).at("target")?;
+        check_count(camera.stages.len(), MAX_STAGES, "a camera", "stages").at("stages")?;
+        if let Some(bound) = camera.bound_channel {
+            // Below tier 3 the list is unused, so that switching tiers takes a single edit.
+            let count = if self.tier() == 3 { self.channel_count() } else { MAX_CHANNELS as u32 };
+            ensure!(bound < count, NotFound, "there is no channel {bound}: the last is {}", count - 1)
+                .at("bound_channel")?;
+        }
+        let can_clone = camera.scope == Scope::AllChannels && !in_rig;
+        ensure!(
+            can_clone || !camera.clone_per_channel,
+            "only a level camera with `scope = \"all_channels\"` is cloned"
+        )
+        .at("clone_per_channel")
+    }
+
+    /// Refuses a channel that a call may not name.
+    #[inline]
+    pub(crate) fn check_channel(&self, channel: u32) -> Result<()> {
+        let (count, tier) = (self.channel_count(), self.tier());
+        ensure!(
+            channel == 0 || tier == 3,
+            NotFound,
+            "tier {tier} has only channel 0: channel {channel} needs `enable_instanced_channels`"
+        )?;
+        ensure!(channel < count, NotFound, "there is no channel {channel}: the last is {}", count - 1)
     }
 }
 
@@ -111,5 +166,6 @@ fn check_blend(blend: &BlendDef) -> Result<()> {
             names::check(camera).at(key)?;
         }
     }
-    ensure!(blend.seconds >= 0.0, "{} is out of range: it must be 0 or more", blend.seconds).at("seconds")
+    ensure!(blend.seconds >= 0.0, OutOfRange, "{} is out of range: it must be 0 or more", blend.seconds)
+        .at("seconds")
 }

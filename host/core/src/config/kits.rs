@@ -1,7 +1,6 @@
 //! The `[kits]` table.
 
-use crate::error::{At, check_count, ensure};
-use crate::{Result, json};
+use crate::base::{At, Result, check_count, ensure, json};
 use serde::{Deserialize, Deserializer, de};
 use serde_json::Value;
 
@@ -29,6 +28,7 @@ impl KitsDef {
         let seconds = self.deadline;
         ensure!(
             (0.001..=3600.0).contains(&seconds),
+            OutOfRange,
             "{seconds} is out of range: it must be from 0.001 to 3600 seconds"
         )
         .at("deadline")

@@ -1,29 +1,73 @@
 //! A camera's `lens`.
 
-use super::camera::edit;
-use crate::Result;
-use crate::error::{At, ensure};
-use camkit_api::Lens;
+use crate::base::{At, Result, check_numbers, ensure};
 use serde::{Deserialize, Serialize};
 
 /// Millimetres: a full-frame sensor.
 const SENSOR_HEIGHT: f64 = 24.0;
 
+/// The host's own lens. Unlike the one that kits see, it is free to gain fields.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub struct Lens {
+    pub fov: f64,
+    pub near: f64,
+    pub far: f64,
+    pub ortho_half_height: f64,
+    pub roll: f64,
+}
+
+impl Lens {
+    /// The part of it that kits see.
+    #[inline]
+    pub fn for_kits(&self) -> camkit_api::Lens {
+        let Self { fov, near, far, ortho_half_height, roll, .. } = *self;
+        camkit_api::Lens { fov, near, far, ortho_half_height, roll }
+    }
+
+    /// With that part replaced.
+    #[inline]
+    pub fn with(
+        mut self,
+        camkit_api::Lens { fov, near, far, ortho_half_height, roll }: camkit_api::Lens,
+    ) -> Self {
+        (self.fov, self.near, self.far, self.ortho_half_height, self.roll) =
+            (fov, near, far, ortho_half_height, roll);
+        self
+    }
+}
+
+/// Some of a lens's keys. Those that are left out stay as they were.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[non_exhaustive]
 pub struct LensDef {
+    /// The vertical field of view, in degrees.
     pub fov: Option<f64>,
+    /// Millimetres, in place of `fov`.
     pub focal_length: Option<f64>,
+    /// Millimetres, for `focal_length`. The default is 24.
     pub sensor_height: Option<f64>,
+    /// Above 0, the lens is orthographic and shows twice this many metres.
     pub ortho_half_height: Option<f64>,
+    /// Degrees that the view tilts to the right.
     pub roll: Option<f64>,
+    /// Metres to the near plane.
     pub near: Option<f64>,
+    /// Metres to the far plane.
     pub far: Option<f64>,
+}
+
+/// Takes `new` only where an edit changed the value.
+pub(super) fn edit<T: PartialEq + Clone>(live: &mut T, old: &T, new: &T) {
+    if old != new {
+        live.clone_from(new);
+    }
 }
 
 impl LensDef {
     /// These settings laid over a type's own lens.
-    pub fn over(&self, lens: Lens) -> Lens {
+    #[doc(hidden)]
+    pub fn over(&self, lens: camkit_api::Lens) -> Lens {
         let sensor = self.sensor_height.unwrap_or(SENSOR_HEIGHT);
         let physical = self.focal_length.map(|focal| 2.0 * (sensor / 2.0).atan2(focal).to_degrees());
         Lens {
@@ -61,20 +105,35 @@ impl LensDef {
         self
     }
 
-    pub(super) fn check(&self, own: Lens) -> Result<()> {
+    pub(crate) fn check(&self, own: camkit_api::Lens) -> Result<()> {
+        let Self { fov, focal_length, sensor_height, ortho_half_height, roll, near, far } = *self;
+        check_numbers(
+            &[fov, focal_length, sensor_height, ortho_half_height, roll, near, far]
+                .map(Option::unwrap_or_default),
+        )?;
         ensure!(self.fov.and(self.focal_length).is_none(), "give `fov` or `focal_length`, not both")
             .at("focal_length")?;
         let Lens { fov, near, far, ortho_half_height, .. } = self.over(own);
         for (key, size) in
             [("focal_length", self.focal_length), ("sensor_height", self.sensor_height), ("near", Some(near))]
         {
-            size.map_or(Ok(()), |size| ensure!(size > 0.0, "{size} is out of range: it must be above 0"))
-                .at(key)?;
+            size.map_or(Ok(()), |size| {
+                ensure!(size > 0.0, OutOfRange, "{size} is out of range: it must be above 0")
+            })
+            .at(key)?;
         }
-        ensure!(0.0 < fov && fov < 180.0, "{fov} is out of range: it must be above 0 and below 180")
-            .at("fov")?;
-        ensure!(ortho_half_height >= 0.0, "{ortho_half_height} is out of range: it must be 0 or more")
-            .at("ortho_half_height")?;
-        ensure!(far > near, "the far plane ({far}) must be beyond the near one ({near})")
+        ensure!(
+            0.0 < fov && fov < 180.0,
+            OutOfRange,
+            "{fov} is out of range: it must be above 0 and below 180"
+        )
+        .at("fov")?;
+        ensure!(
+            ortho_half_height >= 0.0,
+            OutOfRange,
+            "{ortho_half_height} is out of range: it must be 0 or more"
+        )
+        .at("ortho_half_height")?;
+        ensure!(far > near, OutOfRange, "the far plane ({far}) must be beyond the near one ({near})")
     }
 }

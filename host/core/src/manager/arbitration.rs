@@ -2,13 +2,13 @@
 
 use super::Manager;
 use super::spawning::Phase;
+use crate::base::At;
 use crate::channel::Binding;
-use crate::error::At;
 use crate::influence::Influence;
 use crate::physics::StepServices;
-use crate::registry::{Batch, InstanceId};
 use crate::table::Rank;
 use crate::tree::{EntityId, Mention};
+use crate::types::{Batch, InstanceId};
 use crate::{Event, Result, names};
 use camkit_api::abi::{self, Span};
 use camkit_api::driver::Scene;

@@ -1,10 +1,10 @@
 //! Cameras being added, changed and removed, by call or by the config.
 
 use super::Manager;
+use crate::base::json::{self, Table};
+use crate::base::{At, check_count, ensure};
 use crate::camera::{Camera, Jolt, Origin};
-use crate::config::{CameraDef, Cameras, Census, Config, LensDef, MAX_PARENTS};
-use crate::error::{At, check_count, ensure};
-use crate::json::{self, Table};
+use crate::config::{CameraCounts, CameraDef, Cameras, Config, LensDef, MAX_PARENTS};
 use crate::tree::EntityId;
 use crate::{Error, Result, names};
 use camkit_api::driver::Role;
@@ -12,12 +12,16 @@ use serde_json::{Value, json};
 
 /// Refuses a config that would pass a limit on cameras, together with those that calls have added.
 pub fn check_room(manager: &Manager, config: &Config) -> Result<()> {
-    (config.census + manager.added_cameras).check(config)
+    (config.counts + manager.added_cameras).check(config.channel_count())
 }
 
 /// What a camera takes beyond the config's census.
-fn added_by_call(def: &CameraDef, origin: Origin) -> Census {
-    if origin == Origin::Call { Census::of_camera(def).without_props() } else { Census::default() }
+fn added_by_call(def: &CameraDef, origin: Origin) -> CameraCounts {
+    if origin == Origin::Call {
+        CameraCounts::of_camera(def).without_props()
+    } else {
+        CameraCounts::default()
+    }
 }
 
 impl Manager {
@@ -64,13 +68,13 @@ impl Manager {
         let props = json::read::<Option<Table>>(props).at("props")?.unwrap_or_default();
         let lens = json::read::<Option<LensDef>>(lens).at("lens")?.unwrap_or_default();
         let change = |def: &mut CameraDef| {
-            def.props.extend(props.clone());
+            std::sync::Arc::make_mut(&mut def.props).extend(props.clone());
             def.lens = lens.or(def.lens);
         };
         let mut changed = self.cameras[id].def.clone();
         change(&mut changed);
         self.config.fit_camera(&changed, self.registry.catalog())?;
-        Census::of_camera(&changed).check(&self.config)?;
+        CameraCounts::of_camera(&changed).check(self.config.channel_count())?;
         self.change_camera(id, change);
         self.journal.note("set_props", || json!({ "camera": camera, "props": props, "lens": lens }));
         Ok(())
@@ -108,11 +112,12 @@ impl Manager {
         let root = parent.and_then(|parent| self.tree.find_stamp(parent)).map(|(root, _)| root);
         let def: CameraDef = json::read(keys)?;
         ensure!(def.parent.is_none(), "give the parent as an entity, beside the keys").at("parent")?;
-        def.check(root.is_some(), &self.config)?;
+        self.config.check_camera(&def, root.is_some())?;
         self.config.fit_camera(&def, self.registry.catalog())?;
         let entity = self.tree.name_under(root, name);
         ensure!(self.tree.lookup(&entity).is_none(), "{entity} already exists").at("name")?;
-        (self.config.census + self.added_cameras + Census::of_camera(&def)).check(&self.config)?;
+        (self.config.counts + self.added_cameras + CameraCounts::of_camera(&def))
+            .check(self.config.channel_count())?;
 
         let id = self.create_camera(&entity, parent, def, Origin::Call);
         self.activate(id);
@@ -216,7 +221,7 @@ impl Manager {
                     created.push(self.create_camera(
                         &self.tree.name_under(root, name),
                         root,
-                        def.clone(),
+                        CameraDef::clone(def),
                         Origin::Config,
                     ));
                 }

@@ -1,11 +1,11 @@
 //! The manager's state as JSON, for people and tools. `docs/protocol.md` lists the fields.
 
 use super::Manager;
+use crate::base::names::Name;
 use crate::channel::Binding;
 use crate::config::{CameraDef, RigDef};
-use crate::names::Name;
-use crate::registry::props;
 use crate::tree::EntityId;
+use crate::types::props;
 use crate::{Error, Result};
 use camkit_api::Lens;
 use camkit_api::abi::Label;
@@ -223,6 +223,6 @@ pub(super) fn describe_lens(Lens { fov, near, far, ortho_half_height, roll }: Le
 }
 
 fn describe_rig((name, rig): (&String, &RigDef)) -> Value {
-    let camera = |(name, def): (&String, &CameraDef)| json!({ "name": name, "type": def.type_name, "priority": def.priority });
+    let camera = |(name, def): (&String, &std::sync::Arc<CameraDef>)| json!({ "name": name, "type": def.type_name, "priority": def.priority });
     json!({ "name": name, "core": rig.core, "cameras": rig.cameras.iter().map(camera).collect::<Value>() })
 }

@@ -7,6 +7,7 @@ mod inspect;
 mod registration;
 mod reload;
 mod routing;
+mod scenery;
 mod showing;
 mod signals;
 mod spawning;
@@ -27,12 +28,11 @@ pub use types::CameraInfo;
 
 use crate::camera::{Cameras, Pipeline};
 use crate::channel::Channels;
-use crate::config::{Census, Config};
-use crate::error::ensure;
+use crate::config::{CameraCounts, Config};
 use crate::influence::Influences;
 use crate::journal::Journal;
-use crate::registry::Registry;
 use crate::tree::{EntityId, Tree};
+use crate::types::Registry;
 use crate::world::{Movers, World};
 use crate::{Event, Frame, Result};
 use arbitration::Arbitration;
@@ -61,7 +61,7 @@ pub struct Manager {
     /// The level cameras that have `clone_per_channel`.
     cloned: Vec<EntityId>,
     /// The cameras that came from `add_camera`.
-    added_cameras: Census,
+    added_cameras: CameraCounts,
     channels: Channels,
     influences: Influences,
     arbitration: Arbitration,
@@ -81,11 +81,6 @@ impl Manager {
     }
 
     fn check_channel(&self, channel: u32) -> Result<()> {
-        let (count, tier) = (self.config.channel_count(), self.config.tier());
-        ensure!(
-            channel == 0 || tier == 3,
-            "tier {tier} has only channel 0: channel {channel} needs `enable_instanced_channels`"
-        )?;
-        ensure!(channel < count, "there is no channel {channel}: the last is {}", count - 1)
+        self.config.check_channel(channel)
     }
 }

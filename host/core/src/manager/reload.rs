@@ -4,8 +4,8 @@ use super::Manager;
 use crate::Event;
 use crate::camera::Jolt;
 use crate::config::Config;
-use crate::registry::Owner;
 use crate::tree::EntityId;
+use crate::types::Owner;
 use camkit_api::Kit;
 use camkit_api::driver::Role;
 use std::collections::BTreeSet;
@@ -64,7 +64,7 @@ impl Manager {
     /// Does all but spawn. Returns the channels whose rigs were edited in place.
     fn edit(&mut self, new: Arc<Config>) -> BTreeSet<u32> {
         let old = std::mem::replace(&mut self.config, new.clone());
-        let warnings = new.warnings(self.registry.catalog());
+        let warnings = new.warnings(self.registry.catalog(), crate::builtin::find_slip);
         self.events.extend(warnings.difference(&self.config_warnings).cloned().map(Event::warning));
         self.config_warnings = warnings;
 

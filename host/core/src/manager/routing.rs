@@ -1,12 +1,12 @@
 //! Which camera each core draws: a pick, else a dispatch, else its channel's winner.
 
 use super::Manager;
-use crate::blend::{Curve, Finish, Mix};
+use crate::base::json::{self, Table};
+use crate::base::names::PICK;
+use crate::base::{At, ensure};
+use crate::blend::{Finish, Mix};
 use crate::camera::{Origin, Shot};
-use crate::config::CameraDef;
-use crate::error::{At, ensure};
-use crate::json::{self, Table};
-use crate::names::PICK;
+use crate::config::{CameraDef, Curve};
 use crate::tree::{EntityId, Mention, Stamp, channel_prefix};
 use crate::{Error, Event, Result};
 use camkit_api::CameraRef;
@@ -121,7 +121,11 @@ impl Manager {
     pub fn pick_camera(&mut self, channel: u32, camera_type: impl AsRef<str>, props: &Value) -> Result<()> {
         self.find_core(Viewer::Channel(channel))?;
         let props = json::read::<Option<Table>>(props).at("props")?.unwrap_or_default();
-        let def = CameraDef { type_name: camera_type.as_ref().to_owned(), props, ..CameraDef::default() };
+        let def = CameraDef {
+            type_name: camera_type.as_ref().to_owned(),
+            props: props.into(),
+            ..CameraDef::default()
+        };
         self.config.fit_camera(&def, self.registry.catalog())?;
         let kind = self.registry.catalog().find(Role::Camera, &def.type_name)?;
         ensure!(

@@ -1,9 +1,9 @@
 //! From the cameras' shots to the frame's views, and the short cut that a steady step takes there.
 
 use super::Manager;
+use crate::base::names::Name;
 use crate::blend::Mix;
 use crate::camera::{Cameras, Pipeline, Shot};
-use crate::names::Name;
 use crate::physics::StepServices;
 use crate::tree::EntityId;
 use crate::{View, prefetch};

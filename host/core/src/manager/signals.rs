@@ -1,7 +1,7 @@
 //! The calls by which a game tells its cameras what is going on.
 
 use super::Manager;
-use crate::error::{At, check_share};
+use crate::base::{At, check_share};
 use crate::{Impulse, InputChange, Result, names};
 use camkit_api::abi::Label;
 use serde_json::json;

@@ -1,10 +1,10 @@
 //! Rigs coming and going: startup, joins, drops and stage loads.
 
 use super::Manager;
+use crate::base::ensure;
+use crate::base::names::CORE;
 use crate::channel::Rig;
 use crate::config::RigDef;
-use crate::error::ensure;
-use crate::names::CORE;
 use crate::tree::{EntityId, channel_prefix};
 use crate::{Event, Result};
 use serde_json::json;

@@ -1,8 +1,8 @@
 //! Stamps, and how a rig's entities answer them.
 
 use super::Manager;
+use crate::base::ensure;
 use crate::channel::Binding;
-use crate::error::ensure;
 use crate::tree::{EntityId, Stamp};
 use crate::{Error, Event, Result};
 use serde_json::json;

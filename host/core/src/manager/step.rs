@@ -2,11 +2,11 @@
 
 use super::spawning::Phase;
 use super::{Manager, Reload};
+use crate::base::{At, ensure};
 use crate::config::Config;
-use crate::error::{At, ensure};
 use crate::physics::StepServices;
-use crate::registry::{Catalog, Owner, Registry};
 use crate::tree::EntityId;
+use crate::types::{Catalog, Owner, Registry};
 use crate::{Event, Frame, Physics, Result, builtin};
 use camkit_api::abi;
 
@@ -105,8 +105,12 @@ impl Hosting for Manager {
     }
 
     fn advance(&mut self, dt: f64, physics: Option<&dyn Physics>) -> Result<()> {
-        ensure!((0.0..=MAX_DT).contains(&dt), "{dt} is out of range: it must be from 0 to {MAX_DT} seconds")
-            .at("dt")?;
+        ensure!(
+            (0.0..=MAX_DT).contains(&dt),
+            OutOfRange,
+            "{dt} is out of range: it must be from 0 to {MAX_DT} seconds"
+        )
+        .at("dt")?;
         let services = self.world.services(physics);
         if self.journal.take_news() | self.world.targets.take_births() {
             self.disturb();

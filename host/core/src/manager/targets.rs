@@ -1,8 +1,8 @@
 //! The calls that feed the world: targets and groups.
 
 use super::Manager;
+use crate::base::{At, check_numbers, check_share, ensure};
 use crate::config::MemberDef;
-use crate::error::{At, check_numbers, check_share, ensure};
 use crate::physics::StepServices;
 use crate::world::Spot;
 use crate::{Error, OnTrack, Result, Transform, names};

@@ -2,7 +2,7 @@
 
 use super::Manager;
 use crate::camera::{Camera, Cameras, Origin, Pipeline};
-use crate::config::{CameraDef, TargetDef, schema};
+use crate::config::{CameraDef, TargetDef};
 use crate::{Error, Result};
 use camkit_api::Hit;
 use camkit_api::driver::Services;
@@ -49,7 +49,7 @@ impl Manager {
 
     /// The JSON Schema of a config, with the props of every type that is registered now.
     pub fn config_schema(&self) -> Value {
-        schema::schema(self.registry.catalog())
+        crate::types::config_schema(self.registry.catalog())
     }
 
     /// What the running config says of a target, such as where it starts.

@@ -1,10 +1,10 @@
 //! The registry as games see it, and what follows when a type's code changes or faults.
 
 use super::Manager;
+use crate::base::json::Table;
 use crate::camera::Jolt;
 use crate::config::BlendDef;
-use crate::json::Table;
-use crate::registry::{Disposer, Owner, Recovery, props};
+use crate::types::{Disposer, Owner, Recovery, props};
 use crate::{Event, Result};
 use camkit_api::driver::Role;
 use camkit_api::{Registration, abi};

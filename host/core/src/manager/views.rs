@@ -2,9 +2,9 @@
 
 use super::spawning::Phase;
 use super::{Manager, Viewer};
+use crate::base::names::Name;
+use crate::base::{check_numbers, ensure};
 use crate::config::Layout;
-use crate::error::{check_numbers, ensure};
-use crate::names::Name;
 use crate::tree::EntityId;
 use crate::{Event, Result, viewport};
 use serde_json::json;

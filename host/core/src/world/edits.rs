@@ -1,10 +1,10 @@
 //! Targets and groups coming and going, by call or by an edit to the config.
 
 use super::targets::{Jump, Place};
-use super::{Colliders, OnTrack, Spot, Transform, Tugs, World};
-use crate::config::{MemberDef, TargetDef, WorldDef};
-use crate::error::{check_count, ensure};
-use crate::registry::Registry;
+use super::{Colliders, Spot, Transform, Tugs, World};
+use crate::base::{check_count, ensure};
+use crate::config::{MemberDef, OnTrack, TargetDef, WorldDef};
+use crate::types::Registry;
 use crate::{Event, Result, names};
 use camkit_api::driver::Role;
 use camkit_api::{TargetRef, TrackPosition};

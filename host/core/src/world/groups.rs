@@ -1,15 +1,13 @@
 //! Groups: targets that stand at the weighted centre of others.
 
 use super::targets::{Jump, Targets};
-use crate::config::MemberDef;
-use crate::{Error, Result};
+use crate::Result;
+use crate::config::{MemberDef, nesting};
 use camkit_api::abi::{Span, TARGET_PRESENT};
 use camkit_api::{Member, TargetRef};
 use glam::DVec3;
 use indexmap::IndexMap;
 use std::collections::HashMap;
-
-const MAX_NESTING: usize = 16;
 
 #[derive(Default)]
 pub struct Groups {
@@ -19,29 +17,6 @@ pub struct Groups {
     members: Vec<Member>,
     /// The groups that each target is in.
     holders: HashMap<TargetRef, Vec<TargetRef>>,
-}
-
-/// How many levels of groups lie inside each group.
-pub fn nesting<'a>(groups: impl Iterator<Item = (&'a String, &'a Vec<MemberDef>)>) -> Result<Vec<usize>> {
-    let groups: IndexMap<_, _> = groups.collect();
-    let mut depths = vec![0; groups.len()];
-    loop {
-        let mut settled = true;
-        for (index, (name, members)) in groups.iter().enumerate() {
-            let inner = members.iter().filter_map(|member| groups.get_index_of(&member.target));
-            let depth = inner.map(|inner| depths[inner] + 1).max().unwrap_or(0);
-            if depth > MAX_NESTING {
-                return Err(Error::new(format!(
-                    "groups hold each other, or nest more than {MAX_NESTING} deep"
-                ))
-                .at(*name));
-            }
-            settled &= std::mem::replace(&mut depths[index], depth) == depth;
-        }
-        if settled {
-            return Ok(depths);
-        }
-    }
 }
 
 impl Groups {

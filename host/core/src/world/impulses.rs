@@ -1,6 +1,6 @@
 //! The blows that the game has lately reported.
 
-use crate::error::{At, check_numbers, ensure};
+use crate::base::{At, check_numbers, ensure};
 use crate::{Result, names};
 use camkit_api::abi;
 use glam::DVec3;

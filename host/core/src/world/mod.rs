@@ -13,9 +13,8 @@ mod tugs;
 mod zones;
 
 pub use colliders::Colliders;
-pub use groups::nesting;
 pub use impulses::Impulse;
-pub use motion::{Movers, OnTrack, Spot, Transform};
+pub use motion::{Movers, Spot, Transform};
 pub use targets::{Jump, Targets};
 pub use zones::Zones;
 

@@ -4,13 +4,13 @@ use super::World;
 use super::targets::{Jump, Place, Targets};
 use super::tracks::Tracks;
 use crate::Result;
-use crate::error::{At, NUMBER_LIMIT, check_numbers, ensure};
-use crate::registry::{Batch, Registry};
+use crate::base::{At, NUMBER_LIMIT, check_numbers, check_place, ensure};
+use crate::config::OnTrack;
+use crate::types::{Batch, Registry};
 use camkit_api::abi::{self, Job};
 use camkit_api::driver::Services;
 use camkit_api::{Pose, Target, TargetRef, Track, TrackPosition, TrackRef, angle};
 use glam::{DQuat, DVec3};
-use serde::{Deserialize, Serialize};
 
 /// A place in the world. What it leaves out stays as it was.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -45,39 +45,6 @@ impl<'a> Transform<'a> {
     /// The same place in the world, for one that is given from the game's origin.
     pub(crate) fn moved_by(self, origin: DVec3) -> Self {
         Self { position: self.position.map(|position| (DVec3::from(position) + origin).into()), ..self }
-    }
-
-    pub(crate) fn check(&self) -> Result<()> {
-        check_numbers(&self.position.unwrap_or_default()).at("position")?;
-        let Some(rotation) = self.rotation else { return Ok(()) };
-        check_numbers(&rotation).at("rotation")?;
-        ensure!(DQuat::from_array(rotation).length_squared() > 1e-12, "a quaternion cannot be all zeros")
-            .at("rotation")
-    }
-}
-
-/// A place on a track.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-#[non_exhaustive]
-pub struct OnTrack {
-    /// The track.
-    pub name: String,
-    /// Metres along its centreline.
-    #[serde(default)]
-    pub along: f64,
-    /// Metres to the right of that.
-    #[serde(default)]
-    pub across: f64,
-    /// Metres off the surface.
-    #[serde(default)]
-    pub above: f64,
-}
-
-impl OnTrack {
-    /// That many metres along, across and above a track.
-    pub fn new(track: &str, [along, across, above]: [f64; 3]) -> Self {
-        Self { name: track.to_owned(), along, across, above }
     }
 }
 
@@ -200,7 +167,7 @@ impl World {
         let near = if nearby { last.track } else { TrackPosition::OFF_TRACK };
         match spot {
             Spot::World(transform) => {
-                transform.check()?;
+                check_place(transform.position, transform.rotation)?;
                 let riding = transform
                     .track
                     .map_or(Ok(last.track.track), |name| self.tracks.find(name))

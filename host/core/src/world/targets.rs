@@ -1,8 +1,8 @@
 //! The table of targets and groups.
 
 use super::samples::Samples;
-use crate::names::Name;
-use crate::registry::InstanceId;
+use crate::base::names::Name;
+use crate::types::InstanceId;
 use crate::{Error, Result, prefetch};
 use camkit_api::abi::{NONE, Span, TARGET_PRESENT};
 use camkit_api::{Target, TargetRef, TrackPosition};

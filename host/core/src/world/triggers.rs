@@ -3,8 +3,8 @@
 use super::targets::Targets;
 use super::tracks::Tracks;
 use crate::Event;
+use crate::base::names::Name;
 use crate::config::TriggerDef;
-use crate::names::Name;
 use camkit_api::{Track, TrackPosition, TrackRef};
 use glam::DVec3;
 use indexmap::IndexMap;

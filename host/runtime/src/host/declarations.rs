@@ -1,12 +1,13 @@
 //! The declarations of a game's types, as a file for tools that do not have its code.
 
 use super::Host;
+use super::described::read_props;
 use camkit_api::driver::{Declaration, Driver, Role, Scene, Services};
 use camkit_api::props::Value as Props;
 use camkit_api::{Kit, Lens, Registration, abi};
 use camkit_core::config::LensDef;
 use camkit_core::json::{self, Table};
-use camkit_core::{Error, Result, read_props};
+use camkit_core::{Error, Result};
 use indexmap::IndexMap;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -91,7 +92,7 @@ impl Exported {
                 _ => 0,
             },
             state_version: 1,
-            lens: self.lens.over(Lens::STANDARD),
+            lens: self.lens.over(Lens::STANDARD).for_kits(),
         })
     }
 }

@@ -1,6 +1,7 @@
 //! The manager, together with its files.
 
 mod declarations;
+mod described;
 mod options;
 mod recordings;
 

@@ -1,6 +1,5 @@
 //! The `confine` stage.
 
-use crate::config::WorldDef;
 use camkit_api::damping;
 use camkit_api::prelude::*;
 
@@ -43,7 +42,7 @@ pub struct Sphere {
     radius: f64,
 }
 
-pub fn find_slip(props: &ConfineProps, _: &WorldDef) -> Option<String> {
+pub fn find_slip(props: &ConfineProps, _: &dyn Fn(&str) -> Option<String>) -> Option<String> {
     let is_shapeless = props.r#box.is_none() && props.sphere.is_none() && props.regions.is_empty();
     is_shapeless.then(|| "has no `box`, `sphere` or `regions`, so it does nothing".to_owned())
 }

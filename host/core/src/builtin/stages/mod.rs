@@ -12,7 +12,6 @@ mod lookahead;
 mod noise;
 mod tug;
 
-use crate::config::WorldDef;
 use camkit_api::Registration;
 use camkit_api::props::{PropType, Value};
 
@@ -22,10 +21,11 @@ macro_rules! stages {
             vec![$(Registration::stage::<$stage>($name, $description)),*]
         }
 
-        /// What is legal in a built-in stage's props, but probably a slip.
-        pub fn find_slip(stage: &str, props: &Value, world: &WorldDef) -> Option<String> {
+        /// What is legal in a built-in stage's props, but probably a slip. `stray_tag` describes a tag that no
+        /// tug has.
+        pub fn find_slip(stage: &str, props: &Value, stray_tag: &dyn Fn(&str) -> Option<String>) -> Option<String> {
             match stage {
-                $($($name => $find_slip(&PropType::read(props)?, world),)?)*
+                $($($name => $find_slip(&PropType::read(props)?, stray_tag),)?)*
                 _ => None,
             }
         }

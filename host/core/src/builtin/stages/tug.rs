@@ -1,8 +1,6 @@
 //! The `tug` stage.
 
 use super::lean::{By, falloff, lean};
-use crate::config::WorldDef;
-use crate::{excerpt, suggest};
 use camkit_api::prelude::*;
 
 #[derive(Props)]
@@ -23,10 +21,8 @@ pub struct TugProps {
     by: By,
 }
 
-pub fn find_slip(props: &TugProps, world: &WorldDef) -> Option<String> {
-    let known = || world.tugs.values().flat_map(|tug| &tug.tags);
-    let stray = props.tags.iter().find(|tag| known().all(|known| known != *tag))?;
-    Some(format!("answers to the tag `{}`, which no tug has.{}", excerpt(stray), suggest(stray, known())))
+pub fn find_slip(props: &TugProps, stray_tag: &dyn Fn(&str) -> Option<String>) -> Option<String> {
+    props.tags.iter().find_map(|tag| stray_tag(tag)).map(|tag| format!("answers to the tag {tag}"))
 }
 
 #[derive(Default, Serialize, Deserialize)]

@@ -1,11 +1,12 @@
 //! `[world.groups]`.
 
-use crate::error::{At, check_count, check_numbers, ensure};
-use crate::{Result, names};
+use crate::base::{At, Error, Result, check_count, check_numbers, ensure, names};
+use indexmap::IndexMap;
 use serde::de::value::MapAccessDeserializer;
 use serde::{Deserialize, Deserializer, Serialize, de};
 
 const MAX_MEMBERS: usize = 65_536;
+const MAX_NESTING: usize = 16;
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -49,10 +50,37 @@ impl MemberDef {
             names::check(target)
                 .and(ensure!(seen.insert(target), "`{target}` is in the group twice"))
                 .and(check_numbers(&[*weight, *radius]))
-                .and(ensure!(*weight >= 0.0 && *radius >= 0.0, "a weight or radius cannot be negative"))
+                .and(ensure!(
+                    *weight >= 0.0 && *radius >= 0.0,
+                    OutOfRange,
+                    "a weight or radius cannot be negative"
+                ))
                 .at(index)
                 .at("members")
         })
+    }
+}
+
+/// How many levels of groups lie inside each group.
+pub fn nesting<'a>(groups: impl Iterator<Item = (&'a String, &'a Vec<MemberDef>)>) -> Result<Vec<usize>> {
+    let groups: IndexMap<_, _> = groups.collect();
+    let mut depths = vec![0; groups.len()];
+    loop {
+        let mut settled = true;
+        for (index, (name, members)) in groups.iter().enumerate() {
+            let inner = members.iter().filter_map(|member| groups.get_index_of(&member.target));
+            let depth = inner.map(|inner| depths[inner] + 1).max().unwrap_or(0);
+            if depth > MAX_NESTING {
+                return Err(Error::new(format!(
+                    "groups hold each other, or nest more than {MAX_NESTING} deep"
+                ))
+                .at(*name));
+            }
+            settled &= std::mem::replace(&mut depths[index], depth) == depth;
+        }
+        if settled {
+            return Ok(depths);
+        }
     }
 }
 

@@ -1,111 +1,13 @@
 //! The `[world]` tables.
 
 mod group;
+mod tables;
 mod track;
 mod tug;
 mod volume;
 
-pub use group::MemberDef;
-pub use track::TrackDef;
+pub use group::{MemberDef, nesting};
+pub use tables::{TargetDef, TriggerDef, WorldDef};
+pub use track::{OnTrack, TrackDef};
 pub use tug::TugDef;
 pub use volume::{Volume, ZoneDef};
-
-use super::{MAX_ENTRIES, Use};
-use crate::error::{At, check_count, check_numbers, ensure};
-use crate::world::{self, OnTrack, Transform};
-use crate::{Error, Result, names};
-use group::GroupDef;
-use indexmap::IndexMap;
-use serde::Deserialize;
-use volume::ColliderDef;
-
-/// In all tracks together. Each point becomes many samples.
-const MAX_POINTS: usize = 250_000;
-
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct WorldDef {
-    pub tracks: IndexMap<String, TrackDef>,
-    pub targets: IndexMap<String, TargetDef>,
-    pub triggers: IndexMap<String, TriggerDef>,
-    pub groups: IndexMap<String, GroupDef>,
-    pub zones: IndexMap<String, ZoneDef>,
-    pub tugs: IndexMap<String, TugDef>,
-    pub colliders: IndexMap<String, ColliderDef>,
-}
-
-#[derive(Clone, Debug, PartialEq, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct TargetDef {
-    pub position: Option<[f64; 3]>,
-    pub rotation: Option<[f64; 4]>,
-    pub track: Option<OnTrack>,
-    pub mover: Option<Use>,
-    #[serde(default)]
-    pub route: Vec<[f64; 3]>,
-}
-
-#[derive(Clone, Debug, PartialEq, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct TriggerDef {
-    pub track: String,
-    pub along: Option<[f64; 2]>,
-    pub across: Option<[f64; 2]>,
-    pub above: Option<[f64; 2]>,
-}
-
-fn check_each<T>(table: &IndexMap<String, T>, check: impl Fn(&str, &T) -> Result<()>) -> Result<()> {
-    check_count(table.len(), MAX_ENTRIES, "this table", "entries")?;
-    table.iter().try_for_each(|(name, def)| names::check(name).and_then(|()| check(name, def)).at(name))
-}
-
-impl WorldDef {
-    pub(super) fn check(&self) -> Result<()> {
-        check_each(&self.tracks, |_, track| track.check()).at("tracks")?;
-        let points = self.tracks.values().map(|track| track.points.len()).sum();
-        check_count(points, MAX_POINTS, "a config", "track points in all").at("tracks")?;
-        check_each(&self.targets, |_, target| self.check_target(target)).at("targets")?;
-        check_each(&self.triggers, |_, trigger| self.check_trigger(trigger)).at("triggers")?;
-        check_each(&self.zones, |_, zone| zone.check()).at("zones")?;
-        check_each(&self.tugs, |_, tug| tug.check()).at("tugs")?;
-        check_each(&self.colliders, |_, collider| collider.volume().map(drop)).at("colliders")?;
-        check_each(&self.groups, |name, group| {
-            ensure!(!self.targets.contains_key(name), "there is also a target called `{name}`")?;
-            MemberDef::check_all(&group.members)
-        })
-        .and_then(|()| {
-            world::nesting(self.groups.iter().map(|(name, group)| (name, &group.members))).map(drop)
-        })
-        .at("groups")
-    }
-
-    pub(crate) fn check_track(&self, name: &str) -> Result<()> {
-        if self.tracks.contains_key(name) {
-            Ok(())
-        } else {
-            Err(Error::unknown("track", name, self.tracks.keys()))
-        }
-    }
-
-    fn check_target(&self, target: &TargetDef) -> Result<()> {
-        Transform { position: target.position, rotation: target.rotation, track: None }.check()?;
-        check_numbers(target.route.as_flattened()).at("route")?;
-        let can_walk = target.mover.is_some() && target.track.is_none();
-        ensure!(can_walk || target.route.is_empty(), "a route is for a target with a `mover` and no `track`")
-            .at("route")?;
-        let Some(track) = &target.track else { return Ok(()) };
-        let placed_twice = target.position.is_some() || target.rotation.is_some();
-        ensure!(!placed_twice, "a track position places the target, so leave out `position` and `rotation`")
-            .at("track")?;
-        self.check_track(&track.name).at("name").at("track")
-    }
-
-    fn check_trigger(&self, trigger: &TriggerDef) -> Result<()> {
-        self.check_track(&trigger.track).at("track")?;
-        for (key, range) in [("along", trigger.along), ("across", trigger.across), ("above", trigger.above)] {
-            let [low, high] = range.unwrap_or_default();
-            ensure!(low <= high, "the range runs backward: put the smaller number first").at(key)?;
-        }
-        Ok(())
-    }
-}

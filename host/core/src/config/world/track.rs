@@ -1,12 +1,11 @@
 //! `[world.tracks]`.
 
-use crate::Result;
-use crate::error::{At, check_count, check_numbers, ensure};
+use crate::base::{At, Result, check_count, check_numbers, ensure};
 use camkit_api::abi::TrackSample;
 use camkit_api::driver::{Knot, sample_track};
 use glam::DVec3;
 use serde::de::value::SeqAccessDeserializer;
-use serde::{Deserialize, Deserializer, de};
+use serde::{Deserialize, Deserializer, Serialize, de};
 
 const MAX_TRACK_POINTS: usize = 100_000;
 /// Points closer than this, in metres, are the same point.
@@ -107,6 +106,31 @@ impl TrackDef {
             bank: self.bank[index % self.bank.len()],
         };
         self.samples = sample_track(&(0..self.distinct_points()).map(knot).collect::<Vec<_>>(), self.closed);
+    }
+}
+
+/// A place on a track.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct OnTrack {
+    /// The track.
+    pub name: String,
+    /// Metres along its centreline.
+    #[serde(default)]
+    pub along: f64,
+    /// Metres to the right of that.
+    #[serde(default)]
+    pub across: f64,
+    /// Metres off the surface.
+    #[serde(default)]
+    pub above: f64,
+}
+
+impl OnTrack {
+    /// That many metres along, across and above a track.
+    pub fn new(track: &str, [along, across, above]: [f64; 3]) -> Self {
+        Self { name: track.to_owned(), along, across, above }
     }
 }
 

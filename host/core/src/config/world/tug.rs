@@ -1,7 +1,6 @@
 //! `[world.tugs]`.
 
-use crate::error::{At, check_share, ensure};
-use crate::{Result, names};
+use crate::base::{At, Result, check_share, ensure, names};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,7 +25,7 @@ fn halfway() -> f64 {
 impl TugDef {
     pub(super) fn check(&self) -> Result<()> {
         let Self { radius, inner_radius, .. } = *self;
-        self.target.as_deref().map_or(Ok(()), names::check).at("target")?;
+        names::check_optional(self.target.as_deref()).at("target")?;
         ensure!(radius > 0.0, "it must be above 0").at("radius")?;
         ensure!((0.0..=radius).contains(&inner_radius), "it must be from 0 to the `radius`, {radius}")
             .at("inner_radius")?;

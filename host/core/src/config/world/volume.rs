@@ -1,7 +1,6 @@
 //! `[world.zones]` and `[world.colliders]`, and the shapes that they share.
 
-use crate::error::{At, ensure};
-use crate::{Error, Result, names};
+use crate::base::{At, Error, Result, ensure, names};
 use glam::DVec3;
 use serde::Deserialize;
 

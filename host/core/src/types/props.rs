@@ -1,8 +1,7 @@
 //! Props between the JSON that people write and the values that registrations read.
 
-use crate::error::{At, ensure};
-use crate::json::{self, Table};
-use crate::{Error, Result};
+use crate::base::json::{self, Table};
+use crate::base::{At, Error, Result, ensure, names};
 use camkit_api::props::{Kind, Prop, Value};
 use serde_json::{Value as Json, json};
 
@@ -69,8 +68,8 @@ fn check_value(prop: &Prop, kind: &Kind, given: &Json, bind: &mut Bind) -> Resul
 }
 
 fn check_range(prop: &Prop, number: f64) -> Result<()> {
-    ensure!(number >= prop.min, "{number} is out of range: it must be {} or more", prop.min)?;
-    ensure!(number <= prop.max, "{number} is out of range: it must be {} or less", prop.max)
+    ensure!(number >= prop.min, OutOfRange, "{number} is out of range: it must be {} or more", prop.min)?;
+    ensure!(number <= prop.max, OutOfRange, "{number} is out of range: it must be {} or less", prop.max)
 }
 
 /// Checks that names are distinct, and that each default is a value that a config could give.
@@ -80,7 +79,7 @@ pub fn check_declarations(declared: &[Prop]) -> Result<()> {
         ensure!(!prop.name.is_empty() && !repeated, "the prop name {:?} is empty or used twice", prop.name)?;
         ensure!(prop.min <= prop.max, "its range is empty").at(&prop.name)?;
         if prop.default != Value::None {
-            default_of(prop, &mut |_, name| crate::names::check(name).map(|()| 0))?;
+            default_of(prop, &mut |_, name| names::check(name).map(|()| 0))?;
         }
         if let Kind::Record(fields) = innermost(&prop.kind) {
             check_declarations(fields).at(&prop.name)?;

@@ -1,7 +1,7 @@
 //! Gathers jobs by type, so that one call of a type serves many instances.
 
-use super::instances::Status;
-use super::{InstanceId, Owner, Registry, TypeId};
+use super::catalog::{Owner, TypeId};
+use super::registry::{InstanceId, Registry, Status};
 use camkit_api::abi::Job;
 use camkit_api::driver::{Scene, Services};
 

@@ -1,42 +1,14 @@
 //! An instance's life: made from props, put to sleep as bytes when its code goes, and woken on new code.
 
+use super::catalog::TypeId;
 use super::props::{self, Bind};
-use super::{Registry, TypeId};
-use crate::Key;
+use super::registry::{Instance, InstanceId, Registry, Saved, Status};
+use crate::base::Key;
+use crate::base::json::Table;
 use crate::config::Use;
-use crate::json::Table;
 use camkit_api::driver::{Declaration, Driver, Role};
 use camkit_api::props::Value;
-
-slotmap::new_key_type! {
-    /// One camera, stage, mover or arbiter. It outlives the code that runs it.
-    pub struct InstanceId;
-}
-
-pub(super) struct Instance {
-    pub kind: TypeId,
-    pub status: Status,
-    props: Table,
-    /// Its state when its code was last swapped or benched.
-    saved: Option<Saved>,
-    /// The state before that, for a build that comes back and cannot read what its successor saved.
-    handed_over: Option<Saved>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Status {
-    /// Its driver knows it by this number.
-    Running(u64),
-    /// It will run once its type has a driver.
-    Asleep,
-    /// It lacks a prop that its type now requires.
-    Unfit,
-}
-
-struct Saved {
-    version: u32,
-    bytes: Vec<u8>,
-}
+use std::sync::Arc;
 
 impl Registry {
     /// Whether an instance can take part: its code is loaded and not on the bench.
@@ -46,7 +18,7 @@ impl Registry {
     }
 
     /// Its props. Those that a new build no longer takes have been dropped.
-    pub fn props(&self, id: InstanceId) -> &Table {
+    pub fn props(&self, id: InstanceId) -> &Arc<Table> {
         &self.instances[id].props
     }
 
@@ -56,7 +28,7 @@ impl Registry {
         &mut self,
         existing: Option<InstanceId>,
         kind: TypeId,
-        props: &Table,
+        props: &Arc<Table>,
         bind: &mut Bind,
     ) -> InstanceId {
         if let Some(id) = existing {
@@ -157,7 +129,7 @@ impl Registry {
                 Ok(props) => return Some(props),
                 Err(error) => error,
             };
-            let left_out = matches!(error.path(), [Key::Name(key), ..] if given.shift_remove(key).is_some());
+            let left_out = matches!(error.path(), [Key::Name(key), ..] if Arc::make_mut(given).shift_remove(key).is_some());
             let outcome = if left_out { verb } else { "cannot run" };
             self.warnings.push(format!("a `{name}` {noun} {outcome}: {error}"));
             if !left_out {

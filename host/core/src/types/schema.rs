@@ -1,6 +1,7 @@
 //! The config's JSON Schema, with every registered type's props.
 
-use crate::registry::{Catalog, props};
+use super::catalog::Catalog;
+use super::props;
 use camkit_api::driver::Role;
 use camkit_api::props::{Kind, Prop};
 use serde_json::{Value, json};
@@ -64,7 +65,7 @@ fn refer(name: &str) -> Value {
 }
 
 /// Draft 7, which is what TOML editors read.
-pub(crate) fn schema(catalog: &Catalog) -> Value {
+pub fn config_schema(catalog: &Catalog) -> Value {
     let rig = table(
         &[],
         [

@@ -1,10 +1,10 @@
 //! Checks a config against the types that are registered.
 
-use super::{CameraDef, Cameras, Config, Use};
-use crate::error::At;
-use crate::json::Table;
-use crate::registry::{Catalog, props};
-use crate::{Result, names};
+use super::catalog::Catalog;
+use super::props;
+use crate::base::json::Table;
+use crate::base::{At, Result, names};
+use crate::config::{CameraDef, Cameras, Config, Use};
 use camkit_api::driver::{Declaration, Role};
 use camkit_api::props::Kind;
 

@@ -1,6 +1,6 @@
 //! The world's fixed shapes, for a tool to draw.
 
-use super::{TrackDef, TriggerDef, Volume, WorldDef};
+use crate::config::{TrackDef, TriggerDef, Volume, WorldDef};
 use camkit_api::abi::{Span, TrackSpan};
 use camkit_api::{Track, TrackPoint, TrackRef};
 use serde_json::{Value, json};

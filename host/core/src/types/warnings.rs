@@ -1,14 +1,18 @@
 //! What is legal in a config, but probably a slip.
 
-use super::{ANY, Config, Scope, Use};
-use crate::registry::{Catalog, Owner, props};
-use crate::{builtin, suggest};
+use super::catalog::{Catalog, Owner};
+use super::props;
+use crate::base::{excerpt, suggest};
+use crate::config::{ANY, Config, Scope, Use};
 use camkit_api::driver::Role;
-use camkit_api::props::Kind;
+use camkit_api::props::{Kind, Value};
 use indexmap::IndexSet;
 
+/// Finds a slip in the props of the built-in stage of that name, given what is wrong with each tag of a tug.
+type FindSlip = fn(&str, &Value, &dyn Fn(&str) -> Option<String>) -> Option<String>;
+
 impl Config {
-    pub(crate) fn warnings(&self, catalog: &Catalog) -> IndexSet<String> {
+    pub(crate) fn warnings(&self, catalog: &Catalog, find_slip: FindSlip) -> IndexSet<String> {
         let mut warnings = IndexSet::new();
         let configured = self.channels().len();
         match (self.tier(), self.manager.active_channel_count) {
@@ -39,7 +43,7 @@ impl Config {
                 ));
             }
             for stage in &camera.stages {
-                let slip = self.find_slip(stage, catalog);
+                let slip = self.slip_in(stage, catalog, find_slip);
                 warnings
                     .extend(slip.map(|slip| format!("the `{}` stage of `{name}` {slip}", stage.type_name)));
             }
@@ -61,11 +65,13 @@ impl Config {
         warnings
     }
 
-    fn find_slip(&self, stage: &Use, catalog: &Catalog) -> Option<String> {
+    fn slip_in(&self, stage: &Use, catalog: &Catalog, find_slip: FindSlip) -> Option<String> {
         let kind = catalog.find(Role::Stage, &stage.type_name).ok();
         let declaration = catalog.declaration(kind.filter(|kind| *catalog.owner(*kind) == Owner::BuiltIn)?);
         let props = props::check(&declaration.props, &stage.props, &mut |_, _| Ok(0)).ok()?;
-        builtin::find_slip(&declaration.name, &props, &self.world)
+        let tags = || self.world.tugs.values().flat_map(|tug| &tug.tags);
+        let stray = |tag: &str| format!("`{}`, which no tug has.{}", excerpt(tag), suggest(tag, tags()));
+        find_slip(&declaration.name, &props, &|tag| tags().all(|known| known != tag).then(|| stray(tag)))
     }
 
     fn cameras_named_by_arbiters(&self, catalog: &Catalog) -> Vec<String> {

@@ -1,7 +1,6 @@
 //! Which types exist, and what each name means.
 
-use crate::names::Name;
-use crate::{Error, Result};
+use crate::base::{Error, Name, Result};
 use camkit_api::driver::{Declaration, Role};
 use std::sync::Arc;
 

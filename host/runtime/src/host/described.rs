@@ -1,9 +1,8 @@
-//! Reads declarations back from what [`describe`](super::props::describe) makes of them.
+//! Reads declarations back from what `list_types` makes of them.
 
-use crate::error::At;
-use crate::json::{self, Table};
-use crate::{Error, Result};
 use camkit_api::props::{Kind, Prop, Value};
+use camkit_core::json::{self, Table};
+use camkit_core::{At, Error, Result};
 use serde::Deserialize;
 use serde_json::Value as Json;
 

@@ -1,9 +1,43 @@
-//! How a blend's weight rises with time.
+//! `[[blends]]`.
 
 use serde::Deserialize;
 use std::f64::consts::PI;
 
-/// Each starts at 0, ends at 1 and never goes back.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct BlendDef {
+    pub from: String,
+    pub to: String,
+    pub seconds: f64,
+    pub curve: Curve,
+    pub shape: Shape,
+    pub inherit: bool,
+}
+
+/// Matches any camera in a blend.
+pub const ANY: &str = "*";
+
+impl Default for BlendDef {
+    fn default() -> Self {
+        let (from, to) = (ANY.to_owned(), ANY.to_owned());
+        Self { from, to, seconds: 1.0, curve: Curve::default(), shape: Shape::default(), inherit: false }
+    }
+}
+
+/// The way that the eye travels.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Shape {
+    /// Straight.
+    #[default]
+    Linear,
+    /// Round the subject's vertical axis, and evenly up or down.
+    Cylindrical,
+    /// Round and over the subject, at an evenly changing distance.
+    Spherical,
+}
+
+/// How a blend's weight rises with time. Each starts at 0, ends at 1 and never goes back.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Curve {

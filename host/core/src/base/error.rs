@@ -1,5 +1,6 @@
 //! Why a call or a config was refused.
 
+use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 use std::fmt::{self, Display};
 
@@ -10,9 +11,35 @@ const SHOWN_OF_CAUSE: usize = 4000;
 /// The outcome of a call that can be refused. A refused call changes nothing.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
+/// What sort of refusal an [`Error`] is, for a program to act on. Its words are for people, and may change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A value is of the wrong type or shape, a key is unknown or missing, or two values do not go together.
+    Invalid,
+    /// There is no camera, target, channel, type, prop or the like of that name.
+    NotFound,
+    /// The name is taken.
+    AlreadyExists,
+    /// A number is not finite, or lies outside its range.
+    OutOfRange,
+    /// It would pass a limit on how many there may be of something, or on its size.
+    Limit,
+    /// It cannot be done just now, as with a start during play or a dispatch of a disabled camera.
+    WrongState,
+    /// What a handle or a token stood for has gone.
+    Stale,
+    /// A config cannot be read, or does not pass its checks.
+    Config,
+    /// Some other file, or a socket, cannot be read or written.
+    File,
+}
+
 /// A cause, and the key that it concerns.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Error {
+    kind: ErrorKind,
     path: Vec<Key>,
     cause: String,
 }
@@ -44,10 +71,22 @@ impl From<usize> for Key {
     }
 }
 
+impl Error {
+    /// What sort of refusal it is.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+}
+
 #[doc(hidden)]
 impl Error {
     pub fn new(cause: impl Into<String>) -> Self {
-        Self { path: Vec::new(), cause: abridge(&cause.into(), SHOWN_OF_CAUSE).into_owned() }
+        let cause = abridge(&cause.into(), SHOWN_OF_CAUSE).into_owned();
+        Self { kind: ErrorKind::Invalid, path: Vec::new(), cause }
+    }
+
+    pub fn of_kind(self, kind: ErrorKind) -> Self {
+        Self { kind, ..self }
     }
 
     /// Says that the error lies under `key`.
@@ -69,6 +108,7 @@ impl Error {
             _ => String::new(),
         };
         Self::new(format!("unknown {what} `{}`.{}{listed}", excerpt(name), suggest(name, &known)))
+            .of_kind(ErrorKind::NotFound)
     }
 }
 
@@ -111,7 +151,8 @@ impl Display for Error {
 impl std::error::Error for Error {}
 
 /// [`Error::at`] for a result.
-pub(crate) trait At {
+pub trait At {
+    /// Says that any error lies under `key`.
     fn at(self, key: impl Into<Key>) -> Self;
 }
 
@@ -122,33 +163,14 @@ impl<T> At for Result<T> {
     }
 }
 
-/// Returns an error with that cause unless the condition holds.
+/// Returns an error with that cause unless the condition holds. With no kind, it is `Invalid`.
 macro_rules! ensure {
-    ($condition:expr, $($cause:tt)+) => {
-        if $condition { Ok(()) } else { Err($crate::Error::new(format!($($cause)+))) }
+    ($condition:expr, $kind:ident, $($cause:tt)+) => {
+        match $condition {
+            true => Ok(()),
+            false => Err($crate::base::Error::new(format!($($cause)+)).of_kind($crate::base::ErrorKind::$kind)),
+        }
     };
+    ($condition:expr, $($cause:tt)+) => { ensure!($condition, Invalid, $($cause)+) };
 }
 pub(crate) use ensure;
-
-/// The largest size of any number given to the host. Squares and sums of such numbers stay finite.
-pub(crate) const NUMBER_LIMIT: f64 = 1e12;
-
-#[inline]
-pub(crate) fn check_numbers(numbers: &[f64]) -> Result<()> {
-    #[cold]
-    fn refuse(number: f64) -> Error {
-        Error::new(format!("{number:e} is not a finite number within the limit of ±{NUMBER_LIMIT:e}"))
-    }
-    numbers
-        .iter()
-        .try_for_each(|&number| if number.abs() <= NUMBER_LIMIT { Ok(()) } else { Err(refuse(number)) })
-}
-
-/// Refuses more than the `most` of something that one `holder` may have.
-pub(crate) fn check_count(count: usize, most: usize, holder: &str, what: &str) -> Result<()> {
-    ensure!(count <= most, "{holder} is limited to {most} {what}")
-}
-
-pub fn check_share(share: f64) -> Result<()> {
-    ensure!((0.0..=1.0).contains(&share), "{share} is out of range: it must be from 0 to 1")
-}

@@ -1,38 +1,74 @@
-//! Types and their instances. Every call into a registration goes through here, so this is where faults are
-//! caught and where state crosses a reload.
+//! The registry's state, and the one door to a type's code.
 
-mod batch;
-mod catalog;
-mod described;
-mod instances;
-mod owners;
-pub mod props;
-
-pub use batch::{Batch, Running};
-pub use catalog::{Catalog, Owner, TypeId};
-pub use described::read_props;
-pub use instances::InstanceId;
-pub use owners::{Disposer, Recovery, check_kit};
-
+use super::catalog::{Catalog, TypeId};
+use crate::base::json::Table;
 use camkit_api::driver::{Declaration, Driver, describe_panic};
+use camkit_api::{Kit, Manifest};
 use indexmap::IndexMap;
-use instances::Instance;
-use owners::KitRecord;
 use slotmap::SlotMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
 
 #[derive(Default)]
 pub struct Registry {
-    catalog: Catalog,
+    pub(super) catalog: Catalog,
     /// By type. A type with none is on the bench.
-    drivers: Vec<Option<Box<dyn Driver>>>,
-    instances: SlotMap<InstanceId, Instance>,
-    kits: IndexMap<String, KitRecord>,
+    pub(super) drivers: Vec<Option<Box<dyn Driver>>>,
+    pub(super) instances: SlotMap<InstanceId, Instance>,
+    pub(super) kits: IndexMap<String, KitRecord>,
     /// Faults that have not been dealt with yet.
-    faults: Vec<(TypeId, String)>,
-    warnings: Vec<String>,
+    pub(super) faults: Vec<(TypeId, String)>,
+    pub(super) warnings: Vec<String>,
     /// Instances whose state their new code could not take.
-    fresh_starts: Vec<InstanceId>,
+    pub(super) fresh_starts: Vec<InstanceId>,
+}
+
+slotmap::new_key_type! {
+    /// One camera, stage, mover or arbiter. It outlives the code that runs it.
+    pub struct InstanceId;
+}
+
+pub(super) struct Instance {
+    pub kind: TypeId,
+    pub status: Status,
+    pub props: Arc<Table>,
+    /// Its state when its code was last swapped or benched.
+    pub saved: Option<Saved>,
+    /// The state before that, for a build that comes back and cannot read what its successor saved.
+    pub handed_over: Option<Saved>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Status {
+    /// Its driver knows it by this number.
+    Running(u64),
+    /// It will run once its type has a driver.
+    Asleep,
+    /// It lacks a prop that its type now requires.
+    Unfit,
+}
+
+pub(super) struct Saved {
+    pub version: u32,
+    pub bytes: Vec<u8>,
+}
+
+pub(super) struct KitRecord {
+    pub manifest: Manifest,
+    pub standing: Standing,
+    pub reloads: u32,
+    /// The build before the running one, if that never faulted.
+    pub fallback: Option<Kit>,
+    /// Whether the running build stands in for a later one that faulted.
+    pub rolled_back: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Standing {
+    Running,
+    Benched,
+    Removed,
 }
 
 impl Registry {
@@ -66,7 +102,7 @@ impl Registry {
     }
 
     /// Calls a type's driver. A library catches its own panics; this catches those of code that is linked in.
-    fn try_call<T>(
+    pub(super) fn try_call<T>(
         &mut self,
         kind: TypeId,
         call: impl FnOnce(&mut dyn Driver) -> Result<T, String>,
@@ -76,7 +112,7 @@ impl Registry {
     }
 
     /// Like [`try_call`](Self::try_call), where a failure is a fault.
-    fn call<T>(
+    pub(super) fn call<T>(
         &mut self,
         kind: TypeId,
         call: impl FnOnce(&mut dyn Driver) -> Result<T, String>,
@@ -84,11 +120,11 @@ impl Registry {
         self.try_call(kind, call).map_err(|cause| self.fault(kind, &cause)).ok()
     }
 
-    fn has_faulted(&self, kind: TypeId) -> bool {
+    pub(super) fn has_faulted(&self, kind: TypeId) -> bool {
         self.faults.iter().any(|(faulty, _)| *faulty == kind)
     }
 
-    fn fault(&mut self, kind: TypeId, cause: &str) {
+    pub(super) fn fault(&mut self, kind: TypeId, cause: &str) {
         if !self.has_faulted(kind) {
             let Declaration { role, name, .. } = self.catalog.declaration(kind);
             self.faults.push((kind, format!("the {} `{name}` failed: {cause}", role.noun())));

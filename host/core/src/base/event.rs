@@ -1,6 +1,6 @@
 //! What a frame reports.
 
-use crate::names::Name;
+use super::names::Name;
 use serde::Serialize;
 
 /// Something that happened since the last frame. Cameras and cores are named as entities, like `ch0/follow`.

@@ -3,8 +3,8 @@
 //! `serde_json` can do the reading, but its errors speak of Rust types and say nothing of where. These name
 //! the key, use a designer's words and suggest the nearest name.
 
-use crate::error::{At, check_numbers, excerpt};
-use crate::{Error, Result};
+use super::checks::check_numbers;
+use super::error::{At, Error, ErrorKind, Result, excerpt};
 use serde::de::value::StrDeserializer;
 use serde::de::{self, DeserializeSeed, Visitor};
 use serde::{Deserialize, forward_to_deserialize_any};
@@ -44,11 +44,11 @@ impl de::Error for Error {
     }
 
     fn unknown_field(key: &str, known: &[&str]) -> Self {
-        Self::unknown("key", key, known)
+        Self::unknown("key", key, known).of_kind(ErrorKind::Invalid)
     }
 
     fn unknown_variant(name: &str, known: &[&str]) -> Self {
-        Self::unknown("name", name, known)
+        Self::unknown("name", name, known).of_kind(ErrorKind::Invalid)
     }
 
     fn missing_field(key: &str) -> Self {
@@ -65,7 +65,10 @@ macro_rules! whole_numbers {
             let exact = self.0.as_number().and_then(|number| number.as_i128()).or(whole);
             match exact.map(|number| <$ty>::try_from(number).map(|_| i64::try_from(number))) {
                 Some(Ok(Ok(number))) => visitor.visit_i64(number),
-                Some(_) => Err(mismatch(&format!("a whole number from {} to {}", <$ty>::MIN, <$ty>::MAX), self.0)),
+                Some(_) => {
+                    let expected = format!("a whole number from {} to {}", <$ty>::MIN, <$ty>::MAX);
+                    Err(mismatch(&expected, self.0).of_kind(ErrorKind::OutOfRange))
+                }
                 None => Err(mismatch("a whole number", self.0)),
             }
         }

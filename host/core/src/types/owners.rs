@@ -1,8 +1,9 @@
 //! Types arriving and leaving: a game's one at a time, and a kit's all together.
 
-use super::{Owner, Registry, TypeId, props};
-use crate::error::{At, ensure};
-use crate::{Result, names};
+use super::catalog::{Owner, TypeId};
+use super::props;
+use super::registry::{KitRecord, Registry, Standing};
+use crate::base::{At, Result, ensure, names};
 use camkit_api::driver::{Declaration, Driver};
 use camkit_api::{Kit, Manifest, Registration};
 use serde_json::{Value, json};
@@ -10,24 +11,6 @@ use serde_json::{Value, json};
 /// Stands for a registration. Give it to `dispose` to take the type away; dropping it leaves the type for good.
 #[derive(Debug)]
 pub struct Disposer(TypeId);
-
-pub(super) struct KitRecord {
-    manifest: Manifest,
-    standing: Standing,
-    reloads: u32,
-    /// The build before the running one, if that never faulted.
-    fallback: Option<Kit>,
-    /// Whether the running build stands in for a later one that faulted.
-    rolled_back: bool,
-}
-
-#[derive(Clone, Copy, PartialEq, serde::Serialize)]
-#[serde(rename_all = "snake_case")]
-enum Standing {
-    Running,
-    Benched,
-    Removed,
-}
 
 /// What was done about a fault.
 pub struct Recovery {
@@ -69,9 +52,9 @@ impl Registry {
         let Declaration { role, name, .. } = &declaration;
         let earlier = self.catalog.find(*role, &format!("{}:{name}", owner.prefix()));
         let taken = earlier.is_ok_and(|kind| self.is_available(kind));
-        ensure!(!taken, "the game has already registered the {} `{name}`", role.noun())?;
+        ensure!(!taken, AlreadyExists, "the game has already registered the {} `{name}`", role.noun())?;
         let kind = self.catalog.declare(&owner, declaration.into());
-        self.seat(kind, driver);
+        self.set_driver(kind, driver);
         Ok(Disposer(kind))
     }
 
@@ -84,7 +67,7 @@ impl Registry {
     }
 
     /// Gives a type its driver. Instances that were unfit for the last one get another chance.
-    fn seat(&mut self, kind: TypeId, driver: Box<dyn Driver>) {
+    fn set_driver(&mut self, kind: TypeId, driver: Box<dyn Driver>) {
         self.drivers.resize_with(self.drivers.len().max(kind.0 + 1), || None);
         self.retire(kind);
         self.drivers[kind.0] = Some(driver);
@@ -101,7 +84,7 @@ impl Registry {
         let fallback = previous.filter(|_| !faulted);
         let replaces = known.is_some_and(|(standing, _)| standing != Standing::Removed);
         let reloads = known.map_or(0, |(_, reloads)| reloads + u32::from(replaces));
-        let manifest = self.seat_kit(kit);
+        let manifest = self.adopt_kit(kit);
         self.kits.insert(
             name,
             KitRecord { manifest, standing: Standing::Running, reloads, fallback, rolled_back: false },
@@ -109,12 +92,12 @@ impl Registry {
         replaces
     }
 
-    fn seat_kit(&mut self, kit: Kit) -> Manifest {
+    fn adopt_kit(&mut self, kit: Kit) -> Manifest {
         let parts = |Registration { declaration, driver }| (declaration.into(), driver);
         let (declarations, drivers): (Vec<_>, Vec<_>) = kit.registrations.into_iter().map(parts).unzip();
         let kinds = self.catalog.declare_kit(&kit.manifest.name, declarations.into_iter());
         for (kind, driver) in kinds.into_iter().zip(drivers) {
-            self.seat(kind, driver);
+            self.set_driver(kind, driver);
         }
         kit.manifest
     }
@@ -160,7 +143,7 @@ impl Registry {
             Owner::Kit(name) => match self.kits[name].fallback.take() {
                 Some(fallback) => {
                     self.withdraw(name);
-                    self.kits[name].manifest = self.seat_kit(fallback);
+                    self.kits[name].manifest = self.adopt_kit(fallback);
                     (self.kits[name].rolled_back, rolled_back) = (true, true);
                     "the kit has gone back to its previous build"
                 }

@@ -1,7 +1,6 @@
 //! The rules for names.
 
-use crate::error::ensure;
-use crate::{Error, Result};
+use super::error::{Error, ErrorKind, Result, ensure};
 use camkit_api::abi::Label;
 use std::sync::Arc;
 
@@ -18,7 +17,7 @@ const MAX_BYTES: usize = 256;
 /// Checks the name of a rig, a type or anything else that is no entity.
 pub fn check_word(name: &str) -> Result<()> {
     ensure!(!name.is_empty(), "a name cannot be empty")?;
-    ensure!(name.len() <= MAX_BYTES, "a name is limited to {MAX_BYTES} bytes")?;
+    ensure!(name.len() <= MAX_BYTES, Limit, "a name is limited to {MAX_BYTES} bytes")?;
     let allowed = |letter: char| !matches!(letter, '/' | '*' | ':') && !letter.is_control();
     ensure!(name.chars().all(allowed), "the name {name:?} cannot hold `/`, `*`, `:` or a control character")
 }
@@ -29,7 +28,13 @@ pub fn check(name: &str) -> Result<()> {
     ensure!(name != CORE && name != PICK, "the name `{name}` is reserved")
 }
 
+#[inline]
+pub fn check_optional(name: Option<&str>) -> Result<()> {
+    name.map_or(Ok(()), check)
+}
+
 /// The name of a button, a tag or a game state, as kits see it.
 pub fn label(name: &str) -> Result<Label> {
-    Label::named(name).ok_or_else(|| Error::new("this name is limited to 63 bytes, with no NUL"))
+    Label::named(name)
+        .ok_or_else(|| Error::new("this name is limited to 63 bytes, with no NUL").of_kind(ErrorKind::Limit))
 }

@@ -1,9 +1,7 @@
 //! The limits on what channels multiply. They count as if every channel were playing, so that no join has to be refused.
 
-use super::{CameraDef, Cameras, Config};
-use crate::Result;
-use crate::error::ensure;
-use std::collections::HashMap;
+use super::camera::CameraDef;
+use crate::base::{Result, ensure};
 use std::ops::{Add, Sub};
 
 const LIMITS: [(u64, &str); 3] =
@@ -11,19 +9,11 @@ const LIMITS: [(u64, &str); 3] =
 
 /// How much of each of the [`LIMITS`] some cameras take: once, and again for each channel.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Census([[u64; 3]; 2]);
+pub struct CameraCounts([[u64; 3]; 2]);
 
-impl Census {
-    pub(super) fn of(config: &Config) -> Self {
-        let count = |cameras: &Cameras| cameras.values().map(Self::of_camera).fold(Self::default(), Add::add);
-        let rigs: HashMap<_, _> =
-            config.rigs.iter().map(|(name, rig)| (&**name, count(&rig.cameras))).collect();
-        let spawned = (0..config.channel_count()).filter_map(|id| rigs.get(config.rig_of(id)?));
-        spawned.copied().fold(count(&config.level.cameras), Add::add)
-    }
-
+impl CameraCounts {
     pub(crate) fn of_camera(camera: &CameraDef) -> Self {
-        let props = camera.stages.iter().flat_map(|stage| &stage.props).chain(&camera.props);
+        let props = camera.stages.iter().flat_map(|stage| &*stage.props).chain(&*camera.props);
         let bytes: usize = props.map(|(_, value)| value.to_string().len()).sum();
         let own = [1, camera.stages.len() as u64, bytes as u64];
         // A shared camera exists once, but is a candidate in every channel.
@@ -35,12 +25,13 @@ impl Census {
         Self(self.0.map(|[cameras, stages, _]| [cameras, stages, 0]))
     }
 
-    pub(crate) fn check(self, config: &Config) -> Result<()> {
+    pub(crate) fn check(self, channels: u32) -> Result<()> {
         let Self([once, per_channel]) = self;
         LIMITS.iter().enumerate().try_for_each(|(index, (most, what))| {
-            let total = once[index] + per_channel[index] * u64::from(config.channel_count());
+            let total = once[index] + per_channel[index] * u64::from(channels);
             ensure!(
                 total <= *most,
+                Limit,
                 "a game is limited to {most} {what}, and with every channel playing this would make {total}"
             )
         })
@@ -51,7 +42,7 @@ impl Census {
     }
 }
 
-impl Add for Census {
+impl Add for CameraCounts {
     type Output = Self;
 
     fn add(self, other: Self) -> Self {
@@ -59,7 +50,7 @@ impl Add for Census {
     }
 }
 
-impl Sub for Census {
+impl Sub for CameraCounts {
     type Output = Self;
 
     fn sub(self, other: Self) -> Self {

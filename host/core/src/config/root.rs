@@ -1,0 +1,111 @@
+//! The whole config, and what follows from its tables together.
+
+use super::blend::{ANY, BlendDef};
+use super::camera::CameraDef;
+use super::counts::CameraCounts;
+use super::kits::KitsDef;
+use super::manager::{ChannelDef, ManagerDef, Policy, yes};
+use super::world::WorldDef;
+use indexmap::IndexMap;
+use serde::Deserialize;
+use std::sync::Arc;
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Config {
+    pub format: Option<u32>,
+    pub include: Vec<String>,
+    pub kits: KitsDef,
+    pub manager: ManagerDef,
+    pub rigs: IndexMap<String, RigDef>,
+    pub level: LevelDef,
+    pub blends: Vec<BlendDef>,
+    pub world: WorldDef,
+    /// No key: it is worked out from the others.
+    #[serde(skip)]
+    pub counts: CameraCounts,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct RigDef {
+    #[serde(default = "yes")]
+    pub core: bool,
+    #[serde(default)]
+    pub cameras: Cameras,
+}
+
+/// The cameras of a rig or of the level, in the file's order. Live cameras share them until a call changes one.
+pub type Cameras = IndexMap<String, Arc<CameraDef>>;
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct LevelDef {
+    pub cores: IndexMap<String, CoreDef>,
+    pub cameras: Cameras,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct CoreDef {}
+
+impl Config {
+    pub fn tier(&self) -> u8 {
+        match &self.manager {
+            ManagerDef { enable_instanced_channels: true, .. } => 3,
+            ManagerDef { primary_rig: Some(_), .. } => 1,
+            _ => 2,
+        }
+    }
+
+    /// The channels that are in force: none of those listed, below tier 3.
+    pub fn channels(&self) -> &[ChannelDef] {
+        if self.tier() == 3 { &self.manager.channels } else { &[] }
+    }
+
+    pub fn channel(&self, id: u32) -> Option<&ChannelDef> {
+        self.channels().get(id as usize)
+    }
+
+    /// How many channels a call may name. Channel 0 always exists.
+    pub fn channel_count(&self) -> u32 {
+        self.channels().len().max(1) as u32
+    }
+
+    /// Whether a channel is meant to have a rig of its own while it plays.
+    pub fn spawns_rig(&self, id: u32) -> bool {
+        match self.channel(id) {
+            Some(channel) => channel.policy == Policy::PerChannelInstance,
+            None => id == 0 && self.tier() == 1,
+        }
+    }
+
+    /// A channel's own rig, or else the primary one.
+    pub fn rig_of(&self, id: u32) -> Option<&str> {
+        let own = self.channel(id).and_then(|channel| channel.rig.as_deref());
+        own.or(self.manager.primary_rig.as_deref()).filter(|_| self.spawns_rig(id))
+    }
+
+    /// A channel's target. Below tier 3, channel 0's is the manager's, and the others have no use for theirs.
+    pub fn target_of(&self, id: u32) -> Option<&str> {
+        let listed = self.manager.channels.get(id as usize).filter(|_| id > 0 || self.tier() == 3);
+        let own = listed.and_then(|channel| channel.target.as_deref());
+        own.or(self.manager.target.as_deref().filter(|_| id == 0))
+    }
+
+    /// A channel's own reduced motion, or else the manager's.
+    pub fn reduced_motion_of(&self, id: u32) -> f64 {
+        self.channel(id).and_then(|channel| channel.reduced_motion).unwrap_or(self.manager.reduced_motion)
+    }
+
+    /// The most exact entry for a switch. Of two alike, the later wins, so a file overrides its includes.
+    pub fn blend(&self, from: &str, to: &str) -> Option<&BlendDef> {
+        let entry = |(from, to)| self.blends.iter().rfind(|blend| blend.from == from && blend.to == to);
+        [(from, to), (ANY, to), (from, ANY), (ANY, ANY)].into_iter().find_map(entry)
+    }
+
+    /// Every camera of every rig, and then the level's.
+    pub fn cameras(&self) -> impl Iterator<Item = (&String, &Arc<CameraDef>)> {
+        self.rigs.values().flat_map(|rig| &rig.cameras).chain(&self.level.cameras)
+    }
+}

@@ -1,0 +1,18 @@
+//! Types and their instances. Every call into built-in, game or kit code goes through here, so this is where props are
+//! checked, where faults are caught and where state crosses a reload.
+
+mod batch;
+mod catalog;
+mod fit;
+mod instances;
+mod owners;
+pub mod props;
+mod registry;
+mod schema;
+mod warnings;
+
+pub use batch::{Batch, Running};
+pub use catalog::{Catalog, Owner};
+pub use owners::{Disposer, Recovery, check_kit};
+pub use registry::{InstanceId, Registry};
+pub use schema::config_schema;

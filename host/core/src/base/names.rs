@@ -12,7 +12,7 @@ pub const CORE: &str = "core";
 /// The name of a channel's picked camera.
 pub const PICK: &str = "pick";
 
-const MAX_BYTES: usize = 256;
+pub const MAX_BYTES: usize = 256;
 
 /// Checks the name of a rig, a type or anything else that is no entity.
 pub fn check_word(name: &str) -> Result<()> {

@@ -1,16 +1,28 @@
 //! `[[blends]]`.
 
-use serde::Deserialize;
+use super::schema::{is, name, or};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
 use std::f64::consts::PI;
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct BlendDef {
+    /// The outgoing camera's name, or `*` for any.
+    #[schemars(transform = is(name()), transform = or(json!({ "const": ANY })))]
     pub from: String,
+    /// The incoming camera's name, or `*` for any.
+    #[schemars(transform = is(name()), transform = or(json!({ "const": ANY })))]
     pub to: String,
+    /// How long it takes.
+    #[schemars(range(min = 0))]
     pub seconds: f64,
+    /// How it paces itself.
     pub curve: Curve,
+    /// The way that the eye travels.
     pub shape: Shape,
+    /// An incoming orbit takes over the outgoing view's angles.
     pub inherit: bool,
 }
 
@@ -25,7 +37,7 @@ impl Default for BlendDef {
 }
 
 /// The way that the eye travels.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Shape {
     /// Straight.
@@ -38,7 +50,7 @@ pub enum Shape {
 }
 
 /// How a blend's weight rises with time. Each starts at 0, ends at 1 and never goes back.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Curve {
     /// At an even pace.

@@ -1,35 +1,60 @@
 //! A camera's keys.
 
 use super::lens::{LensDef, edit};
+use super::limits::{MAX_CHANNELS, MAX_STAGES};
+use super::schema::{is, name};
 use crate::base::json::Table;
-use serde::Deserialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 /// A stage, mover or arbiter, and its props.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Use {
+    /// Its type.
     #[serde(rename = "type")]
     pub type_name: String,
+    /// Its type's settings.
     #[serde(default)]
     pub props: Arc<Table>,
 }
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
+#[schemars(extend(
+    "if" = { "required": ["clone_per_channel"], "properties": { "clone_per_channel": { "const": true } } },
+    "then" = { "required": ["scope"], "properties": { "scope": { "const": Scope::AllChannels } } },
+))]
 pub struct CameraDef {
+    /// What kind of camera it is.
     #[serde(rename = "type")]
     pub type_name: String,
+    /// The highest wins.
     pub priority: i32,
+    /// Whether it can win.
     pub enabled: bool,
+    /// Its type's settings.
     pub props: Arc<Table>,
+    /// Overrides its type's own lens.
     pub lens: LensDef,
+    /// Adjustments to its pose.
+    #[schemars(length(max = MAX_STAGES))]
     pub stages: Vec<Use>,
+    /// Another camera here. It shapes the tree, and moves nothing.
+    #[schemars(transform = is(name()))]
     pub parent: Option<String>,
+    /// A target or group, in place of its channel's.
+    #[schemars(transform = is(name()))]
     pub target: Option<String>,
+    /// Which channels it stands in.
     pub scope: Scope,
+    /// The one channel of a `true_unique` camera.
+    #[schemars(range(max = MAX_CHANNELS - 1))]
     pub bound_channel: Option<u32>,
+    /// Puts a `true_unique` camera in every channel.
     pub all_channels_share: bool,
+    /// Gives each rig a copy of an `all_channels` level camera.
     pub clone_per_channel: bool,
 }
 
@@ -52,7 +77,7 @@ impl Default for CameraDef {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Scope {
     Local,

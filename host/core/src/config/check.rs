@@ -3,7 +3,7 @@
 use super::blend::{ANY, BlendDef};
 use super::camera::{CameraDef, Scope};
 use super::counts::CameraCounts;
-use super::limits::{MAX_CHANNELS, MAX_ENTRIES, MAX_PARENTS};
+use super::limits::{MAX_CHANNELS, MAX_ENTRIES, MAX_PARENTS, MAX_STAGES};
 use super::manager::Policy;
 use super::root::{Cameras, Config, RigDef};
 use super::world::TrackDef;
@@ -11,8 +11,6 @@ use crate::base::{At, Error, Result, check_count, check_share, ensure, json, nam
 use serde_json::Value;
 use std::collections::HashMap;
 use std::ops::Add;
-
-const MAX_STAGES: usize = 64;
 
 impl Config {
     /// Reads a config whose includes are merged, and checks all that needs no knowledge of types.

@@ -1,11 +1,12 @@
 //! The limits on what channels multiply. They count as if every channel were playing, so that no join has to be refused.
 
 use super::camera::CameraDef;
+use super::limits::MAX_CAMERAS;
 use crate::base::{Result, ensure};
 use std::ops::{Add, Sub};
 
 const LIMITS: [(u64, &str); 3] =
-    [(1_000_000, "cameras"), (2_000_000, "stages"), (64_000_000, "bytes of props")];
+    [(MAX_CAMERAS, "cameras"), (2_000_000, "stages"), (64_000_000, "bytes of props")];
 
 /// How much of each of the [`LIMITS`] some cameras take: once, and again for each channel.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -1,17 +1,24 @@
 //! The `[kits]` table.
 
 use crate::base::{At, Result, check_count, ensure, json};
+use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, de};
 use serde_json::Value;
 
 const MAX_FOLDERS: usize = 256;
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct KitsDef {
+    /// Where kits are, relative to this file. The default is `kits`.
+    #[schemars(length(max = MAX_FOLDERS))]
     pub folders: Option<Vec<String>>,
+    /// Unload a kit's retired builds.
     pub unload: bool,
+    /// Run every kit, or those named, in a process of its own.
     pub isolate: Isolate,
+    /// The most seconds that a step waits for isolated kits.
+    #[schemars(range(min = 0.001, max = 3600))]
     pub deadline: f64,
 }
 
@@ -36,8 +43,10 @@ impl KitsDef {
 }
 
 /// Which kits run in processes of their own.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, JsonSchema)]
+#[schemars(untagged, extend("default" = false))]
 pub enum Isolate {
+    #[schemars(with = "bool")]
     All,
     Named(Vec<String>),
 }

@@ -1,6 +1,7 @@
 //! A camera's `lens`.
 
 use crate::base::{At, Result, check_numbers, ensure};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// Millimetres: a full-frame sensor.
@@ -37,23 +38,30 @@ impl Lens {
 }
 
 /// Some of a lens's keys. Those that are left out stay as they were.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
+#[schemars(extend("not" = { "required": ["fov", "focal_length"] }))]
 pub struct LensDef {
     /// The vertical field of view, in degrees.
+    #[schemars(extend("exclusiveMinimum" = 0, "exclusiveMaximum" = 180))]
     pub fov: Option<f64>,
     /// Millimetres, in place of `fov`.
+    #[schemars(extend("exclusiveMinimum" = 0))]
     pub focal_length: Option<f64>,
     /// Millimetres, for `focal_length`. The default is 24.
+    #[schemars(extend("exclusiveMinimum" = 0))]
     pub sensor_height: Option<f64>,
     /// Above 0, the lens is orthographic and shows twice this many metres.
+    #[schemars(range(min = 0))]
     pub ortho_half_height: Option<f64>,
     /// Degrees that the view tilts to the right.
     pub roll: Option<f64>,
     /// Metres to the near plane.
+    #[schemars(extend("exclusiveMinimum" = 0))]
     pub near: Option<f64>,
     /// Metres to the far plane.
+    #[schemars(extend("exclusiveMinimum" = 0))]
     pub far: Option<f64>,
 }
 

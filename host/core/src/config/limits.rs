@@ -1,7 +1,15 @@
-//! The limits that several tables share.
+//! The limits that the checks and the schema share.
 
+/// The version of the config format.
+pub const FORMAT: u32 = 1;
+/// The most includes that a config may have, in all its files.
+pub const MAX_INCLUDES: usize = 4096;
 /// The most channels that a config may have.
 pub const MAX_CHANNELS: usize = 65_536;
+/// The most cameras that a game may have.
+pub const MAX_CAMERAS: u64 = 1_000_000;
+/// The most stages that a camera may have.
+pub const MAX_STAGES: usize = 64;
 /// How many `parent` links may lie above a camera.
 pub const MAX_PARENTS: usize = 64;
 /// The most blends, level cores, or things of any one kind in the world.

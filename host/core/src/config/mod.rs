@@ -1,6 +1,7 @@
-//! A config as plain data, and the checks that need no knowledge of types. `docs/config.md` describes each key.
+//! A config as plain data, and the checks that need no knowledge of types. A field is a key, and its doc
+//! comment is that key's help in the schema.
 
-#![allow(missing_docs, reason = "the fields are the config's keys")]
+#![allow(missing_docs, reason = "each struct is the table that it is named for")]
 
 mod blend;
 mod camera;
@@ -11,6 +12,7 @@ mod lens;
 mod limits;
 mod manager;
 mod root;
+pub(crate) mod schema;
 mod world;
 
 pub use blend::{ANY, BlendDef, Curve, Shape};
@@ -18,7 +20,7 @@ pub use camera::{CameraDef, Scope, Use};
 pub use counts::CameraCounts;
 pub use kits::{Isolate, KitsDef};
 pub use lens::{Lens, LensDef};
-pub use limits::MAX_PARENTS;
+pub use limits::{FORMAT, MAX_INCLUDES, MAX_PARENTS};
 pub use manager::Layout;
 pub use root::{Cameras, Config, RigDef};
 pub use world::*;

@@ -4,49 +4,75 @@ use super::blend::{ANY, BlendDef};
 use super::camera::CameraDef;
 use super::counts::CameraCounts;
 use super::kits::KitsDef;
+use super::limits::{FORMAT, MAX_CAMERAS, MAX_ENTRIES, MAX_INCLUDES};
 use super::manager::{ChannelDef, ManagerDef, Policy, yes};
+use super::schema::word;
 use super::world::WorldDef;
 use indexmap::IndexMap;
+use schemars::JsonSchema;
 use serde::Deserialize;
 use std::sync::Arc;
 
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
+#[schemars(title = "camkit config")]
 pub struct Config {
+    /// The version of the config format.
+    #[schemars(extend("const" = FORMAT))]
     pub format: Option<u32>,
+    /// Files to merge in, relative to this one.
+    #[schemars(length(max = MAX_INCLUDES), inner(length(min = 1)))]
     pub include: Vec<String>,
+    /// How kits are loaded.
     pub kits: KitsDef,
+    /// The tier and the channels.
     pub manager: ManagerDef,
+    /// Sets of cameras that are spawned for channels, by name.
+    #[schemars(extend("propertyNames" = word()))]
     pub rigs: IndexMap<String, RigDef>,
+    /// What stands outside any rig.
     pub level: LevelDef,
+    /// How one camera gives way to another. With no match, a switch is a cut.
+    #[schemars(length(max = MAX_ENTRIES))]
     pub blends: Vec<BlendDef>,
+    /// What the cameras look at.
     pub world: WorldDef,
     /// No key: it is worked out from the others.
     #[serde(skip)]
     pub counts: CameraCounts,
 }
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct RigDef {
+    /// Whether the rig has a core, and so a view.
     #[serde(default = "yes")]
     pub core: bool,
+    /// Its cameras, by name.
     #[serde(default)]
+    #[schemars(extend("allOf" = [
+        { "additionalProperties": { "properties": { "clone_per_channel": { "const": false } } } },
+    ]))]
     pub cameras: Cameras,
 }
 
 /// The cameras of a rig or of the level, in the file's order. Live cameras share them until a call changes one.
 pub type Cameras = IndexMap<String, Arc<CameraDef>>;
 
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct LevelDef {
+    /// Cores in the level, by name.
+    #[schemars(extend("maxProperties" = MAX_ENTRIES))]
     pub cores: IndexMap<String, CoreDef>,
+    /// Cameras in the level, by name.
+    #[schemars(extend("maxProperties" = MAX_CAMERAS))]
     pub cameras: Cameras,
 }
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[schemars(extend("properties" = {}))]
 pub struct CoreDef {}
 
 impl Config {

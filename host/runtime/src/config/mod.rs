@@ -7,7 +7,7 @@ mod source;
 
 pub use changes::changes;
 
-use camkit_core::config::Config;
+use camkit_core::config::{Config, FORMAT, MAX_INCLUDES};
 use camkit_core::json::{self, Table};
 use camkit_core::{Error, Key, excerpt, suggest};
 use serde::Deserialize;
@@ -18,10 +18,8 @@ use std::string::FromUtf8Error;
 use std::sync::Arc;
 use std::{fs, io};
 
-const FORMAT: u32 = 1;
 const MAX_BYTES: u64 = 32 << 20;
 const MAX_TOTAL_BYTES: usize = 64 << 20;
-const MAX_INCLUDES: usize = 4096;
 const MAX_INCLUDE_DEPTH: usize = 32;
 
 /// Where a config comes from.

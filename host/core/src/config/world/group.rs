@@ -1,29 +1,37 @@
 //! `[world.groups]`.
 
 use crate::base::{At, Error, Result, check_count, check_numbers, ensure, names};
+use crate::config::schema::{is, name, or};
 use indexmap::IndexMap;
+use schemars::JsonSchema;
 use serde::de::value::MapAccessDeserializer;
 use serde::{Deserialize, Deserializer, Serialize, de};
 
 const MAX_MEMBERS: usize = 65_536;
 const MAX_NESTING: usize = 16;
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct GroupDef {
+    /// Who is in it.
     #[serde(default)]
+    #[schemars(length(max = MAX_MEMBERS), extend("uniqueItems" = true))]
     pub members: Vec<MemberDef>,
 }
 
 /// A target's part in a group.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
+#[schemars(deny_unknown_fields, extend("required" = ["target"]), transform = or(name()))]
 pub struct MemberDef {
     /// The name of a target, or of another group.
+    #[schemars(transform = is(name()))]
     pub target: String,
     /// Its pull on the group's centre.
+    #[schemars(range(min = 0))]
     pub weight: f64,
     /// Its size in metres.
+    #[schemars(range(min = 0))]
     pub radius: f64,
 }
 

@@ -7,42 +7,73 @@ use super::volume::{ColliderDef, ZoneDef};
 use crate::base::{At, Error, Result, check_count, check_numbers, check_place, ensure, names};
 use crate::config::camera::Use;
 use crate::config::limits::MAX_ENTRIES;
+use crate::config::schema::{is, name};
 use indexmap::IndexMap;
+use schemars::{JsonSchema, Schema, transform::transform_subschemas};
 use serde::Deserialize;
+use serde_json::json;
 
 /// In all tracks together. Each point becomes many samples.
 const MAX_POINTS: usize = 250_000;
 
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
+#[schemars(transform = limit_entries)]
 pub struct WorldDef {
+    /// Paths that targets ride.
     pub tracks: IndexMap<String, TrackDef>,
+    /// What cameras follow.
     pub targets: IndexMap<String, TargetDef>,
+    /// Stretches of track that raise events.
     pub triggers: IndexMap<String, TriggerDef>,
+    /// Targets that stand at the centre of others.
     pub groups: IndexMap<String, GroupDef>,
+    /// Volumes that favour a camera while a target is inside.
     pub zones: IndexMap<String, ZoneDef>,
+    /// Things that draw the eye of cameras with a `tug` stage.
     pub tugs: IndexMap<String, TugDef>,
+    /// Solid shapes.
     pub colliders: IndexMap<String, ColliderDef>,
 }
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[schemars(extend(
+    "dependencies" = { "track": { "properties": { "position": false, "rotation": false } } },
+    "if" = { "required": ["mover"], "not": { "required": ["track"] } },
+    "else" = { "properties": { "route": { "maxItems": 0 } } },
+))]
 pub struct TargetDef {
+    /// Where it starts.
     pub position: Option<[f64; 3]>,
+    /// A quaternion `[x, y, z, w]`.
+    #[schemars(extend("not" = { "items": { "exclusiveMinimum": -5e-7, "exclusiveMaximum": 5e-7 } }))]
     pub rotation: Option<[f64; 4]>,
+    /// Where it starts on a track.
     pub track: Option<OnTrack>,
+    /// What moves it. With none, the game does.
     pub mover: Option<Use>,
+    /// The points that the autopilot walks it through.
     #[serde(default)]
     pub route: Vec<[f64; 3]>,
 }
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct TriggerDef {
+    /// The track that it lies on.
+    #[schemars(transform = is(name()))]
     pub track: String,
+    /// From and to, in metres from the start.
     pub along: Option<[f64; 2]>,
+    /// From and to, in metres to the right.
     pub across: Option<[f64; 2]>,
+    /// From and to, in metres off the surface.
     pub above: Option<[f64; 2]>,
+}
+
+fn limit_entries(world: &mut Schema) {
+    transform_subschemas(&mut is(json!({ "maxProperties": MAX_ENTRIES })), world);
 }
 
 fn check_each<T>(table: &IndexMap<String, T>, check: impl Fn(&str, &T) -> Result<()>) -> Result<()> {

@@ -1,24 +1,38 @@
 //! `[world.tracks]`.
 
 use crate::base::{At, Result, check_count, check_numbers, ensure};
+use crate::config::schema::{is, name, or};
 use camkit_api::abi::TrackSample;
 use camkit_api::driver::{Knot, sample_track};
 use glam::DVec3;
+use schemars::{JsonSchema, Schema};
 use serde::de::value::SeqAccessDeserializer;
 use serde::{Deserialize, Deserializer, Serialize, de};
+use serde_json::{Value, json};
 
 const MAX_TRACK_POINTS: usize = 100_000;
 /// Points closer than this, in metres, are the same point.
 const SAME_POINT: f64 = 1e-4;
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[schemars(extend(
+    "if" = { "required": ["closed"], "properties": { "closed": { "const": true } } },
+    "then" = { "properties": { "points": { "minItems": 3 } } },
+))]
 pub struct TrackDef {
+    /// The points that its centreline passes through.
+    #[schemars(length(min = 2, max = MAX_TRACK_POINTS))]
     pub points: Vec<[f64; 3]>,
+    /// Metres from edge to edge: one number, or one for each point.
     #[serde(default = "default_width", deserialize_with = "one_or_each")]
+    #[schemars(transform = one_or_list(json!({ "type": "number", "exclusiveMinimum": 0 })))]
     pub width: Vec<f64>,
+    /// Degrees that its right edge is lowered by: one number, or one for each point.
     #[serde(default = "default_bank", deserialize_with = "one_or_each")]
+    #[schemars(transform = one_or_list(json!({ "type": "number" })))]
     pub bank: Vec<f64>,
+    /// Whether it is a loop.
     #[serde(default)]
     pub closed: bool,
     /// Worked out while reading, so that applying the config is quick.
@@ -39,6 +53,13 @@ fn default_width() -> Vec<f64> {
 
 fn default_bank() -> Vec<f64> {
     vec![0.0]
+}
+
+fn one_or_list(one: Value) -> impl FnMut(&mut Schema) {
+    move |schema| {
+        is(json!({ "items": one, "minItems": 1, "maxItems": MAX_TRACK_POINTS }))(schema);
+        or(one.clone())(schema);
+    }
 }
 
 fn one_or_each<'a, D: Deserializer<'a>>(reader: D) -> Result<Vec<f64>, D::Error> {
@@ -110,11 +131,12 @@ impl TrackDef {
 }
 
 /// A place on a track.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct OnTrack {
     /// The track.
+    #[schemars(transform = is(name()))]
     pub name: String,
     /// Metres along its centreline.
     #[serde(default)]

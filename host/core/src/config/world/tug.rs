@@ -1,20 +1,33 @@
 //! `[world.tugs]`.
 
 use crate::base::{At, Result, check_share, ensure, names};
+use crate::config::schema::{is, name};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct TugDef {
+    /// Where it is: in the world, or from its `target`.
     #[serde(default)]
     pub position: [f64; 3],
+    /// A target or group that carries it.
+    #[schemars(transform = is(name()))]
     pub target: Option<String>,
+    /// It does not pull from further than this.
+    #[schemars(extend("exclusiveMinimum" = 0))]
     pub radius: f64,
+    /// It pulls in full within this.
     #[serde(default)]
+    #[schemars(range(min = 0))]
     pub inner_radius: f64,
+    /// The share of the way to it that a camera leans.
     #[serde(default = "halfway")]
+    #[schemars(range(min = 0, max = 1))]
     pub strength: f64,
+    /// What `tug` stages know it by.
     #[serde(default)]
+    #[schemars(inner(length(max = 63), pattern(r"^[^\x00]*$")))]
     pub tags: Vec<String>,
 }
 

@@ -1,39 +1,58 @@
 //! `[world.zones]` and `[world.colliders]`, and the shapes that they share.
 
 use crate::base::{At, Error, Result, ensure, names};
+use crate::config::schema::{is, name};
 use glam::DVec3;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[schemars(extend("oneOf" = [{ "required": ["box"] }, { "required": ["sphere"] }]))]
 pub struct ZoneDef {
+    /// Its shape, if a box.
     #[serde(rename = "box")]
     cuboid: Option<BoxDef>,
+    /// Its shape, if a sphere.
     sphere: Option<SphereDef>,
+    /// The name of the camera that it favours.
+    #[schemars(transform = is(name()))]
     pub camera: String,
+    /// What it adds to that camera's priority.
     pub amount: i32,
+    /// The targets that it answers to. The default is all.
+    #[schemars(extend("items" = name()))]
     pub targets: Option<Vec<String>>,
 }
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[schemars(extend("oneOf" = [{ "required": ["box"] }, { "required": ["sphere"] }]))]
 pub struct ColliderDef {
+    /// Its shape, if a box.
     #[serde(rename = "box")]
     cuboid: Option<BoxDef>,
+    /// Its shape, if a sphere.
     sphere: Option<SphereDef>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct BoxDef {
+    /// Its middle.
     center: [f64; 3],
+    /// Its sides.
+    #[schemars(extend("items" = { "type": "number", "exclusiveMinimum": 0 }))]
     size: [f64; 3],
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct SphereDef {
+    /// Its middle.
     center: [f64; 3],
+    /// Metres.
+    #[schemars(extend("exclusiveMinimum" = 0))]
     radius: f64,
 }
 

@@ -1,11 +1,13 @@
 //! Real-time play with no window. Nothing here touches GL.
 
-use crate::play::STEP;
 use anyhow::Result;
 use camkit::{Frame, Host};
 use camkit_viewer::Autopilot;
 use std::io::{self, Write};
 use std::time::{Duration, Instant};
+
+/// The seconds in a step, where there is no window to set the pace.
+pub const STEP: f64 = 1.0 / 60.0;
 
 /// Plays for so many `seconds`, or for ever, and prints where each view is once a second.
 pub fn play(host: &mut Host, seconds: Option<f64>, mut autopilot: Option<Autopilot>) -> Result<()> {

@@ -1,16 +1,15 @@
 //! `camkit play`.
 
+use crate::RunArgs;
 use crate::build::{build_for_play, rebuild_on_save};
+use crate::headless::{self, STEP};
 use crate::project::STARTER;
 use crate::remote::{Camera, SocketArgs};
-use crate::{RunArgs, headless};
 use anyhow::Result;
 use camkit_viewer::{Autopilot, Notices, Played};
 use clap::{Args, Subcommand};
 use std::path::PathBuf;
 
-/// The seconds in a step, where there is no window to set the pace.
-pub const STEP: f64 = 1.0 / 60.0;
 /// How long it plays when it was meant to have a window and cannot.
 const SHORT_RUN: f64 = 5.0;
 

@@ -1,7 +1,8 @@
 //! `camkit shot`.
 
 use crate::KitArgs;
-use crate::play::{STEP, parse_amount};
+use crate::headless::STEP;
+use crate::play::parse_amount;
 use anyhow::{Context, Result, ensure};
 use camkit::{Event, Host};
 use camkit_viewer::Autopilot;

@@ -3,7 +3,7 @@
 use super::overlay::HIGHLIGHT;
 use super::plot::SpeedPlot;
 use super::session::Session;
-use super::tuning::Tuning;
+use super::tuning::{Tuning, words};
 use eframe::egui::{self, CollapsingHeader, RichText, Ui};
 use serde_json::{Value, json};
 use std::collections::VecDeque;
@@ -22,11 +22,6 @@ pub struct Inspector {
 
 fn items(list: &Value) -> impl Iterator<Item = &Value> {
     list.as_array().into_iter().flatten()
-}
-
-/// A JSON value as plain words.
-pub fn words(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }
 
 impl Inspector {

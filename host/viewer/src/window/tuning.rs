@@ -1,6 +1,5 @@
 //! A widget for each of a camera's props, made from its declaration, and the button that saves them.
 
-use super::inspector::words;
 use super::session::Session;
 use eframe::egui::{self, CollapsingHeader, DragValue, Slider, SliderClamping, Ui};
 use serde_json::{Value, json};
@@ -68,6 +67,11 @@ impl Tuning {
             });
         });
     }
+}
+
+/// A JSON value as plain words.
+pub fn words(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }
 
 /// A camera's type, field of view and those props that are not at their defaults, as a config has them.

@@ -135,3 +135,34 @@ impl Config {
         self.rigs.values().flat_map(|rig| &rig.cameras).chain(&self.level.cameras)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::json::read;
+    use serde_json::json;
+
+    #[test]
+    fn the_most_exact_blend_wins_and_of_two_alike_the_later() {
+        let blends = json!([
+            { "from": "a", "to": "b", "seconds": 1 },
+            { "from": "a", "to": "b", "seconds": 2 },
+            { "to": "c", "seconds": 3 },
+            { "from": "a", "seconds": 4 },
+        ]);
+        let config: Config = read(&json!({ "blends": blends })).unwrap();
+        let seconds = |from, to| config.blend(from, to).map(|blend| blend.seconds);
+        assert_eq!(["b", "c", "d"].map(|to| seconds("a", to)), [Some(2.0), Some(3.0), Some(4.0)]);
+        assert_eq!(seconds("b", "a"), None);
+    }
+
+    #[test]
+    fn listed_channels_have_rigs_only_in_tier_3() {
+        let channels = json!([{ "rig": "own" }, {}, { "policy": "shared_view" }]);
+        let mut config: Config =
+            read(&json!({ "manager": { "primary_rig": "primary", "channels": channels } })).unwrap();
+        assert_eq!([0, 1, 2].map(|id| config.rig_of(id)), [Some("primary"), None, None]);
+        config.manager.enable_instanced_channels = true;
+        assert_eq!([0, 1, 2].map(|id| config.rig_of(id)), [Some("own"), Some("primary"), None]);
+    }
+}

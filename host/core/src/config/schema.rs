@@ -61,12 +61,7 @@ pub fn name() -> Value {
 
 /// Holds a value to more rules.
 pub fn is(rules: Value) -> impl FnMut(&mut Schema) {
-    move |schema| {
-        schema
-            .as_object_mut()
-            .into_iter()
-            .for_each(|own| own.extend(rules.as_object().cloned().unwrap_or_default()))
-    }
+    move |schema| schema.ensure_object().extend(rules.as_object().cloned().unwrap_or_default())
 }
 
 /// Lets a value take another form too.
@@ -75,5 +70,28 @@ pub fn or(other: Value) -> impl FnMut(&mut Schema) {
         let notes = ["description", "default"].map(|key| Some((key.to_owned(), schema.remove(key)?)));
         *schema = schemars::json_schema!({ "anyOf": [other, schema] });
         schema.ensure_object().extend(notes.into_iter().flatten());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_optional_number_is_never_null_and_has_the_limits_of_its_kind() {
+        let limits =
+            |schema: Schema| ["type", "minimum", "maximum"].map(|key| schema.as_value()[key].clone());
+        assert_eq!(limits(of::<Option<f64>>()), [json!("number"), json!(-1e12), json!(1e12)]);
+        assert_eq!(limits(of::<Option<u32>>()), [json!("integer"), json!(0), json!(u32::MAX)]);
+    }
+
+    #[test]
+    fn help_stays_with_a_value_that_takes_another_form() {
+        let mut schema = schemars::json_schema!({ "type": "array", "description": "Help." });
+        or(json!({ "type": "number" }))(&mut schema);
+        assert_eq!(
+            schema,
+            json!({ "anyOf": [{ "type": "number" }, { "type": "array" }], "description": "Help." })
+        );
     }
 }

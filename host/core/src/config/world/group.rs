@@ -128,3 +128,20 @@ impl<'a> de::Visitor<'a> for NameOrTable {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn depths(groups: [(&str, &str); 3]) -> Result<Vec<usize>> {
+        let groups = groups.map(|(name, member)| (name.to_owned(), vec![MemberDef::new(member)]));
+        nesting(groups.iter().map(|(name, members)| (name, members)))
+    }
+
+    #[test]
+    fn groups_nest_in_any_order_but_not_in_a_cycle() {
+        assert_eq!(depths([("a", "c"), ("b", "hero"), ("c", "b")]).unwrap(), [2, 0, 1]);
+        let refusal = depths([("a", "c"), ("b", "a"), ("c", "b")]).unwrap_err();
+        assert!(refusal.to_string().contains("hold each other"));
+    }
+}

@@ -9,9 +9,9 @@ use crate::config::camera::Use;
 use crate::config::limits::MAX_ENTRIES;
 use crate::config::schema::{is, name};
 use indexmap::IndexMap;
-use schemars::{JsonSchema, Schema, transform::transform_subschemas};
+use schemars::{JsonSchema, Schema};
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::Value;
 
 /// In all tracks together. Each point becomes many samples.
 const MAX_POINTS: usize = 250_000;
@@ -73,7 +73,8 @@ pub struct TriggerDef {
 }
 
 fn limit_entries(world: &mut Schema) {
-    transform_subschemas(&mut is(json!({ "maxProperties": MAX_ENTRIES })), world);
+    let tables = world.get_mut("properties").and_then(Value::as_object_mut).into_iter().flatten();
+    tables.for_each(|(_, table)| table["maxProperties"] = MAX_ENTRIES.into());
 }
 
 fn check_each<T>(table: &IndexMap<String, T>, check: impl Fn(&str, &T) -> Result<()>) -> Result<()> {

@@ -118,6 +118,31 @@ fn saving_follows_the_layout_of_the_file_and_touches_nothing_else() {
     }
 }
 
+/// This is why saving splices the text. If `toml_edit` comes to keep all of these, it can do the job.
+#[test]
+fn saving_keeps_what_toml_edit_loses_with_no_edit_at_all() {
+    // What follows a camera's header, and what `toml_edit` makes of it.
+    let cameras = [
+        ("props.height = 2\r\n", "props.height = 2\n"),
+        ("props.height = 2", "props.height = 2\n"),
+        (
+            "props.height = 2\nlens.fov = 50\nprops.distance = 6\n",
+            "props.height = 2\nprops.distance = 6\nlens.fov = 50\n",
+        ),
+        ("props.height = 2\n'props'.distance = 6\n", "props.height = 2\nprops.distance = 6\n"),
+    ];
+    let eye = |keys: &str| format!("[rigs.r.cameras.eye]\ntype = 'chase'\n{keys}");
+    let files = cameras.map(|(written, rewritten)| (eye(written), eye(rewritten)));
+    for (written, rewritten) in files.into_iter().chain([(format!("\u{feff}{RIG}"), RIG.to_owned())]) {
+        assert_eq!(written.parse::<toml_edit::DocumentMut>().unwrap().to_string(), rewritten);
+
+        let mut game = tuning(&written);
+        game.call("set_props", json!({ "camera": "ch0/eye", "props": { "height": 4 } }));
+        game.call("save_props", json!({ "camera": "ch0/eye" }));
+        assert_eq!(read(&game, "rig.toml"), written.replace("height = 2", "height = 4"));
+    }
+}
+
 #[test]
 fn saving_grows_and_shrinks_a_list_item_by_item() {
     let lists = [

@@ -1,4 +1,8 @@
 //! Changes one value in TOML text, and touches no other byte.
+//!
+//! `toml_edit` writes the whole file again. It gathers dotted keys that stood apart, respells a key that is written in
+//! two ways, turns CRLF into LF, drops a byte-order mark and adds a final newline. The last three could be put back,
+//! but not the first two, nor mixed line ends. `tests/tests/authoring.rs` shows each loss.
 
 use super::list::{self, List};
 use camkit_core::Key;

@@ -5,32 +5,35 @@
 
 #![forbid(unsafe_code)]
 
+// A step reads downward through these layers, and each uses only those above it.
+
 mod base;
-mod blend;
-mod builtin;
-mod camera;
-mod channel;
+
 pub mod config;
-mod frame;
-mod influence;
-mod input;
-mod journal;
-mod manager;
-mod physics;
-mod prefetch;
-mod table;
-mod tree;
+
 mod types;
-mod viewport;
+
+mod builtin;
+
 mod world;
 
-use base::names;
-pub use base::{At, Error, ErrorKind, Event, Key, Result, excerpt, json, suggest};
+mod rigs;
+
+mod director;
+
+mod evaluate;
+
+mod output;
+
+mod api;
+
+pub use api::{
+    CameraHandle, CameraInfo, CameraKey, Command, Hosting, Manager, NewCamera, PropValue, Reload, Tuning,
+};
+pub use base::{At, Columns, Error, ErrorKind, Event, Key, Result, excerpt, json, suggest};
 pub use builtin::CameraType;
 pub use config::OnTrack;
-pub use frame::{Depth, Frame, View};
-pub use input::InputChange;
-pub use manager::{CameraInfo, Hosting, Manager, Reload, Tuning, Viewer, check_room};
-pub use physics::{Cast, Physics};
+pub use director::Viewer;
+pub use output::{Depth, Frame, View};
 pub use types::{Catalog, Disposer, check_kit};
-pub use world::{Impulse, Transform};
+pub use world::{Cast, Impulse, InputChange, Physics, TargetHandle, Transform};

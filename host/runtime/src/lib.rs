@@ -47,10 +47,11 @@ mod scratch;
 pub mod validate;
 
 pub use camkit_api::{self as api, Hit, Kit, Registration};
-pub use camkit_core::config::MemberDef as Member;
+pub use camkit_core::config::{LensDef as LensChange, MemberDef as Member, Scope};
 pub use camkit_core::{
-    CameraInfo, CameraType, Cast, Depth, Disposer, Error, Event, Frame, Impulse, InputChange, Manager,
-    OnTrack, Physics, Result, Transform, View, Viewer,
+    CameraHandle, CameraInfo, CameraKey, CameraType, Cast, Columns, Depth, Disposer, Error, ErrorKind, Event,
+    Frame, Impulse, InputChange, Manager, NewCamera, OnTrack, Physics, PropValue, Result, TargetHandle,
+    Transform, View, Viewer,
 };
 #[cfg(feature = "control")]
 pub use control::{CallError, Client};

@@ -2,6 +2,7 @@
 
 use super::error::{At, Result, ensure};
 use glam::DQuat;
+use std::fmt::Display;
 
 /// The largest size of any number given to the host. Squares and sums of such numbers stay finite.
 pub const NUMBER_LIMIT: f64 = 1e12;
@@ -41,6 +42,12 @@ pub fn check_count(count: usize, most: usize, holder: &str, what: &str) -> Resul
     ensure!(count <= most, Limit, "{holder} is limited to {most} {what}")
 }
 
+/// Refuses a number that is not `within` the `range` that it must be in.
+#[inline]
+pub fn check_range(number: f64, within: bool, range: impl Display) -> Result<()> {
+    ensure!(within, OutOfRange, "{number} is out of range: it must be {range}")
+}
+
 pub fn check_share(share: f64) -> Result<()> {
-    ensure!((0.0..=1.0).contains(&share), OutOfRange, "{share} is out of range: it must be from 0 to 1")
+    check_range(share, (0.0..=1.0).contains(&share), "from 0 to 1")
 }

@@ -36,6 +36,14 @@ pub enum ErrorKind {
     File,
 }
 
+#[doc(hidden)]
+impl ErrorKind {
+    /// An error of this kind.
+    pub fn because(self, cause: impl Into<String>) -> Error {
+        Error::new(cause).of_kind(self)
+    }
+}
+
 /// A cause, and the key that it concerns.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Error {
@@ -168,7 +176,7 @@ macro_rules! ensure {
     ($condition:expr, $kind:ident, $($cause:tt)+) => {
         match $condition {
             true => Ok(()),
-            false => Err($crate::base::Error::new(format!($($cause)+)).of_kind($crate::base::ErrorKind::$kind)),
+            false => Err($crate::base::ErrorKind::$kind.because(format!($($cause)+))),
         }
     };
     ($condition:expr, $($cause:tt)+) => { ensure!($condition, Invalid, $($cause)+) };

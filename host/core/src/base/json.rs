@@ -5,7 +5,7 @@
 
 use super::checks::check_numbers;
 use super::error::{At, Error, ErrorKind, Result, excerpt};
-use serde::de::value::StrDeserializer;
+use serde::de::value::{MapAccessDeserializer, MapDeserializer, StrDeserializer};
 use serde::de::{self, DeserializeSeed, Visitor};
 use serde::{Deserialize, forward_to_deserialize_any};
 use serde_json::Value;
@@ -16,6 +16,11 @@ pub type Table = serde_json::Map<String, Value>;
 /// Reads a `T`.
 pub fn read<'a, T: Deserialize<'a>>(value: &'a Value) -> Result<T> {
     T::deserialize(Reader(value))
+}
+
+/// Reads the variant of that name of an enum `T`, from what it holds.
+pub(crate) fn read_variant<'a, T: Deserialize<'a>>(name: &'a str, content: &'a Value) -> Result<T> {
+    T::deserialize(MapAccessDeserializer::new(MapDeserializer::new([(name, Reader(content))].into_iter())))
 }
 
 /// The error for a value of the wrong kind.
@@ -48,7 +53,7 @@ impl de::Error for Error {
     }
 
     fn unknown_variant(name: &str, known: &[&str]) -> Self {
-        Self::unknown("name", name, known).of_kind(ErrorKind::Invalid)
+        Self::unknown("name", name, known)
     }
 
     fn missing_field(key: &str) -> Self {
@@ -57,6 +62,14 @@ impl de::Error for Error {
 }
 
 struct Reader<'a>(&'a Value);
+
+impl<'a> de::IntoDeserializer<'a, Error> for Reader<'a> {
+    type Deserializer = Self;
+
+    fn into_deserializer(self) -> Self {
+        self
+    }
+}
 
 macro_rules! whole_numbers {
     ($($method:ident: $ty:ty),*) => {$(

@@ -1,13 +1,17 @@
-//! What every layer speaks in: errors, events, names and JSON. It knows nothing of cameras.
+//! What every layer speaks in: errors, events, names, JSON, columns and marks. It knows nothing of cameras.
 
 mod checks;
+mod columns;
 mod error;
 mod event;
 pub mod json;
+mod marks;
 pub mod names;
 
-pub use checks::{NUMBER_LIMIT, check_count, check_numbers, check_place, check_share};
+pub use checks::{NUMBER_LIMIT, check_count, check_numbers, check_place, check_range, check_share};
+pub use columns::Columns;
 pub(crate) use error::ensure;
 pub use error::{At, Error, ErrorKind, Key, Result, excerpt, suggest};
 pub use event::Event;
+pub use marks::Marks;
 pub use names::Name;

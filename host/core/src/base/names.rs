@@ -1,6 +1,6 @@
 //! The rules for names.
 
-use super::error::{Error, ErrorKind, Result, ensure};
+use super::error::{ErrorKind, Result, ensure};
 use camkit_api::abi::Label;
 use std::sync::Arc;
 
@@ -36,5 +36,5 @@ pub fn check_optional(name: Option<&str>) -> Result<()> {
 /// The name of a button, a tag or a game state, as kits see it.
 pub fn label(name: &str) -> Result<Label> {
     Label::named(name)
-        .ok_or_else(|| Error::new("this name is limited to 63 bytes, with no NUL").of_kind(ErrorKind::Limit))
+        .ok_or_else(|| ErrorKind::Limit.because("this name is limited to 63 bytes, with no NUL"))
 }

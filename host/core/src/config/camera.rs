@@ -77,11 +77,16 @@ impl Default for CameraDef {
     }
 }
 
+/// Which channels a camera stands in.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Scope {
+    /// That of its rig, or in the level channel 0.
     Local,
+    /// Each that has its rig, or with `clone_per_channel` each that has any.
     AllChannels,
+    /// Its `bound_channel`, or with `all_channels_share` all of them.
     TrueUnique,
 }
 

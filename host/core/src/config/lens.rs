@@ -1,6 +1,6 @@
 //! A camera's `lens`.
 
-use crate::base::{At, Result, check_numbers, ensure};
+use crate::base::{At, Result, check_numbers, check_range, ensure};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -27,12 +27,9 @@ impl Lens {
 
     /// With that part replaced.
     #[inline]
-    pub fn with(
-        mut self,
-        camkit_api::Lens { fov, near, far, ortho_half_height, roll }: camkit_api::Lens,
-    ) -> Self {
-        (self.fov, self.near, self.far, self.ortho_half_height, self.roll) =
-            (fov, near, far, ortho_half_height, roll);
+    pub fn with(mut self, part: camkit_api::Lens) -> Self {
+        (self.fov, self.near, self.far) = (part.fov, part.near, part.far);
+        (self.ortho_half_height, self.roll) = (part.ortho_half_height, part.roll);
         self
     }
 }
@@ -113,35 +110,24 @@ impl LensDef {
         self
     }
 
-    pub(crate) fn check(&self, own: camkit_api::Lens) -> Result<()> {
+    pub(crate) fn check_numbers(&self) -> Result<()> {
         let Self { fov, focal_length, sensor_height, ortho_half_height, roll, near, far } = *self;
-        check_numbers(
-            &[fov, focal_length, sensor_height, ortho_half_height, roll, near, far]
-                .map(Option::unwrap_or_default),
-        )?;
+        let keys = [fov, focal_length, sensor_height, ortho_half_height, roll, near, far];
+        check_numbers(&keys.map(Option::unwrap_or_default))
+    }
+
+    pub(crate) fn check(&self, own: camkit_api::Lens) -> Result<()> {
+        self.check_numbers()?;
         ensure!(self.fov.and(self.focal_length).is_none(), "give `fov` or `focal_length`, not both")
             .at("focal_length")?;
         let Lens { fov, near, far, ortho_half_height, .. } = self.over(own);
         for (key, size) in
             [("focal_length", self.focal_length), ("sensor_height", self.sensor_height), ("near", Some(near))]
         {
-            size.map_or(Ok(()), |size| {
-                ensure!(size > 0.0, OutOfRange, "{size} is out of range: it must be above 0")
-            })
-            .at(key)?;
+            size.map_or(Ok(()), |size| check_range(size, size > 0.0, "above 0")).at(key)?;
         }
-        ensure!(
-            0.0 < fov && fov < 180.0,
-            OutOfRange,
-            "{fov} is out of range: it must be above 0 and below 180"
-        )
-        .at("fov")?;
-        ensure!(
-            ortho_half_height >= 0.0,
-            OutOfRange,
-            "{ortho_half_height} is out of range: it must be 0 or more"
-        )
-        .at("ortho_half_height")?;
+        check_range(fov, 0.0 < fov && fov < 180.0, "above 0 and below 180").at("fov")?;
+        check_range(ortho_half_height, ortho_half_height >= 0.0, "0 or more").at("ortho_half_height")?;
         ensure!(far > near, OutOfRange, "the far plane ({far}) must be beyond the near one ({near})")
     }
 }

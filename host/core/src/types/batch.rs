@@ -2,10 +2,13 @@
 
 use super::catalog::{Owner, TypeId};
 use super::registry::{InstanceId, Registry, Status};
+use crate::base::Columns;
+use camkit_api::Hit;
 use camkit_api::abi::Job;
 use camkit_api::driver::{Scene, Services};
+use std::cell::{Cell, RefCell};
 
-/// An instance as its driver knows it. That holds until the registry next changes.
+/// An instance as its driver knows it. That holds until the instance or its code next changes.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Running {
     kind: TypeId,
@@ -20,49 +23,65 @@ impl Registry {
         Some(Running { kind: instance.kind, number })
     }
 
-    /// It has faulted in this step, and is about to be benched or rolled back. A built-in type never is.
-    #[inline]
-    fn is_condemned(&self, kind: TypeId) -> bool {
-        self.has_faulted(kind) && *self.catalog.owner(kind) != Owner::BuiltIn
-    }
-
     /// Whether any type runs in another process.
     pub fn has_remote_code(&self) -> bool {
         self.drivers.iter().flatten().any(|driver| driver.is_remote())
     }
 }
 
+/// What a registration may ask of the world. Each method is its namesake in [`Services`].
+pub trait Queries {
+    fn cast(&self, from: [f64; 3], to: [f64; 3], radius: f64) -> Option<Hit>;
+    fn visit_tugs_at(&self, point: [f64; 3], visit: &mut dyn FnMut(usize));
+}
+
+/// What every update call is given: the world as plain data, and the answers to what it may ask.
+pub struct Surroundings<'a> {
+    pub scene: Scene<'a>,
+    pub queries: &'a dyn Queries,
+}
+
 /// Jobs waiting to run, each with a key that says whose it is. It keeps its memory from step to step.
+#[derive(Default)]
 pub struct Batch<K> {
     /// By type.
-    lanes: Vec<(Vec<Job>, Vec<K>)>,
+    calls: Vec<Call<K>>,
     /// The types that have jobs.
     busy: Vec<TypeId>,
 }
 
-impl<K> Default for Batch<K> {
-    fn default() -> Self {
-        Self { lanes: Vec::new(), busy: Vec::new() }
-    }
+#[derive(Default)]
+struct Call<K> {
+    jobs: Vec<Job>,
+    keys: Vec<K>,
+    /// By job. It reaches only as far as jobs have had any.
+    columns: RefCell<Vec<Columns>>,
 }
 
-impl<K: Copy> Batch<K> {
+impl<K: Copy + Default> Batch<K> {
     /// Adds a blank job.
     #[inline(always)]
     pub fn add(&mut self, Running { kind, number }: Running, key: K) -> &mut Job {
-        if self.lanes.get(kind.0).is_none_or(|(jobs, _)| jobs.is_empty()) {
-            self.open_lane(kind);
+        if self.calls.get(kind.0).is_none_or(|call| call.jobs.is_empty()) {
+            self.open_call(kind);
         }
-        let (jobs, keys) = &mut self.lanes[kind.0];
+        let Call { jobs, keys, .. } = &mut self.calls[kind.0];
         keys.push(key);
-        let job = jobs.push_mut(Job::BLANK);
-        job.instance = number;
-        job
+        jobs.push_mut(Job { instance: number, ..Job::BLANK })
     }
 
-    fn open_lane(&mut self, kind: TypeId) {
-        if self.lanes.len() <= kind.0 {
-            self.lanes.resize_with(kind.0 + 1, Default::default);
+    /// Adds a blank job whose pose already has columns.
+    pub fn add_with(&mut self, instance: Running, key: K, columns: &Columns) -> &mut Job {
+        self.add(instance, key);
+        let call = &mut self.calls[instance.kind.0];
+        let job = call.jobs.len() - 1;
+        columns_of(call.columns.get_mut(), job).copy_from(columns);
+        &mut call.jobs[job]
+    }
+
+    fn open_call(&mut self, kind: TypeId) {
+        if self.calls.len() <= kind.0 {
+            self.calls.resize_with(kind.0 + 1, Default::default);
         }
         self.busy.push(kind);
     }
@@ -72,24 +91,72 @@ impl<K: Copy> Batch<K> {
     pub fn run(
         &mut self,
         registry: &mut Registry,
-        scene: &Scene,
-        host: &dyn Services,
-        mut take: impl FnMut(K, &mut Job) -> Result<(), &'static str>,
+        around: &Surroundings,
+        mut take: impl FnMut(K, &mut Job, &Columns) -> Result<(), &'static str>,
     ) {
-        for &kind in &self.busy {
-            let (jobs, keys) = &mut self.lanes[kind.0];
-            if !registry.is_condemned(kind)
-                && registry.call(kind, |driver| driver.update(scene, jobs, host)).is_some()
-            {
-                for (key, job) in keys.iter().zip(jobs.iter_mut()) {
-                    if let Err(cause) = take(*key, job) {
+        let none = Columns::default();
+        for kind in self.busy.drain(..) {
+            let Call { jobs, keys, columns } = &mut self.calls[kind.0];
+            let host =
+                CallServices { world: around.queries, jobs: jobs.len(), columns, fault: Cell::new(None) };
+            // Code that has faulted in this step is about to be benched or rolled back. A built-in type never is.
+            let may_run = !registry.has_faulted(kind) || *registry.catalog.owner(kind) == Owner::BuiltIn;
+            let answered = may_run.then(|| {
+                registry.call(kind, |driver| {
+                    driver.update(&around.scene, jobs, &host)?;
+                    host.fault.get().map_or(Ok(()), |cause| Err(cause.to_owned()))
+                })
+            });
+            let columns = columns.get_mut();
+            if answered.flatten().is_some() {
+                for (index, (key, job)) in keys.iter().zip(jobs.iter_mut()).enumerate() {
+                    if let Err(cause) = take(*key, job, columns.get(index).unwrap_or(&none)) {
                         registry.fault(kind, cause);
                     }
                 }
             }
+            columns.iter_mut().take(jobs.len()).for_each(Columns::clear);
             jobs.clear();
             keys.clear();
         }
-        self.busy.clear();
+    }
+}
+
+fn columns_of(columns: &mut Vec<Columns>, job: usize) -> &mut Columns {
+    columns.resize_with(columns.len().max(job + 1), Columns::default);
+    &mut columns[job]
+}
+
+/// The world's answers, with the columns of one call's jobs.
+struct CallServices<'a> {
+    world: &'a dyn Queries,
+    jobs: usize,
+    columns: &'a RefCell<Vec<Columns>>,
+    fault: Cell<Option<&'static str>>,
+}
+
+impl Services for CallServices<'_> {
+    fn cast(&self, from: [f64; 3], to: [f64; 3], radius: f64) -> Option<Hit> {
+        self.world.cast(from, to, radius)
+    }
+
+    fn log(&self, text: &str) {
+        tracing::info!("{text}");
+    }
+
+    fn visit_tugs_at(&self, _: &Scene, point: [f64; 3], visit: &mut dyn FnMut(usize)) {
+        self.world.visit_tugs_at(point, visit);
+    }
+
+    fn column(&self, job: usize, name: &str) -> Option<f64> {
+        self.columns.borrow().get(job)?.get(name)
+    }
+
+    fn set_column(&self, job: usize, name: &str, value: f64) {
+        let outcome = match job < self.jobs {
+            true => columns_of(&mut self.columns.borrow_mut(), job).set(name, value),
+            false => Err("it set a column for a job that it was not given"),
+        };
+        self.fault.set(self.fault.get().or(outcome.err()));
     }
 }

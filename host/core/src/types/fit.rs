@@ -56,11 +56,13 @@ impl Config {
         catalog: &'a Catalog,
     ) -> Result<&'a Declaration> {
         let declaration = catalog.declaration(catalog.find(role, name).at("type")?);
-        let mut check_reference = |kind: &Kind, name: &str| match kind {
-            Kind::Track => self.world.check_track(name).map(|()| 0),
-            _ => names::check(name).map(|()| 0),
-        };
-        props::check(&declaration.props, given, &mut check_reference).at("props")?;
+        props::check(&declaration.props, given, &mut |kind, name| self.check_reference(kind, name))
+            .at("props")?;
         Ok(declaration)
+    }
+
+    /// Stands in for a [binder](props::Bind), where props are only checked.
+    pub(crate) fn check_reference(&self, kind: &Kind, name: &str) -> Result<u32> {
+        if *kind == Kind::Track { self.world.check_track(name) } else { names::check(name) }.map(|()| 0)
     }
 }

@@ -8,6 +8,7 @@ use crate::base::json::Table;
 use crate::config::Use;
 use camkit_api::driver::{Declaration, Driver, Role};
 use camkit_api::props::Value;
+use serde_json::Value as Json;
 use std::sync::Arc;
 
 impl Registry {
@@ -45,11 +46,36 @@ impl Registry {
             kind,
             status: Status::Asleep,
             props: props.clone(),
+            values: None,
             saved: None,
             handed_over: None,
         });
         self.configure(id, bind);
         id
+    }
+
+    /// Changes some of an instance's props, to values that have been checked. It allocates nothing for a number.
+    pub fn set_props(&mut self, id: InstanceId, changes: &[(&str, &Json)], bind: &mut Bind) {
+        let instance = &mut self.instances[id];
+        props::change(&mut instance.props, changes);
+        let (kind, Status::Running(number)) = (instance.kind, instance.status) else {
+            return self.configure(id, bind);
+        };
+        let declared = &self.catalog.declaration(kind).props;
+        let patch = |mut values: Box<[Value]>| {
+            for (name, given) in changes {
+                let (place, value) = props::check_one(declared, name, given, bind).ok()?;
+                values[place] = value;
+            }
+            Some(Value::List(values.into()))
+        };
+        let Some(values) = instance.values.take().and_then(patch).or_else(|| self.fit(id, bind)) else {
+            return;
+        };
+        self.call(kind, |driver| driver.set_props(number, &values));
+        if let Value::List(values) = values {
+            self.instances[id].values = Some(values.into());
+        }
     }
 
     /// [`assign`](Self::assign) for a place in the config that may be empty.
@@ -91,6 +117,7 @@ impl Registry {
     /// Hands an instance's props to its driver, and starts it there if need be.
     fn configure(&mut self, id: InstanceId, bind: &mut Bind) {
         let Instance { kind, status, .. } = self.instances[id];
+        self.instances[id].values = None;
         if !self.is_available(kind) {
             return;
         }
@@ -192,7 +219,7 @@ impl Registry {
             });
             let instance = &mut self.instances[id];
             instance.handed_over = instance.saved.take();
-            instance.saved = bytes.ok().map(|bytes| Saved { version, bytes });
+            instance.saved = bytes.ok().map(|bytes| Box::new(Saved { version, bytes }));
         }
         // Code on its way out has nothing left to lose by failing here.
         self.try_call(kind, |driver| driver.destroy(number)).ok();

@@ -4,20 +4,47 @@ use crate::base::json::{self, Table};
 use crate::base::{At, Error, Result, ensure, names};
 use camkit_api::props::{Kind, Prop, Value};
 use serde_json::{Value as Json, json};
+use std::sync::Arc;
 
 /// Turns the name of a target, track or camera into its index.
 pub type Bind<'a> = dyn FnMut(&Kind, &str) -> Result<u32> + 'a;
 
 /// Checks what was given against the declarations, and fills in the defaults.
 pub fn check(declared: &[Prop], given: &Table, bind: &mut Bind) -> Result<Value> {
-    if let Some(key) = given.keys().find(|key| declared.iter().all(|prop| prop.name != **key)) {
-        return Err(Error::unknown("prop", key, declared.iter().map(|prop| &prop.name)).at(key));
-    }
-    let values = declared.iter().map(|prop| match given.get(&prop.name).filter(|value| !value.is_null()) {
-        Some(value) => check_value(prop, &prop.kind, value, bind).at(&prop.name),
-        None => default_of(prop, bind),
-    });
+    given.keys().try_for_each(|name| place_of(declared, name).map(drop))?;
+    let values =
+        declared.iter().map(|prop| value_of(prop, given.get(&prop.name).unwrap_or(&Json::Null), bind));
     values.collect::<Result<_>>().map(Value::List)
+}
+
+/// Checks one prop, and returns its place among the declared ones and its value.
+pub fn check_one(declared: &[Prop], name: &str, given: &Json, bind: &mut Bind) -> Result<(usize, Value)> {
+    let place = place_of(declared, name)?;
+    Ok((place, value_of(&declared[place], given, bind)?))
+}
+
+/// Lays changes over a table, which stops being shared if it was.
+pub fn change(table: &mut Arc<Table>, changes: &[(&str, &Json)]) {
+    for &(name, value) in changes {
+        let table = Arc::make_mut(table);
+        match table.get_mut(name) {
+            Some(held) => held.clone_from(value),
+            None => drop(table.insert(name.to_owned(), value.clone())),
+        }
+    }
+}
+
+fn place_of(declared: &[Prop], name: &str) -> Result<usize> {
+    let place = declared.iter().position(|prop| prop.name == name);
+    place.ok_or_else(|| Error::unknown("prop", name, declared.iter().map(|prop| &prop.name)).at(name))
+}
+
+fn value_of(prop: &Prop, given: &Json, bind: &mut Bind) -> Result<Value> {
+    if given.is_null() {
+        default_of(prop, bind)
+    } else {
+        check_value(prop, &prop.kind, given, bind).at(&prop.name)
+    }
 }
 
 fn default_of(prop: &Prop, bind: &mut Bind) -> Result<Value> {
@@ -116,13 +143,13 @@ fn to_json(kind: &Kind, value: &Value) -> Json {
 
 /// Every prop's value, whether given or not.
 pub fn with_defaults(declared: &[Prop], given: &Table) -> Table {
-    let value_of = |prop: &Prop| match (&prop.kind, given.get(&prop.name)) {
+    let shown = |prop: &Prop| match (&prop.kind, given.get(&prop.name)) {
         (Kind::Record(fields), Some(Json::Object(given))) => with_defaults(fields, given).into(),
         (Kind::Optional(_), None | Some(Json::Null)) if prop.default == Value::None => Json::Null,
         (kind, None | Some(Json::Null)) => to_json(kind, &prop.default),
         (_, Some(given)) => given.clone(),
     };
-    declared.iter().map(|prop| (prop.name.clone(), value_of(prop))).collect()
+    declared.iter().map(|prop| (prop.name.clone(), shown(prop))).collect()
 }
 
 /// The declarations, by name, for a tool to read.

@@ -1,8 +1,10 @@
 //! The registry's state, and the one door to a type's code.
 
 use super::catalog::{Catalog, TypeId};
+use crate::base::Name;
 use crate::base::json::Table;
 use camkit_api::driver::{Declaration, Driver, describe_panic};
+use camkit_api::props::Value;
 use camkit_api::{Kit, Manifest};
 use indexmap::IndexMap;
 use slotmap::SlotMap;
@@ -32,10 +34,12 @@ pub(super) struct Instance {
     pub kind: TypeId,
     pub status: Status,
     pub props: Arc<Table>,
+    /// Those props as its driver reads them. They are kept once a call has changed one, for the next such call.
+    pub values: Option<Box<[Value]>>,
     /// Its state when its code was last swapped or benched.
-    pub saved: Option<Saved>,
+    pub saved: Option<Box<Saved>>,
     /// The state before that, for a build that comes back and cannot read what its successor saved.
-    pub handed_over: Option<Saved>,
+    pub handed_over: Option<Box<Saved>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -88,6 +92,11 @@ impl Registry {
         self.catalog.declaration(self.type_of(instance))
     }
 
+    /// What to call an instance's type.
+    pub fn label(&self, instance: InstanceId) -> &Name {
+        self.catalog.label(self.type_of(instance))
+    }
+
     pub fn take_fresh_starts(&mut self) -> Vec<InstanceId> {
         std::mem::take(&mut self.fresh_starts)
     }
@@ -120,6 +129,7 @@ impl Registry {
         self.try_call(kind, call).map_err(|cause| self.fault(kind, &cause)).ok()
     }
 
+    #[inline]
     pub(super) fn has_faulted(&self, kind: TypeId) -> bool {
         self.faults.iter().any(|(faulty, _)| *faulty == kind)
     }

@@ -1,17 +1,18 @@
 //! The config's solid shapes, and casts against them.
 
+use super::casts::{Cast, Physics, nearer};
+use super::index::{PlaceIndex, bounds};
 use crate::config::Volume;
-use crate::{Cast, Physics};
 use camkit_api::Hit;
-use parry3d_f64::bounding_volume::{Aabb, BoundingVolume};
+use glam::DVec3;
 use parry3d_f64::math::{Pose, Vector};
-use parry3d_f64::partitioning::{Bvh, BvhBuildStrategy};
 use parry3d_f64::query::{self, Ray, ShapeCastOptions};
 use parry3d_f64::shape::{Ball, SharedShape};
 
+#[derive(Default)]
 pub struct Colliders {
     solids: Vec<Solid>,
-    bounds: Bvh,
+    index: PlaceIndex,
 }
 
 struct Solid {
@@ -20,7 +21,7 @@ struct Solid {
 }
 
 impl Colliders {
-    pub fn new(volumes: impl Iterator<Item = Volume>) -> Self {
+    pub fn new(volumes: impl Iterator<Item = Volume> + Clone) -> Self {
         let solid = |volume| match volume {
             Volume::Box { center, size } => Solid {
                 center: center.to_array().into(),
@@ -30,21 +31,21 @@ impl Colliders {
                 Solid { center: center.to_array().into(), shape: SharedShape::ball(radius) }
             }
         };
-        let solids: Vec<_> = volumes.map(solid).collect();
-        let bounds =
-            solids.iter().map(|solid| solid.shape.compute_aabb(&Pose::from_translation(solid.center)));
-        Self { bounds: Bvh::from_iter(BvhBuildStrategy::Binned, bounds.enumerate()), solids }
+        let index = PlaceIndex::new(volumes.clone().map(bounds).enumerate());
+        Self { index, solids: volumes.map(solid).collect() }
     }
 }
 
 impl Physics for Colliders {
     fn cast(&self, &Cast { from, to, radius }: &Cast) -> Option<Hit> {
-        let (from, to) = (Vector::from(from), Vector::from(to));
-        let swept = Aabb::new(from.min(to), from.max(to)).loosened(radius);
-        let near = self.bounds.intersect_aabb(&swept).map(|index| &self.solids[index as usize]);
-        // Each cast is made about the solid's own centre, so it is as exact far from the origin as near it.
-        near.filter_map(|solid| solid.cast(from - solid.center, to - from, radius))
-            .min_by(|a, b| a.distance.total_cmp(&b.distance))
+        let [start, end] = [from, to].map(DVec3::from);
+        let (from, to, mut nearest) = (Vector::from(from), Vector::from(to), None);
+        self.index.visit([start.min(end) - radius, start.max(end) + radius], |index| {
+            // Each cast is made about the solid's own centre, so it is as exact far from the origin as near it.
+            let solid = &self.solids[index];
+            nearest = nearer(nearest, solid.cast(from - solid.center, to - from, radius));
+        });
+        nearest
     }
 }
 

@@ -1,65 +1,47 @@
 //! Targets and groups coming and going, by call or by an edit to the config.
 
-use super::targets::{Jump, Place};
-use super::{Colliders, Spot, Transform, Tugs, World};
-use crate::base::{check_count, ensure};
+use super::colliders::Colliders;
+use super::place::{Destination, Place, Transform};
+use super::state::World;
+use super::targets::Jump;
+use super::tugs::Tugs;
+use super::zones::Zones;
+use crate::base::{Error, Event, Result, ensure};
 use crate::config::{MemberDef, OnTrack, TargetDef, WorldDef};
 use crate::types::Registry;
-use crate::{Event, Result, names};
 use camkit_api::driver::Role;
 use camkit_api::{TargetRef, TrackPosition};
 use glam::{DQuat, DVec3};
 use serde_json::{Value, json};
-use std::sync::Arc;
-
-/// Calls make none past this. A config's own are never refused on that account.
-const MAX_TARGETS: usize = 250_000;
 
 impl World {
-    /// Creates a target for a call.
-    pub(super) fn create_target(&mut self, name: &str, spot: Spot) -> Result<()> {
-        self.refuse_group(name)?;
-        self.check_newcomer(name)?;
-        self.add_target(name, spot)
-    }
-
-    fn check_newcomer(&self, name: &str) -> Result<()> {
-        names::check(name)?;
-        check_count(self.targets.count + 1, MAX_TARGETS, "a game", "targets and groups")
-    }
-
-    fn add_target(&mut self, name: &str, spot: Spot) -> Result<()> {
-        let place = self.resolve(Place::ORIGIN, spot, false)?;
-        let id = self.targets.create(name);
-        self.targets.land(id, place);
-        self.groups.note_change(id, &mut self.targets);
-        Ok(())
-    }
-
-    pub fn remove_target(&mut self, id: TargetRef, registry: &mut Registry, events: &mut Vec<Event>) {
+    pub fn remove_target(&mut self, id: TargetRef, types: &mut Registry, events: &mut Vec<Event>) {
         let was_group = self.groups.has(self.targets.name(id));
-        self.end_target(id, registry, events);
+        self.end_target(id, types, events);
         if was_group {
             self.groups.arrange(&mut self.targets);
         }
     }
 
     /// If it is a group, those that are left must then be arranged.
-    fn end_target(&mut self, id: TargetRef, registry: &mut Registry, events: &mut Vec<Event>) {
+    fn end_target(&mut self, id: TargetRef, types: &mut Registry, events: &mut Vec<Event>) {
         let target = self.targets.name(id).clone();
-        self.targets.destroy(id).into_iter().for_each(|mover| registry.remove(mover));
+        self.targets.destroy(id).into_iter().for_each(|mover| types.remove(mover));
         self.groups.note_change(id, &mut self.targets);
         self.groups.define(&target, None);
         events.push(Event::TargetLost { target });
     }
 
-    pub fn group_members(&self, name: &str) -> Option<&Vec<MemberDef>> {
-        self.groups.members_of(name)
+    pub fn members_of(&self, group: &str) -> Result<Vec<MemberDef>> {
+        let groups = self.targets.ids().map(|id| self.targets.name(id)).filter(|name| self.groups.has(name));
+        self.groups.members_of(group).cloned().ok_or_else(|| Error::unknown("group", group, groups))
     }
 
     pub fn set_group(&mut self, name: &str, members: Vec<MemberDef>) -> Result<()> {
         match self.targets.existing(name) {
-            Some(_) => ensure!(self.groups.has(name), "`{name}` is a single target, not a group")?,
+            Some(_) => {
+                ensure!(self.groups.has(name), AlreadyExists, "`{name}` is a single target, not a group")?
+            }
             None => self.check_newcomer(name)?,
         }
         self.groups.check(&name.to_owned(), &members)?;
@@ -69,23 +51,16 @@ impl World {
     }
 
     fn define_group(&mut self, name: &str, members: Vec<MemberDef>) {
-        let id = self.targets.existing(name).unwrap_or_else(|| self.targets.create(name));
-        self.targets.feeds[id.0 as usize].name = None;
+        let id = self.targets.existing(name).unwrap_or_else(|| self.targets.create(name, false));
         self.groups.define(name, Some(members));
         self.targets.note_jump(id, Jump::Shift);
     }
 
     /// Applies the difference between two checked configs.
-    pub fn apply(
-        &mut self,
-        old: &WorldDef,
-        new: &WorldDef,
-        registry: &mut Registry,
-        events: &mut Vec<Event>,
-    ) {
+    pub fn apply(&mut self, old: &WorldDef, new: &WorldDef, types: &mut Registry, events: &mut Vec<Event>) {
         if old.tracks != new.tracks {
             self.tracks.replace(&new.tracks);
-            self.reseat_riders(|track| old.tracks.get(track) != new.tracks.get(track));
+            self.move_riders(|track| old.tracks.get(track) != new.tracks.get(track));
         }
         self.triggers.replace(&new.triggers, &mut self.tracks);
 
@@ -101,7 +76,7 @@ impl World {
         gone.extend(groups.iter().map(|(name, _)| *name).filter(|name| !self.groups.has(name)));
         for name in gone {
             if let Some(id) = self.targets.existing(name) {
-                self.end_target(id, registry, events);
+                self.end_target(id, types, events);
             }
         }
 
@@ -109,28 +84,28 @@ impl World {
             self.place_from_config(name, old.targets.get(*name), def);
         }
         for (name, def) in edited {
-            let slot = self.targets.refer(name).0 as usize;
-            let mut mover = self.targets.feeds[slot].mover;
-            registry.assign_use(&mut mover, Role::Mover, def.mover.as_ref(), &mut self.binder());
-            self.targets.feeds[slot].mover = mover;
+            let id = self.targets.refer(name);
+            let mut mover = self.targets.mover(id);
+            types.assign_use(&mut mover, Role::Mover, def.mover.as_ref(), &mut self.binder());
+            self.targets.set_mover(id, mover);
         }
         for (name, def) in groups {
             self.define_group(name, def.members.clone());
         }
         self.groups.arrange(&mut self.targets);
-        self.replace_zones(&new.zones);
+        self.zones = Zones::new(&new.zones, &mut self.targets, &mut self.camera_names, &self.zones);
         self.tugs = Tugs::new(new.tugs.values(), &mut self.targets);
         if old.colliders != new.colliders {
             let volumes = new.colliders.values().flat_map(|collider| collider.volume());
-            self.colliders = (!new.colliders.is_empty()).then(|| Arc::new(Colliders::new(volumes)));
+            self.colliders = Colliders::new(volumes);
         }
     }
 
     /// Riders placed by a track position keep that when their track is edited, and their cameras go with them.
     /// Those placed in the world stay where they are.
-    fn reseat_riders(&mut self, edited: impl Fn(&str) -> bool) {
+    fn move_riders(&mut self, edited: impl Fn(&str) -> bool) {
         for id in self.targets.ids().collect::<Vec<_>>() {
-            let reseated = |place: Place| {
+            let moved_with = |place: Place| {
                 let Place { position, rotation, track: last, by_track } = place;
                 let moved = last != TrackPosition::OFF_TRACK && edited(self.tracks.name(last.track));
                 moved.then(|| match self.tracks.get(last.track) {
@@ -138,25 +113,26 @@ impl World {
                     _ => Place::projected(&self.tracks, position, rotation, last.track, last),
                 })
             };
-            let next = self.targets.feeds[id.0 as usize].next.map(|next| reseated(next).unwrap_or(next));
-            if let Some(place) = reseated(self.targets.place(id)) {
+            let goal = *self.targets.goal(id);
+            let goal = moved_with(goal).unwrap_or(goal);
+            if let Some(place) = moved_with(self.targets.place(id)) {
                 self.warp(id, place);
             }
-            self.targets.feeds[id.0 as usize].next = next;
+            self.targets.set_goal(id, goal);
         }
     }
 
     /// Creates a target, or warps it by just those of its keys that changed.
     fn place_from_config(&mut self, name: &str, old: Option<&TargetDef>, new: &TargetDef) {
         let whole = Transform { position: new.position, rotation: new.rotation, track: None };
-        let spot = new.track.as_ref().map_or(Spot::World(whole), Spot::Track);
+        let to = new.track.as_ref().map_or(Destination::World(whole), Destination::Track);
         let placed = match (self.targets.existing(name), old, &new.track) {
-            (None, ..) => self.add_target(name, spot),
+            (None, ..) => self.add_target(name, to),
             (Some(id), Some(old), None) => self.edit_transform(id, old, new),
             (Some(id), Some(TargetDef { track: Some(old), .. }), Some(new)) => {
                 self.edit_track_position(id, old, new)
             }
-            (Some(_), ..) => self.warp_target(name, spot),
+            (Some(_), ..) => self.warp_target(name, to),
         };
         placed.expect("the config's targets are checked when it is read");
     }
@@ -175,7 +151,7 @@ impl World {
         }
         self.warp_target(
             &self.targets.name(id).clone(),
-            Spot::World(Transform { position, rotation, track: None }),
+            Destination::World(Transform { position, rotation, track: None }),
         )
     }
 
@@ -197,12 +173,11 @@ impl World {
         Ok(())
     }
 
-    pub fn describe_target(&self, id: TargetRef, registry: &Registry) -> Value {
+    pub fn describe_target(&self, id: TargetRef, types: &Registry) -> Value {
         let (target, slot) = (&self.targets.data[id.0 as usize], &self.targets.slots[id.0 as usize]);
-        let feed = &self.targets.feeds[id.0 as usize];
         // A track position reads back as soon as it is set.
         let Place { position, rotation, track, .. } =
-            feed.next.filter(|next| next.by_track).unwrap_or(self.targets.place(id));
+            Some(*self.targets.goal(id)).filter(|goal| goal.by_track).unwrap_or(self.targets.place(id));
         let on_track = (track != TrackPosition::OFF_TRACK)
             .then(|| OnTrack::new(self.tracks.name(track.track), [track.along, track.across, track.above]));
         let members = self.groups.members_of(&slot.name);
@@ -217,7 +192,7 @@ impl World {
             "track": on_track,
             "lap": track.lap,
             "triggers": slot.inside,
-            "mover": feed.mover.map(|mover| registry.catalog().label(registry.type_of(mover))),
+            "mover": self.targets.mover(id).map(|mover| types.label(mover)),
             "members": members,
         })
     }

@@ -1,7 +1,7 @@
 //! Groups: targets that stand at the weighted centre of others.
 
 use super::targets::{Jump, Targets};
-use crate::Result;
+use crate::base::Result;
 use crate::config::{MemberDef, nesting};
 use camkit_api::abi::{Span, TARGET_PRESENT};
 use camkit_api::{Member, TargetRef};
@@ -82,6 +82,7 @@ impl Groups {
     }
 
     /// Puts each group at its members' centre. One with nobody in it is absent, so its cameras hold.
+    #[inline]
     pub fn update(&self, targets: &mut Targets) {
         for &(id, span) in &self.order {
             let members = span.of(&self.members).iter().filter(|member| member.weight > 0.0);

@@ -1,9 +1,9 @@
 //! The blows that the game has lately reported.
 
-use crate::base::{At, check_numbers, ensure};
-use crate::{Result, names};
+use crate::base::{At, Result, check_numbers, ensure, names};
 use camkit_api::abi;
 use glam::DVec3;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// How many are remembered, and for how many seconds.
@@ -11,13 +11,18 @@ const MOST: usize = 256;
 const MEMORY: f64 = 30.0;
 
 /// A blow, such as a blast or a landing. Each camera's `impulse` stage decides how it feels.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Impulse {
+    /// Where it spreads from. Without this it is felt everywhere at once.
     position: Option<[f64; 3]>,
+    /// The way that it first pushes.
     direction: [f64; 3],
+    /// Multiplies the shake.
     strength: f64,
+    /// Its kind, for stages that answer to some kinds alone.
     tag: String,
+    /// The one channel that feels it. Without this they all do.
     pub(crate) channel: Option<u32>,
 }
 
@@ -70,7 +75,9 @@ impl Impulses {
         check_numbers(&direction)
             .and(ensure!(way != DVec3::ZERO, "it cannot be all zeros"))
             .at("direction")?;
-        check_numbers(&[strength]).and(ensure!(strength >= 0.0, "it cannot be negative")).at("strength")?;
+        check_numbers(&[strength])
+            .and(ensure!(strength >= 0.0, OutOfRange, "it cannot be negative"))
+            .at("strength")?;
         let tag = names::label(&impulse.tag).at("tag")?;
 
         if self.0.len() == MOST {
@@ -87,6 +94,7 @@ impl Impulses {
         Ok(())
     }
 
+    #[inline]
     pub fn forget_old(&mut self, now: f64) {
         if self.0.first().is_some_and(|oldest| now - oldest.time > MEMORY) {
             self.0.retain(|impulse| now - impulse.time <= MEMORY);

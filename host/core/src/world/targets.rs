@@ -1,13 +1,15 @@
 //! The table of targets and groups.
 
+use super::place::Place;
 use super::samples::Samples;
-use crate::base::names::Name;
+use super::tracks::Tracks;
+use crate::base::{Error, Marks, Name, Result, ensure};
 use crate::types::InstanceId;
-use crate::{Error, Result, prefetch};
-use camkit_api::abi::{NONE, Span, TARGET_PRESENT};
+use camkit_api::abi::{Span, TARGET_PRESENT};
 use camkit_api::{Target, TargetRef, TrackPosition};
+use compact_str::CompactString;
+use foldhash::HashMap;
 use glam::{DQuat, DVec3};
-use std::collections::HashMap;
 
 const ABSENT: Target = Target {
     position: DVec3::ZERO,
@@ -19,21 +21,42 @@ const ABSENT: Target = Target {
     flags: 0,
 };
 
+/// Stands for a target of one host, so that calls need not look up its name. It goes stale when the target is removed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct TargetHandle {
+    slot: u32,
+    generation: u32,
+}
+
+#[doc(hidden)]
+impl TargetHandle {
+    /// It is never 0.
+    pub fn to_bits(self) -> u64 {
+        u64::from(self.generation) << 32 | u64::from(self.slot)
+    }
+
+    pub fn from_bits(bits: u64) -> Self {
+        Self { slot: bits as u32, generation: (bits >> 32) as u32 }
+    }
+
+    pub(crate) fn slot(self) -> TargetRef {
+        TargetRef(self.slot)
+    }
+}
+
 /// A name that anything refers to keeps its slot for good, so a camera can never come to follow a stranger.
 #[derive(Default)]
 pub struct Targets {
     /// What kits see, by slot.
     pub(super) data: Vec<Target>,
     pub(super) slots: Vec<Slot>,
-    pub(super) feeds: Vec<Feed>,
-    by_name: HashMap<Name, TargetRef>,
+    motions: Vec<Motion>,
+    /// A short name lies in the map itself, which spares each lookup a wait for memory.
+    by_name: HashMap<CompactString, TargetRef>,
     free: Vec<TargetRef>,
-    births: u64,
-    /// How many exist now.
-    pub(super) count: usize,
-    has_newborns: bool,
-    /// The slot that a call last moved.
-    last_moved: u32,
+    count: usize,
+    /// Those that have a goal, samples, a mover or a velocity. Time passes for the rest at no cost.
+    moving: Marks,
     jumped: Vec<TargetRef>,
 }
 
@@ -42,8 +65,9 @@ pub struct Targets {
 pub(super) struct Slot {
     pub name: Name,
     referred_to: bool,
-    /// Counts up over all targets, so it tells a target from an earlier one of its name. 0 while there is none.
-    birth: u64,
+    exists: bool,
+    /// It has come into being since cameras last caught up.
+    is_new: bool,
     /// Its absence has been reported, by a warning or by `target_lost`.
     missed: bool,
     jump: Option<Jump>,
@@ -53,41 +77,40 @@ pub(super) struct Slot {
     pub inside: Vec<Name>,
 }
 
-/// What moves a target. Every step reads it, so it is kept apart from the slot.
-#[derive(Default)]
-pub(super) struct Feed {
-    /// Its name, while it exists and is no group.
-    pub name: Option<Name>,
-    /// The slot that a call moved next after this one.
-    successor: u32,
+/// What moves a target. It is all that a call to move one touches.
+struct Motion {
     /// Where it will be after the next step in which time passes.
-    pub next: Option<Place>,
-    pub samples: Option<Box<Samples>>,
-    /// It was last placed by a track position, and not by a point in the world.
-    pub by_track: bool,
-    pub mover: Option<InstanceId>,
+    goal: Place,
+    samples: Option<Box<Samples>>,
+    mover: Option<InstanceId>,
+    /// How many targets this slot has held.
+    generation: u32,
+    /// It exists, and is no group.
+    is_single: bool,
+    /// Its present place came from a track position, and not from a point in the world.
+    by_track: bool,
 }
 
-#[derive(Clone, Copy)]
-pub(super) struct Place {
-    pub position: DVec3,
-    pub rotation: DQuat,
-    pub track: TrackPosition,
-    /// The track position was given, and the rest worked out from it.
-    pub by_track: bool,
-}
+impl Motion {
+    const NONE: Self = Self {
+        goal: Place::ORIGIN,
+        samples: None,
+        mover: None,
+        generation: 0,
+        is_single: false,
+        by_track: false,
+    };
 
-impl Place {
     #[inline]
-    pub fn put(&self, target: &mut Target) {
-        target.position = self.position;
-        target.rotation = self.rotation;
-        target.track = self.track;
+    fn reach_goal(&mut self, target: &mut Target) {
+        let Place { position, rotation, track, by_track } = self.goal;
+        (target.position, target.rotation, target.track, self.by_track) =
+            (position, rotation, track, by_track);
     }
 }
 
 /// A change of place that took no time.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Jump {
     /// Cameras glide to the new place.
     Shift,
@@ -95,12 +118,10 @@ pub enum Jump {
     Warp(f64),
 }
 
+/// Names and slots.
 impl Targets {
-    pub fn all(&self) -> &[Target] {
-        &self.data
-    }
-
     /// A target that is present.
+    #[inline]
     pub fn get(&self, id: TargetRef) -> Option<&Target> {
         Some(&self.data[id.0 as usize]).filter(|target| target.is_present())
     }
@@ -109,55 +130,65 @@ impl Targets {
         &self.slots[id.0 as usize].name
     }
 
-    pub fn birth(&self, id: TargetRef) -> u64 {
-        self.slots[id.0 as usize].birth
+    pub fn exists(&self, id: TargetRef) -> bool {
+        self.slots[id.0 as usize].exists
     }
 
     /// The slot of a name, whether or not anything bears it now.
+    #[inline]
     pub fn lookup(&self, name: &str) -> Option<TargetRef> {
         self.by_name.get(name).copied()
     }
 
     pub fn existing(&self, name: &str) -> Option<TargetRef> {
-        self.lookup(name).filter(|id| self.birth(*id) != 0)
-    }
-
-    /// The target of that name, if it came next the last time round. Games tend to move theirs in the same order in
-    /// every frame, and then no name is hashed.
-    #[inline(always)]
-    pub(super) fn next_in_turn(&self, name: &str) -> Option<TargetRef> {
-        let expected = self.feeds.get(self.last_moved as usize)?.successor;
-        (self.feeds[expected as usize].name.as_deref() == Some(name)).then_some(TargetRef(expected))
-    }
-
-    /// Finds a target that is no group, for a call that moves it.
-    pub(super) fn movable(&mut self, name: &str) -> Option<TargetRef> {
-        let by_name = || self.lookup(name).filter(|id| self.feeds[id.0 as usize].name.is_some());
-        let id = self.next_in_turn(name).or_else(by_name)?;
-        self.feeds[std::mem::replace(&mut self.last_moved, id.0) as usize].successor = id.0;
-        Some(id)
-    }
-
-    /// Whether any has come into being since this was last asked.
-    pub fn take_births(&mut self) -> bool {
-        std::mem::take(&mut self.has_newborns)
+        self.lookup(name).filter(|id| self.exists(*id))
     }
 
     pub fn find(&self, name: &str) -> Result<TargetRef> {
         self.existing(name).ok_or_else(|| Error::unknown("target", name, self.ids().map(|id| self.name(id))))
     }
 
+    /// Finds a target that is no group.
+    #[inline]
+    pub(super) fn single(&self, name: &str) -> Option<TargetRef> {
+        self.lookup(name).filter(|id| self.motions[id.0 as usize].is_single)
+    }
+
+    pub(super) fn handle(&self, id: TargetRef) -> TargetHandle {
+        TargetHandle { slot: id.0, generation: self.motions[id.0 as usize].generation }
+    }
+
+    #[inline]
+    pub(super) fn check(&self, TargetHandle { slot, generation }: TargetHandle) -> Result<()> {
+        let is_current = |motion: &Motion| motion.is_single && motion.generation == generation;
+        ensure!(
+            self.motions.get(slot as usize).is_some_and(is_current),
+            Stale,
+            "the handle's target has been removed"
+        )
+    }
+
     pub fn ids(&self) -> impl Iterator<Item = TargetRef> {
-        (0..self.slots.len() as u32).map(TargetRef).filter(|id| self.birth(*id) != 0)
+        (0..self.slots.len() as u32).map(TargetRef).filter(|id| self.exists(*id))
+    }
+
+    pub(super) fn count(&self) -> usize {
+        self.count
     }
 
     /// The names that something refers to, and that nothing bears.
     pub fn missing(&self) -> impl Iterator<Item = &Name> {
-        self.slots.iter().filter(|slot| slot.referred_to && slot.birth == 0).map(|slot| &slot.name)
+        self.slots.iter().filter(|slot| slot.referred_to && !slot.exists).map(|slot| &slot.name)
+    }
+
+    /// Whether this is the first time that a camera has needed a target that never came.
+    pub(super) fn newly_missed(&mut self, id: TargetRef) -> bool {
+        let slot = &mut self.slots[id.0 as usize];
+        !slot.exists && !std::mem::replace(&mut slot.missed, true)
     }
 
     /// The slot that this name has, and always will.
-    pub fn refer(&mut self, name: &str) -> TargetRef {
+    pub(super) fn refer(&mut self, name: &str) -> TargetRef {
         let id = self.slot_for(name);
         self.slots[id.0 as usize].referred_to = true;
         id
@@ -168,114 +199,161 @@ impl Targets {
             let id = self.free.pop().unwrap_or_else(|| {
                 self.data.push(ABSENT);
                 self.slots.push(Slot::default());
-                self.feeds.push(Feed::default());
+                self.motions.push(Motion::NONE);
                 TargetRef(self.slots.len() as u32 - 1)
             });
             self.slots[id.0 as usize].name = name.into();
-            self.by_name.insert(self.name(id).clone(), id);
+            self.by_name.insert(name.into(), id);
             id
         })
     }
 
-    /// Brings a target into being at the origin.
-    pub(super) fn create(&mut self, name: &str) -> TargetRef {
+    /// Brings a single target or a group into being, at the origin.
+    pub(super) fn create(&mut self, name: &str, is_single: bool) -> TargetRef {
         let id = self.slot_for(name);
-        (self.births, self.has_newborns) = (self.births + 1, true);
-        self.slots[id.0 as usize].birth = self.births;
-        self.count += 1;
-        self.feeds[id.0 as usize].name = Some(self.name(id).clone());
+        let (slot, motion) = (&mut self.slots[id.0 as usize], &mut self.motions[id.0 as usize]);
+        (slot.exists, slot.is_new) = (true, slot.referred_to);
+        self.jumped.extend(slot.is_new.then_some(id));
+        (motion.generation, motion.is_single) = (motion.generation.checked_add(1).unwrap_or(1), is_single);
         self.data[id.0 as usize].flags = TARGET_PRESENT;
+        self.count += 1;
         id
-    }
-
-    /// Where a target is now.
-    #[inline]
-    pub(super) fn place(&self, id: TargetRef) -> Place {
-        let Target { position, rotation, track, .. } = self.data[id.0 as usize];
-        Place { position, rotation, track, by_track: self.feeds[id.0 as usize].by_track }
-    }
-
-    /// Where a target was last put, which it may not have reached yet.
-    #[inline]
-    pub(super) fn latest(&self, id: TargetRef) -> Place {
-        self.feeds[id.0 as usize].next.unwrap_or_else(|| self.place(id))
-    }
-
-    /// Whether it was last put on a track.
-    #[inline(always)]
-    pub(super) fn rides(&self, id: TargetRef) -> bool {
-        let next = self.feeds[id.0 as usize].next.as_ref();
-        next.map_or_else(|| self.data[id.0 as usize].track.track, |next| next.track.track).0 != NONE
-    }
-
-    /// Has a target go to a place over the next step in which time passes.
-    #[inline(always)]
-    pub(super) fn send(&mut self, id: TargetRef, place: Place) {
-        prefetch::ahead_of(&self.feeds, id.0 as usize);
-        let feed = &mut self.feeds[id.0 as usize];
-        (feed.next, feed.samples, self.last_moved) = (Some(place), None, id.0);
-    }
-
-    /// Moves a target, through any triggers on the way.
-    #[inline]
-    pub(super) fn put(&mut self, id: TargetRef, place: Place) {
-        place.put(&mut self.data[id.0 as usize]);
-        self.feeds[id.0 as usize].by_track = place.by_track;
-    }
-
-    /// Sets a target down with no way there. What it crosses from here on counts.
-    pub(super) fn land(&mut self, id: TargetRef, place: Place) {
-        self.put(id, place);
-        let feed = &mut self.feeds[id.0 as usize];
-        (feed.next, feed.samples) = (None, None);
-        self.slots[id.0 as usize].swept_from = Some(place.track);
     }
 
     /// Ends a target, and returns its mover for the caller to free.
     pub(super) fn destroy(&mut self, id: TargetRef) -> Option<InstanceId> {
         self.data[id.0 as usize] = ABSENT;
         self.count -= 1;
-        let slot = &mut self.slots[id.0 as usize];
+        let (slot, motion) = (&mut self.slots[id.0 as usize], &mut self.motions[id.0 as usize]);
         let Slot { name, referred_to, .. } = std::mem::take(slot);
         if referred_to {
             *slot = Slot { name, referred_to, missed: true, ..Slot::default() };
         } else {
-            self.by_name.remove(&name);
+            self.by_name.remove(&*name);
             self.free.push(id);
         }
-        std::mem::take(&mut self.feeds[id.0 as usize]).mover
+        std::mem::replace(motion, Motion { generation: motion.generation, ..Motion::NONE }).mover
+    }
+}
+
+/// Motion.
+impl Targets {
+    /// Where a target is now.
+    pub(super) fn place(&self, id: TargetRef) -> Place {
+        let Target { position, rotation, track, .. } = self.data[id.0 as usize];
+        Place { position, rotation, track, by_track: self.motions[id.0 as usize].by_track }
     }
 
-    /// Whether this is the first time that a camera has needed a target that never came.
-    pub fn newly_missed(&mut self, id: TargetRef) -> bool {
-        let slot = &mut self.slots[id.0 as usize];
-        slot.birth == 0 && !std::mem::replace(&mut slot.missed, true)
+    /// Where a target was last sent, which it may not have reached yet.
+    #[inline]
+    pub(super) fn goal(&self, id: TargetRef) -> &Place {
+        &self.motions[id.0 as usize].goal
     }
 
-    pub fn jump(&self, id: TargetRef) -> Option<Jump> {
-        self.slots[id.0 as usize].jump
+    /// Has a target go to a place over the next step in which time passes.
+    #[inline(always)]
+    pub(super) fn send(&mut self, id: TargetRef, goal: Place) {
+        let motion = &mut self.motions[id.0 as usize];
+        (motion.goal, motion.samples) = (goal, None);
+        self.moving.mark(id.0);
+    }
+
+    /// Changes where a target is going, as an edit to its track does.
+    pub(super) fn set_goal(&mut self, id: TargetRef, goal: Place) {
+        self.motions[id.0 as usize].goal = goal;
+    }
+
+    pub(super) fn last_sample(&self, id: TargetRef) -> Place {
+        let motion = &self.motions[id.0 as usize];
+        motion.samples.as_ref().map_or(motion.goal, |samples| samples.ends[1])
+    }
+
+    pub(super) fn set_samples(&mut self, id: TargetRef, samples: Samples) {
+        match &mut self.motions[id.0 as usize].samples {
+            Some(held) => **held = samples,
+            none => *none = Some(Box::new(samples)),
+        }
+        self.moving.mark(id.0);
+    }
+
+    pub(super) fn mover(&self, id: TargetRef) -> Option<InstanceId> {
+        self.motions[id.0 as usize].mover
+    }
+
+    pub(super) fn set_mover(&mut self, id: TargetRef, mover: Option<InstanceId>) {
+        self.motions[id.0 as usize].mover = mover;
+        self.moving.mark(id.0);
+    }
+
+    /// Puts each moving target at its goal, and hands it to `then` with the position that it had and its mover.
+    #[inline]
+    pub(super) fn reach_goals(
+        &mut self,
+        sample_fraction: f64,
+        tracks: &Tracks,
+        mut then: impl FnMut(TargetRef, &mut Target, DVec3, Option<InstanceId>),
+    ) {
+        self.moving.retain(|slot| {
+            let (target, motion) = (&mut self.data[slot as usize], &mut self.motions[slot as usize]);
+            if !motion.is_single {
+                return false;
+            } else if let Some(samples) = &mut motion.samples {
+                motion.goal = samples.read(sample_fraction, tracks);
+            }
+            let start = target.position;
+            motion.reach_goal(target);
+            then(TargetRef(slot), target, start, motion.mover);
+            target.velocity != DVec3::ZERO || motion.mover.is_some() || motion.samples.is_some()
+        });
+    }
+
+    /// Moves a target, through any triggers on the way.
+    pub(super) fn put(&mut self, id: TargetRef, place: Place) {
+        self.set_goal(id, place);
+        self.motions[id.0 as usize].reach_goal(&mut self.data[id.0 as usize]);
+    }
+
+    /// Sets a target down with no way there. What it crosses from here on counts.
+    pub(super) fn land(&mut self, id: TargetRef, place: Place) {
+        self.put(id, place);
+        self.motions[id.0 as usize].samples = None;
+        self.slots[id.0 as usize].swept_from = Some(place.track);
+    }
+}
+
+/// What cameras have yet to catch up with.
+impl Targets {
+    #[inline]
+    pub fn any_jumped(&self) -> bool {
+        !self.jumped.is_empty()
     }
 
     pub fn any_warped(&self) -> bool {
         self.jumped.iter().any(|id| matches!(self.jump(*id), Some(Jump::Warp(_))))
     }
 
+    pub fn jump(&self, id: TargetRef) -> Option<Jump> {
+        self.slots[id.0 as usize].jump
+    }
+
+    pub fn is_new(&self, id: TargetRef) -> bool {
+        self.slots[id.0 as usize].is_new
+    }
+
     pub(super) fn note_jump(&mut self, id: TargetRef, jump: Jump) {
         let noted = &mut self.slots[id.0 as usize].jump;
+        self.jumped.extend(noted.is_none().then_some(id));
         *noted = Some(match (*noted, jump) {
             (Some(Jump::Warp(earlier)), Jump::Warp(turn)) => Jump::Warp(earlier + turn),
             (Some(earlier), Jump::Shift) => earlier,
-            (Some(Jump::Shift), _) => jump,
-            (None, _) => {
-                self.jumped.push(id);
-                jump
-            }
+            _ => jump,
         });
     }
 
-    pub fn forget_jumps(&mut self) {
+    pub(super) fn forget_jumps(&mut self) {
         for id in self.jumped.drain(..) {
-            self.slots[id.0 as usize].jump = None;
+            let slot = &mut self.slots[id.0 as usize];
+            (slot.jump, slot.is_new) = (None, false);
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The world's tracks, laid out as kits read them.
 
+use crate::base::{Error, Result};
 use crate::config::TrackDef;
-use crate::{Error, Result};
 use camkit_api::abi::{Span, TrackSample, TrackSpan};
 use camkit_api::{Track, TrackRef};
 use indexmap::{IndexMap, IndexSet};

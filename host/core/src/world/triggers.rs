@@ -2,8 +2,7 @@
 
 use super::targets::Targets;
 use super::tracks::Tracks;
-use crate::Event;
-use crate::base::names::Name;
+use crate::base::{Event, Name};
 use crate::config::TriggerDef;
 use camkit_api::{Track, TrackPosition, TrackRef};
 use glam::DVec3;

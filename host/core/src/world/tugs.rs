@@ -1,14 +1,20 @@
 //! The world's tugs, laid out as kits read them.
 
-use super::Targets;
+use super::index::{PlaceIndex, around};
+use super::targets::Targets;
 use crate::config::TugDef;
 use camkit_api::abi::{self, Label, Span};
 use camkit_api::{TargetRef, Tug};
+use glam::DVec3;
 
 #[derive(Default)]
 pub struct Tugs {
     pub tugs: Vec<Tug>,
     pub tags: Vec<Label>,
+    /// Of those that stand still.
+    index: PlaceIndex,
+    /// Those that a target carries, which may be anywhere.
+    carried: Vec<usize>,
 }
 
 impl Tugs {
@@ -26,6 +32,16 @@ impl Tugs {
                 target: def.target.as_ref().map_or(TargetRef(abi::NONE), |name| targets.refer(name)),
             }
         };
-        Self { tugs: defs.map(tug).collect(), tags }
+        let tugs: Vec<_> = defs.map(tug).collect();
+        let (still, carried): (Vec<_>, _) =
+            (0..tugs.len()).partition(|index| tugs[*index].target.0 == abi::NONE);
+        let reach = |index: usize| (index, around(tugs[index].position, DVec3::splat(tugs[index].radius)));
+        Self { index: PlaceIndex::new(still.into_iter().map(reach)), carried, tugs, tags }
+    }
+
+    /// Hands over each that may reach a point.
+    pub fn visit_at(&self, point: DVec3, visit: &mut dyn FnMut(usize)) {
+        self.index.visit([point; 2], &mut *visit);
+        self.carried.iter().copied().for_each(visit);
     }
 }

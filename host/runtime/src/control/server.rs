@@ -2,9 +2,9 @@
 
 use super::chosen_socket;
 use crate::platform;
-use crate::protocol::{self, Outcome, Refusal};
+use crate::protocol::{self, Outcome};
 use crate::reload::{Scanner, Snapshot, lock};
-use camkit_core::Event;
+use camkit_core::{ErrorKind, Event};
 use interprocess::local_socket::{Listener, Stream, prelude::*};
 use serde_json::Value;
 use std::collections::VecDeque;
@@ -142,7 +142,8 @@ impl Acceptor {
             return Ok(());
         } else if connections.len() >= MAX_CLIENTS {
             drop(connections);
-            let refusal = Refusal::refused(format!("a game is limited to {MAX_CLIENTS} clients"));
+            let refusal =
+                ErrorKind::Limit.because(format!("a game is limited to {MAX_CLIENTS} clients")).into();
             return writeln!(stream, "{}", protocol::reply(&Value::Null, Err(refusal)));
         }
         let connection = Arc::new(Connection { stream, queue: Mutex::default() });
@@ -170,6 +171,6 @@ impl Acceptor {
             reply,
         };
         let answered = self.requests.send(request).ok().and_then(|()| answer.recv().ok());
-        answered.unwrap_or_else(|| Err(Refusal::refused("the game has ended".to_owned())))
+        answered.unwrap_or_else(|| Err(ErrorKind::WrongState.because("the game has ended").into()))
     }
 }

@@ -16,7 +16,7 @@ use crate::recording::{Casts, Load, RecordedKit, Recorder, note_load};
 use crate::reload::Watcher;
 use crate::reload::{Reconciler, Scanner, Snapshot, lock};
 use camkit_api::Kit;
-use camkit_core::{Error, Event, Frame, Hosting, Manager, Physics, Reload, Result};
+use camkit_core::{ErrorKind, Event, Frame, Hosting, Manager, Physics, Reload, Result};
 use std::collections::BTreeMap;
 use std::ops::{Deref, DerefMut};
 use std::path::{Path, PathBuf};
@@ -84,7 +84,7 @@ impl Host {
         let name = &kit.manifest.name;
         camkit_core::check_kit(name, kit.registrations.iter().map(|registration| &registration.declaration))?;
         if !self.reconciler.claim(name) {
-            return Err(Error::new(format!("there is already a kit called `{name}`")));
+            return Err(ErrorKind::AlreadyExists.because(format!("there is already a kit called `{name}`")));
         }
         note_load(&mut self.manager, || Load { kits: vec![RecordedKit::linked(&kit)], ..Load::default() });
         self.manager.apply(Reload { kits: vec![kit], ..Reload::default() });
@@ -133,7 +133,11 @@ impl Host {
     /// Writes what calls have changed in a camera's props and lens back to the file that defines it, and returns
     /// that file. Comments and order are kept. It is refused if the file holds an edit that has not applied.
     pub fn save_props(&mut self, camera: &str) -> Result<PathBuf> {
-        let file = self.reconciler.running().save(&self.manager.tuning(camera)?).map_err(Error::new)?;
+        let file = self
+            .reconciler
+            .running()
+            .save(&self.manager.tuning(camera)?)
+            .map_err(|cause| ErrorKind::File.because(cause))?;
         // A watcher would do this too, but a second save might come before it.
         self.reload();
         Ok(file)
@@ -146,7 +150,9 @@ impl Host {
     pub fn listen(&mut self, socket: Option<&Path>) -> Result<&Path> {
         let server = match self.control.take_if(|server| server.is_at(socket)) {
             Some(server) => server,
-            None => Server::start(socket, self.scanner.clone()).map_err(Error::new)?,
+            None => {
+                Server::start(socket, self.scanner.clone()).map_err(|cause| ErrorKind::File.because(cause))?
+            }
         };
         Ok(&self.control.insert(server).path)
     }

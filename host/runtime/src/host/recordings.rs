@@ -5,8 +5,8 @@ use crate::config::{Root, shorten};
 use crate::kits::seal;
 use crate::recording::{Casts, Load, RecordedKit, Recorder};
 use crate::reload::{Found, Snapshot, lock};
-use camkit_core::{Error, Event, Hosting, Result};
-use std::io::ErrorKind;
+use camkit_core::{Error, ErrorKind, Event, Hosting, Result};
+use std::io::ErrorKind::{QuotaExceeded, StorageFull};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -20,16 +20,16 @@ impl Host {
         let path = path.as_ref();
         let refuse = |cause: &str| format!("cannot record to {}: {cause}", shorten(path));
         if self.recorder.is_some() {
-            return Err(Error::new(refuse("this host is already recording")));
+            return Err(ErrorKind::WrongState.because(refuse("this host is already recording")));
         } else if self.manager.journal().is_none() {
-            return Err(Error::new(refuse("a recording must begin before the first step")));
+            return Err(ErrorKind::WrongState.because(refuse("a recording must begin before the first step")));
         }
         match Recorder::create(path) {
             Ok(recorder) => self.recorder = Some(recorder),
-            Err(error) if matches!(error.kind(), ErrorKind::StorageFull | ErrorKind::QuotaExceeded) => {
+            Err(error) if matches!(error.kind(), StorageFull | QuotaExceeded) => {
                 self.manager.announce(Event::warning(refuse(&error.to_string())))
             }
-            Err(error) => return Err(Error::new(refuse(&error.to_string()))),
+            Err(error) => return Err(ErrorKind::File.because(refuse(&error.to_string()))),
         }
         Ok(())
     }
@@ -131,5 +131,5 @@ fn differences(kits: &[&RecordedKit], snapshot: &Snapshot) -> Vec<String> {
 }
 
 fn with_notes(cause: String, notes: &[String]) -> Error {
-    Error::new(notes.iter().fold(cause, |message, note| format!("{message}\nnote: {note}")))
+    ErrorKind::Config.because(notes.iter().fold(cause, |message, note| format!("{message}\nnote: {note}")))
 }

@@ -1,25 +1,20 @@
 //! JSON-RPC 2.0 over a [`Host`], with one message a line. `docs/protocol.md` lists the methods.
 
 mod methods;
+mod refusal;
 
-pub(crate) use methods::{call_manager, check_count};
+#[doc(hidden)]
+pub use methods::{Method, methods};
+pub(crate) use methods::{check_count, read};
+pub(crate) use refusal::Refusal;
 
 use crate::Host;
-use camkit_core::{Error, excerpt};
+use camkit_core::{Error, ErrorKind, excerpt};
+use refusal::{INVALID_PARAMS, INVALID_REQUEST, PARSE_ERROR};
 use serde_json::{Value, json};
-use std::fmt;
 use std::io::{self, BufRead, BufWriter, Read, Write};
 
 const MAX_REQUEST_BYTES: u64 = 4 << 20;
-
-const PARSE_ERROR: i32 = -32700;
-const INVALID_REQUEST: i32 = -32600;
-const METHOD_NOT_FOUND: i32 = -32601;
-const INVALID_PARAMS: i32 = -32602;
-const REFUSED: i32 = -32000;
-
-/// A JSON-RPC error code, and the cause.
-pub(crate) struct Refusal(i32, String);
 
 pub(crate) type Outcome = Result<Value, Refusal>;
 
@@ -28,30 +23,12 @@ trait Handler: FnMut(&str, &Value) -> Outcome {}
 
 impl<F: FnMut(&str, &Value) -> Outcome> Handler for F {}
 
-impl Refusal {
-    pub(crate) fn refused(cause: String) -> Self {
-        Self(REFUSED, cause)
-    }
-}
-
-impl fmt::Display for Refusal {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.1)
-    }
-}
-
-impl From<Error> for Refusal {
-    fn from(error: Error) -> Self {
-        Self(REFUSED, error.to_string())
-    }
-}
-
 /// Answers requests until the input ends. A bad request gets an error reply, and the next is served.
 pub fn serve(host: &mut Host, input: impl BufRead, output: impl Write) -> io::Result<()> {
     converse(input, output, |method, params| {
         #[cfg(feature = "watch")]
         host.apply_finished_reloads();
-        let outcome = methods::call(host, method, params);
+        let outcome = read(method, params).and_then(|command| Ok(methods::run(host, command)?));
         host.log_events();
         outcome
     })
@@ -60,22 +37,26 @@ pub fn serve(host: &mut Host, input: impl BufRead, output: impl Write) -> io::Re
 /// Answers a client of the control socket. The game keeps its own time, so `frame` stands in for `step`.
 #[cfg(feature = "control")]
 pub(crate) fn answer_client(host: &mut Host, request: crate::control::Request) {
+    use camkit_core::Command;
     let crate::control::Request { method, params, snapshot, from, reply } = request;
-    let outcome = match (method.as_str(), snapshot) {
-        ("step", _) => Err(Refusal::refused(
-            "a running game keeps its own time; `frame` returns its latest frame".to_owned(),
-        )),
-        ("frame", _) => methods::take_no_params(&params).map(|()| {
+    let answer = |command| match (command, snapshot) {
+        (Command::Frame {}, _) => {
             let (mut frame, queue) =
                 (json!(host.frame()), std::mem::take(&mut *crate::reload::lock(&from.queue)));
             (frame["events"], frame["events_dropped"]) = (json!(queue.events), json!(queue.dropped));
-            frame
-        }),
-        (_, Some(snapshot)) => methods::take_no_params(&params).map(|()| {
+            Ok(frame)
+        }
+        (Command::Reload {}, Some(snapshot)) => {
             host.apply_snapshot(&snapshot);
-            methods::describe_problems(host)
-        }),
-        _ => methods::call(host, &method, &params),
+            Ok(methods::describe_problems(host))
+        }
+        (command, _) => Ok(methods::run(host, command)?),
+    };
+    let outcome = match method.as_str() {
+        "step" => Err(ErrorKind::WrongState
+            .because("a running game keeps its own time; `frame` returns its latest frame")
+            .into()),
+        _ => read(&method, &params).and_then(answer),
     };
     // A client that has left has no use for it.
     reply.send(outcome).ok();
@@ -95,7 +76,11 @@ pub(crate) fn converse(
         }
         if line.len() as u64 > MAX_REQUEST_BYTES && !line.ends_with(b"\n") {
             let cause = format!("a request is limited to {} MiB", MAX_REQUEST_BYTES >> 20);
-            writeln!(output, "{}", reply(&Value::Null, Err(Refusal(INVALID_REQUEST, cause))))?;
+            writeln!(
+                output,
+                "{}",
+                reply(&Value::Null, Err(Refusal(INVALID_REQUEST, ErrorKind::Limit.because(cause))))
+            )?;
             // The refusal goes first, since the line may never end.
             output.flush()?;
             input.skip_until(b'\n')?;
@@ -110,7 +95,7 @@ pub(crate) fn converse(
 fn respond(handler: &mut impl Handler, line: &[u8], output: &mut impl Write) -> io::Result<()> {
     match serde_json::from_slice(line) {
         Err(error) => {
-            let refusal = Refusal(PARSE_ERROR, format!("the request is not JSON: {error}"));
+            let refusal = Refusal(PARSE_ERROR, Error::new(format!("the request is not JSON: {error}")));
             writeln!(output, "{}", reply(&Value::Null, Err(refusal)))
         }
         // Each reply goes as it is made, since together they can be far larger than the line.
@@ -129,7 +114,7 @@ fn answer(handler: &mut impl Handler, request: &Value) -> Option<Value> {
     let id = request.get("id");
     let invalid = |cause: &str| {
         let id = id.filter(|id| id.is_string() || id.is_number());
-        Some(reply(id.unwrap_or(&Value::Null), Err(Refusal(INVALID_REQUEST, cause.to_owned()))))
+        Some(reply(id.unwrap_or(&Value::Null), Err(Refusal(INVALID_REQUEST, Error::new(cause)))))
     };
     let Some(method) = request["method"].as_str().filter(|_| request["jsonrpc"] == "2.0") else {
         return invalid(r#"a request is an object with "jsonrpc": "2.0" and a "method""#);
@@ -141,7 +126,7 @@ fn answer(handler: &mut impl Handler, request: &Value) -> Option<Value> {
     let outcome = match &request["params"] {
         Value::Null => handler(method, &json!({})),
         params @ Value::Object(_) => handler(method, params),
-        _ => Err(Refusal(INVALID_PARAMS, "params are named, so they go in an object".to_owned())),
+        _ => Err(Refusal(INVALID_PARAMS, Error::new("params are named, so they go in an object"))),
     };
     if let Err(Refusal(_, cause)) = &outcome {
         tracing::warn!("The call `{}` is refused: {cause}", excerpt(method));
@@ -152,8 +137,10 @@ fn answer(handler: &mut impl Handler, request: &Value) -> Option<Value> {
 pub(crate) fn reply(id: &Value, outcome: Outcome) -> Value {
     match outcome {
         Ok(result) => json!({ "jsonrpc": "2.0", "id": id, "result": result }),
-        Err(Refusal(code, message)) => {
-            json!({ "jsonrpc": "2.0", "id": id, "error": { "code": code, "message": message } })
+        Err(Refusal(code, error)) => {
+            let error =
+                json!({ "code": code, "message": error.to_string(), "data": { "kind": error.kind() } });
+            json!({ "jsonrpc": "2.0", "id": id, "error": error })
         }
     }
 }

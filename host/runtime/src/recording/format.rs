@@ -44,8 +44,8 @@ impl Header {
 
 /// Every other line.
 #[derive(Serialize, Deserialize)]
-pub struct Entry<Method = String> {
-    pub method: Method,
+pub struct Entry {
+    pub method: String,
     pub params: Value,
 }
 

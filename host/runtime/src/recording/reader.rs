@@ -2,7 +2,7 @@
 
 use super::format::{Entry, FORMAT, Header, MAX_LINE_BYTES};
 use crate::config::shorten;
-use camkit_core::{Error, Result};
+use camkit_core::{Error, ErrorKind, Result};
 use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read, Seek};
@@ -31,12 +31,13 @@ impl Reader {
             Ok((Header::read(&mut file)?, file.stream_position()?, about.len(), file))
         };
         let (header, position, size, file) =
-            open().map_err(|error| Error::new(format!("cannot read {name}: {error}")))?;
+            open().map_err(|error| ErrorKind::File.because(format!("cannot read {name}: {error}")))?;
         let header = header.ok_or_else(|| {
-            Error::new(format!("{name} is not a camkit recording; `camkit play --record FILE` makes one"))
+            ErrorKind::File
+                .because(format!("{name} is not a camkit recording; `camkit play --record FILE` makes one"))
         })?;
         if header.camkit_recording != FORMAT {
-            return Err(Error::new(format!(
+            return Err(ErrorKind::File.because(format!(
                 "{name} is a recording of format {}, and this camkit reads format {FORMAT}; use the camkit that wrote it, or a later one",
                 header.camkit_recording
             )));
@@ -70,7 +71,7 @@ impl Reader {
 
     /// An error in the line that was read last.
     pub fn blame(&self, cause: impl Display) -> Error {
-        Error::new(format!("{}:{}: {cause}", self.name, self.line_number))
+        ErrorKind::File.because(format!("{}:{}: {cause}", self.name, self.line_number))
     }
 
     pub fn progress(&self) -> f64 {

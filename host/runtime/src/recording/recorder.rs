@@ -19,14 +19,14 @@ pub fn note_load(manager: &mut Manager, load: impl FnOnce() -> Load) {
         let mut load = load();
         let (config, mut params) = (load.config.take(), json!(load));
         params["config"] = config.into();
-        journal.push((LOAD, params));
+        journal.push((LOAD.into(), params));
     }
 }
 
 /// Adds news of the files to the next frame, and to any recording.
 pub fn announce(manager: &mut Manager, event: Event) {
     if let Some(journal) = manager.journal() {
-        journal.push((ANNOUNCE, json!(event)));
+        journal.push((ANNOUNCE.into(), json!(event)));
     }
     manager.announce(event);
 }
@@ -72,7 +72,7 @@ impl Recorder {
         self.fingerprinter.add_events(&manager.frame().events);
         let steps = Steps { dt, count, casts, fingerprint: self.fingerprinter.finish(manager.frame()) };
         let noted = manager.journal().iter_mut().flat_map(|journal| journal.drain(..));
-        let added = noted.chain([(STEP, json!(steps))]).try_for_each(|(method, mut params)| {
+        let added = noted.chain([(STEP.into(), json!(steps))]).try_for_each(|(method, mut params)| {
             if method == LOAD {
                 seal_kits(&mut params);
             }

@@ -169,7 +169,8 @@ impl Replay {
             }
             ANNOUNCE => {}
             _ => {
-                if let Err(refusal) = protocol::call_manager(host, &method, &params) {
+                let command = protocol::read(&method, &params).map_err(|refusal| refusal.1);
+                if let Err(refusal) = command.and_then(|command| command.run(host)) {
                     self.refused_calls += 1;
                     self.warn(format!("the call `{method}` is refused: {refusal}"));
                 }

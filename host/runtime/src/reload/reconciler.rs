@@ -7,7 +7,7 @@ use crate::kits::Loader;
 use crate::recording::{Load, RecordedKit, announce, note_load};
 use camkit_api::Kit;
 use camkit_core::config::Isolate;
-use camkit_core::{Catalog, Error, Event, Hosting, Key, Manager, Reload, suggest};
+use camkit_core::{Catalog, Error, ErrorKind, Event, Hosting, Key, Manager, Reload, suggest};
 use indexmap::IndexMap;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, Weak};
@@ -109,7 +109,8 @@ impl Reconciler {
         snapshot: &Snapshot,
         prepare: fn(&mut Manager) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let (loaded, plan) = self.plan_config(manager, snapshot).map_err(Error::new)?;
+        let (loaded, plan) =
+            self.plan_config(manager, snapshot).map_err(|cause| ErrorKind::Config.because(cause))?;
         prepare(manager)?;
         self.serial = snapshot.serial;
         self.apply(manager, Some(loaded), plan);
@@ -185,7 +186,7 @@ impl Reconciler {
 
     fn plan_config(&self, manager: &Manager, snapshot: &Snapshot) -> Result<(Arc<Loaded>, Plan), String> {
         let loaded = snapshot.config.outcome.clone().map_err(|message| message.to_string())?;
-        camkit_core::check_room(manager, &loaded.config).map_err(|error| loaded.explain(&error))?;
+        manager.check_room(&loaded.config).map_err(|error| loaded.explain(&error))?;
         let (plan, fit) = self.plan(&loaded, manager.catalog(), snapshot);
         let Err(error) = fit else { return Ok((loaded, plan)) };
         // Holding builds back did not help, so the error to show is the one with all of them in place.

@@ -38,7 +38,11 @@ pub struct MemberDef {
 impl MemberDef {
     /// A member of weight 1 and radius 0.5 m.
     pub fn new(target: &str) -> Self {
-        Self { target: target.to_owned(), weight: 1.0, radius: 0.5 }
+        Self::given(target, None, None)
+    }
+
+    pub(crate) fn given(target: &str, weight: Option<f64>, radius: Option<f64>) -> Self {
+        Self { target: target.to_owned(), weight: weight.unwrap_or(1.0), radius: radius.unwrap_or(0.5) }
     }
 
     /// Gives it another weight.
@@ -120,12 +124,7 @@ impl<'a> de::Visitor<'a> for NameOrTable {
             radius: Option<f64>,
         }
         let Full { target, weight, radius } = Full::deserialize(MapAccessDeserializer::new(table))?;
-        let plain = MemberDef::new(&target);
-        Ok(MemberDef {
-            target,
-            weight: weight.unwrap_or(plain.weight),
-            radius: radius.unwrap_or(plain.radius),
-        })
+        Ok(MemberDef::given(&target, weight, radius))
     }
 }
 

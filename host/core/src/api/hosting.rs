@@ -1,0 +1,105 @@
+//! What only the owner of a manager's files and clock does.
+
+use super::manager::Manager;
+use super::reload::Reload;
+use super::tooling::Tuning;
+use crate::base::{Event, Result};
+use crate::builtin;
+use crate::config::{CameraCounts, Config};
+use crate::output::Frame;
+use crate::rigs::Rigs;
+use crate::types::{Catalog, Owner, Registry};
+use crate::world::Physics;
+
+/// Games reach it through `camkit::Host`.
+#[doc(hidden)]
+pub trait Hosting {
+    /// A manager in its lobby, with an empty config and the built-in types.
+    fn empty() -> Self;
+    /// The types that a config may name.
+    fn catalog(&self) -> &Catalog;
+    /// Refuses a config that would pass a limit on cameras, together with those that calls have added.
+    fn check_room(&self, config: &Config) -> Result<()>;
+    /// What calls have changed in a camera's props and lens.
+    fn tuning(&self, camera: &str) -> Result<Tuning>;
+    /// Applies a config and kits that fit each other.
+    fn apply(&mut self, reload: Reload);
+    /// Adds to the events of the next frame.
+    fn announce(&mut self, event: Event);
+    /// The events since the last frame.
+    fn pending_events(&self) -> &[Event];
+    /// The calls accepted since this list was last drained, as the protocol's methods and params. They are noted
+    /// while it is `Some`. Steps and reloads are not among them.
+    fn journal(&mut self) -> &mut Option<Vec<(String, serde_json::Value)>>;
+    /// Lets `dt` seconds pass.
+    fn advance(&mut self, dt: f64, physics: Option<&dyn Physics>) -> Result<()>;
+    /// The latest step's views, with every event since this was last called.
+    fn take_frame(&mut self) -> &Frame;
+    /// What [`take_frame`](Self::take_frame) last returned.
+    fn frame(&self) -> &Frame;
+}
+
+impl Hosting for Manager {
+    fn empty() -> Self {
+        let mut types = Registry::default();
+        for registration in builtin::registrations() {
+            types.register(Owner::BuiltIn, registration).expect("the built-in types are valid");
+        }
+        let (world, director, evaluator, output, events, journal, config_warnings) = Default::default();
+        Self {
+            types,
+            world,
+            rigs: Rigs::new(),
+            director,
+            evaluator,
+            output,
+            events,
+            journal,
+            config_warnings,
+        }
+    }
+
+    fn catalog(&self) -> &Catalog {
+        self.types.catalog()
+    }
+
+    fn check_room(&self, config: &Config) -> Result<()> {
+        self.rigs.check_room(config, CameraCounts::default())
+    }
+
+    fn tuning(&self, camera: &str) -> Result<Tuning> {
+        Tuning::of(self.rigs.find_camera(camera)?, &self.rigs)
+    }
+
+    fn apply(&mut self, reload: Reload) {
+        self.reload(reload);
+    }
+
+    fn announce(&mut self, event: Event) {
+        self.events.push(event);
+    }
+
+    #[inline]
+    fn pending_events(&self) -> &[Event] {
+        &self.events
+    }
+
+    #[inline]
+    fn journal(&mut self) -> &mut Option<Vec<(String, serde_json::Value)>> {
+        &mut self.journal.0
+    }
+
+    fn advance(&mut self, dt: f64, physics: Option<&dyn Physics>) -> Result<()> {
+        self.step(dt, physics)
+    }
+
+    #[inline]
+    fn take_frame(&mut self) -> &Frame {
+        self.output.finish(&mut self.events)
+    }
+
+    #[inline]
+    fn frame(&self) -> &Frame {
+        self.output.frame()
+    }
+}

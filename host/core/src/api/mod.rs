@@ -1,0 +1,27 @@
+//! The calls, and the `Manager` that wires the other layers together. It decides nothing that a layer could.
+
+mod camera_calls;
+mod channel_calls;
+mod command;
+mod describe;
+mod explain;
+mod hosting;
+mod journal;
+mod manager;
+mod params;
+mod reload;
+mod scenery;
+mod step;
+mod target_calls;
+mod tooling;
+mod type_calls;
+mod values;
+mod view_calls;
+
+pub use command::Command;
+pub use hosting::Hosting;
+pub use manager::Manager;
+pub use reload::Reload;
+pub use tooling::Tuning;
+pub use type_calls::CameraInfo;
+pub use values::{CameraHandle, CameraKey, NewCamera, PropValue};

@@ -1,0 +1,147 @@
+//! The params that several commands share, or that take some reading. Their docs are the tools' help.
+
+use crate::base::json::{self, Table};
+use crate::base::{At, Error, Result};
+use crate::config::{CameraDef, OnTrack};
+use crate::director::Viewer;
+use crate::world::Transform;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+/// The player's channel, counted from 0. The default is 0.
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
+#[serde(transparent)]
+pub struct Channel(Option<u32>);
+
+impl Channel {
+    pub fn id(&self) -> u32 {
+        self.0.unwrap_or(0)
+    }
+}
+
+impl From<u32> for Channel {
+    fn from(id: u32) -> Self {
+        Self(Some(id))
+    }
+}
+
+/// A camera entity, such as `ch0/follow` or `level/finale`. `explain` and `dump` show which exist.
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(transparent)]
+pub struct CameraName(pub String);
+
+impl From<&str> for CameraName {
+    fn from(name: &str) -> Self {
+        Self(name.to_owned())
+    }
+}
+
+pub fn viewer<'a>(channel: &Channel, core: &'a Option<String>) -> Result<Viewer<'a>> {
+    match (channel.0, core) {
+        (Some(_), Some(_)) => Err(Error::new("give a `channel` or a `core`, not both")),
+        (_, Some(core)) => Ok(Viewer::Core(core)),
+        (_, None) => Ok(Viewer::Channel(channel.id())),
+    }
+}
+
+/// The reverse of [`viewer`].
+pub fn viewer_params<T>(viewer: Viewer, make: impl FnOnce(Channel, Option<String>) -> T) -> T {
+    match viewer {
+        Viewer::Channel(channel) => make(channel.into(), None),
+        Viewer::Core(core) => make(Channel(None), Some(core.to_owned())),
+    }
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Placing {
+    pub name: String,
+    position: Option<[f64; 3]>,
+    rotation: Option<[f64; 4]>,
+    track: Option<String>,
+}
+
+impl Placing {
+    pub fn new(name: &str, Transform { position, rotation, track }: Transform) -> Self {
+        Self { name: name.to_owned(), position, rotation, track: track.map(str::to_owned) }
+    }
+
+    pub fn transform(&self) -> Transform<'_> {
+        Transform { position: self.position, rotation: self.rotation, track: self.track.as_deref() }
+    }
+}
+
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Warp {
+    /// The target's name, without `world/`.
+    pub name: String,
+    /// Metres. Y is up, and forward is -Z.
+    position: Option<[f64; 3]>,
+    /// A quaternion, as x, y, z and w. It does not go with a place on a track.
+    rotation: Option<[f64; 4]>,
+    /// A track's name, in place of `position`.
+    // It may also be a whole track position, as a config writes one.
+    #[schemars(with = "Option<String>")]
+    track: Option<Value>,
+    /// Metres along that track.
+    along: Option<f64>,
+    /// Metres to the right of its centre line.
+    across: Option<f64>,
+    /// Metres above its surface.
+    above: Option<f64>,
+}
+
+pub enum WarpPlace<'a> {
+    World(Transform<'a>),
+    Track(OnTrack),
+}
+
+impl Warp {
+    pub fn in_world(name: &str, Transform { position, rotation, track }: Transform) -> Self {
+        Self { name: name.to_owned(), position, rotation, track: track.map(Into::into), ..Self::default() }
+    }
+
+    pub fn on_track(name: &str, to: &OnTrack) -> Self {
+        let [along, across, above] = [to.along, to.across, to.above].map(Some);
+        Self {
+            name: name.to_owned(),
+            track: Some(to.name.as_str().into()),
+            along,
+            across,
+            above,
+            ..Self::default()
+        }
+    }
+
+    pub fn place(&self) -> Result<WarpPlace<'_>> {
+        let &Self { position, rotation, along, across, above, .. } = self;
+        match (&self.track, position.is_some() || rotation.is_some(), along.or(across).or(above).is_some()) {
+            (track, true, false) => {
+                let track = track.as_ref().map(json::read).transpose().at("track")?;
+                Ok(WarpPlace::World(Transform { position, rotation, track }))
+            }
+            (Some(whole @ Value::Object(_)), false, false) => {
+                json::read(whole).map(WarpPlace::Track).at("track")
+            }
+            (Some(track), false, _) => {
+                let metres = [along, across, above].map(Option::unwrap_or_default);
+                Ok(WarpPlace::Track(OnTrack::new(json::read(track).at("track")?, metres)))
+            }
+            _ => Err(Error::new(
+                "give either `position` and `rotation`, or `track` with `along`, `across` and `above`",
+            )),
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct CameraParams {
+    pub name: String,
+    pub parent: Option<String>,
+    pub token: Option<u64>,
+    #[serde(flatten)]
+    #[schemars(with = "CameraDef")]
+    pub keys: Table,
+}

@@ -1,0 +1,101 @@
+//! One step, from the movers to the frame. Each phase works through what has changed, which is mostly nothing.
+
+use super::manager::Manager;
+use crate::base::{At, Result, ensure};
+use crate::director::Shots;
+use crate::world::Physics;
+
+/// The longest step, in seconds.
+const MAX_DT: f64 = 1e6;
+
+impl Manager {
+    pub(super) fn step(&mut self, dt: f64, physics: Option<&dyn Physics>) -> Result<()> {
+        ensure!(
+            (0.0..=MAX_DT).contains(&dt),
+            OutOfRange,
+            "{dt} is out of range: it must be from 0 to {MAX_DT} seconds"
+        )
+        .at("dt")?;
+        self.catch_up(physics);
+        if dt > 0.0 {
+            self.move_targets(dt, physics);
+        }
+        self.world.update_groups();
+        self.world.sweep_triggers(&mut self.events);
+        self.present(dt, physics);
+        self.world.end_step();
+
+        // A fault is mended within its step, so no frame is drawn by a benched camera.
+        while self.recover_from_faults() {
+            self.catch_up(physics);
+            self.present(0.0, physics);
+        }
+        Ok(())
+    }
+
+    /// Lets the live cameras take in what calls and reloads have done since the last step.
+    fn catch_up(&mut self, physics: Option<&dyn Physics>) {
+        loop {
+            let Self { types, world, rigs, director, evaluator, .. } = self;
+            director.take_changes(rigs, types);
+            if world.targets().any_jumped() || !rigs.camera_changes().is_empty() {
+                world.update_groups();
+                let queries = world.queries(physics);
+                evaluator.catch_up(rigs, types, world.targets(), &queries.surroundings(0.0), |core| {
+                    director.count_warp(core)
+                });
+                rigs.forget_camera_changes();
+                world.forget_jumps();
+            }
+
+            // Cameras whose poses an arbiter is about to ask for wake now, so that its first verdict is as good as any.
+            let lacks_poses = |view| {
+                director.watched(view, rigs, types).any(|(_, camera)| evaluator.aspect(camera).is_none())
+            };
+            if director.changed_views().iter().any(lacks_poses) {
+                director.lay_out(rigs, types);
+                evaluator.follow(director, rigs, types);
+                evaluator.update_ahead(types, &world.queries(physics).surroundings(0.0));
+            }
+            self.report_missing_targets();
+            if !self.recover_from_faults() {
+                return;
+            }
+        }
+    }
+
+    fn move_targets(&mut self, dt: f64, physics: Option<&dyn Physics>) {
+        let Self { types, world, rigs, evaluator, .. } = self;
+        // A player with no view of their own watches channel 0.
+        let view_of =
+            |channel| Some(evaluator.shown(rigs.core_of(channel).or(rigs.core_of(0))?)?.stable.for_kits());
+        world.advance(dt, physics, types, |target| {
+            rigs.steering(target).map(|channel| (channel, view_of(channel)))
+        });
+    }
+
+    /// Works out who is drawn, poses them, and writes the views.
+    fn present(&mut self, dt: f64, physics: Option<&dyn Physics>) {
+        let Self { types, world, rigs, director, evaluator, output, events, .. } = self;
+        let (queries, origin) = (world.queries(physics), world.origin());
+        let around = queries.surroundings(dt);
+
+        director.arbitration.run(rigs, types, world, &around, evaluator, events);
+        director.route(dt, rigs, types, world, evaluator, events);
+        director.lay_out(rigs, types);
+
+        evaluator.follow(director, rigs, types);
+        evaluator.update(types, &around);
+        let views = output.label(world.time(), director, rigs, types);
+        evaluator.mix(director, rigs, &around, views, |view, shot| view.show(shot, origin));
+        director.forget_changes();
+        self.report_missing_targets();
+    }
+
+    #[inline]
+    fn report_missing_targets(&mut self) {
+        self.evaluator.take_wanting(|camera, target| {
+            self.events.extend(self.world.report_missing(target, self.rigs.name(camera)))
+        });
+    }
+}

@@ -1,0 +1,148 @@
+//! What editors and viewers ask for: the world's shapes, the config's schema, and tuning to save.
+
+use super::manager::Manager;
+use crate::base::{ErrorKind, Result};
+use crate::config::{CameraDef, TargetDef};
+use crate::director::Shots;
+use crate::evaluate::Evaluator;
+use crate::rigs::{EntityId, Origin, Rigs};
+use crate::types::{Queries, config_schema};
+use camkit_api::Hit;
+use serde_json::{Value, json};
+
+/// How a live camera's props and lens differ from its definition.
+pub struct Tuning {
+    /// The keys that lead to the camera in the config.
+    pub path: Vec<String>,
+    /// Each as `props` or `lens`, a key, and its new value. Null means that the key goes.
+    pub changes: Vec<(&'static str, String, Value)>,
+}
+
+impl Manager {
+    /// The config's tracks, triggers, zones, tugs and colliders, as shapes to draw.
+    pub fn describe_world(&self) -> Value {
+        self.rigs.config().world.scenery()
+    }
+
+    /// [Describes](Self::describe_entity) every target and group.
+    #[doc(hidden)]
+    pub fn list_targets(&self) -> Vec<Value> {
+        self.world.targets().ids().map(|id| self.world.describe_target(id, &self.types)).collect()
+    }
+
+    /// The latest frame's `views`, the `cameras` that they draw, the `targets` and the `screen`: all that a picture
+    /// needs beside the world, in the config's coordinates.
+    pub fn describe_scene(&self) -> Value {
+        let mut views = self.output.frame().views.clone();
+        views.iter_mut().for_each(|view| view.shift(self.world.origin()));
+        let drawn =
+            views.iter().map(|view| view.camera.as_ref().and_then(|name| self.describe_entity(name).ok()));
+        let cameras: Vec<_> = drawn.collect();
+        json!({ "views": views, "cameras": cameras, "targets": self.list_targets(), "screen": self.director.screen_size() })
+    }
+
+    /// Sweeps a sphere through the config's colliders, in the config's coordinates.
+    pub fn cast(&self, from: [f64; 3], to: [f64; 3], radius: f64) -> Option<Hit> {
+        self.world.queries(None).cast(from, to, radius)
+    }
+
+    /// The JSON Schema of a config, with the props of every type that is registered now.
+    pub fn config_schema(&self) -> Value {
+        config_schema(self.types.catalog())
+    }
+
+    /// What the running config says of a target, such as where it starts.
+    #[doc(hidden)]
+    pub fn configured_target(&self, name: &str) -> Option<&TargetDef> {
+        self.rigs.config().world.targets.get(name)
+    }
+
+    /// How often a channel's `move` has been set. It tells one source of input that another has spoken.
+    #[doc(hidden)]
+    pub fn move_count(&self, channel: u32) -> u64 {
+        self.world.move_count(channel)
+    }
+
+    /// Where each enabled camera that is on standby would rest: its `entity`, `position`, `rotation`, `lens`
+    /// and `aspect`. Short-lived stand-ins are posed, so the cameras themselves keep their state and take no input.
+    #[doc(hidden)]
+    pub fn preview_standby_cameras(&mut self) -> Vec<Value> {
+        let Self { types, world, rigs, director, evaluator, .. } = self;
+        let resting = rigs
+            .cameras()
+            .filter(|(_, camera)| evaluator.aspect(camera).is_none() && camera.is_eligible(types));
+        let stand_ins =
+            Vec::from_iter(resting).into_iter().map(|(id, camera)| (id, camera.stand_in(types, world)));
+        let (stand_ins, mut preview) = (Vec::from_iter(stand_ins), Evaluator::default());
+        for (id, camera) in &stand_ins {
+            let view = director.routes().iter().position(|route| route.channel == Some(camera.home));
+            let [width, height] = director.screen_size();
+            preview.hold(
+                *id,
+                camera,
+                view.map_or(width / height, |view| director.tiles()[view].aspect),
+                rigs,
+                types,
+            );
+        }
+        preview.update(types, &world.queries(None).surroundings(0.0));
+
+        let previews = stand_ins.iter().filter_map(|(id, camera)| {
+            camera.instances().for_each(|instance| types.remove(instance));
+            let pose = preview.shot(camera)?.stable;
+            Some(json!({
+                "entity": rigs.name(*id),
+                "position": pose.position,
+                "rotation": pose.rolled(),
+                "lens": pose.lens,
+                "aspect": preview.aspect(camera),
+            }))
+        });
+        previews.collect()
+    }
+}
+
+impl Tuning {
+    pub(super) fn of(id: EntityId, rigs: &Rigs) -> Result<Self> {
+        let (entity, name) = (rigs.name(id), rigs.tree().short_name(id));
+        let rig =
+            rigs.tree().find_stamp(id).and_then(|(_, stamp)| rigs.channels()[stamp.channel].rig.as_ref());
+        let (path, cameras) = match (rigs[id].origin, rig) {
+            (Origin::Config, Some(rig)) => {
+                (vec!["rigs", &rig.name], rigs.config().rigs.get(&*rig.name).map(|rig| &rig.cameras))
+            }
+            (Origin::Config | Origin::CopyOf(_), _) => (vec!["level"], Some(&rigs.config().level.cameras)),
+            (Origin::Call | Origin::Pick, _) => (Vec::new(), None),
+        };
+        let written = cameras.and_then(|cameras| cameras.get(name));
+        let written = written.ok_or_else(|| {
+            ErrorKind::WrongState
+                .because(format!("{entity} was made by a call, so it has no place in the config"))
+        })?;
+
+        let (was, now) = (settings(written), settings(&rigs[id].def));
+        let mut changes = Vec::new();
+        for table in ["props", "lens"] {
+            let values = now[table]
+                .as_object()
+                .into_iter()
+                .flatten()
+                .filter(|(key, value)| !same(&was[table][key], value));
+            changes.extend(values.map(|(key, value)| (table, key.clone(), value.clone())));
+        }
+        Ok(Self { path: path.into_iter().chain(["cameras", name]).map(str::to_owned).collect(), changes })
+    }
+}
+
+fn settings(def: &CameraDef) -> Value {
+    json!({ "props": def.props, "lens": def.lens })
+}
+
+/// Whether two values are alike, where 6 is the same as 6.0.
+fn same(a: &Value, b: &Value) -> bool {
+    match (a, b) {
+        (Value::Number(a), Value::Number(b)) => a.as_f64() == b.as_f64(),
+        (Value::Array(a), Value::Array(b)) => a.len() == b.len() && a.iter().zip(b).all(|(a, b)| same(a, b)),
+        _ => a == b,
+    }
+}

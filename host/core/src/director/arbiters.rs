@@ -1,0 +1,87 @@
+//! Asks arbiters for their verdicts.
+
+use super::influences::Ranking;
+use super::shots::Shots;
+use crate::rigs::{Binding, EntityId, Rank, Rigs};
+use crate::types::{Batch, Registry, Surroundings};
+use camkit_api::abi::{self, Span};
+use camkit_api::driver::Scene;
+use camkit_api::{Candidate, Pose, TargetRef};
+use std::cmp::Reverse;
+
+/// The ballots that arbiters have yet to see. It keeps its memory from step to step.
+#[derive(Default)]
+pub struct Ballots {
+    batch: Batch<(u32, Span)>,
+    candidates: Vec<Candidate>,
+    /// The camera behind each candidate.
+    entrants: Vec<(Rank, EntityId)>,
+    verdicts: Vec<(u32, Option<EntityId>)>,
+}
+
+impl Ballots {
+    /// Draws up a channel's ballot, for the arbiter that serves it.
+    pub fn add(
+        &mut self,
+        channel: u32,
+        incumbent: Option<EntityId>,
+        ranking: &Ranking,
+        rigs: &Rigs,
+        types: &Registry,
+        shots: &dyn Shots,
+    ) {
+        let Some(arbiter) = rigs.arbiter_of(channel, types).and_then(|arbiter| types.running(arbiter)) else {
+            return;
+        };
+        let first = self.entrants.len();
+        let eligible = rigs.table(channel).filter(|(_, camera)| camera.is_eligible(types));
+        self.entrants.extend(eligible.map(|(id, camera)| (ranking.rank(camera), id)));
+        let ballot = &mut self.entrants[first..];
+        ballot.sort_unstable_by_key(|(rank, _)| Reverse(*rank));
+
+        self.candidates.extend(ballot.iter().map(|&((score, _), id)| {
+            let (camera, pose) = (&rigs[id], shots.pose(&rigs[id]));
+            let shared = if camera.binding == Binding::Shared { abi::CANDIDATE_SHARED } else { 0 };
+            Candidate {
+                name: camera.name,
+                target: rigs.target_of(camera).unwrap_or(TargetRef(abi::NONE)),
+                score,
+                pose: pose.unwrap_or(Pose::ORIGIN),
+                aspect: shots.aspect(camera).unwrap_or(1.0),
+                flags: shared | pose.map_or(0, |_| abi::CANDIDATE_POSED),
+            }
+        }));
+        let span = Span { first: first as u32, count: ballot.len() as u32 };
+        let job = self.batch.add(arbiter, (channel, span));
+        (job.channel, job.candidates) = (channel, span);
+        job.target = rigs.channels()[channel].target.map_or(abi::NONE, |target| target.0);
+        job.flags = if incumbent.is_none() { abi::JOB_WAKING } else { 0 };
+        job.incumbent =
+            ballot.iter().position(|(_, id)| Some(*id) == incumbent).map_or(abi::NONE, |index| index as u32);
+        job.winner = if ballot.is_empty() { abi::NONE } else { 0 };
+    }
+
+    /// Has the arbiters judge them.
+    pub fn run(&mut self, types: &mut Registry, around: &Surroundings) {
+        let around = Surroundings {
+            scene: Scene { candidates: &self.candidates, last_decay: Default::default(), ..around.scene },
+            ..*around
+        };
+        self.batch.run(types, &around, |(channel, span), job, _| {
+            let winner = span.of(&self.entrants).get(job.winner as usize).map(|(_, camera)| *camera);
+            if winner.is_none() && job.winner != abi::NONE {
+                return Err("it chose a candidate that is not on the ballot");
+            }
+            self.verdicts.push((channel, winner));
+            Ok(())
+        });
+        self.candidates.clear();
+        self.entrants.clear();
+        self.verdicts.sort_unstable_by_key(|(channel, _)| Reverse(*channel));
+    }
+
+    /// The lowest channel that has a verdict, and its winner.
+    pub fn next_verdict(&mut self) -> Option<(u32, Option<EntityId>)> {
+        self.verdicts.pop()
+    }
+}

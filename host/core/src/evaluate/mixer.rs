@@ -1,0 +1,209 @@
+//! One view's mix: the rows that its blends draw on, and what they come to.
+
+use super::finish::Finish;
+use super::path::{self, Winding};
+use super::pose::Shot;
+use super::table::{PoseTable, Row};
+use crate::config::Shape;
+use crate::director::Layer;
+use crate::rigs::{Camera, EntityId, Rigs};
+use crate::types::Registry;
+use smallvec::SmallVec;
+
+/// A change in a position or a quaternion that is no more than rounding.
+const ROUNDING: f64 = 1e-7;
+
+#[derive(Default)]
+pub struct Mixer {
+    /// One for each layer of the view's blends.
+    sources: SmallVec<[Source; 1]>,
+    /// The rows that it keeps live for an arbiter.
+    watched: Box<[Row]>,
+    pub finish: Finish,
+}
+
+#[derive(Default)]
+struct Source {
+    /// Its layer's.
+    serial: u32,
+    row: Option<Row>,
+    /// Serves until the row has a shot, and for good if there is no row.
+    stand_in: Option<Box<Shot>>,
+    /// The base has none.
+    blend: Option<Box<Blend>>,
+}
+
+#[derive(Default)]
+struct Blend {
+    weight: f64,
+    shape: Shape,
+    reversed: bool,
+    /// For the stable pose and the drawn one.
+    windings: [Winding; 2],
+    /// What the layers come to, up to this one.
+    mixed: Option<Shot>,
+}
+
+impl Source {
+    /// What the layers came to, up to this one, when they were last mixed.
+    fn shown<'a>(&'a self, table: &'a PoseTable) -> Option<&'a Shot> {
+        match &self.blend {
+            Some(blend) => blend.mixed.as_ref(),
+            None => self.row.and_then(|row| table.shown(row)).or(self.stand_in.as_deref()),
+        }
+    }
+
+    /// Moves to the row of its layer's camera, which is another if that has a new type. A camera that has gone leaves
+    /// its row behind.
+    fn follow(&mut self, layer: &Layer, aspect: f64, table: &mut PoseTable, rigs: &Rigs, types: &Registry) {
+        let row = match layer.camera.map(|id| (id, rigs.camera(id))) {
+            Some((id, Some(camera))) if self.row.is_none() || self.row != table.row_of(camera.instance) => {
+                Some(table.hold(id, camera, aspect, rigs, types))
+            }
+            None if self.row.is_some() => None,
+            _ => return,
+        };
+        let last = if row.is_some() { self.row.and_then(|row| table.shown(row)) } else { self.shown(table) };
+        self.stand_in = last.cloned().map(Box::new).or(self.stand_in.take());
+        std::mem::replace(&mut self.row, row).into_iter().for_each(|row| table.release(row));
+    }
+}
+
+impl Blend {
+    fn over(&mut self, under: Option<&Shot>, own: Option<&Shot>) -> Option<&Shot> {
+        let (Some(from), Some(to)) = (under, own) else {
+            self.mixed = under.or(own).cloned();
+            return self.mixed.as_ref();
+        };
+        let (mixed, [stable, drawn]) = (self.mixed.get_or_insert_default(), &mut self.windings);
+        mixed.stable = path::between(&from.stable, &to.stable, self.weight, self.shape, stable);
+        mixed.columns.blend(&from.columns, &to.columns, self.weight);
+        if from.shaken().or(to.shaken()).is_some() {
+            mixed.set_shaken(Some(&path::between(from.drawn(), to.drawn(), self.weight, self.shape, drawn)));
+        } else {
+            mixed.set_shaken(None);
+            *drawn = *stable;
+        }
+        Some(mixed)
+    }
+}
+
+impl Mixer {
+    /// What the view last came to, before it was finished.
+    pub fn shown<'a>(&'a self, table: &'a PoseTable) -> Option<&'a Shot> {
+        self.sources.last()?.shown(table)
+    }
+
+    /// Every row that it holds.
+    pub fn rows(&self) -> impl Iterator<Item = Row> {
+        self.sources.iter().filter_map(|source| source.row).chain(self.watched.iter().copied())
+    }
+
+    /// Takes in the view's blends as they now are.
+    pub fn follow(
+        &mut self,
+        layers: &[Layer],
+        aspect: f64,
+        table: &mut PoseTable,
+        rigs: &Rigs,
+        types: &Registry,
+    ) {
+        // Layers are only ever added at the top.
+        let is_new = |layer: &Layer| self.sources.iter().all(|source| source.serial != layer.serial);
+        let shown = layers.last().is_some_and(is_new).then(|| self.shown(table).cloned()).flatten();
+        self.sources.retain(|source| {
+            let stays = layers.iter().any(|layer| layer.serial == source.serial);
+            source.row.into_iter().filter(|_| !stays).for_each(|row| table.release(row));
+            stays
+        });
+
+        for (index, layer) in layers.iter().enumerate() {
+            let is_new = index == self.sources.len();
+            if is_new {
+                let blend = (index > 0).then(|| Box::new(Blend { mixed: shown.clone(), ..Blend::default() }));
+                self.sources.push(Source {
+                    serial: layer.serial,
+                    row: None,
+                    stand_in: shown.clone().map(Box::new),
+                    blend,
+                });
+                self.finish.forget_if(layer.is_cut());
+            }
+            let source = &mut self.sources[index];
+            source.follow(layer, aspect, table, rigs, types);
+            if let (true, Some(row), Some(view), Some(inherit)) =
+                (is_new, source.row, &shown, layer.takes_over)
+            {
+                table.inputs[row as usize].handover = Some(Box::new((view.stable.for_kits(), inherit)));
+            }
+            source.blend.take_if(|_| index == 0);
+            if let Some(blend) = &mut source.blend {
+                (blend.weight, blend.shape, blend.reversed) = (layer.weight(), layer.shape, layer.reversed);
+            }
+        }
+        if layers.len() == 1 {
+            self.sources.shrink_to_fit();
+        }
+    }
+
+    /// Keeps just these cameras live for an arbiter.
+    pub fn watch<'a>(
+        &mut self,
+        cameras: impl Iterator<Item = (EntityId, &'a Camera)> + Clone,
+        aspect: f64,
+        table: &mut PoseTable,
+        rigs: &Rigs,
+        types: &Registry,
+    ) {
+        if !cameras.clone().map(|(_, camera)| table.row_of(camera.instance)).eq(self
+            .watched
+            .iter()
+            .copied()
+            .map(Some))
+        {
+            let rows = cameras.map(|(id, camera)| table.hold(id, camera, aspect, rigs, types)).collect();
+            std::mem::replace(&mut self.watched, rows).into_iter().for_each(|row| table.release(row));
+        }
+    }
+
+    /// Says whether catching up has moved any of its cameras. If so, its blends may choose their way round afresh.
+    pub fn note_warp(&mut self, table: &PoseTable) -> bool {
+        let mut poses = self
+            .sources
+            .iter()
+            .filter_map(|source| Some((table.shown(source.row?)?, table.shot(source.row?)?)));
+        let has_moved = poses.any(|(Shot { stable: was, .. }, Shot { stable: now, .. })| {
+            !(now.position.abs_diff_eq(was.position, ROUNDING)
+                && now.rotation.abs_diff_eq(was.rotation, ROUNDING))
+        });
+        drop(poses);
+        let blends = self.sources.iter_mut().filter_map(|source| source.blend.as_mut().filter(|_| has_moved));
+        blends.flat_map(|blend| &mut blend.windings).for_each(Winding::note_warp);
+        has_moved
+    }
+
+    /// Works out the view from its cameras' latest shots. `finish` gives the last touches to one that is not plain.
+    #[inline(always)]
+    pub fn mix<'a>(
+        &'a mut self,
+        table: &'a PoseTable,
+        finish: impl FnOnce(&'a mut Finish, &Shot, Option<&Shot>) -> &'a Shot,
+    ) -> Option<&'a Shot> {
+        let (mut mixed, mut destination) = (None, None);
+        for Source { row, stand_in, blend, .. } in &mut self.sources {
+            let own = row.and_then(|row| table.shot(row)).or(stand_in.as_deref());
+            destination = if blend.as_ref().is_some_and(|blend| blend.reversed) { destination } else { own };
+            mixed = match blend {
+                Some(blend) => blend.over(mixed, own),
+                None => own,
+            };
+        }
+        match mixed.filter(|shot| !shot.is_plain()) {
+            Some(shot) => Some(finish(&mut self.finish, shot, destination)),
+            None => {
+                self.finish.forget_if(true);
+                mixed
+            }
+        }
+    }
+}

@@ -1,0 +1,16 @@
+//! Every pose: the live cameras', after their stages, and each view's mix of those. It decides nothing, and changes no
+//! earlier layer.
+
+mod adapter;
+mod aim;
+mod catch_up;
+mod finish;
+mod mixer;
+mod path;
+mod pipeline;
+mod pose;
+mod state;
+mod table;
+
+pub use pose::Shot;
+pub use state::Evaluator;

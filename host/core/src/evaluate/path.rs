@@ -1,0 +1,153 @@
+//! The pose between two others.
+
+use super::pose::Pose;
+use crate::config::{Lens, Shape};
+use camkit_api::angle::{self, swing};
+use glam::{DQuat, DVec3, FloatExt};
+
+/// Which way round a blend goes. It takes the short way at first and then sticks to it, so the view does not
+/// flip when two moving cameras pass through facing opposite ways.
+#[derive(Clone, Copy, Default)]
+pub struct Winding {
+    orbit: Turn,
+    yaw: Turn,
+}
+
+impl Winding {
+    pub fn note_warp(&mut self) {
+        (self.orbit.warped, self.yaw.warped) = (true, true);
+    }
+}
+
+/// The degrees from one camera round to the other.
+#[derive(Clone, Copy, Default)]
+struct Turn {
+    last: Option<f64>,
+    warped: bool,
+}
+
+impl Turn {
+    /// A warp that changes it by more than this has broken the picture, so the way round is chosen afresh.
+    const LEAP: f64 = 15.0;
+
+    /// The angle `turn`, plus as many whole turns as bring it nearest to the last one, or at first to `hint`.
+    fn wind(&mut self, turn: f64, hint: f64) -> f64 {
+        let warped = std::mem::take(&mut self.warped);
+        let near =
+            self.last.filter(|last| !warped || angle::wrap(turn - last).abs() < Self::LEAP).unwrap_or(hint);
+        *self.last.insert(near + angle::wrap(turn - near))
+    }
+}
+
+pub fn between(from: &Pose, to: &Pose, weight: f64, shape: Shape, winding: &mut Winding) -> Pose {
+    let subjects = both(from.subject, to.subject);
+    let position = match subjects {
+        Some(pivots) if shape != Shape::Linear => {
+            let arms = [(from, pivots[0]), (to, pivots[1])].map(|(pose, pivot)| Arm::of(pose, pivot));
+            pivots[0].lerp(pivots[1], weight) + Arm::between(&arms, weight, shape, &mut winding.orbit)
+        }
+        _ => from.position + (to.position - from.position) * weight,
+    };
+
+    // Yaw blends apart from tilt, which keeps a level horizon level.
+    let [(from_yaw, from_tilt), (to_yaw, to_tilt)] = [from, to].map(|pose| split_yaw(pose.rotation));
+    let yaw = from_yaw + winding.yaw.wind(to_yaw - from_yaw, winding.orbit.last.unwrap_or(0.0)) * weight;
+    let rotation = DQuat::from_rotation_y(yaw.to_radians()) * from_tilt.slerp(to_tilt, weight);
+
+    let along = |[from, to]: [DVec3; 2]| from + (to - from) * weight;
+    let mut pose = Pose {
+        position,
+        rotation,
+        lens: lens_between(from, to, weight),
+        clearance: both(from.clearance, to.clearance).map(|[from, to]| from.max(to)),
+        subject: subjects.map(along),
+        pivot: both(from.pivot(), to.pivot()).map(along),
+        ..Pose::default()
+    };
+    pose.rotation = keep_framed(&pose, from, to, weight).unwrap_or(rotation).normalize();
+    pose
+}
+
+/// What two poses have, where either stands in for one that the other lacks.
+fn both<T: Copy>(from: Option<T>, to: Option<T>) -> Option<[T; 2]> {
+    Some([from.or(to)?, to.or(from)?])
+}
+
+/// The height that the lens frames changes evenly, which its angle would not.
+fn lens_between(from: &Pose, to: &Pose, weight: f64) -> Lens {
+    if from.lens == to.lens || weight == 0.0 {
+        return from.lens;
+    }
+    let is_alike = from.lens.for_kits().is_orthographic() == to.lens.for_kits().is_orthographic();
+    let [from, to] =
+        [from, to].map(|end| if is_alike { end.lens } else { end.lens.with(in_perspective(end)) });
+    let [from_height, to_height] = [from, to].map(|lens| (lens.fov.to_radians() / 2.0).tan());
+    Lens {
+        fov: 2.0 * from_height.lerp(to_height, weight).atan().to_degrees(),
+        near: from.near.lerp(to.near, weight),
+        far: from.far.lerp(to.far, weight),
+        ortho_half_height: from.ortho_half_height.lerp(to.ortho_half_height, weight),
+        roll: from.roll + angle::wrap(to.roll - from.roll) * weight,
+    }
+}
+
+/// The perspective lens that shows the subject at the same size. With no subject, it has the lens's own `fov`.
+fn in_perspective(pose: &Pose) -> camkit_api::Lens {
+    let pose = pose.for_kits();
+    let lens = camkit_api::Lens { ortho_half_height: 0.0, ..pose.lens };
+    let subject = pose.subject().filter(|_| pose.lens.is_orthographic());
+    let depth =
+        subject.map(|subject| (subject - pose.position).dot(pose.forward())).filter(|depth| *depth > 0.0);
+    depth.map_or(lens, |depth| lens.framing(pose.lens.ortho_half_height, depth))
+}
+
+/// Splits a rotation into degrees about the vertical, and the rest. It holds straight up and down too.
+fn split_yaw(rotation: DQuat) -> (f64, DQuat) {
+    let yaw = 2.0 * rotation.y.atan2(rotation.w);
+    (yaw.to_degrees(), DQuat::from_rotation_y(-yaw) * rotation)
+}
+
+/// An eye's place about its pivot.
+struct Arm {
+    yaw: f64,
+    out: f64,
+    up: f64,
+}
+
+impl Arm {
+    fn of(pose: &Pose, pivot: DVec3) -> Self {
+        let offset = pose.position - pivot;
+        let yaw = angle::yaw_along(-offset).unwrap_or_else(|| angle::yaw_of(pose.rotation));
+        Self { yaw, out: offset.x.hypot(offset.z), up: offset.y }
+    }
+
+    fn between([from, to]: &[Self; 2], weight: f64, shape: Shape, turn: &mut Turn) -> DVec3 {
+        let (out, up) = if shape == Shape::Spherical {
+            let reach = from.out.hypot(from.up).lerp(to.out.hypot(to.up), weight);
+            let (sin, cos) = from.up.atan2(from.out).lerp(to.up.atan2(to.out), weight).sin_cos();
+            (reach * cos, reach * sin)
+        } else {
+            (from.out.lerp(to.out, weight), from.up.lerp(to.up, weight))
+        };
+        DVec3::Y * up - angle::direction(from.yaw + turn.wind(to.yaw - from.yaw, 0.0) * weight) * out
+    }
+}
+
+/// Turns a blended pose so that its subject moves evenly across the screen. The turn fades out wherever it
+/// would whip round: close to the subject, over it, or facing away from it. Where only one camera has a subject, the
+/// other's framing of it means nothing.
+fn keep_framed(pose: &Pose, from: &Pose, to: &Pose, weight: f64) -> Option<DQuat> {
+    let sight_of = |end: &Pose| Some(end.rotation.inverse() * (end.subject? - end.position));
+    let (from_sight, to_sight) = (sight_of(from)?, sight_of(to)?);
+    let on_screen = from_sight.normalize_or_zero().lerp(to_sight.normalize_or_zero(), weight);
+    let sight = pose.subject? - pose.position;
+    let (framed, wanted) = ((pose.rotation * on_screen).try_normalize()?, sight.try_normalize()?);
+    let nearness = sight.length() / from_sight.length().lerp(to_sight.length(), weight);
+    let strength =
+        fade(nearness, 0.05, 0.3) * fade(framed.dot(wanted), -0.5, 0.0) * fade(on_screen.length(), 0.1, 0.5);
+    Some(swing(framed, wanted, strength) * pose.rotation)
+}
+
+fn fade(value: f64, none: f64, full: f64) -> f64 {
+    ((value - none) / (full - none)).clamp(0.0, 1.0)
+}

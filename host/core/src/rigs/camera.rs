@@ -1,0 +1,111 @@
+//! A camera entity: its settings and its instances.
+
+use super::channels::Binding;
+use super::tree::EntityId;
+use crate::config::{CameraDef, Lens};
+use crate::types::{InstanceId, Registry};
+use crate::world::World;
+use camkit_api::driver::Role;
+use camkit_api::{CameraRef, TargetRef, abi};
+use std::sync::Arc;
+
+/// Other layers only ever get to read one.
+pub struct Camera {
+    /// Its settings now: the config's, with whatever calls have changed.
+    pub def: Arc<CameraDef>,
+    pub origin: Origin,
+    pub name: CameraRef,
+    pub binding: Binding,
+    /// The channel whose input it reads, and whose target it follows unless it has its own.
+    pub home: u32,
+    /// When it was activated or enabled. The later wins a tie.
+    pub activated: u64,
+    /// It gets another when its type changes.
+    pub instance: InstanceId,
+    pub own_target: Option<TargetRef>,
+    /// In the order in which they run.
+    pub stages: Vec<InstanceId>,
+    pub lens: Lens,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Origin {
+    Config,
+    Call,
+    Pick,
+    /// A rig's copy of a level camera that has `clone_per_channel`.
+    CopyOf(EntityId),
+}
+
+impl Camera {
+    /// An unregistered camera with checked settings.
+    pub(super) fn new(
+        name: CameraRef,
+        def: Arc<CameraDef>,
+        origin: Origin,
+        types: &mut Registry,
+        world: &mut World,
+    ) -> Self {
+        let kind = types.catalog().recall(Role::Camera, &def.type_name);
+        let instance = types.assign(None, kind, &def.props, &mut world.binder());
+        let (binding, stages, lens) = (Binding::None, Vec::new(), Lens::default());
+        let mut camera = Self {
+            def,
+            origin,
+            name,
+            binding,
+            home: 0,
+            activated: 0,
+            instance,
+            own_target: None,
+            stages,
+            lens,
+        };
+        camera.refresh(types, world);
+        camera
+    }
+
+    /// A camera like it with instances of its own, which the caller must remove.
+    pub fn stand_in(&self, types: &mut Registry, world: &mut World) -> Self {
+        Self { home: self.home, ..Self::new(self.name, self.def.clone(), self.origin, types, world) }
+    }
+
+    /// Brings its instances into line with `def`, and with their types' declarations. Whatever keeps its type
+    /// keeps its state.
+    pub(super) fn refresh(&mut self, types: &mut Registry, world: &mut World) {
+        let kind = types.catalog().recall(Role::Camera, &self.def.type_name);
+        self.instance = types.assign(Some(self.instance), kind, &self.def.props, &mut world.binder());
+        if self.def.props != *types.props(self.instance) {
+            Arc::make_mut(&mut self.def).props = types.props(self.instance).clone();
+        }
+        self.refresh_lens(types);
+        self.own_target = world.refer_to_target(self.def.target.as_deref());
+
+        let mut old = std::mem::replace(&mut self.stages, Vec::with_capacity(self.def.stages.len()));
+        for used in &self.def.stages {
+            let kind = types.catalog().recall(Role::Stage, &used.type_name);
+            let kept = old.extract_if(.., |stage| types.type_of(*stage) == kind).next();
+            self.stages.push(types.assign(kept, kind, &used.props, &mut world.binder()));
+        }
+        old.into_iter().for_each(|stage| types.remove(stage));
+        self.stages.sort_by_key(|stage| {
+            [abi::TYPE_ADDS_NOISE, abi::TYPE_REPOSITIONS].map(|phase| types.declaration(*stage).flags & phase)
+        });
+    }
+
+    pub(super) fn refresh_lens(&mut self, types: &Registry) {
+        let own = types.declaration(self.instance).lens;
+        let lens = self.def.lens.over(own);
+        self.lens = if lens.for_kits().is_valid() { lens } else { lens.with(own) };
+    }
+
+    /// Its own instance, and then its stages'.
+    pub fn instances(&self) -> impl Iterator<Item = InstanceId> {
+        [self.instance].into_iter().chain(self.stages.iter().copied())
+    }
+
+    /// Whether it can win: it is enabled, and its code is there to run.
+    pub fn is_eligible(&self, types: &Registry) -> bool {
+        self.def.enabled && types.is_ready(self.instance)
+    }
+}

@@ -1,0 +1,23 @@
+//! What exists: the entity tree, each channel's rig, and which channels each camera stands in. It does not know who is
+//! drawn, or any pose. It notes what it changes, for the layers after it.
+
+mod camera;
+mod cameras;
+mod changes;
+mod channels;
+mod editor;
+mod registration;
+mod reload;
+mod spawning;
+mod stamping;
+mod state;
+mod table;
+mod tree;
+
+pub use camera::{Camera, Origin};
+pub use changes::CatchUp;
+pub use channels::Binding;
+pub use editor::RigEditor;
+pub use state::{Phase, Rigs};
+pub use table::Rank;
+pub use tree::{EntityId, Mention};

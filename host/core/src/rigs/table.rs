@@ -1,0 +1,99 @@
+//! A channel's priority table, and the shortlist that spares it ranking every camera for a change to one.
+
+use super::tree::EntityId;
+use camkit_api::CameraRef;
+use std::ops::Range;
+
+/// With more changes than this between two verdicts, the whole table is ranked.
+const MAX_SHORTLISTED: usize = 16;
+
+/// Priority plus influences, and then the tie-break. The greatest wins.
+pub type Rank = (i64, u64);
+
+/// The cameras that are registered in a channel. Those of one name lie side by side.
+#[derive(Default)]
+pub struct PriorityTable {
+    cameras: Vec<EntityId>,
+    /// Of each camera, in rising order.
+    names: Vec<CameraRef>,
+}
+
+impl PriorityTable {
+    pub fn cameras(&self) -> &[EntityId] {
+        &self.cameras
+    }
+
+    pub fn named(&self, name: CameraRef) -> &[EntityId] {
+        &self.cameras[self.places_of(name)]
+    }
+
+    pub fn insert(&mut self, camera: EntityId, name: CameraRef) {
+        let place = self.places_of(name).end;
+        self.cameras.insert(place, camera);
+        self.names.insert(place, name);
+    }
+
+    pub fn remove(&mut self, camera: EntityId, name: CameraRef) {
+        if let Some(place) = self.places_of(name).find(|place| self.cameras[*place] == camera) {
+            self.cameras.remove(place);
+            self.names.remove(place);
+        }
+    }
+
+    pub fn entries(&self) -> impl DoubleEndedIterator<Item = (EntityId, CameraRef)> {
+        self.cameras.iter().copied().zip(self.names.iter().copied())
+    }
+
+    fn places_of(&self, name: CameraRef) -> Range<usize> {
+        let first = self.names.partition_point(|other| other.0 < name.0);
+        first..first + self.names[first..].iter().take_while(|other| **other == name).count()
+    }
+}
+
+/// The last winner, and the cameras that have changed since the whole table was ranked.
+#[derive(Default)]
+pub struct Shortlist {
+    /// Empty while nothing is known of the table.
+    cameras: Vec<EntityId>,
+    /// The runner-up's rank at that time. No camera that is off the list ranks higher.
+    bar: Option<Rank>,
+}
+
+impl Shortlist {
+    /// Notes that a camera's rank may have changed.
+    pub fn add(&mut self, camera: EntityId) {
+        match self.cameras.len() {
+            0 | MAX_SHORTLISTED => self.forget(),
+            _ if self.cameras.contains(&camera) => {}
+            _ => self.cameras.push(camera),
+        }
+    }
+
+    /// Notes that any camera's may have.
+    pub fn forget(&mut self) {
+        self.cameras.clear();
+    }
+
+    /// The camera in `table` that ranks highest. One that cannot win has no rank.
+    pub fn best(&mut self, table: &[EntityId], rank: impl Fn(EntityId) -> Option<Rank>) -> Option<EntityId> {
+        let mut best = (self.bar, None);
+        self.cameras.retain(|&camera| {
+            let rank = rank(camera);
+            best = if rank > best.0 { (rank, Some(camera)) } else { best };
+            rank > self.bar
+        });
+        best.1.or_else(|| self.rank_all(table, rank))
+    }
+
+    fn rank_all(&mut self, table: &[EntityId], rank: impl Fn(EntityId) -> Option<Rank>) -> Option<EntityId> {
+        let (mut best, mut runner_up) = ((None, None), None);
+        for &camera in table {
+            let rank = rank(camera);
+            runner_up = runner_up.max(rank.min(best.0));
+            best = if rank > best.0 { (rank, Some(camera)) } else { best };
+        }
+        self.cameras.extend(best.1);
+        self.bar = runner_up;
+        best.1
+    }
+}

@@ -1,0 +1,39 @@
+//! Letting time pass for the targets: first they go where calls sent them, and then their movers move them.
+
+use super::casts::Physics;
+use super::state::World;
+use crate::types::Registry;
+use camkit_api::{Pose, Target, TargetRef};
+use glam::DVec3;
+
+impl World {
+    /// Lets `dt` seconds pass. `steering` gives a target's channel, and the view through which that player looks.
+    pub fn advance(
+        &mut self,
+        dt: f64,
+        physics: Option<&dyn Physics>,
+        types: &mut Registry,
+        steering: impl Fn(TargetRef) -> Option<(u32, Option<Pose>)>,
+    ) {
+        self.time += dt;
+        self.inputs.begin_step();
+        self.impulses.forget_old(self.time);
+        // A step too short to divide by leaves the velocities as they were.
+        let rate = (dt > 1e-9).then(|| dt.recip());
+        let set_velocity = |target: &mut Target, start: DVec3| {
+            target.velocity = rate.map_or(target.velocity, |rate| (target.position - start) * rate);
+        };
+        self.targets.reach_goals(self.sample_fraction, &self.tracks, |id, target, start, mover| match mover
+            .and_then(|mover| types.running(mover))
+        {
+            Some(mover) => self.movers.add(mover, id, start, steering(id)),
+            None => set_velocity(target, start),
+        });
+        if !self.movers.is_empty() {
+            let mut movers = std::mem::take(&mut self.movers);
+            movers.run(types, &self.queries(physics).surroundings(dt), &self.targets, &self.tracks);
+            movers.apply(&mut self.targets, set_velocity);
+            self.movers = movers;
+        }
+    }
+}

@@ -1,0 +1,38 @@
+//! Finds the things that lie near a place, without looking at them all.
+
+use crate::config::Volume;
+use glam::DVec3;
+use parry3d_f64::bounding_volume::Aabb;
+use parry3d_f64::partitioning::{Bvh, BvhBuildStrategy};
+
+/// Numbered things, by the box that bounds each. A box is its lowest corner and its highest.
+#[derive(Default)]
+pub struct PlaceIndex(Bvh);
+
+impl PlaceIndex {
+    pub fn new(boxes: impl Iterator<Item = (usize, [DVec3; 2])>) -> Self {
+        Self(Bvh::from_iter(BvhBuildStrategy::Binned, boxes.map(|(index, corners)| (index, aabb(corners)))))
+    }
+
+    /// Hands over each whose box meets this one, in an order that depends on the boxes alone.
+    pub fn visit(&self, corners: [DVec3; 2], mut visit: impl FnMut(usize)) {
+        self.0.intersect_aabb(&aabb(corners)).for_each(|index| visit(index as usize));
+    }
+}
+
+/// The box that reaches that far from a point along each axis, and a hair further, so that rounding loses nothing.
+pub fn around(center: DVec3, reach: DVec3) -> [DVec3; 2] {
+    let reach = reach + (reach + center.abs()) * 1e-12;
+    [center - reach, center + reach]
+}
+
+pub fn bounds(volume: Volume) -> [DVec3; 2] {
+    match volume {
+        Volume::Box { center, size } => around(center, size / 2.0),
+        Volume::Sphere { center, radius } => around(center, DVec3::splat(radius)),
+    }
+}
+
+fn aabb([low, high]: [DVec3; 2]) -> Aabb {
+    Aabb::new(low.to_array().into(), high.to_array().into())
+}

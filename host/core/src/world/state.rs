@@ -1,0 +1,208 @@
+//! The world's parts together, and what registrations see of them.
+
+use super::casts::{Cast, Physics, nearer};
+use super::colliders::Colliders;
+use super::groups::Groups;
+use super::impulses::{Impulse, Impulses};
+use super::input::{InputChange, Inputs};
+use super::movers::Movers;
+use super::targets::Targets;
+use super::tracks::Tracks;
+use super::triggers::Triggers;
+use super::tugs::Tugs;
+use super::zones::Zones;
+use crate::base::{Event, Result, suggest};
+use crate::types::{Queries, Surroundings};
+use camkit_api::abi::Label;
+use camkit_api::driver::Scene;
+use camkit_api::props::Kind;
+use camkit_api::{CameraRef, Hit, TargetRef};
+use glam::DVec3;
+use indexmap::IndexSet;
+
+#[derive(Default)]
+pub struct World {
+    pub(super) time: f64,
+    /// Where the game's origin is. Everything here stays in the config's coordinates.
+    pub(super) origin: DVec3,
+    /// How far the game is from its last fixed tick to its next.
+    pub(super) sample_fraction: f64,
+    pub(super) targets: Targets,
+    pub(super) groups: Groups,
+    pub(super) tracks: Tracks,
+    pub(super) triggers: Triggers,
+    pub(super) zones: Zones,
+    pub(super) colliders: Colliders,
+    pub(super) tugs: Tugs,
+    pub(super) impulses: Impulses,
+    pub(super) inputs: Inputs,
+    pub(super) movers: Movers,
+    /// The game's state, by channel.
+    states: Vec<Label>,
+    /// A name's index is its `CameraRef`.
+    pub(super) camera_names: IndexSet<String>,
+}
+
+impl World {
+    #[inline]
+    pub fn time(&self) -> f64 {
+        self.time
+    }
+
+    #[inline]
+    pub fn origin(&self) -> DVec3 {
+        self.origin
+    }
+
+    #[inline]
+    pub fn targets(&self) -> &Targets {
+        &self.targets
+    }
+
+    #[inline]
+    pub fn zones(&self) -> &Zones {
+        &self.zones
+    }
+
+    pub fn set_sample_fraction(&mut self, fraction: f64) {
+        self.sample_fraction = fraction;
+    }
+
+    #[inline]
+    pub fn set_input(&mut self, channel: u32, change: &InputChange) -> Result<()> {
+        self.inputs.change(channel, change)
+    }
+
+    pub fn move_count(&self, channel: u32) -> u64 {
+        self.inputs.move_count(channel)
+    }
+
+    pub fn state(&self, channel: u32) -> &str {
+        self.states.get(channel as usize).map_or("", Label::as_str)
+    }
+
+    /// Says whether that was a change.
+    pub fn set_state(&mut self, channel: u32, state: Label) -> bool {
+        self.states.resize(self.states.len().max(channel as usize + 1), Label::EMPTY);
+        std::mem::replace(&mut self.states[channel as usize], state) != state
+    }
+
+    pub fn add_impulse(&mut self, impulse: &Impulse) -> Result<()> {
+        self.impulses.add(impulse, self.time, self.origin)
+    }
+
+    pub fn clear_impulses(&mut self) {
+        self.impulses.clear();
+    }
+
+    /// Gives props the index of each name that they refer to.
+    pub fn binder(&mut self) -> impl FnMut(&Kind, &str) -> Result<u32> {
+        |kind, name| {
+            Ok(match kind {
+                Kind::Target => self.targets.refer(name).0,
+                Kind::Track => self.tracks.refer(name).0,
+                _ => self.refer_to_camera(name).0,
+            })
+        }
+    }
+
+    pub fn refer_to_camera(&mut self, name: &str) -> CameraRef {
+        let known = self.camera_names.get_index_of(name);
+        CameraRef(known.unwrap_or_else(|| self.camera_names.insert_full(name.to_owned()).0) as u32)
+    }
+
+    pub fn camera_name(&self, name: CameraRef) -> &str {
+        &self.camera_names[name.0 as usize]
+    }
+
+    pub fn refer_to_target(&mut self, name: Option<&str>) -> Option<TargetRef> {
+        name.map(|name| self.targets.refer(name))
+    }
+
+    /// A warning, the first time that a camera needs a target that has never existed.
+    pub fn report_missing(&mut self, target: TargetRef, camera: &str) -> Option<Event> {
+        self.targets.newly_missed(target).then(|| {
+            let name = self.targets.name(target);
+            let hint = suggest(name, self.targets.ids().map(|id| self.targets.name(id)));
+            Event::warning(format!("{camera} needs the target `{name}`, which does not exist.{hint}"))
+        })
+    }
+
+    /// Puts the groups where their members are, and passes on their members' jumps.
+    #[inline]
+    pub fn update_groups(&mut self) {
+        self.groups.update(&mut self.targets);
+    }
+
+    #[inline]
+    pub fn sweep_triggers(&mut self, events: &mut Vec<Event>) {
+        self.triggers.sweep(&mut self.targets, &self.tracks, events);
+    }
+
+    /// Says that cameras have caught up with every jump.
+    pub fn forget_jumps(&mut self) {
+        self.targets.forget_jumps();
+    }
+
+    #[inline]
+    pub fn end_step(&mut self) {
+        self.inputs.end_step();
+    }
+
+    #[inline]
+    pub fn queries<'a>(&'a self, physics: Option<&'a dyn Physics>) -> WorldQueries<'a> {
+        WorldQueries { world: self, physics }
+    }
+}
+
+/// Answers what registrations ask of the world, and of the game's physics.
+pub struct WorldQueries<'a> {
+    world: &'a World,
+    physics: Option<&'a dyn Physics>,
+}
+
+impl WorldQueries<'_> {
+    /// What registrations see in an update in which `dt` seconds pass.
+    #[inline]
+    pub fn surroundings(&self, dt: f64) -> Surroundings<'_> {
+        let world = self.world;
+        let scene = Scene {
+            last_decay: Default::default(),
+            time: world.time,
+            dt,
+            targets: &world.targets.data,
+            members: world.groups.members(),
+            tracks: world.tracks.spans(),
+            samples: world.tracks.samples(),
+            tracks_revision: world.tracks.revision,
+            inputs: world.inputs.current(),
+            buttons: world.inputs.buttons(),
+            states: &world.states,
+            tugs: &world.tugs.tugs,
+            tags: &world.tugs.tags,
+            impulses: world.impulses.recent(),
+            candidates: &[],
+        };
+        Surroundings { scene, queries: self }
+    }
+}
+
+impl Queries for WorldQueries<'_> {
+    fn cast(&self, from: [f64; 3], to: [f64; 3], radius: f64) -> Option<Hit> {
+        let [start, end] = [from, to].map(|point| DVec3::from(point) - self.world.origin);
+        if !(start.is_finite() && end.is_finite() && (0.0..f64::INFINITY).contains(&radius)) {
+            return None;
+        }
+        let games = self.physics.and_then(|physics| physics.cast(&Cast::new(start, end, radius)));
+        // A slip in the game's physics must not count against the camera that asked.
+        let games = games.filter(|hit| hit.distance.is_finite()).map(|hit| Hit {
+            distance: hit.distance.max(0.0),
+            normal: DVec3::from(hit.normal).normalize_or_zero().into(),
+        });
+        nearer(self.world.colliders.cast(&Cast { from, to, radius }), games)
+    }
+
+    fn visit_tugs_at(&self, point: [f64; 3], visit: &mut dyn FnMut(usize)) {
+        self.world.tugs.visit_at(point.into(), visit);
+    }
+}

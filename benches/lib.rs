@@ -1,20 +1,23 @@
 //! What the benchmarks share.
 
+mod crowd;
+mod game;
+mod heap;
 mod project;
 mod race;
 mod table;
 
+pub use crowd::crowd_config;
+pub use game::{
+    DT, LAP, LAP_RADIUS, Players, STAGES, channels_config, chase_config, lap, show, shuffled, start,
+};
+pub use heap::{Counting, allocations_in, live_bytes};
 pub use project::{Project, built};
 pub use race::{median, percentile, race};
 pub use table::Table;
 
-/// The seconds in a frame.
-pub const DT: f64 = 1.0 / 60.0;
-
-/// Steps a host, and reads its views as a game would.
-#[inline]
-pub fn show(host: &mut camkit::Host) {
-    for view in &host.step(DT).unwrap().views {
-        std::hint::black_box((view.position, view.rotation));
-    }
+/// The program's arguments, if they are `N` whole numbers.
+pub fn arguments<const N: usize>() -> Option<[usize; N]> {
+    let numbers = std::env::args().skip(1).map(|argument| argument.parse().ok());
+    numbers.collect::<Option<Vec<_>>>()?.try_into().ok()
 }

@@ -4,43 +4,12 @@
 //! channel count as arguments, it is just one such run. Memory is as Linux reports it.
 
 use camkit::{Event, Host, Options};
-use camkit_benches::{DT, Project, Table, median};
+use camkit_benches::{DT, Project, Table, crowd_config, median};
 use std::process::Command;
 use std::time::Instant;
 
 const RUNS: usize = 7;
 const FIGURES: [&str; 4] = ["startup, ms", "startup, MB", "reload, ms", "reload, MB"];
-
-/// Each channel has a target, and a rig with two cameras and a stage. The rigs are one `shared`, or each its `own`.
-/// In a `busy` config, the edit also disables a camera that is bound to each channel, and renames a group for each.
-fn config(shape: &str, channels: usize, fov: u32) -> String {
-    let rigs = if shape == "shared" { 1 } else { channels };
-    let channel = |id| {
-        format!(
-            "[[manager.channels]]\ntarget = 'p{id}'\nrig = 'r{}'\n[world.targets.p{id}]\nposition = [{id}, 0, 0]\n",
-            id % rigs
-        )
-    };
-    let rig = |id| {
-        format!(
-            "[rigs.r{id}.cameras]
-            near = {{ type = 'chase', priority = 1, lens.fov = {fov}, stages = [{{ type = 'noise' }}] }}
-            far = {{ type = 'follow', props.offset = [0, {fov}, 9] }}\n"
-        )
-    };
-    let more = |id| {
-        format!(
-            "[rigs.r{id}.cameras.bound]\nscope = 'true_unique'\nbound_channel = {id}\nenabled = {}
-            [world.groups.g{id}_{fov}]\nmembers = ['p{id}']\n",
-            fov == 50
-        )
-    };
-    let mut config = "[manager]\nenable_instanced_channels = true\n".to_owned();
-    config.extend((0..channels).map(channel));
-    config.extend((0..rigs).map(rig));
-    config.extend((0..rigs).filter(|_| shape == "busy").map(more));
-    config
-}
 
 /// The most megabytes that this process has had resident.
 fn peak_memory() -> f64 {
@@ -51,7 +20,7 @@ fn peak_memory() -> f64 {
 
 /// The [`FIGURES`]. Each time runs from reading the file to the first frame of it.
 fn run(shape: &str, channels: usize) -> [f64; 4] {
-    let (project, idle) = (Project::new(&config(shape, channels, 50), &[]), peak_memory());
+    let (project, idle) = (Project::new(&crowd_config(shape, channels, 50), &[]), peak_memory());
     let figures = |began: Instant| [began.elapsed().as_secs_f64() * 1e3, peak_memory() - idle];
 
     let began = Instant::now();
@@ -62,7 +31,7 @@ fn run(shape: &str, channels: usize) -> [f64; 4] {
     let [startup_time, startup_memory] = figures(began);
     assert_eq!(frame.views.iter().filter(|view| view.fov == 50.0).count(), channels);
 
-    project.save(&config(shape, channels, 60));
+    project.save(&crowd_config(shape, channels, 60));
     let began = Instant::now();
     host.reload();
     let frame = host.step(DT).unwrap();

@@ -1,47 +1,14 @@
-//! A whole step beside a hand-built dolly rig: `cargo bench -p camkit-benches --bench step`.
+//! A game's whole frame beside a hand-built dolly rig: `cargo bench -p camkit-benches --bench step`.
 //!
 //! With a rival's name, a channel count and a step count as arguments, it just runs that, for a profiler.
 
-use camkit::{Host, Options, Transform};
-use camkit_benches::{DT, Table, race};
+use camkit_benches::{DT, LAP, Players, Table, chase_config, lap, race, start};
 use dolly::prelude::{Arm, CameraRig, LookAt, Position, Rotation, Smooth};
-use std::f64::consts::TAU;
 use std::hint::black_box;
 
-const LAP: usize = 512;
-
-/// A position and a rotation for each step of a lap over rolling ground.
-fn lap() -> Vec<([f64; 3], [f64; 4])> {
-    let place = |step: usize| {
-        let angle = TAU * step as f64 / LAP as f64;
-        let (sin, cos) = (angle / 2.0).sin_cos();
-        ([15.0 * angle.cos(), (3.0 * angle).sin(), -15.0 * angle.sin()], [0.0, sin, 0.0, cos])
-    };
-    (0..LAP).map(place).collect()
-}
-
 fn camkit(channels: usize) -> impl FnMut() {
-    let names: Vec<_> = (0..channels).map(|id| format!("p{id}")).collect();
-    let listed: String = names.iter().map(|name| format!("{{ target = '{name}' }},")).collect();
-    let mut host = Host::new(Options::default());
-    host.load_str(&format!(
-        "manager = {{ enable_instanced_channels = true, primary_rig = 'r', channels = [{listed}] }}
-        rigs.r.cameras.c.type = 'chase'"
-    ))
-    .unwrap();
-    host.start().unwrap();
-    let (lap, mut step) = (lap(), 0);
-    move || {
-        step += 1;
-        for (id, name) in names.iter().enumerate() {
-            let (position, rotation) = lap[(step + id) % LAP];
-            host.set_target(name, Transform::at(position).rotated(rotation)).unwrap();
-        }
-        for view in &host.step(DT).unwrap().views {
-            black_box(view.position);
-            black_box(view.rotation);
-        }
-    }
+    let (mut players, mut host) = (Players::new(channels), start(&chase_config(channels)));
+    move || players.play(&mut host)
 }
 
 fn dolly(count: usize) -> impl FnMut() {
@@ -79,7 +46,7 @@ fn main() {
         return (0..steps.parse().unwrap()).for_each(|_: u32| step());
     }
     let table = Table::new(["Channels", "camkit, ns a rig", "dolly, ns a rig", "Ratio", "Target"]);
-    for (count, target) in [(1, 1.0), (100, 0.5), (10_000, 0.5)] {
+    for (count, target) in [(1, 0.8), (100, 0.4), (10_000, 0.4)] {
         let [ours, theirs] = race([&mut camkit(count), &mut dolly(count)]).map(|time| time / count as f64);
         table.compare(count, ours, theirs, target);
     }

@@ -75,6 +75,7 @@ pub fn every_change() -> Vec<(String, Value)> {
         ["begin_load_stage", { "config": "next.toml" }],
         ["load_stage_complete", { "config": "camkit.toml" }],
         ["reload", {}],
+        ["set_targets", { "targets": [{ "name": "p1", "position": [2, 0, 1] }] }],
     ]);
     serde_json::from_value(calls).unwrap()
 }

@@ -84,7 +84,7 @@ fn every_method_that_changes_anything_replays_bit_for_bit() {
     // A new method fails here until it is among those calls.
     let known = take.game.refused("?", json!({}));
     let only_reads = |method: &&str| {
-        ["step", "list_", "export_", "describe_", "explain", "dump"]
+        ["step", "list_", "export_", "describe_", "explain", "dump", "frame"]
             .iter()
             .any(|start| method.starts_with(start))
     };

@@ -45,12 +45,14 @@ pub fn review(
         _ => CatchUp::Read,
     });
     inputs.is_awake &= how != CatchUp::Settle;
+    let glide = Some(Update { row, ..Update::default() });
     let warp = |turn| Some(Update { row, flags: abi::JOB_WARP, turn });
     match (inputs.target.and_then(|target| targets.jump(target)), how) {
         _ if !inputs.is_awake => None,
         (Some(Jump::Warp(turn)), _) => warp(turn),
         (_, CatchUp::KeepLag) => warp(0.0),
-        (Some(Jump::Shift), _) | (_, CatchUp::Glide) => Some(Update { row, ..Update::default() }),
+        (Some(Jump::Shift), _) | (_, CatchUp::Glide) => glide,
+        (_, CatchUp::Repeat) if targets.any_jumped() => glide,
         // A camera can watch any target, so every camera hears of every warp.
         _ => warp(0.0).filter(|_| any_warped),
     }

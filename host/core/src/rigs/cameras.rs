@@ -142,7 +142,7 @@ impl RigEditor<'_> {
             let has_new_props =
                 changes.iter().any(|(name, value)| camera.def.props.get(*name) != Some(value));
             if !has_new_props && lens == camera.def.lens {
-                return;
+                return editor.rigs.changes.note(camera.instance, CatchUp::Repeat);
             }
             let def = Arc::make_mut(&mut camera.def);
             def.lens = lens;
@@ -184,10 +184,11 @@ impl RigEditor<'_> {
             let def = &mut editor.rigs.cameras[id].def;
             let was = std::mem::replace(def, change(def));
             let (is_woken, is_rescoped) = (def.enabled && !was.enabled, def.scoping() != was.scoping());
-            if !Arc::ptr_eq(def, &was) {
-                editor.refresh(id, CatchUp::Glide);
-                editor.reconsider(id);
+            if Arc::ptr_eq(def, &was) {
+                return editor.rigs.changes.note(editor.rigs.cameras[id].instance, CatchUp::Repeat);
             }
+            editor.refresh(id, CatchUp::Glide);
+            editor.reconsider(id);
             if is_woken {
                 editor.win_ties(id);
             }

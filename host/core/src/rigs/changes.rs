@@ -10,6 +10,8 @@ pub enum CatchUp {
     /// Its settings are read again, and no more.
     #[default]
     Read,
+    /// A call has repeated what it had. That matters only if a target has jumped too, and it then glides as for an edit.
+    Repeat,
     /// Its goal may have moved, and it should glide there.
     Glide,
     /// Its state is from some time ago, and it should keep just its lag.

@@ -31,7 +31,7 @@ impl Colliders {
                 Solid { center: center.to_array().into(), shape: SharedShape::ball(radius) }
             }
         };
-        let index = PlaceIndex::new(volumes.clone().map(bounds).enumerate());
+        let index = PlaceIndex::new(volumes.clone().map(bounds));
         Self { index, solids: volumes.map(solid).collect() }
     }
 }

@@ -5,13 +5,13 @@ use glam::DVec3;
 use parry3d_f64::bounding_volume::Aabb;
 use parry3d_f64::partitioning::{Bvh, BvhBuildStrategy};
 
-/// Numbered things, by the box that bounds each. A box is its lowest corner and its highest.
+/// Things, by their place in a list and the box that bounds each. A box is its lowest corner and its highest.
 #[derive(Default)]
 pub struct PlaceIndex(Bvh);
 
 impl PlaceIndex {
-    pub fn new(boxes: impl Iterator<Item = (usize, [DVec3; 2])>) -> Self {
-        Self(Bvh::from_iter(BvhBuildStrategy::Binned, boxes.map(|(index, corners)| (index, aabb(corners)))))
+    pub fn new(boxes: impl Iterator<Item = [DVec3; 2]>) -> Self {
+        Self(Bvh::from_iter(BvhBuildStrategy::Binned, boxes.map(aabb).enumerate()))
     }
 
     /// Hands over each whose box meets this one, in an order that depends on the boxes alone.

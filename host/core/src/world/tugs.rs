@@ -11,7 +11,8 @@ use glam::DVec3;
 pub struct Tugs {
     pub tugs: Vec<Tug>,
     pub tags: Vec<Label>,
-    /// Of those that stand still.
+    /// Those that stand still, and the index of that list.
+    still: Vec<usize>,
     index: PlaceIndex,
     /// Those that a target carries, which may be anywhere.
     carried: Vec<usize>,
@@ -35,13 +36,13 @@ impl Tugs {
         let tugs: Vec<_> = defs.map(tug).collect();
         let (still, carried): (Vec<_>, _) =
             (0..tugs.len()).partition(|index| tugs[*index].target.0 == abi::NONE);
-        let reach = |index: usize| (index, around(tugs[index].position, DVec3::splat(tugs[index].radius)));
-        Self { index: PlaceIndex::new(still.into_iter().map(reach)), carried, tugs, tags }
+        let reach = |index: &usize| around(tugs[*index].position, DVec3::splat(tugs[*index].radius));
+        Self { index: PlaceIndex::new(still.iter().map(reach)), still, carried, tugs, tags }
     }
 
     /// Hands over each that may reach a point.
     pub fn visit_at(&self, point: DVec3, visit: &mut dyn FnMut(usize)) {
-        self.index.visit([point; 2], &mut *visit);
+        self.index.visit([point; 2], |index| visit(self.still[index]));
         self.carried.iter().copied().for_each(visit);
     }
 }

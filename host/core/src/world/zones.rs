@@ -67,7 +67,7 @@ impl Zones {
             })
         };
         let zones: Vec<_> = defs.iter().filter_map(zone).collect();
-        let index = PlaceIndex::new(zones.iter().map(|zone| bounds(zone.volume)).enumerate());
+        let index = PlaceIndex::new(zones.iter().map(|zone| bounds(zone.volume)));
         Self { zones, index, revision: last.revision.wrapping_add(1) }
     }
 

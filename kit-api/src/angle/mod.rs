@@ -34,7 +34,7 @@ pub fn yaw_along(vector: DVec3) -> Option<f64> {
 }
 
 /// The yaw of a rotation. Facing straight down, it is the way that the top of the view points.
-#[inline]
+#[inline(always)]
 pub fn yaw_of(rotation: DQuat) -> f64 {
     let [x, y, z, w] = rotation.to_array();
     let forward =

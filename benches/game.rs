@@ -61,7 +61,8 @@ pub fn start(config: &str) -> Host {
 #[inline]
 pub fn show(host: &mut Host) {
     for view in &host.step(DT).unwrap().views {
-        std::hint::black_box((view.position, view.rotation));
+        std::hint::black_box(view.position);
+        std::hint::black_box(view.rotation);
     }
 }
 
@@ -92,19 +93,41 @@ impl Players {
     /// their position on the lap, and returns that in the world.
     #[inline]
     pub fn play_at(&mut self, host: &mut Host, place: impl Fn(usize, [f64; 3]) -> [f64; 3]) {
-        self.step += 1;
-        let order = &self.orders[self.step % ORDERS];
-        host.set_screen(1920.0, 1080.0).unwrap();
-        for channel in 0..order.len() {
-            let push = f64::from((self.step + channel) % LAP < BUSY_STEPS);
-            let input = InputChange::default().movement(0.0, push).look(push * 90.0 * DT, 0.0);
-            host.set_input(channel as u32, &input).unwrap();
-        }
-        for id in order.iter().map(|id| *id as usize) {
+        self.give_input(host);
+        for id in self.orders[self.step % ORDERS].iter().map(|id| *id as usize) {
             let name = &self.names[id * NAME_LENGTH..(id + 1) * NAME_LENGTH];
             let (position, rotation) = self.lap[(self.step + id) % LAP];
             host.set_target(name, Transform::at(place(id, position)).rotated(rotation)).unwrap();
         }
         show(host);
+    }
+
+    /// The same frame as [`play`](Self::play), from a game that keeps a handle for each target.
+    pub fn by_handle(mut self, mut host: Host) -> impl FnMut() {
+        self.play(&mut host);
+        let handles = (0..self.orders[0].len()).map(|id| host.target_handle(&target_name(id)).unwrap());
+        let (handles, mut moves) = (Vec::from_iter(handles), Vec::new());
+        move || {
+            self.give_input(&mut host);
+            moves.clear();
+            moves.extend(self.orders[self.step % ORDERS].iter().map(|id| *id as usize).map(|id| {
+                let (position, rotation) = self.lap[(self.step + id) % LAP];
+                (handles[id], Transform::at(position).rotated(rotation))
+            }));
+            host.set_targets(&moves).unwrap();
+            show(&mut host);
+        }
+    }
+
+    /// Begins a frame.
+    #[inline]
+    fn give_input(&mut self, host: &mut Host) {
+        self.step += 1;
+        host.set_screen(1920.0, 1080.0).unwrap();
+        for channel in 0..self.orders[0].len() {
+            let push = f64::from((self.step + channel) % LAP < BUSY_STEPS);
+            let input = InputChange::default().movement(0.0, push).look(push * 90.0 * DT, 0.0);
+            host.set_input(channel as u32, &input).unwrap();
+        }
     }
 }

@@ -2,18 +2,12 @@
 //!
 //! With a count of calls as its argument, it just makes those, for a profiler.
 
-use camkit::Host;
-use camkit::serde_json::json;
 use camkit_benches::{
     Counting, LAP, Players, STAGES, Table, allocations_in, arguments, channels_config, race, start,
 };
 
 #[global_allocator]
 static ALLOCATOR: Counting = Counting;
-
-fn set_distance(host: &mut Host, distance: f64) {
-    host.set_props("ch0/orbit", &json!({ "distance": distance })).unwrap();
-}
 
 /// Each call gives the number another value, or plays a frame, or both.
 fn game(sets: bool, plays: bool) -> impl FnMut() {
@@ -24,7 +18,7 @@ fn game(sets: bool, plays: bool) -> impl FnMut() {
     move || {
         if sets {
             distance = 13.0 - distance;
-            set_distance(&mut host, distance);
+            host.set_prop("ch0/orbit", "distance", distance).unwrap();
         }
         if plays {
             players.play(&mut host);
@@ -38,11 +32,9 @@ fn main() {
         return (0..calls).for_each(|_| call());
     }
     let table = Table::new(["Work", "ns", "Allocations"]);
-    for (work, sets, plays) in [
-        ("`set_props`", true, false),
-        ("`set_props` and a frame", true, true),
-        ("A frame alone", false, true),
-    ] {
+    for (work, sets, plays) in
+        [("`set_prop`", true, false), ("`set_prop` and a frame", true, true), ("A frame alone", false, true)]
+    {
         let mut call = game(sets, plays);
         let [time] = race([&mut call]);
         table.row([&work, &format!("{time:.0}"), &allocations_in(LAP, call)]);

@@ -1,6 +1,6 @@
 //! A game's whole frame beside a hand-built dolly rig: `cargo bench -p camkit-benches --bench step`.
 //!
-//! With a rival's name, a channel count and a step count as arguments, it just runs that, for a profiler.
+//! With `camkit`, `handles` or `dolly`, a channel count and a step count as arguments, it just runs that, for a profiler.
 
 use camkit_benches::{DT, LAP, Players, Table, chase_config, lap, race, start};
 use dolly::prelude::{Arm, CameraRig, LookAt, Position, Rotation, Smooth};
@@ -9,6 +9,10 @@ use std::hint::black_box;
 fn camkit(channels: usize) -> impl FnMut() {
     let (mut players, mut host) = (Players::new(channels), start(&chase_config(channels)));
     move || players.play(&mut host)
+}
+
+fn by_handle(channels: usize) -> impl FnMut() {
+    Players::new(channels).by_handle(start(&chase_config(channels)))
 }
 
 fn dolly(count: usize) -> impl FnMut() {
@@ -41,13 +45,18 @@ fn dolly(count: usize) -> impl FnMut() {
 fn main() {
     if let [rival, count, steps] = &std::env::args().skip(1).collect::<Vec<_>>()[..] {
         let count = count.parse().unwrap();
-        let mut step: Box<dyn FnMut()> =
-            if rival == "dolly" { Box::new(dolly(count)) } else { Box::new(camkit(count)) };
+        let mut step: Box<dyn FnMut()> = match rival.as_str() {
+            "dolly" => Box::new(dolly(count)),
+            "handles" => Box::new(by_handle(count)),
+            _ => Box::new(camkit(count)),
+        };
         return (0..steps.parse().unwrap()).for_each(|_: u32| step());
     }
     let table = Table::new(["Channels", "camkit, ns a rig", "dolly, ns a rig", "Ratio", "Target"]);
     for (count, target) in [(1, 0.8), (100, 0.4), (10_000, 0.4)] {
-        let [ours, theirs] = race([&mut camkit(count), &mut dolly(count)]).map(|time| time / count as f64);
-        table.compare(count, ours, theirs, target);
+        let times = race([&mut camkit(count), &mut by_handle(count), &mut dolly(count)]);
+        let [named, handled, theirs] = times.map(|time| time / count as f64);
+        table.compare(format!("{count}, by name"), named, theirs, target);
+        table.compare(format!("{count}, by handle"), handled, theirs, target);
     }
 }

@@ -73,6 +73,7 @@ pub trait Services {
 }
 
 /// The safe mirror of [`abi::RawScene`], less its way back to the host.
+#[derive(Default)]
 pub struct Scene<'a> {
     pub time: f64,
     pub dt: f64,

@@ -58,7 +58,7 @@ pub use control::{CallError, Client};
 pub use host::{Host, Options};
 #[cfg(feature = "load-kits")]
 #[doc(hidden)]
-pub use kits::{isolate::host_kit, libraries_in, probe::probe_here, read_library};
+pub use kits::{isolate::host_kit, libraries_in, probe_here, read_library};
 pub use recording::Replay;
 #[doc(hidden)]
 pub use scratch::Scratch;

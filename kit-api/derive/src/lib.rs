@@ -42,10 +42,7 @@ fn record(name: &Ident, fields: &Fields) -> syn::Result<TokenStream> {
             }
 
             fn read(value: &camkit_api::props::Value) -> ::core::option::Option<Self> {
-                let mut _fields = value.items()?.iter();
-                ::core::option::Option::Some(Self {
-                    #(#members: #readings,)*
-                })
+                <Self as camkit_api::props::Props>::take(&mut value.items()?.iter())
             }
         }
 
@@ -54,6 +51,12 @@ fn record(name: &Ident, fields: &Fields) -> syn::Result<TokenStream> {
                 let mut _props = ::std::vec::Vec::new();
                 #(_props.extend(#declarations);)*
                 _props
+            }
+
+            fn take(_fields: &mut ::core::slice::Iter<'_, camkit_api::props::Value>) -> ::core::option::Option<Self> {
+                ::core::option::Option::Some(Self {
+                    #(#members: #readings,)*
+                })
             }
         }
     })
@@ -68,13 +71,10 @@ fn is_flattened(field: &Field) -> bool {
 /// Takes a field's value from the iterator `_fields`.
 fn reading(field: &Field) -> TokenStream {
     let ty = &field.ty;
-    let value = if is_flattened(field) {
-        let count = quote!(<#ty as camkit_api::props::Props>::declare().len());
-        quote!(&camkit_api::props::Value::List(_fields.by_ref().take(#count).cloned().collect()))
-    } else {
-        quote!(_fields.next()?)
-    };
-    quote!(camkit_api::props::PropType::read(#value)?)
+    match is_flattened(field) {
+        true => quote!(<#ty as camkit_api::props::Props>::take(_fields)?),
+        false => quote!(camkit_api::props::PropType::read(_fields.next()?)?),
+    }
 }
 
 /// The props that a field declares.

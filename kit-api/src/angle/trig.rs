@@ -65,15 +65,21 @@ pub fn atan2(y: f64, x: f64) -> f64 {
         _ if run > rise * 0.1989 => (67.5, (rise * SIXTEENTH - run) / (run * SIXTEENTH + rise)),
         _ => (90.0, -run / rise),
     };
-    let angle = nearest + slope.to_degrees() * polynomial(&ARCTANGENT_TERMS, slope * slope);
+    let ([first @ .., ninth, tenth], square) = (&ARCTANGENT_TERMS, slope * slope);
+    let squared = |x: f64| x * x;
+    let sum = polynomial(first, square) + (ninth + tenth * square) * squared(squared(squared(square)));
+    let angle = nearest + slope.to_degrees() * sum;
     (if x < 0.0 { 180.0 - angle } else { angle }).copysign(y)
 }
 
-/// Horner's rule over an even number of terms, two at a time, which halves the chain that the processor must wait on.
+/// Estrin's scheme for eight terms. It sums them in pairs, and then pairs of pairs, so the processor waits on a short chain.
 #[inline(always)]
-fn polynomial<T: Copy + Default + Add<Output = T> + Mul<f64, Output = T>>(terms: &[T], x: f64) -> T {
-    let pairs = terms.as_chunks().0.iter().rev().map(|&[low, high]| low + high * x);
-    pairs.reduce(|sum, pair| sum * (x * x) + pair).unwrap_or_default()
+fn polynomial<T: Copy + Add<Output = T> + Mul<f64, Output = T>>(
+    &[a, b, c, d, e, f, g, h]: &[T; 8],
+    x: f64,
+) -> T {
+    let x2 = x * x;
+    ((a + b * x) + (c + d * x) * x2) + ((e + f * x) + (g + h * x) * x2) * (x2 * x2)
 }
 
 #[cfg(test)]

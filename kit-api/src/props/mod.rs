@@ -27,6 +27,10 @@ pub trait Props: PropType + Send + 'static {
     /// The declaration of each field, in order.
     #[doc(hidden)]
     fn declare() -> Vec<Prop>;
+
+    /// Reads its fields from the front of some values.
+    #[doc(hidden)]
+    fn take(fields: &mut std::slice::Iter<'_, Value>) -> Option<Self>;
 }
 
 /// A type that a prop can have: one in [this module's table](self). Only the derive adds to them.

@@ -122,4 +122,8 @@ impl Props for () {
     fn declare() -> Vec<Prop> {
         Vec::new()
     }
+
+    fn take(_: &mut std::slice::Iter<'_, Value>) -> Option<Self> {
+        Some(())
+    }
 }

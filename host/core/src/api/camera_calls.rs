@@ -25,37 +25,32 @@ impl Manager {
     /// Sets a camera's priority. The highest wins at the next step.
     pub fn set_priority(&mut self, camera: &str, priority: i32) -> Result<()> {
         self.rigs.find_camera(camera).map(|id| self.edit().set_priority(id, priority))?;
-        self.journal.note(|| Command::SetPriority { camera: camera.into(), priority });
-        Ok(())
+        self.journal.accept(|| Command::SetPriority { camera: camera.into(), priority })
     }
 
     /// Lets a camera take part again. It now wins a tie.
     pub fn enable_camera(&mut self, camera: &str) -> Result<()> {
         self.rigs.find_camera(camera).map(|id| self.edit().set_enabled(id, true))?;
-        self.journal.note(|| Command::EnableCamera { camera: camera.into() });
-        Ok(())
+        self.journal.accept(|| Command::EnableCamera { camera: camera.into() })
     }
 
     /// Takes a camera out of arbitration, and ends any dispatch of it.
     pub fn disable_camera(&mut self, camera: &str) -> Result<()> {
         self.rigs.find_camera(camera).map(|id| self.edit().set_enabled(id, false))?;
-        self.director.release_disabled(&self.rigs);
-        self.journal.note(|| Command::DisableCamera { camera: camera.into() });
-        Ok(())
+        self.director.overrides.release_lapsed(&self.rigs);
+        self.journal.accept(|| Command::DisableCamera { camera: camera.into() })
     }
 
     /// Removes a camera. A blend that it was in goes on from its last pose.
     pub fn remove_camera(&mut self, camera: &str) -> Result<()> {
         self.rigs.find_camera(camera).map(|id| self.edit().remove_camera(id))?;
-        self.journal.note(|| Command::RemoveCamera { camera: camera.into() });
-        Ok(())
+        self.journal.accept(|| Command::RemoveCamera { camera: camera.into() })
     }
 
     /// Has a camera drop its lag at the next step, so that a change shows even if no time passes.
     pub fn settle_camera(&mut self, camera: &str) -> Result<()> {
         self.rigs.find_camera(camera).map(|id| self.edit().settle_camera(id))?;
-        self.journal.note(|| Command::SettleCamera { camera: camera.into() });
-        Ok(())
+        self.journal.accept(|| Command::SettleCamera { camera: camera.into() })
     }
 
     /// Changes one prop of a camera, by its name or its handle, and keeps the camera's state. It is quick enough to call
@@ -90,12 +85,11 @@ impl Manager {
 
     fn tune(&mut self, id: EntityId, props: &[(&str, &Value)], lens: LensDef) -> Result<()> {
         self.edit().tune(id, props, lens)?;
-        self.journal.note(|| Command::SetProps {
+        self.journal.accept(|| Command::SetProps {
             camera: self.rigs.name(id).as_ref().into(),
             props: props.iter().map(|&(name, value)| (name, value.clone())).collect(),
             lens: json!(lens),
-        });
-        Ok(())
+        })
     }
 
     /// Adds a camera under an entity, or with no parent to the level, and returns its entity name.
@@ -150,13 +144,12 @@ impl Manager {
         let influence =
             Influence { source: source.to_owned(), camera: self.world.refer_to_camera(camera), amount };
         self.director.arbitration.add_influence(on, influence, &mut self.rigs)?;
-        self.journal.note(|| Command::AddInfluence {
+        self.journal.accept(|| Command::AddInfluence {
             source: source.into(),
             target: target.map(Into::into),
             camera: camera.into(),
             amount,
-        });
-        Ok(())
+        })
     }
 
     /// Removes the influence from that source on that target, if there is one.

@@ -11,28 +11,25 @@ impl Manager {
     pub fn start(&mut self) -> Result<()> {
         ensure!(self.rigs.phase() == Phase::Lobby, WrongState, "the game has already started")?;
         self.enter(Phase::Playing);
-        self.journal.note(|| Command::Start {});
-        Ok(())
+        self.journal.accept(|| Command::Start {})
     }
 
     /// Locks arbitration and despawns every rig. Picks and dispatches end.
     pub fn begin_load_stage(&mut self) -> Result<()> {
         ensure!(self.rigs.phase() != Phase::Lobby, WrongState, "the game has not started")?;
         ensure!(!self.is_loading_stage(), WrongState, "a stage is already loading")?;
-        self.director.retain_dispatches(|_| false, &self.rigs);
+        self.director.overrides.release_all();
         self.end_picks(|_| true);
         self.world.clear_impulses();
         self.enter(Phase::Loading);
-        self.journal.note(|| Command::BeginLoadStage { config: None });
-        Ok(())
+        self.journal.accept(|| Command::BeginLoadStage { config: None })
     }
 
     /// Spawns the rigs afresh, and then announces startup.
     pub fn load_stage_complete(&mut self) -> Result<()> {
         ensure!(self.is_loading_stage(), WrongState, "no stage is loading")?;
         self.enter(Phase::Playing);
-        self.journal.note(|| Command::LoadStageComplete { config: None });
-        Ok(())
+        self.journal.accept(|| Command::LoadStageComplete { config: None })
     }
 
     fn enter(&mut self, phase: Phase) {
@@ -63,15 +60,13 @@ impl Manager {
     /// Joins a player, even one past the active count.
     pub fn enable_channel(&mut self, channel: u32) -> Result<()> {
         self.set_playing(channel, true)?;
-        self.journal.note(|| Command::EnableChannel { channel: channel.into() });
-        Ok(())
+        self.journal.accept(|| Command::EnableChannel { channel: channel.into() })
     }
 
     /// Drops a player. The channel keeps its target.
     pub fn disable_channel(&mut self, channel: u32) -> Result<()> {
         self.set_playing(channel, false)?;
-        self.journal.note(|| Command::DisableChannel { channel: channel.into() });
-        Ok(())
+        self.journal.accept(|| Command::DisableChannel { channel: channel.into() })
     }
 
     fn set_playing(&mut self, channel: u32, playing: bool) -> Result<()> {
@@ -95,8 +90,7 @@ impl Manager {
         if to != channel {
             self.finish_rig_changes();
         }
-        self.journal.note(|| Command::Restamp { channel: channel.into(), to: Some(to) });
-        Ok(())
+        self.journal.accept(|| Command::Restamp { channel: channel.into(), to: Some(to) })
     }
 
     /// Gives a channel a target or a group, which need not exist yet, or takes its target away.
@@ -105,8 +99,7 @@ impl Manager {
         names::check_optional(target).at("target")?;
         self.edit().retarget(channel, target);
         self.journal
-            .note(|| Command::SetChannelTarget { channel: channel.into(), target: target.map(Into::into) });
-        Ok(())
+            .accept(|| Command::SetChannelTarget { channel: channel.into(), target: target.map(Into::into) })
     }
 
     /// Changes a channel's input. Its cameras read it, and so does the mover of its target.
@@ -114,11 +107,10 @@ impl Manager {
     pub fn set_input(&mut self, channel: u32, change: &InputChange) -> Result<()> {
         self.rigs.config().check_channel(channel)?;
         self.world.set_input(channel, change)?;
-        self.journal.note(|| {
+        self.journal.accept(|| {
             let InputChange { movement, look_rate, buttons, look, zoom } = change.clone();
             Command::SetInput { channel: channel.into(), r#move: movement, look_rate, buttons, look, zoom }
-        });
-        Ok(())
+        })
     }
 
     /// Says what a channel's player is doing, such as `swimming`, for arbiters and cameras to read.
@@ -127,16 +119,14 @@ impl Manager {
         if self.world.set_state(channel, names::label(state).at("state")?) {
             self.rigs.mark_stale(channel);
         }
-        self.journal.note(|| Command::SetState { channel: channel.into(), state: state.into() });
-        Ok(())
+        self.journal.accept(|| Command::SetState { channel: channel.into(), state: state.into() })
     }
 
     /// Shakes the cameras that have an `impulse` stage.
     pub fn add_impulse(&mut self, impulse: &Impulse) -> Result<()> {
         impulse.channel.map_or(Ok(()), |channel| self.rigs.config().check_channel(channel))?;
         self.world.add_impulse(impulse)?;
-        self.journal.note(|| Command::AddImpulse(impulse.clone()));
-        Ok(())
+        self.journal.accept(|| Command::AddImpulse(impulse.clone()))
     }
 
     /// Takes a share of the shake and roll out of a channel's view: none at 0, and all at 1.
@@ -144,7 +134,6 @@ impl Manager {
         self.rigs.config().check_channel(channel)?;
         check_share(amount).at("amount")?;
         self.rigs.set_reduced_motion(channel, amount);
-        self.journal.note(|| Command::SetReducedMotion { channel: channel.into(), amount });
-        Ok(())
+        self.journal.accept(|| Command::SetReducedMotion { channel: channel.into(), amount })
     }
 }

@@ -58,7 +58,7 @@ impl Manager {
                 "channel": self.rigs.channel_of(id),
                 "token": self.rigs.stamp_of(id).map(|stamp| stamp.token),
                 "camera": self.name_of(route.and_then(|route| route.drawn).filter(|drawn| self.rigs.camera(*drawn).is_some())),
-                "dispatch": self.name_of(self.director.dispatch_of(id, &self.rigs, &self.types)),
+                "dispatch": self.name_of(self.director.overrides.dispatch_of(id, &self.rigs, &self.types)),
                 "blend": self.describe_blend(id),
                 "cuts": route.map_or(0, |route| route.cuts),
                 "warps": route.map_or(0, |route| route.warps),

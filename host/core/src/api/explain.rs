@@ -14,8 +14,8 @@ impl Manager {
         rigs.config().check_channel(channel)?;
         let (state, core) = (&rigs.channels()[channel], rigs.core_of(channel));
         let (winner, pick) =
-            (director.arbitration.winner_of(channel, rigs), director.pick_of(channel, rigs, types));
-        let dispatch = core.and_then(|core| director.dispatch_of(core, rigs, types));
+            (director.arbitration.winner_of(channel, rigs), director.overrides.pick_of(channel, rigs, types));
+        let dispatch = core.and_then(|core| director.overrides.dispatch_of(core, rigs, types));
         let (ranking, mut table) =
             (director.arbitration.ranking(channel, rigs, world), Vec::from_iter(rigs.table(channel)));
         table.sort_by_key(|(_, camera)| Reverse((camera.is_eligible(types), ranking.rank(camera))));

@@ -1,5 +1,6 @@
 //! The calls that a manager has accepted, for a recording.
 
+use crate::base::Result;
 use serde::Serialize;
 use serde_json::Value;
 
@@ -14,6 +15,13 @@ impl Journal {
         if let Some(calls) = &mut self.0 {
             add(calls, command);
         }
+    }
+
+    /// Notes a call, and is that call's result.
+    #[inline(always)]
+    pub fn accept<C: Serialize>(&mut self, command: impl FnOnce() -> C) -> Result<()> {
+        self.note(command);
+        Ok(())
     }
 }
 

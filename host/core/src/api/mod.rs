@@ -25,3 +25,6 @@ pub use reload::Reload;
 pub use tooling::Tuning;
 pub use type_calls::CameraInfo;
 pub use values::{CameraHandle, CameraKey, NewCamera, PropValue};
+
+#[cfg(test)]
+mod tests;

@@ -40,14 +40,14 @@ impl Manager {
         }
 
         // The config comes first, so that new code starts with the props that were written for it.
-        let dispatches = self.director.channel_dispatches(&self.rigs);
+        let dispatches = self.director.overrides.by_channel(&self.rigs);
         let mut edited = config.map(|config| self.apply_config(config)).unwrap_or_default();
         if !owners.is_empty() {
             edited.extend(self.adopt_code(&owners, CatchUp::Glide));
         }
         self.edit().restamp_rigs(edited);
         self.sync_channels(self.rigs.channels().ids());
-        self.director.restore_dispatches(dispatches, &self.rigs);
+        self.director.overrides.restore(dispatches, &self.rigs);
         self.report_type_warnings();
         self.finish_rig_changes();
     }
@@ -60,7 +60,7 @@ impl Manager {
 
         self.world.apply(&self.rigs.config().world, &new.world, &mut self.types, &mut self.events);
         let edited = self.edit().apply(new);
-        self.director.release_disabled(&self.rigs);
+        self.director.overrides.release_lapsed(&self.rigs);
         edited
     }
 
@@ -142,8 +142,9 @@ impl Manager {
             events,
         );
         director.arbitration.watch_collapse(rigs, events);
-        events.extend(director.forget_lost_cores(rigs));
-        let picks = director.take_picks(|channel| rigs.core_of(channel).is_none(), rigs);
+        events.extend(director.watch_main_view(rigs));
+        director.overrides.release_lapsed(rigs);
+        let picks = director.overrides.take_picks(|channel| rigs.core_of(channel).is_none());
         picks.into_iter().for_each(|pick| self.edit().remove_camera(pick));
     }
 }

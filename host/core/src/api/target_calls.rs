@@ -11,9 +11,8 @@ impl Manager {
     /// Creates a target, or moves it evenly over the next step in which time passes.
     #[inline]
     pub fn set_target(&mut self, name: &str, to: Transform) -> Result<()> {
-        self.world.move_target(name, self.world.destination(to))?;
-        self.journal.note(|| Command::SetTarget(Placing::new(name, to)));
-        Ok(())
+        self.world.move_target(name, &to)?;
+        self.journal.accept(|| Command::SetTarget(Placing::new(name, to)))
     }
 
     /// A handle for a target that exists, for [`set_targets`](Self::set_targets).
@@ -25,29 +24,26 @@ impl Manager {
     /// moves.
     pub fn set_targets(&mut self, moves: &[(TargetHandle, Transform)]) -> Result<()> {
         self.world.move_targets(moves).at("targets")?;
-        self.journal.note(|| {
+        self.journal.accept(|| {
             let placing = |(target, to): &(TargetHandle, _)| {
                 Placing::new(self.world.targets().name(target.slot()), *to)
             };
             Command::SetTargets { targets: moves.iter().map(placing).collect() }
-        });
-        Ok(())
+        })
     }
 
     /// Creates a target, or gives it its place at one of the game's fixed ticks. Steps then show it between its last
     /// two samples, at the [fraction](Self::set_sample_fraction) of a tick that has gone by.
     pub fn add_target_sample(&mut self, name: &str, at: Transform) -> Result<()> {
         self.world.add_sample(name, self.world.destination(at))?;
-        self.journal.note(|| Command::AddTargetSample(Placing::new(name, at)));
-        Ok(())
+        self.journal.accept(|| Command::AddTargetSample(Placing::new(name, at)))
     }
 
     /// Says how far the game is from its last fixed tick to its next, from 0 to 1. Give the fraction that it draws with.
     pub fn set_sample_fraction(&mut self, fraction: f64) -> Result<()> {
         check_share(fraction).at("fraction")?;
         self.world.set_sample_fraction(fraction);
-        self.journal.note(|| Command::SetSampleFraction { fraction });
-        Ok(())
+        self.journal.accept(|| Command::SetSampleFraction { fraction })
     }
 
     /// Makes the point `to` the game's origin. Calls, frames and the game's physics count from there afterward, while
@@ -56,8 +52,7 @@ impl Manager {
         let to = to.into();
         self.world.rebase(to.into())?;
         self.output.rebase(to.into());
-        self.journal.note(|| Command::RebaseOrigin { to });
-        Ok(())
+        self.journal.accept(|| Command::RebaseOrigin { to })
     }
 
     /// Where the game's origin is, in the config's coordinates.
@@ -67,48 +62,43 @@ impl Manager {
 
     /// Like [`set_target`](Self::set_target), to a place on a track. On a closed one it goes the short way round.
     pub fn set_track_position(&mut self, name: &str, to: &OnTrack) -> Result<()> {
-        self.world.move_target(name, Destination::Track(to))?;
+        self.world.send_target(name, Destination::Track(to))?;
         let [along, across, above] = [to.along, to.across, to.above].map(Some);
-        self.journal.note(|| Command::SetTrackPosition {
+        self.journal.accept(|| Command::SetTrackPosition {
             name: name.into(),
             track: to.name.clone(),
             along,
             across,
             above,
-        });
-        Ok(())
+        })
     }
 
     /// Teleports a target. The cameras that follow it go along with their lag, and it crosses no trigger.
     pub fn warp_target(&mut self, name: &str, to: Transform) -> Result<()> {
         self.world.warp_target(name, self.world.destination(to))?;
-        self.journal.note(|| Command::WarpTarget(Warp::in_world(name, to)));
-        Ok(())
+        self.journal.accept(|| Command::WarpTarget(Warp::in_world(name, to)))
     }
 
     /// Like [`warp_target`](Self::warp_target), to a place on a track.
     pub fn warp_target_on_track(&mut self, name: &str, to: &OnTrack) -> Result<()> {
         self.world.warp_target(name, Destination::Track(to))?;
-        self.journal.note(|| Command::WarpTarget(Warp::on_track(name, to)));
-        Ok(())
+        self.journal.accept(|| Command::WarpTarget(Warp::on_track(name, to)))
     }
 
     /// Removes a target or a group. Its cameras hold their pose until it is back.
     pub fn remove_target(&mut self, name: &str) -> Result<()> {
         let id = self.world.targets().find(name)?;
         self.world.remove_target(id, &mut self.types, &mut self.events);
-        self.journal.note(|| Command::RemoveTarget { name: name.into() });
-        Ok(())
+        self.journal.accept(|| Command::RemoveTarget { name: name.into() })
     }
 
     /// Creates a group, or replaces its members.
     pub fn set_group(&mut self, name: &str, members: impl IntoIterator<Item = MemberDef>) -> Result<()> {
         self.world.set_group(name, members.into_iter().collect())?;
-        self.journal.note(|| Command::SetGroup {
+        self.journal.accept(|| Command::SetGroup {
             name: name.into(),
             members: self.world.members_of(name).unwrap_or_default(),
-        });
-        Ok(())
+        })
     }
 
     /// Adds a member to a group, or replaces its weight and radius.
@@ -120,13 +110,12 @@ impl Manager {
         }
         self.world.set_group(group, members)?;
         let (weight, radius) = (Some(member.weight), Some(member.radius));
-        self.journal.note(|| Command::AddGroupMember {
+        self.journal.accept(|| Command::AddGroupMember {
             group: group.into(),
             target: member.target,
             weight,
             radius,
-        });
-        Ok(())
+        })
     }
 
     /// Takes a member out of a group.
@@ -135,7 +124,6 @@ impl Manager {
         let removed = members.extract_if(.., |held| held.target == target).count();
         ensure!(removed > 0, NotFound, "`{target}` is not in the group `{group}`")?;
         self.world.set_group(group, members)?;
-        self.journal.note(|| Command::RemoveGroupMember { group: group.into(), target: target.into() });
-        Ok(())
+        self.journal.accept(|| Command::RemoveGroupMember { group: group.into(), target: target.into() })
     }
 }

@@ -20,19 +20,18 @@ impl Manager {
         ensure!(self.rigs[id].def.enabled, WrongState, "{camera} is disabled")?;
         let is_ready = self.types.is_ready(self.rigs[id].instance);
         ensure!(is_ready, WrongState, "{camera} is on the bench: its type is not available")?;
-        self.director.set_dispatch(core, Some(id), &self.rigs);
-        self.journal.note(|| {
+        self.director.overrides.dispatch(core, id);
+        self.journal.accept(|| {
             viewer_params(to, |channel, core| Command::Dispatch { channel, core, camera: camera.into() })
-        });
-        Ok(())
+        })
     }
 
     /// Ends a core's dispatch, if it has one.
     pub fn release_dispatch<'a>(&mut self, from: impl Into<Viewer<'a>>) -> Result<()> {
         let from = from.into();
-        self.core_of(from)?.into_iter().for_each(|core| self.director.set_dispatch(core, None, &self.rigs));
-        self.journal.note(|| viewer_params(from, |channel, core| Command::ReleaseDispatch { channel, core }));
-        Ok(())
+        self.core_of(from)?.into_iter().for_each(|core| self.director.overrides.release(core));
+        self.journal
+            .accept(|| viewer_params(from, |channel, core| Command::ReleaseDispatch { channel, core }))
     }
 
     /// Cuts a channel to a new camera of any type, for a look. `props` is a JSON object, or null.
@@ -50,13 +49,12 @@ impl Manager {
 
         self.end_picks(|id| id == channel);
         let pick = self.edit().add_pick(channel, def);
-        self.director.set_pick(channel, pick, &self.rigs);
-        self.journal.note(|| Command::PickCamera {
+        self.director.overrides.set_pick(channel, pick);
+        self.journal.accept(|| Command::PickCamera {
             r#type: Some(name.into()),
             channel: channel.into(),
             props: props.clone(),
-        });
-        Ok(())
+        })
     }
 
     /// Like [`pick_camera`](Self::pick_camera), with no JSON.
@@ -73,20 +71,18 @@ impl Manager {
     pub fn release_pick(&mut self, channel: u32) -> Result<()> {
         self.rigs.config().check_channel(channel)?;
         self.end_picks(|id| id == channel);
-        self.journal.note(|| Command::PickCamera {
+        self.journal.accept(|| Command::PickCamera {
             r#type: None,
             channel: channel.into(),
             props: Value::Null,
-        });
-        Ok(())
+        })
     }
 
     /// Makes a channel's view, or a free core's, the main one.
     pub fn set_main_view<'a>(&mut self, viewer: impl Into<Viewer<'a>>) -> Result<()> {
         let viewer = viewer.into();
         self.events.extend(self.director.set_main_view(viewer, self.find_core(viewer)?, &self.rigs));
-        self.journal.note(|| viewer_params(viewer, |channel, core| Command::SetMainView { channel, core }));
-        Ok(())
+        self.journal.accept(|| viewer_params(viewer, |channel, core| Command::SetMainView { channel, core }))
     }
 
     /// Sets the screen's size in pixels, from which each view's aspect follows.
@@ -99,15 +95,12 @@ impl Manager {
             "a screen's width and height must each be 1 or more"
         )?;
         self.director.set_screen([width, height]);
-        self.journal.note(|| Command::SetScreen { width: Some(width), height: Some(height) });
-        Ok(())
+        self.journal.accept(|| Command::SetScreen { width: Some(width), height: Some(height) })
     }
 
     pub(super) fn end_picks(&mut self, of_channel: impl Fn(u32) -> bool) {
-        self.director
-            .take_picks(of_channel, &self.rigs)
-            .into_iter()
-            .for_each(|pick| self.edit().remove_camera(pick));
+        let picks = self.director.overrides.take_picks(of_channel);
+        picks.into_iter().for_each(|pick| self.edit().remove_camera(pick));
     }
 
     /// A channel may have none.

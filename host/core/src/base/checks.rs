@@ -28,7 +28,6 @@ pub fn check_numbers(numbers: &[f64]) -> Result<()> {
     }
 }
 
-#[inline]
 pub fn check_place(position: Option<[f64; 3]>, rotation: Option<[f64; 4]>) -> Result<()> {
     check_numbers(&position.unwrap_or_default()).at("position")?;
     let Some(rotation) = rotation else { return Ok(()) };

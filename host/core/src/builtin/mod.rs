@@ -71,3 +71,6 @@ pub fn registrations() -> impl Iterator<Item = Registration> {
         .chain(stages::registrations())
         .chain([Registration::mover::<walk::Walk>("walk", "Walks where the player steers; `sprint` runs")])
 }
+
+#[cfg(test)]
+mod tests;

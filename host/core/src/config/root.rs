@@ -76,6 +76,7 @@ pub struct LevelDef {
 pub struct CoreDef {}
 
 impl Config {
+    #[inline]
     pub fn tier(&self) -> u8 {
         match &self.manager {
             ManagerDef { enable_instanced_channels: true, .. } => 3,
@@ -85,6 +86,7 @@ impl Config {
     }
 
     /// The channels that are in force: none of those listed, below tier 3.
+    #[inline]
     pub fn channels(&self) -> &[ChannelDef] {
         if self.tier() == 3 { &self.manager.channels } else { &[] }
     }
@@ -94,6 +96,7 @@ impl Config {
     }
 
     /// How many channels a call may name. Channel 0 always exists.
+    #[inline]
     pub fn channel_count(&self) -> u32 {
         self.channels().len().max(1) as u32
     }

@@ -4,7 +4,7 @@ use super::influences::Ranking;
 use super::shots::Shots;
 use crate::rigs::{Binding, EntityId, Rank, Rigs};
 use crate::types::{Batch, Registry, Surroundings};
-use camkit_api::abi::{self, Span};
+use camkit_api::abi::{self, Job, Span};
 use camkit_api::driver::Scene;
 use camkit_api::{Candidate, Pose, TargetRef};
 use std::cmp::Reverse;
@@ -52,13 +52,19 @@ impl Ballots {
             }
         }));
         let span = Span { first: first as u32, count: ballot.len() as u32 };
-        let job = self.batch.add(arbiter, (channel, span));
-        (job.channel, job.candidates) = (channel, span);
-        job.target = rigs.channels()[channel].target.map_or(abi::NONE, |target| target.0);
-        job.flags = if incumbent.is_none() { abi::JOB_WAKING } else { 0 };
-        job.incumbent =
-            ballot.iter().position(|(_, id)| Some(*id) == incumbent).map_or(abi::NONE, |index| index as u32);
-        job.winner = if ballot.is_empty() { abi::NONE } else { 0 };
+        let job = Job {
+            channel,
+            target: rigs.channels()[channel].target.map_or(abi::NONE, |target| target.0),
+            flags: if incumbent.is_none() { abi::JOB_WAKING } else { 0 },
+            candidates: span,
+            incumbent: ballot
+                .iter()
+                .position(|(_, id)| Some(*id) == incumbent)
+                .map_or(abi::NONE, |at| at as u32),
+            winner: if ballot.is_empty() { abi::NONE } else { 0 },
+            ..Job::BLANK
+        };
+        self.batch.add(arbiter, (channel, span), job, None);
     }
 
     /// Has the arbiters judge them.

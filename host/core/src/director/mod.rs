@@ -5,6 +5,7 @@ mod arbiters;
 mod arbitration;
 mod blends;
 mod influences;
+mod overrides;
 mod routing;
 mod screen;
 mod shots;
@@ -15,3 +16,6 @@ pub use influences::Ranking;
 pub use routing::Viewer;
 pub use shots::Shots;
 pub use state::Director;
+
+#[cfg(test)]
+pub(crate) mod tests;

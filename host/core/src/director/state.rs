@@ -1,6 +1,7 @@
 //! The views, and the camera that each should draw: a pick, else a dispatch, else its channel's winner.
 
 use super::arbitration::Arbitration;
+use super::overrides::Overrides;
 use super::routing::{Route, Viewer};
 use super::screen::{MainView, Screen, Tile};
 use super::shots::Shots;
@@ -11,20 +12,18 @@ use crate::types::Registry;
 use crate::world::World;
 use camkit_api::abi;
 use slotmap::SecondaryMap;
-use std::collections::BTreeMap;
 
 #[derive(Default)]
 pub struct Director {
     pub arbitration: Arbitration,
-    /// By channel.
-    picks: BTreeMap<u32, EntityId>,
-    /// By core.
-    dispatches: BTreeMap<EntityId, EntityId>,
+    pub overrides: Overrides,
     screen: Screen,
     /// By view: one for each channel that has a core, and then one for each free core in use.
     routes: Vec<Route>,
     view_of: SecondaryMap<EntityId, u32>,
-    must_list_views: bool,
+    has_new_main_view: bool,
+    /// The views that have drawn a pick or a dispatch.
+    overridden: Marks,
     /// The views that have changed in this step. One that blends does in every step.
     changed: Marks,
     /// The views have been listed or tiled anew in this step.
@@ -65,14 +64,6 @@ impl Director {
         self.has_new_layout
     }
 
-    pub fn pick_of(&self, channel: u32, rigs: &Rigs, types: &Registry) -> Option<EntityId> {
-        usable(self.picks.get(&channel), rigs, types)
-    }
-
-    pub fn dispatch_of(&self, core: EntityId, rigs: &Rigs, types: &Registry) -> Option<EntityId> {
-        usable(self.dispatches.get(&core), rigs, types)
-    }
-
     /// The cameras that a view keeps live on standby, because its channel's arbiter reads their poses.
     pub fn watched<'a>(
         &self,
@@ -84,18 +75,6 @@ impl Director {
             .channel
             .filter(|id| rigs.arbiter_has(*id, abi::TYPE_NEEDS_POSES, types));
         channel.into_iter().flat_map(|channel| rigs.table(channel)).filter(|(_, camera)| camera.def.enabled)
-    }
-
-    fn override_of(&self, route: &Route, rigs: &Rigs, types: &Registry) -> Option<EntityId> {
-        route
-            .channel
-            .and_then(|id| self.pick_of(id, rigs, types))
-            .or_else(|| self.dispatch_of(route.core, rigs, types))
-    }
-
-    /// The cores that have a pick or a dispatch, which may not be usable.
-    fn overridden(&self, rigs: &Rigs) -> impl Iterator<Item = EntityId> {
-        self.picks.keys().filter_map(|channel| rigs.core_of(*channel)).chain(self.dispatches.keys().copied())
     }
 }
 
@@ -112,69 +91,11 @@ impl Director {
             (_, Some(stamp)) => MainView::Channel(stamp.channel),
             (_, None) => MainView::LevelCore(core),
         });
-        self.must_list_views |= std::mem::replace(&mut self.screen.main, main) != main;
-        self.screen.watch_main_view(rigs)
+        self.has_new_main_view |= std::mem::replace(&mut self.screen.main, main) != main;
+        self.watch_main_view(rigs)
     }
 
-    pub fn set_dispatch(&mut self, core: EntityId, camera: Option<EntityId>, rigs: &Rigs) {
-        let was = match camera {
-            Some(camera) => self.dispatches.insert(core, camera),
-            None => self.dispatches.remove(&core),
-        };
-        if was != camera {
-            self.note_override(core, rigs);
-        }
-    }
-
-    /// Ends every dispatch of a camera that has been disabled.
-    pub fn release_disabled(&mut self, rigs: &Rigs) {
-        self.retain_dispatches(|id| rigs.camera(id).is_some_and(|camera| camera.def.enabled), rigs);
-    }
-
-    /// Ends the dispatches of each camera that `keep` does not want.
-    pub fn retain_dispatches(&mut self, keep: impl Fn(EntityId) -> bool, rigs: &Rigs) {
-        let ended: Vec<_> = self.dispatches.extract_if(.., |_, camera| !keep(*camera)).collect();
-        ended.into_iter().for_each(|(core, _)| self.note_override(core, rigs));
-    }
-
-    /// Each dispatch of a core that serves a channel: the channel, the core and the camera.
-    pub fn channel_dispatches(&self, rigs: &Rigs) -> Vec<(u32, EntityId, EntityId)> {
-        self.dispatches
-            .iter()
-            .filter_map(|(core, camera)| Some((rigs.channel_of(*core)?, *core, *camera)))
-            .collect()
-    }
-
-    /// Moves each of those to any core that has since taken over its channel.
-    pub fn restore_dispatches(&mut self, dispatches: Vec<(u32, EntityId, EntityId)>, rigs: &Rigs) {
-        for (channel, old, camera) in dispatches {
-            if let Some(core) = rigs.core_of(channel).filter(|core| *core != old) {
-                self.set_dispatch(old, None, rigs);
-                if rigs.camera(camera).is_some_and(|camera| camera.def.enabled) {
-                    self.set_dispatch(core, Some(camera), rigs);
-                }
-            }
-        }
-    }
-
-    pub fn set_pick(&mut self, channel: u32, camera: EntityId, rigs: &Rigs) {
-        self.picks.insert(channel, camera);
-        rigs.core_of(channel).into_iter().for_each(|core| self.note_override(core, rigs));
-    }
-
-    /// Ends the picks of the channels that `ends` wants, and returns their cameras for the caller to remove.
-    pub fn take_picks(&mut self, ends: impl Fn(u32) -> bool, rigs: &Rigs) -> Vec<EntityId> {
-        let (channels, picks): (Vec<_>, _) = self.picks.extract_if(.., |channel, _| ends(*channel)).unzip();
-        channels
-            .into_iter()
-            .filter_map(|id| rigs.core_of(id))
-            .for_each(|core| self.note_override(core, rigs));
-        picks
-    }
-
-    /// Tidies up after any core that has gone.
-    pub fn forget_lost_cores(&mut self, rigs: &Rigs) -> Option<Event> {
-        self.dispatches.retain(|core, _| rigs.is_core(*core));
+    pub fn watch_main_view(&mut self, rigs: &Rigs) -> Option<Event> {
         self.screen.watch_main_view(rigs)
     }
 
@@ -191,12 +112,6 @@ impl Director {
     pub fn count_warp(&mut self, core: EntityId) {
         self.view_of.get(core).into_iter().for_each(|view| self.routes[*view as usize].warps += 1);
     }
-
-    /// A free core has a view only while it has something to draw.
-    fn note_override(&mut self, core: EntityId, rigs: &Rigs) {
-        self.must_list_views |= rigs.channel_of(core).is_none();
-        self.changed.extend(self.view_of.get(core).copied());
-    }
 }
 
 /// Its part in a step.
@@ -205,15 +120,16 @@ impl Director {
     #[inline]
     pub fn take_changes(&mut self, rigs: &mut Rigs, types: &Registry) {
         self.arbitration.take_stale(rigs);
-        if !rigs.camera_changes().is_empty() {
-            let mut changed = std::mem::take(&mut self.changed);
-            changed.extend(self.overridden(rigs).filter_map(|core| self.view_of.get(core).copied()));
-            self.changed = changed;
-            let is_listed = |core: &EntityId| self.view_of.contains_key(*core);
-            self.must_list_views |=
-                self.dispatches.keys().any(|core| self.has_view(*core, rigs, types) != is_listed(core));
+        let mut must_list = std::mem::take(&mut self.has_new_main_view) | rigs.take_new_cores();
+        if std::mem::take(&mut self.overrides.has_changed) || !rigs.camera_changes().is_empty() {
+            self.overridden.take(|view| self.changed.mark(view));
+            self.changed
+                .extend(self.overrides.cores(rigs).filter_map(|core| self.view_of.get(core)).copied());
+            let is_outdated =
+                |core: &_| self.has_view(*core, rigs, types) != self.view_of.contains_key(*core);
+            must_list |= rigs.level_cores().iter().any(is_outdated);
         }
-        if std::mem::take(&mut self.must_list_views) | rigs.take_new_cores() {
+        if must_list {
             self.list_views(rigs, types);
         }
         self.take_changed_channels(rigs);
@@ -226,9 +142,10 @@ impl Director {
         });
     }
 
+    /// A free core has a view only while it has something to draw.
     fn has_view(&self, core: EntityId, rigs: &Rigs, types: &Registry) -> bool {
         rigs.channel_of(core).is_some()
-            || self.dispatch_of(core, rigs, types).is_some()
+            || self.overrides.dispatch_of(core, rigs, types).is_some()
             || self.main_core(rigs) == Some(core)
     }
 
@@ -242,6 +159,7 @@ impl Director {
             old.unwrap_or_default().serving(*core, rigs.channel_of(*core))
         };
         self.routes = cores.iter().map(carry_over).collect();
+        self.overridden.clear();
         self.view_of = cores.into_iter().zip(0..).collect();
         self.note_new_layout();
     }
@@ -262,7 +180,9 @@ impl Director {
         for view in changed.iter().map(|view| view as usize) {
             let route = &self.routes[view];
             let winner = || self.arbitration.winner_of(route.channel?, rigs);
-            match self.override_of(route, rigs, types).or_else(winner) {
+            let chosen = self.override_of(route, rigs, types);
+            self.overridden.extend(chosen.map(|_| view as u32));
+            match chosen.or_else(winner) {
                 wanted if wanted == route.drawn => {}
                 Some(camera) => events.extend(self.switch(view, camera, rigs, world, shots)),
                 None => self.routes[view].hold(),
@@ -270,6 +190,11 @@ impl Director {
             events.extend(self.routes[view].advance(dt, rigs));
         }
         self.changed = changed;
+    }
+
+    fn override_of(&self, route: &Route, rigs: &Rigs, types: &Registry) -> Option<EntityId> {
+        let pick = route.channel.and_then(|channel| self.overrides.pick_of(channel, rigs, types));
+        pick.or_else(|| self.overrides.dispatch_of(route.core, rigs, types))
     }
 
     fn switch(
@@ -303,12 +228,11 @@ impl Director {
 
     /// Whether every channel's view draws its winner, with no blend.
     fn are_channels_at_rest(&self, rigs: &Rigs, types: &Registry) -> bool {
-        let changed = self.changed.iter().map(|view| &self.routes[view as usize]);
-        let mut suspects = changed.chain(self.overridden(rigs).filter_map(|core| self.route_of(core)));
-        suspects.all(|route| {
-            route.channel.is_none()
-                || !(route.blends.is_blending() || self.override_of(route, rigs, types).is_some())
-        })
+        let routes =
+            self.changed.iter().chain(self.overridden.iter()).map(|view| &self.routes[view as usize]);
+        let is_at_rest =
+            |route: &Route| !route.blends.is_blending() && self.override_of(route, rigs, types).is_none();
+        routes.filter(|route| route.channel.is_some()).all(is_at_rest)
     }
 
     fn note_new_layout(&mut self) {
@@ -323,9 +247,4 @@ impl Director {
         self.changed.retain(|view| self.routes[view as usize].blends.is_blending());
         self.has_new_layout = false;
     }
-}
-
-/// A pick or a dispatch counts while its camera is there and can run.
-fn usable(camera: Option<&EntityId>, rigs: &Rigs, types: &Registry) -> Option<EntityId> {
-    camera.copied().filter(|id| rigs.camera(*id).is_some_and(|camera| camera.is_eligible(types)))
 }

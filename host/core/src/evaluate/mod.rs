@@ -14,3 +14,6 @@ mod table;
 
 pub use pose::Shot;
 pub use state::Evaluator;
+
+#[cfg(test)]
+mod tests;

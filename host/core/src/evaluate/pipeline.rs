@@ -5,7 +5,7 @@ use super::table::{CameraInputs, PoseTable, Row};
 use crate::rigs::EntityId;
 use crate::types::{Batch, Registry, Surroundings};
 use camkit_api::abi::{self, Job};
-use camkit_api::{TargetRef, angle};
+use camkit_api::{Pose as KitPose, TargetRef, angle};
 
 /// How many cameras update together. Their jobs fit in the processor's first cache.
 const BATCH_SIZE: usize = 32;
@@ -32,31 +32,33 @@ pub struct Pipeline {
 
 impl Pipeline {
     /// Updates every row.
-    #[inline]
     pub fn update(&mut self, table: &mut PoseTable, types: &mut Registry, around: &Surroundings) {
-        let size = if self.has_remote_code { usize::MAX } else { BATCH_SIZE };
-        for first in table.rows().step_by(size) {
-            for (row, inputs) in (first..).zip(&table.inputs[first as usize..]).take(size) {
-                self.add(
-                    inputs,
-                    Update { row, flags: if inputs.is_awake { 0 } else { abi::JOB_WAKING }, turn: 0.0 },
-                );
+        let kind = |inputs: &CameraInputs| inputs.instance.map(|instance| instance.kind);
+        let (size, mut next) = (if self.has_remote_code { usize::MAX } else { BATCH_SIZE }, 0);
+        while let Some(rest) = table.inputs.get(next as usize..).filter(|rest| !rest.is_empty()) {
+            for alike in rest[..size.min(rest.len())].chunk_by(|a, b| kind(a) == kind(b)) {
+                let updates = (next..next + alike.len() as Row).zip(alike).map(|(row, inputs)| {
+                    (
+                        Update { row, flags: if inputs.is_awake { 0 } else { abi::JOB_WAKING }, turn: 0.0 },
+                        inputs,
+                    )
+                });
+                if let Some(kind) = kind(&alike[0]) {
+                    let jobs = updates.clone().map(|(update, inputs)| camera_job(inputs, update));
+                    self.batch.extend(kind, updates.map(|(update, _)| update), jobs);
+                }
+                next += alike.len() as Row;
             }
             self.run(table, types, around);
         }
     }
 
-    /// Adds the job of a camera's type, for the next [run](Self::run).
-    #[inline(always)]
+    /// Adds one update, for the next [run](Self::run).
     pub fn add(&mut self, inputs: &CameraInputs, update: Update) {
-        let Some(instance) = inputs.instance else { return };
-        let job = self.batch.add(instance, update);
-        brief(job, inputs, update);
-        if let Some(&(view, inherit)) = inputs.handover.as_deref() {
-            job.pose = view;
-            job.flags |= abi::JOB_HAS_VIEW | if inherit { abi::JOB_INHERIT } else { 0 };
-        }
-        job.pose.lens = inputs.lens.for_kits();
+        inputs
+            .instance
+            .into_iter()
+            .for_each(|instance| self.batch.add(instance, update, camera_job(inputs, update), None));
     }
 
     /// Runs the cameras that have been added, and their stages.
@@ -105,10 +107,14 @@ impl Pipeline {
         self.staged.retain(|&update| {
             let stages = &table.cameras[update.row as usize].stages;
             if let Some((instance, shot)) = stages[depth].instance.zip(table.shot(update.row)) {
-                let job = self.batch.add_with(instance, update, &shot.columns);
-                brief(job, &table.inputs[update.row as usize], update);
                 // The rotation is settled, so a stage that moves the eye does not turn it unless it asks to.
-                job.pose = Pose { looks_at_subject: false, ..*shot.drawn() }.for_kits();
+                let pose = Pose { looks_at_subject: false, ..*shot.drawn() }.for_kits();
+                self.batch.add(
+                    instance,
+                    update,
+                    job(&table.inputs[update.row as usize], update, pose),
+                    Some(&shot.columns),
+                );
             }
             depth + 1 < stages.len()
         });
@@ -130,9 +136,22 @@ impl Pipeline {
     }
 }
 
-/// Tells a job what all of a camera's jobs are told.
 #[inline(always)]
-fn brief(job: &mut Job, inputs: &CameraInputs, Update { flags, turn, .. }: Update) {
-    (job.channel, job.target) = (inputs.channel, inputs.target.map_or(abi::NONE, |target| target.0));
-    (job.aspect, job.flags, job.turn) = (inputs.aspect, flags, turn);
+fn camera_job(inputs: &CameraInputs, update: Update) -> Job {
+    let lens = inputs.lens.for_kits();
+    let Some(&(view, inherit)) = inputs.handover.as_deref() else {
+        return job(inputs, update, KitPose { lens, ..KitPose::ORIGIN });
+    };
+    let flags = update.flags | abi::JOB_HAS_VIEW | if inherit { abi::JOB_INHERIT } else { 0 };
+    job(inputs, Update { flags, ..update }, KitPose { lens, ..view })
+}
+
+/// What all of a camera's jobs are told.
+#[inline(always)]
+fn job(inputs: &CameraInputs, Update { flags, turn, .. }: Update, pose: KitPose) -> Job {
+    let (instance, target) = (
+        inputs.instance.map_or(0, |running| running.number),
+        inputs.target.map_or(abi::NONE, |target| target.0),
+    );
+    Job { instance, channel: inputs.channel, target, flags, aspect: inputs.aspect, turn, pose, ..Job::BLANK }
 }

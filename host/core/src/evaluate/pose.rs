@@ -3,6 +3,7 @@
 use crate::base::Columns;
 use crate::config::Lens;
 use glam::{DQuat, DVec3};
+use std::sync::LazyLock;
 
 /// Each field means what its namesake does in [`camkit_api::Pose`].
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -45,15 +46,13 @@ pub struct Shot {
     shaken: Option<Box<Pose>>,
 }
 
-impl Shot {
-    /// What a view shows until a camera gives it a pose.
-    pub fn origin() -> Self {
-        Self {
-            stable: Pose { lens: Lens::default().with(camkit_api::Lens::STANDARD), ..Pose::default() },
-            ..Self::default()
-        }
-    }
+/// What a view shows until a camera gives it a pose.
+pub static ORIGIN: LazyLock<Shot> = LazyLock::new(|| {
+    let lens = Lens::default().with(camkit_api::Lens::STANDARD);
+    Shot { stable: Pose { lens, ..Pose::default() }, ..Shot::default() }
+});
 
+impl Shot {
     #[inline]
     pub fn shaken(&self) -> Option<&Pose> {
         self.shaken.as_deref().filter(|_| self.is_shaken)

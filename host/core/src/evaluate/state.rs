@@ -4,7 +4,7 @@ use super::catch_up;
 use super::finish::Touches;
 use super::mixer::Mixer;
 use super::pipeline::Pipeline;
-use super::pose::Shot;
+use super::pose::{ORIGIN, Shot};
 use super::table::PoseTable;
 use crate::base::Marks;
 use crate::director::{Director, Shots};
@@ -127,10 +127,7 @@ impl Evaluator {
                     (rigs.reduced_motion_of(route.channel), route.blends.is_blending());
                 finish.apply(mixed, destination, Touches { reduced_motion, aspect, is_blending }, around)
             });
-            match shot {
-                Some(shot) => show(view, shot),
-                None => show(view, &Shot::origin()),
-            }
+            show(view, shot.unwrap_or_else(|| &ORIGIN));
         }
         self.table.note_mixed();
     }

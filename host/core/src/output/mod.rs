@@ -5,3 +5,6 @@ mod writer;
 
 pub use frame::{Depth, Frame, View};
 pub use writer::FrameWriter;
+
+#[cfg(test)]
+mod tests;

@@ -21,3 +21,6 @@ pub use editor::RigEditor;
 pub use state::{Phase, Rigs};
 pub use table::Rank;
 pub use tree::{EntityId, Mention};
+
+#[cfg(test)]
+pub(crate) mod tests;

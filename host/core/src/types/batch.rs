@@ -11,8 +11,8 @@ use std::cell::{Cell, RefCell};
 /// An instance as its driver knows it. That holds until the instance or its code next changes.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Running {
-    kind: TypeId,
-    number: u64,
+    pub kind: TypeId,
+    pub number: u64,
 }
 
 impl Registry {
@@ -59,31 +59,34 @@ struct Call<K> {
 }
 
 impl<K: Copy + Default> Batch<K> {
-    /// Adds a blank job.
-    #[inline(always)]
-    pub fn add(&mut self, Running { kind, number }: Running, key: K) -> &mut Job {
-        if self.calls.get(kind.0).is_none_or(|call| call.jobs.is_empty()) {
-            self.open_call(kind);
+    /// Adds a job for an instance, whose pose may already have columns.
+    #[inline]
+    pub fn add(&mut self, instance: Running, key: K, job: Job, columns: Option<&Columns>) {
+        let call = self.call_for(instance.kind);
+        if let Some(columns) = columns {
+            columns_of(call.columns.get_mut(), call.jobs.len()).copy_from(columns);
         }
-        let Call { jobs, keys, .. } = &mut self.calls[kind.0];
-        keys.push(key);
-        jobs.push_mut(Job { instance: number, ..Job::BLANK })
+        call.keys.push(key);
+        call.jobs.push(Job { instance: instance.number, ..job });
     }
 
-    /// Adds a blank job whose pose already has columns.
-    pub fn add_with(&mut self, instance: Running, key: K, columns: &Columns) -> &mut Job {
-        self.add(instance, key);
-        let call = &mut self.calls[instance.kind.0];
-        let job = call.jobs.len() - 1;
-        columns_of(call.columns.get_mut(), job).copy_from(columns);
-        &mut call.jobs[job]
+    /// Adds jobs for instances of one type, each of which has its number already.
+    #[inline]
+    pub fn extend(&mut self, kind: TypeId, keys: impl Iterator<Item = K>, jobs: impl Iterator<Item = Job>) {
+        let call = self.call_for(kind);
+        call.keys.extend(keys);
+        call.jobs.extend(jobs);
     }
 
-    fn open_call(&mut self, kind: TypeId) {
+    #[inline]
+    fn call_for(&mut self, kind: TypeId) -> &mut Call<K> {
         if self.calls.len() <= kind.0 {
             self.calls.resize_with(kind.0 + 1, Default::default);
         }
-        self.busy.push(kind);
+        if self.calls[kind.0].jobs.is_empty() {
+            self.busy.push(kind);
+        }
+        &mut self.calls[kind.0]
     }
 
     /// Runs the jobs and hands each answer to `take`. An answer that it refuses is a fault.

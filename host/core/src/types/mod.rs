@@ -16,3 +16,6 @@ pub use catalog::{Catalog, Owner};
 pub use owners::{Disposer, Recovery, check_kit};
 pub use registry::{InstanceId, Registry};
 pub use schema::config_schema;
+
+#[cfg(test)]
+mod tests;

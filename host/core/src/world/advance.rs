@@ -23,12 +23,15 @@ impl World {
         let set_velocity = |target: &mut Target, start: DVec3| {
             target.velocity = rate.map_or(target.velocity, |rate| (target.position - start) * rate);
         };
-        self.targets.reach_goals(self.sample_fraction, &self.tracks, |id, target, start, mover| match mover
-            .and_then(|mover| types.running(mover))
-        {
-            Some(mover) => self.movers.add(mover, id, start, steering(id)),
-            None => set_velocity(target, start),
-        });
+        self.targets.goals.reach(
+            &mut self.targets.data,
+            self.sample_fraction,
+            &self.tracks,
+            |id, target, start, mover| match mover.and_then(|mover| types.running(mover)) {
+                Some(mover) => self.movers.add(mover, id, start, steering(id)),
+                None => set_velocity(target, start),
+            },
+        );
         if !self.movers.is_empty() {
             let mut movers = std::mem::take(&mut self.movers);
             movers.run(types, &self.queries(physics).surroundings(dt), &self.targets, &self.tracks);

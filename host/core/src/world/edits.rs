@@ -85,9 +85,11 @@ impl World {
         }
         for (name, def) in edited {
             let id = self.targets.refer(name);
-            let mut mover = self.targets.mover(id);
+            let mut mover = self.targets.goals.extras(id).mover;
             types.assign_use(&mut mover, Role::Mover, def.mover.as_ref(), &mut self.binder());
-            self.targets.set_mover(id, mover);
+            if mover != self.targets.goals.extras(id).mover {
+                self.targets.goals.extras_mut(id).mover = mover;
+            }
         }
         for (name, def) in groups {
             self.define_group(name, def.members.clone());
@@ -113,12 +115,12 @@ impl World {
                     _ => Place::projected(&self.tracks, position, rotation, last.track, last),
                 })
             };
-            let goal = *self.targets.goal(id);
+            let goal = self.targets.goals.get(id);
             let goal = moved_with(goal).unwrap_or(goal);
             if let Some(place) = moved_with(self.targets.place(id)) {
                 self.warp(id, place);
             }
-            self.targets.set_goal(id, goal);
+            self.targets.goals.set(id, goal);
         }
     }
 
@@ -177,7 +179,7 @@ impl World {
         let (target, slot) = (&self.targets.data[id.0 as usize], &self.targets.slots[id.0 as usize]);
         // A track position reads back as soon as it is set.
         let Place { position, rotation, track, .. } =
-            Some(*self.targets.goal(id)).filter(|goal| goal.by_track).unwrap_or(self.targets.place(id));
+            Some(self.targets.goals.get(id)).filter(|goal| goal.by_track).unwrap_or(self.targets.place(id));
         let on_track = (track != TrackPosition::OFF_TRACK)
             .then(|| OnTrack::new(self.tracks.name(track.track), [track.along, track.across, track.above]));
         let members = self.groups.members_of(&slot.name);
@@ -192,7 +194,7 @@ impl World {
             "track": on_track,
             "lap": track.lap,
             "triggers": slot.inside,
-            "mover": self.targets.mover(id).map(|mover| types.label(mover)),
+            "mover": self.targets.goals.extras(id).mover.map(|mover| types.label(mover)),
             "members": members,
         })
     }

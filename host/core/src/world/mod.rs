@@ -5,6 +5,7 @@ mod advance;
 mod casts;
 mod colliders;
 mod edits;
+mod goals;
 mod groups;
 mod impulses;
 mod index;
@@ -27,3 +28,6 @@ pub use place::{Destination, Transform};
 pub use state::World;
 pub use targets::{Jump, TargetHandle, Targets};
 pub use zones::{Influence, ZoneWatch};
+
+#[cfg(test)]
+mod tests;

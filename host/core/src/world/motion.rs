@@ -4,7 +4,7 @@ use super::place::{Destination, Place, Transform};
 use super::samples::Samples;
 use super::state::World;
 use super::targets::{Jump, TargetHandle};
-use crate::base::{At, Result, check_count, check_numbers, check_place, ensure, names};
+use crate::base::{At, Result, check_count, check_numbers, ensure, names};
 use camkit_api::{TargetRef, angle};
 use glam::{DQuat, DVec3};
 
@@ -14,39 +14,54 @@ const MAX_TARGETS: usize = 250_000;
 impl World {
     /// Creates a target, or moves it over the next step in which time passes.
     #[inline(always)]
-    pub fn move_target(&mut self, name: &str, to: Destination) -> Result<()> {
+    pub fn move_target(&mut self, name: &str, to: &Transform) -> Result<()> {
         match self.targets.single(name) {
-            Some(id) => self.move_existing(id, to),
-            None => self.create_target(name, to),
+            Some(id) if self.move_plainly(id, to) => Ok(()),
+            _ => self.send_target(name, self.destination(*to)),
         }
     }
 
-    #[inline(always)]
-    fn move_existing(&mut self, id: TargetRef, to: Destination) -> Result<()> {
-        let goal = self.targets.goal(id).toward(to, true, &self.tracks)?;
-        self.targets.send(id, goal);
+    /// Like [`move_target`](Self::move_target), to anywhere.
+    pub fn send_target(&mut self, name: &str, to: Destination) -> Result<()> {
+        let Some(id) = self.targets.single(name) else { return self.create_target(name, to) };
+        self.targets.goals.send(id, self.targets.goals.get(id).toward(to, true, &self.tracks)?);
         Ok(())
     }
 
-    /// Moves them all, or none. Their places are given from the game's origin.
+    /// Moves them all, or none.
     pub fn move_targets(&mut self, moves: &[(TargetHandle, Transform)]) -> Result<()> {
-        for (index, &(target, Transform { position, rotation, track })) in moves.iter().enumerate() {
-            let position = position.map(|position| (DVec3::from(position) + self.origin).into());
-            let check_track = || track.map_or(Ok(()), |name| self.tracks.find(name).map(drop)).at("track");
-            self.targets
-                .check(target)
-                .and_then(|()| check_place(position, rotation))
-                .and_then(|()| check_track())
-                .at(index)?;
+        for (index, (target, to)) in moves.iter().enumerate() {
+            self.targets.check(*target).at(index)?;
+            if to.plain(self.origin).is_none() {
+                Place::ORIGIN.toward(self.destination(*to), false, &self.tracks).at(index)?;
+            }
         }
-        moves.iter().try_for_each(|&(target, to)| self.move_existing(target.slot(), self.destination(to)))
+        moves.iter().try_for_each(|(target, to)| match self.move_plainly(target.slot(), to) {
+            true => Ok(()),
+            false => self.send_target(&self.targets.name(target.slot()).clone(), self.destination(*to)),
+        })
+    }
+
+    /// Makes the usual move, which has no track to consult and no number to doubt. Says whether this was one.
+    #[inline(always)]
+    fn move_plainly(&mut self, id: TargetRef, to: &Transform) -> bool {
+        to.plain(self.origin)
+            .is_some_and(|(position, rotation)| self.targets.goals.send_plainly(id, position, rotation))
+    }
+
+    /// A place that is given from the game's origin.
+    pub fn destination<'a>(&self, to: Transform<'a>) -> Destination<'a> {
+        let position = to.position.map(|position| (DVec3::from(position) + self.origin).into());
+        Destination::World(Transform { position, ..to })
     }
 
     /// Creates a target, or gives it its place at the latest tick.
     pub fn add_sample(&mut self, name: &str, sample: Destination) -> Result<()> {
         let Some(id) = self.targets.single(name) else { return self.create_target(name, sample) };
-        let last = self.targets.last_sample(id);
-        self.targets.set_samples(id, Samples::new([last, last.toward(sample, true, &self.tracks)?]));
+        let goals = &mut self.targets.goals;
+        let last = goals.extras(id).samples.as_ref().map_or(goals.get(id), |samples| samples.ends[1]);
+        let samples = Samples::new([last, last.toward(sample, true, &self.tracks)?]);
+        **goals.extras_mut(id).samples.get_or_insert_with(|| Box::new(samples)) = samples;
         Ok(())
     }
 
@@ -54,19 +69,13 @@ impl World {
     pub fn warp_target(&mut self, name: &str, to: Destination) -> Result<()> {
         let id = self.targets.find(name)?;
         self.refuse_group(name)?;
-        self.warp(id, self.targets.goal(id).toward(to, false, &self.tracks)?);
+        self.warp(id, self.targets.goals.get(id).toward(to, false, &self.tracks)?);
         Ok(())
     }
 
     pub fn handle_of(&self, name: &str) -> Result<TargetHandle> {
         self.refuse_group(name)?;
         self.targets.find(name).map(|id| self.targets.handle(id))
-    }
-
-    /// A place that is given from the game's origin.
-    #[inline]
-    pub fn destination<'a>(&self, to: Transform<'a>) -> Destination<'a> {
-        Destination::World(to.moved_by(self.origin))
     }
 
     /// Moves the game's origin by that much.
@@ -84,7 +93,6 @@ impl World {
         self.targets.note_jump(id, Jump::Warp(turn));
     }
 
-    #[cold]
     fn create_target(&mut self, name: &str, at: Destination) -> Result<()> {
         self.refuse_group(name)?;
         self.check_newcomer(name)?;

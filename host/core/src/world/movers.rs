@@ -33,9 +33,9 @@ impl Movers {
         steering: Option<(u32, Option<Pose>)>,
     ) {
         self.starts.push((id, start));
-        let (job, (channel, view)) = (self.batch.add(mover, id.0), steering.unwrap_or((abi::NONE, None)));
-        (job.target, job.channel, job.pose) = (id.0, channel, view.unwrap_or(Pose::ORIGIN));
-        job.flags = if view.is_some() { abi::JOB_HAS_VIEW } else { 0 };
+        let (channel, view) = steering.unwrap_or((abi::NONE, None));
+        let (flags, pose) = view.map_or((0, Pose::ORIGIN), |view| (abi::JOB_HAS_VIEW, view));
+        self.batch.add(mover, id.0, Job { target: id.0, channel, flags, pose, ..Job::BLANK }, None);
     }
 
     pub fn run(&mut self, types: &mut Registry, around: &Surroundings, targets: &Targets, tracks: &Tracks) {
@@ -48,7 +48,9 @@ impl Movers {
 
     /// Moves the targets, and hands each to `then` with the position at which it began the step.
     pub fn apply(&mut self, targets: &mut Targets, then: impl Fn(&mut Target, DVec3)) {
-        self.answers.drain(..).for_each(|(id, place)| targets.put(id, place));
+        self.answers
+            .drain(..)
+            .for_each(|(id, place)| targets.goals.put(id, place, &mut targets.data[id.0 as usize]));
         self.starts.drain(..).for_each(|(id, start)| then(&mut targets.data[id.0 as usize], start));
     }
 }

@@ -1,7 +1,7 @@
 //! Where a target is: as a call says it, and as the world keeps it.
 
 use super::tracks::Tracks;
-use crate::base::{At, Result, check_numbers, check_place};
+use crate::base::{At, NUMBER_LIMIT, Result, check_numbers, check_place};
 use crate::config::OnTrack;
 use camkit_api::{Track, TrackPosition, TrackRef};
 use glam::{DQuat, DVec3};
@@ -36,10 +36,15 @@ impl<'a> Transform<'a> {
         Self { track: Some(track), ..self }
     }
 
-    /// The same place in the world, for one that is given from the game's origin.
-    #[inline]
-    pub(crate) fn moved_by(self, origin: DVec3) -> Self {
-        Self { position: self.position.map(|position| (DVec3::from(position) + origin).into()), ..self }
+    /// Its position from `origin` and its rotation, if it names no track and plainly passes every check.
+    #[inline(always)]
+    pub(super) fn plain(&self, origin: DVec3) -> Option<(Option<DVec3>, Option<DQuat>)> {
+        let position = self.position.as_ref().map(|&[x, y, z]| DVec3::new(x, y, z) + origin);
+        let rotation = self.rotation.as_ref().map(|&[x, y, z, w]| DQuat::from_xyzw(x, y, z, w));
+        let is_plain = self.track.is_none()
+            && position.is_none_or(|position| position.length_squared() < NUMBER_LIMIT * NUMBER_LIMIT / 2.0)
+            && rotation.is_none_or(is_nearly_unit);
+        is_plain.then(|| (position, rotation.map(unit)))
     }
 }
 
@@ -76,7 +81,6 @@ impl Place {
     }
 
     /// At a point, with its track position on `riding` found near the `last` one.
-    #[inline(always)]
     pub(super) fn projected(
         tracks: &Tracks,
         position: DVec3,
@@ -91,7 +95,6 @@ impl Place {
     }
 
     /// Fills in a destination from this place. Only a `nearby` one is projected from here.
-    #[inline(always)]
     pub(super) fn toward(&self, to: Destination, nearby: bool, tracks: &Tracks) -> Result<Self> {
         let near = if nearby { self.track } else { TrackPosition::OFF_TRACK };
         match to {
@@ -120,8 +123,16 @@ impl Place {
 /// Normalises a quaternion. Most are of unit length but for an `f32`'s rounding, which one step of Newton's method mends.
 #[inline]
 fn unit(rotation: DQuat) -> DQuat {
-    let excess = rotation.length_squared() - 1.0;
-    if excess.abs() < 1e-6 { rotation * (1.0 - excess / 2.0) } else { rotation.normalize() }
+    if is_nearly_unit(rotation) {
+        rotation * (1.5 - rotation.length_squared() / 2.0)
+    } else {
+        rotation.normalize()
+    }
+}
+
+#[inline]
+fn is_nearly_unit(rotation: DQuat) -> bool {
+    (rotation.length_squared() - 1.0).abs() < 1e-6
 }
 
 fn project(track: &Track, id: TrackRef, position: DVec3, last: TrackPosition) -> TrackPosition {

@@ -4,7 +4,8 @@ use super::place::Place;
 use super::tracks::Tracks;
 
 /// Where a target was at its last two ticks.
-pub(super) struct Samples {
+#[derive(Clone, Copy)]
+pub struct Samples {
     pub ends: [Place; 2],
     /// The fraction at which they were last read. A new sample starts again from 0.
     reached: f64,

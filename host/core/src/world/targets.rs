@@ -1,9 +1,8 @@
 //! The table of targets and groups.
 
+use super::goals::Goals;
 use super::place::Place;
-use super::samples::Samples;
-use super::tracks::Tracks;
-use crate::base::{Error, Marks, Name, Result, ensure};
+use crate::base::{Error, Name, Result, ensure};
 use crate::types::InstanceId;
 use camkit_api::abi::{Span, TARGET_PRESENT};
 use camkit_api::{Target, TargetRef, TrackPosition};
@@ -25,18 +24,18 @@ const ABSENT: Target = Target {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct TargetHandle {
     slot: u32,
-    generation: u32,
+    birth: u32,
 }
 
 #[doc(hidden)]
 impl TargetHandle {
     /// It is never 0.
     pub fn to_bits(self) -> u64 {
-        u64::from(self.generation) << 32 | u64::from(self.slot)
+        u64::from(self.birth) << 32 | u64::from(self.slot)
     }
 
     pub fn from_bits(bits: u64) -> Self {
-        Self { slot: bits as u32, generation: (bits >> 32) as u32 }
+        Self { slot: bits as u32, birth: (bits >> 32) as u32 }
     }
 
     pub(crate) fn slot(self) -> TargetRef {
@@ -50,13 +49,13 @@ pub struct Targets {
     /// What kits see, by slot.
     pub(super) data: Vec<Target>,
     pub(super) slots: Vec<Slot>,
-    motions: Vec<Motion>,
+    pub(super) goals: Goals,
     /// A short name lies in the map itself, which spares each lookup a wait for memory.
     by_name: HashMap<CompactString, TargetRef>,
     free: Vec<TargetRef>,
     count: usize,
-    /// Those that have a goal, samples, a mover or a velocity. Time passes for the rest at no cost.
-    moving: Marks,
+    /// How many have ever been made.
+    births: u32,
     jumped: Vec<TargetRef>,
 }
 
@@ -75,38 +74,6 @@ pub(super) struct Slot {
     pub swept_from: Option<TrackPosition>,
     /// The triggers that it is in.
     pub inside: Vec<Name>,
-}
-
-/// What moves a target. It is all that a call to move one touches.
-struct Motion {
-    /// Where it will be after the next step in which time passes.
-    goal: Place,
-    samples: Option<Box<Samples>>,
-    mover: Option<InstanceId>,
-    /// How many targets this slot has held.
-    generation: u32,
-    /// It exists, and is no group.
-    is_single: bool,
-    /// Its present place came from a track position, and not from a point in the world.
-    by_track: bool,
-}
-
-impl Motion {
-    const NONE: Self = Self {
-        goal: Place::ORIGIN,
-        samples: None,
-        mover: None,
-        generation: 0,
-        is_single: false,
-        by_track: false,
-    };
-
-    #[inline]
-    fn reach_goal(&mut self, target: &mut Target) {
-        let Place { position, rotation, track, by_track } = self.goal;
-        (target.position, target.rotation, target.track, self.by_track) =
-            (position, rotation, track, by_track);
-    }
 }
 
 /// A change of place that took no time.
@@ -151,21 +118,17 @@ impl Targets {
     /// Finds a target that is no group.
     #[inline]
     pub(super) fn single(&self, name: &str) -> Option<TargetRef> {
-        self.lookup(name).filter(|id| self.motions[id.0 as usize].is_single)
+        self.lookup(name).filter(|id| self.goals.birth(*id) != 0)
     }
 
     pub(super) fn handle(&self, id: TargetRef) -> TargetHandle {
-        TargetHandle { slot: id.0, generation: self.motions[id.0 as usize].generation }
+        TargetHandle { slot: id.0, birth: self.goals.birth(id) }
     }
 
     #[inline]
-    pub(super) fn check(&self, TargetHandle { slot, generation }: TargetHandle) -> Result<()> {
-        let is_current = |motion: &Motion| motion.is_single && motion.generation == generation;
-        ensure!(
-            self.motions.get(slot as usize).is_some_and(is_current),
-            Stale,
-            "the handle's target has been removed"
-        )
+    pub(super) fn check(&self, TargetHandle { slot, birth }: TargetHandle) -> Result<()> {
+        let is_current = birth != 0 && self.goals.birth(TargetRef(slot)) == birth;
+        ensure!(is_current, Stale, "the handle's target has been removed")
     }
 
     pub fn ids(&self) -> impl Iterator<Item = TargetRef> {
@@ -199,7 +162,7 @@ impl Targets {
             let id = self.free.pop().unwrap_or_else(|| {
                 self.data.push(ABSENT);
                 self.slots.push(Slot::default());
-                self.motions.push(Motion::NONE);
+                self.goals.add_slot();
                 TargetRef(self.slots.len() as u32 - 1)
             });
             self.slots[id.0 as usize].name = name.into();
@@ -211,10 +174,11 @@ impl Targets {
     /// Brings a single target or a group into being, at the origin.
     pub(super) fn create(&mut self, name: &str, is_single: bool) -> TargetRef {
         let id = self.slot_for(name);
-        let (slot, motion) = (&mut self.slots[id.0 as usize], &mut self.motions[id.0 as usize]);
+        let slot = &mut self.slots[id.0 as usize];
         (slot.exists, slot.is_new) = (true, slot.referred_to);
         self.jumped.extend(slot.is_new.then_some(id));
-        (motion.generation, motion.is_single) = (motion.generation.checked_add(1).unwrap_or(1), is_single);
+        self.births = self.births.checked_add(1).unwrap_or(1);
+        self.goals.reset(id, if is_single { self.births } else { 0 });
         self.data[id.0 as usize].flags = TARGET_PRESENT;
         self.count += 1;
         id
@@ -224,7 +188,7 @@ impl Targets {
     pub(super) fn destroy(&mut self, id: TargetRef) -> Option<InstanceId> {
         self.data[id.0 as usize] = ABSENT;
         self.count -= 1;
-        let (slot, motion) = (&mut self.slots[id.0 as usize], &mut self.motions[id.0 as usize]);
+        let slot = &mut self.slots[id.0 as usize];
         let Slot { name, referred_to, .. } = std::mem::take(slot);
         if referred_to {
             *slot = Slot { name, referred_to, missed: true, ..Slot::default() };
@@ -232,91 +196,18 @@ impl Targets {
             self.by_name.remove(&*name);
             self.free.push(id);
         }
-        std::mem::replace(motion, Motion { generation: motion.generation, ..Motion::NONE }).mover
+        self.goals.reset(id, 0)
     }
-}
 
-/// Motion.
-impl Targets {
     /// Where a target is now.
     pub(super) fn place(&self, id: TargetRef) -> Place {
-        let Target { position, rotation, track, .. } = self.data[id.0 as usize];
-        Place { position, rotation, track, by_track: self.motions[id.0 as usize].by_track }
-    }
-
-    /// Where a target was last sent, which it may not have reached yet.
-    #[inline]
-    pub(super) fn goal(&self, id: TargetRef) -> &Place {
-        &self.motions[id.0 as usize].goal
-    }
-
-    /// Has a target go to a place over the next step in which time passes.
-    #[inline(always)]
-    pub(super) fn send(&mut self, id: TargetRef, goal: Place) {
-        let motion = &mut self.motions[id.0 as usize];
-        (motion.goal, motion.samples) = (goal, None);
-        self.moving.mark(id.0);
-    }
-
-    /// Changes where a target is going, as an edit to its track does.
-    pub(super) fn set_goal(&mut self, id: TargetRef, goal: Place) {
-        self.motions[id.0 as usize].goal = goal;
-    }
-
-    pub(super) fn last_sample(&self, id: TargetRef) -> Place {
-        let motion = &self.motions[id.0 as usize];
-        motion.samples.as_ref().map_or(motion.goal, |samples| samples.ends[1])
-    }
-
-    pub(super) fn set_samples(&mut self, id: TargetRef, samples: Samples) {
-        match &mut self.motions[id.0 as usize].samples {
-            Some(held) => **held = samples,
-            none => *none = Some(Box::new(samples)),
-        }
-        self.moving.mark(id.0);
-    }
-
-    pub(super) fn mover(&self, id: TargetRef) -> Option<InstanceId> {
-        self.motions[id.0 as usize].mover
-    }
-
-    pub(super) fn set_mover(&mut self, id: TargetRef, mover: Option<InstanceId>) {
-        self.motions[id.0 as usize].mover = mover;
-        self.moving.mark(id.0);
-    }
-
-    /// Puts each moving target at its goal, and hands it to `then` with the position that it had and its mover.
-    #[inline]
-    pub(super) fn reach_goals(
-        &mut self,
-        sample_fraction: f64,
-        tracks: &Tracks,
-        mut then: impl FnMut(TargetRef, &mut Target, DVec3, Option<InstanceId>),
-    ) {
-        self.moving.retain(|slot| {
-            let (target, motion) = (&mut self.data[slot as usize], &mut self.motions[slot as usize]);
-            if !motion.is_single {
-                return false;
-            } else if let Some(samples) = &mut motion.samples {
-                motion.goal = samples.read(sample_fraction, tracks);
-            }
-            let start = target.position;
-            motion.reach_goal(target);
-            then(TargetRef(slot), target, start, motion.mover);
-            target.velocity != DVec3::ZERO || motion.mover.is_some() || motion.samples.is_some()
-        });
-    }
-
-    /// Moves a target, through any triggers on the way.
-    pub(super) fn put(&mut self, id: TargetRef, place: Place) {
-        self.set_goal(id, place);
-        self.motions[id.0 as usize].reach_goal(&mut self.data[id.0 as usize]);
+        self.goals.reached(id, &self.data[id.0 as usize])
     }
 
     /// Sets a target down with no way there. What it crosses from here on counts.
     pub(super) fn land(&mut self, id: TargetRef, place: Place) {
-        self.put(id, place);
-        self.motions[id.0 as usize].samples = None;
+        self.goals.send(id, place);
+        self.goals.put(id, place, &mut self.data[id.0 as usize]);
         self.slots[id.0 as usize].swept_from = Some(place.track);
     }
 }

@@ -7,7 +7,7 @@
 use super::headers;
 use super::isolate::{self, Deadline};
 use super::library::Library;
-use super::probe::Prober;
+use super::probe::{self, Prober};
 use super::tables;
 use crate::platform;
 use crate::reload::{InUse, lock};
@@ -40,6 +40,12 @@ pub fn read_library(path: &Path) -> Result<Vec<u8>, String> {
             read.map(|_| bytes).map_err(|error| format!("it cannot be read: {error}"))
         }
     }
+}
+
+/// The child's side of a probe: loads a library, and answers with its kit's name or with why it is refused.
+pub fn probe_here(library: &Path) -> std::io::Result<()> {
+    platform::die_with_parent();
+    probe::answer(library, &serde_json::to_string(&Build::load_here(library).map(|build| build.name))?)
 }
 
 /// One build of a kit, loaded and checked.

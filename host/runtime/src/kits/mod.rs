@@ -21,6 +21,8 @@ pub mod seal;
 #[cfg(feature = "load-kits")]
 mod tables;
 
+#[cfg(feature = "load-kits")]
+pub use loader::probe_here;
 #[cfg(not(feature = "load-kits"))]
 pub use loader::seal;
 pub use loader::{Build, Loader, read_library};

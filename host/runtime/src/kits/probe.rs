@@ -1,7 +1,6 @@
 //! Tries a library in a child process first, so that one that crashes, hangs or exits as it loads takes only the
 //! child with it. This is no sandbox: the child runs with the host's rights.
 
-use super::Build;
 use crate::platform;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -28,12 +27,6 @@ fn answer_path(library: &Path) -> PathBuf {
 /// The child's side of [`Prober::ask`].
 pub fn answer(library: &Path, text: &str) -> io::Result<()> {
     fs::write(answer_path(library), text)
-}
-
-/// The child's side of a probe: loads a library, and answers with its kit's name or with why it is refused.
-pub fn probe_here(library: &Path) -> io::Result<()> {
-    platform::die_with_parent();
-    answer(library, &serde_json::to_string(&Build::load_here(library).map(|build| build.name))?)
 }
 
 impl Prober {

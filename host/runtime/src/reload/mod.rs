@@ -12,8 +12,8 @@ mod watcher;
 
 pub use edit::Edit;
 pub use in_use::InUse;
-pub use reconciler::{InForce, Reconciler};
-pub use scanner::{Found, Scanner, Snapshot};
+pub use reconciler::Reconciler;
+pub use scanner::{Found, InForce, Scanner, Snapshot};
 #[cfg(feature = "watch")]
 pub use watcher::Watcher;
 

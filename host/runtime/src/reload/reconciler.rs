@@ -1,7 +1,7 @@
 //! Decides what a snapshot changes, and applies that to the manager whole or not at all.
 
 use super::scanner::Found;
-use super::{Edit, Snapshot, lock};
+use super::{Edit, InForce, Snapshot, lock};
 use crate::config::{Loaded, Reading, shorten};
 use crate::kits::Loader;
 use crate::recording::{Load, RecordedKit, announce, note_load};
@@ -10,15 +10,7 @@ use camkit_core::config::Isolate;
 use camkit_core::{Catalog, Error, ErrorKind, Event, Hosting, Key, Manager, Reload, suggest};
 use indexmap::IndexMap;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, Weak};
-
-/// What the scanner is told of the running config.
-#[derive(Clone, Default)]
-pub struct InForce {
-    pub config: Weak<Loaded>,
-    /// Its kit sources, and the host's own.
-    pub kit_sources: Vec<PathBuf>,
-}
+use std::sync::{Arc, Mutex};
 
 #[derive(Default)]
 pub struct Reconciler {

@@ -1,14 +1,22 @@
 //! Reads the config and the kit folders as they are now. All the slow work of a reload is here.
 
-use super::{Edit, InForce, InUse, lock};
-use crate::config::{Reading, Root};
+use super::{Edit, InUse, lock};
+use crate::config::{Loaded, Reading, Root};
 use crate::kits::{Build, Loader, libraries_in, read_library};
 use crate::platform::Fingerprint;
 use camkit_core::config::Isolate;
 use indexmap::IndexSet;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, Weak};
+
+/// What the scanner is told of the running config.
+#[derive(Clone, Default)]
+pub struct InForce {
+    pub config: Weak<Loaded>,
+    /// Its kit sources, and the host's own.
+    pub kit_sources: Vec<PathBuf>,
+}
 
 /// The files at one moment.
 #[derive(Clone)]

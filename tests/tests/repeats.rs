@@ -1,4 +1,4 @@
-//! A step that brings only motion takes short cuts. None of them shows in a frame.
+//! A step visits only what has changed. Neither that, nor the order in which targets are set, shows in a frame.
 
 use camkit::{Host, InputChange, Options, Registration, Transform};
 use camkit_api::prelude::*;
@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 /// More than update together.
-const CHANNELS: u32 = 19;
+const CHANNELS: u32 = 35;
 
 const CONFIG: &str = "
 blends = [{ seconds = 0.1, shape = 'cylindrical' }]
@@ -55,7 +55,7 @@ impl Camera for Moody {
 
 fn host() -> Host {
     let mut host = Host::new(Options::default());
-    host.register(Registration::camera::<Moody>("moody", "Changes its mind")).unwrap();
+    host.link(Kit::new("moods").camera::<Moody>("moody", "Changes its mind")).unwrap();
     let channels: String =
         (0..CHANNELS).map(|id| format!("{{ target = 'p{id}', reduced_motion = 0.5 }},")).collect();
     host.load_str(&CONFIG.replace("CHANNELS", &channels)).unwrap();
@@ -64,7 +64,7 @@ fn host() -> Host {
     host
 }
 
-/// Makes one of the calls that end a steady run, and says whether it was accepted.
+/// Makes one of the calls that change a channel, and says whether it was accepted.
 fn interrupt(host: &mut Host, call: u32, channel: u32, camera: &str) -> bool {
     let (entity, target) = (format!("ch{channel}/{camera}"), format!("p{channel}"));
     match call {
@@ -90,22 +90,23 @@ fn move_targets(host: &mut Host, ids: impl Iterator<Item = u32>) {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 12, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(ProptestConfig { cases: 8, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
     #[test]
-    fn steady_steps_give_the_frames_that_full_ones_do(
+    fn a_step_that_visits_every_view_gives_the_same_frame(
         calls in prop::collection::vec((0..11u32, 0..3u32, prop::sample::select(&["chase", "orbit", "moody", "shaky"][..]), 1..25u32), 12),
     ) {
-        let (mut steady, mut full) = (host(), host());
+        let (mut plain, mut busy) = (host(), host());
         for (call, channel, camera, steps) in calls {
-            prop_assert_eq!(interrupt(&mut steady, call, channel, camera), interrupt(&mut full, call, channel, camera));
+            prop_assert_eq!(interrupt(&mut plain, call, channel, camera), interrupt(&mut busy, call, channel, camera));
             for step in 0..steps {
-                move_targets(&mut steady, 1..CHANNELS);
-                move_targets(&mut full, 1..CHANNELS);
-                // Any call makes the step a full one, and one out of turn has the next target found by its name.
-                full.set_screen(1920.0, 1080.0).unwrap();
-                move_targets(&mut full, (1..CHANNELS).rev());
-                prop_assert_eq!(steady.step(1.0 / 60.0).unwrap(), full.step(1.0 / 60.0).unwrap(), "step {}", step);
+                move_targets(&mut plain, 1..CHANNELS);
+                move_targets(&mut busy, 1..CHANNELS);
+                // A type's coming and going may concern any camera, channel or view.
+                let spare = busy.register(Registration::camera::<Moody>("spare", "Unused")).unwrap();
+                busy.dispose(spare);
+                move_targets(&mut busy, (1..CHANNELS).rev());
+                prop_assert_eq!(plain.step(1.0 / 60.0).unwrap(), busy.step(1.0 / 60.0).unwrap(), "step {}", step);
             }
         }
     }

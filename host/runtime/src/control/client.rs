@@ -2,7 +2,9 @@
 
 use super::{SOCKET_VARIABLE, chosen_socket};
 use crate::platform::{connect, find_sockets};
+use camkit_core::ErrorKind;
 use interprocess::local_socket::{Stream, prelude::*};
+use serde::Deserialize;
 use serde_json::{Value, json};
 use std::fmt;
 use std::io::{self, BufRead, BufReader, Write};
@@ -20,7 +22,7 @@ pub enum CallError {
     Unreachable(String),
     /// The game did not answer in time. It may yet make the call, and its late reply spoils this connection.
     TimedOut(String),
-    /// The game refused the call, for this cause.
+    /// The game refused the call, for this cause. [`Client::refusal_kind`] gives its kind.
     Refused(String),
 }
 
@@ -34,7 +36,10 @@ impl fmt::Display for CallError {
 impl std::error::Error for CallError {}
 
 /// A connection to a running game.
-pub struct Client(BufReader<Stream>);
+pub struct Client {
+    stream: BufReader<Stream>,
+    refusal_kind: Option<ErrorKind>,
+}
 
 impl Client {
     /// Connects to that socket, or else to the one in `CAMKIT_SOCKET`, or else to this user's one running game.
@@ -51,11 +56,12 @@ impl Client {
         let stream = stream.map_err(CallError::Unreachable)?;
         // Where the system has no such limit, a call just waits.
         stream.set_recv_timeout(Some(TIME_LIMIT)).ok();
-        Ok(Self(BufReader::new(stream)))
+        Ok(Self { stream: BufReader::new(stream), refusal_kind: None })
     }
 
     /// Makes a call of the protocol, with a JSON object of params, and returns its result.
     pub fn call(&mut self, method: &str, params: &Value) -> Result<Value, CallError> {
+        self.refusal_kind = None;
         let mut reply = self
             .exchange(&json!({ "jsonrpc": "2.0", "id": 1, "method": method, "params": params }))
             .map_err(|error| match error.kind() {
@@ -65,17 +71,24 @@ impl Client {
                 )),
                 _ => CallError::Unreachable(format!("the game has gone ({error})")),
             })?;
+        self.refusal_kind = ErrorKind::deserialize(&reply["error"]["data"]["kind"]).ok();
         match reply["error"]["message"].as_str() {
             Some(cause) => Err(CallError::Refused(cause.to_owned())),
             None => Ok(reply.get_mut("result").map(Value::take).unwrap_or_default()),
         }
     }
 
+    /// The kind of the last call's refusal. It is `None` if that call was not [refused](CallError::Refused), or if the
+    /// game is of another release and gave no kind that this one knows.
+    pub fn refusal_kind(&self) -> Option<ErrorKind> {
+        self.refusal_kind
+    }
+
     fn exchange(&mut self, request: &Value) -> io::Result<Value> {
         // A game that turns a client away says why and hangs up, so its reply counts even if sending failed.
-        let sent = self.0.get_mut().write_all(format!("{request}\n").as_bytes());
+        let sent = self.stream.get_mut().write_all(format!("{request}\n").as_bytes());
         let mut line = String::new();
-        if self.0.read_line(&mut line)? == 0 {
+        if self.stream.read_line(&mut line)? == 0 {
             return sent.and(Err(io::ErrorKind::UnexpectedEof.into()));
         }
         Ok(serde_json::from_str(&line)?)

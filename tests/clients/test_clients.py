@@ -85,6 +85,7 @@ class Mcp(unittest.IsolatedAsyncioTestCase):
                     self.assertEqual((await use(session, "dump"))["tier"], tier)
                     mistakes: list[tuple[str, dict[str, Any], str]] = [
                         ("pick_camera", {"type": "chace"}, "Did you mean `chase`?"),
+                        ("enable_camera", {"camera": "ch0/none"}, "not_found: "),
                         ("screenshot", {"width": 99999}, "4096"),
                     ]
                     for tool, arguments, cause in mistakes:

@@ -4,9 +4,9 @@ mod tools;
 
 use crate::remote::SocketArgs;
 use crate::serve::take_stdout;
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, anyhow, ensure};
 use base64::Engine;
-use camkit::{CallError, Client};
+use camkit::{CallError, Client, ErrorKind};
 use clap::Args;
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
@@ -14,13 +14,14 @@ use rmcp::model::{
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
+use serde::Deserialize;
 use serde_json::{Value, json};
 use std::sync::{Arc, Mutex, PoisonError};
+use tools::{DEFAULT_WIDTH, MAX_SIDE, Screenshot};
 
 const INSTRUCTIONS: &str = "Steers the cameras of a game that is running under `camkit play` or that embeds camkit. \
     Start with `dump` or `explain` to learn the entities' names, and use `screenshot` to judge a shot. \
     Units are metres, seconds and degrees. Edits to the game's TOML config apply while it runs.";
-const DEFAULT_WIDTH: u32 = 960;
 
 #[derive(Args)]
 pub struct Mcp {
@@ -76,6 +77,11 @@ impl ServerHandler for Server {
     }
 }
 
+/// A tool error that begins with its kind, as the protocol names it.
+fn refusal(kind: ErrorKind, cause: String) -> anyhow::Error {
+    anyhow!("{}: {cause}", json!(kind).as_str().unwrap_or_default())
+}
+
 /// The game, which may start after the server does, and may end and start again.
 struct Game {
     socket: SocketArgs,
@@ -94,13 +100,14 @@ impl Game {
         }
         let result = self.call(name, arguments)?;
         if let Some(error) = result["config_error"].as_str() {
-            bail!("the edit is refused, and the last good config plays on:\n{error}");
+            let cause = format!("the edit is refused, and the last good config plays on:\n{error}");
+            return Err(refusal(ErrorKind::Config, cause));
         }
         Ok(ContentBlock::text(result.to_string()))
     }
 
     /// A call is sent again only if the old connection has closed. After a timeout the game may still make it.
-    fn call(&mut self, method: &str, params: &Value) -> Result<Value, CallError> {
+    fn call(&mut self, method: &str, params: &Value) -> Result<Value> {
         let outcome = match self.client.as_mut().map(|client| client.call(method, params)) {
             None | Some(Err(CallError::Unreachable(_))) => {
                 self.client = None;
@@ -110,22 +117,22 @@ impl Game {
         };
         // The late reply would pass for that of the next call.
         self.client.take_if(|_| matches!(outcome, Err(CallError::TimedOut(_))));
-        outcome
+        outcome.map_err(|error| match self.client.as_ref().and_then(Client::refusal_kind) {
+            Some(kind) => refusal(kind, error.to_string()),
+            None => error.into(),
+        })
     }
 
     /// Draws here and not in the game, which may be headless and must not wait for it.
     fn screenshot(&mut self, arguments: &Value) -> Result<Vec<u8>> {
-        for key in arguments.as_object().into_iter().flatten().map(|(key, _)| key) {
-            ensure!(
-                key == "width" || key == "height",
-                "unknown argument `{key}`; there are `width` and `height`"
-            );
-        }
-        let side = |key: &str| {
-            serde_json::from_value::<Option<u32>>(arguments[key].clone())
-                .with_context(|| format!("`{key}` is a number of pixels"))
-        };
-        let (width, height) = (side("width")?.unwrap_or(DEFAULT_WIDTH), side("height")?);
+        let Screenshot { width, height } = Screenshot::deserialize(arguments).map_err(|error| {
+            refusal(ErrorKind::Invalid, format!("it takes a `width` and a `height` in pixels: {error}"))
+        })?;
+        ensure!(
+            [width, height].iter().flatten().all(|side| (1..=MAX_SIDE).contains(side)),
+            refusal(ErrorKind::OutOfRange, format!("`width` and `height` are from 1 to {MAX_SIDE} pixels"))
+        );
+        let width = width.unwrap_or(DEFAULT_WIDTH);
 
         let (world, scene) =
             (self.call("describe_world", &json!({}))?, self.call("describe_scene", &json!({}))?);

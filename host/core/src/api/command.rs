@@ -23,7 +23,7 @@ pub enum Command {
     #[schemars(extend("x-tool" = "reads"))]
     Frame {},
     /// Reads the config and the kits now. Returns `config_error`, which is null unless the config on disk is refused,
-    /// and `kit_problems`, a message for each kit that is refused or has faulted.
+    /// and `kit_problems`, a message for each refused or faulted kit. The next frame's events tell what changed.
     #[schemars(extend("x-tool" = "acts"))]
     Reload {},
     /// Leaves the lobby.
@@ -43,7 +43,7 @@ pub enum Command {
     DisableChannel { channel: Channel },
     /// Stamps a rig again, onto its own channel unless `to` says otherwise.
     Restamp { channel: Channel, to: Option<u32> },
-    /// Points a channel's cameras at a target or a group, named without `world/`. With none, they have none.
+    /// Points a channel's cameras at a target or a group, named without `world/`. No `target` takes theirs away.
     #[schemars(extend("x-tool" = "acts"))]
     SetChannelTarget { channel: Channel, target: Option<String> },
 
@@ -116,11 +116,11 @@ pub enum Command {
     DisableCamera { camera: CameraName },
     /// Removes a camera.
     RemoveCamera { camera: CameraName },
-    /// Changes some of a camera's props or its lens while it runs. `save_props` then keeps them.
+    /// Changes some of a running camera's props or lens. A null prop goes back to its default. `save_props` keeps them.
     #[schemars(extend("x-tool" = "acts"))]
     SetProps {
         camera: CameraName,
-        /// The props to change, as `list_cameras` declares them. A null one goes back to its default.
+        /// The props to change, as `list_cameras` declares them.
         #[serde(default)]
         #[schemars(with = "Option<Table>")]
         props: Value,
@@ -136,12 +136,12 @@ pub enum Command {
     /// Adds a camera with those config keys, and returns `{camera}`. With no `parent` it goes in the level. A stale
     /// `token` is refused.
     AddCamera(CameraParams),
-    /// Adds `amount`, which may be negative, to the priority of the cameras of one name until it is removed.
+    /// Adds `amount`, which may be negative, to the priority of the cameras of one name until it is removed. It applies
+    /// in the channels that have `target`, or without one in all.
     #[schemars(extend("x-tool" = "acts"))]
     AddInfluence {
         /// Any label. A second influence from the same source on the same target replaces the first.
         source: String,
-        /// It applies in the channels that have this target, or without one in all.
         target: Option<String>,
         /// A camera's name without its channel, such as `follow`.
         camera: String,
@@ -156,7 +156,7 @@ pub enum Command {
     /// Ends the dispatch of a `channel` or a `core`.
     ReleaseDispatch { channel: Channel, core: Option<String> },
     /// Cuts a channel to a camera of any type, for a look. No file changes; to keep it, edit the camera's `type` in
-    /// the config.
+    /// the config. With a null `type` it releases the pick.
     #[schemars(extend("x-tool" = "acts"))]
     PickCamera {
         /// A name from `list_cameras`, or null to release the pick.

@@ -9,9 +9,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-/// The player's channel, counted from 0. The default is 0.
+/// The player's channel, counted from 0.
 #[derive(Default, Serialize, Deserialize, JsonSchema)]
 #[serde(transparent)]
+#[schemars(extend("default" = 0))]
 pub struct Channel(Option<u32>);
 
 impl Channel {

@@ -26,8 +26,11 @@ pub fn methods() -> &'static [Method] {
     static METHODS: LazyLock<Vec<Method>> = LazyLock::new(|| {
         let describe = |command: &Value| {
             let (name, params) = command["properties"].as_object()?.iter().next()?;
-            let (name, params, help) =
-                (name.clone(), params.clone(), command["description"].as_str()?.replace('\n', " "));
+            let (name, params, help) = (
+                name.clone(),
+                for_calls(params.clone()),
+                command["description"].as_str()?.replace('\n', " "),
+            );
             Some(Method {
                 name,
                 help,
@@ -44,6 +47,25 @@ pub fn methods() -> &'static [Method] {
             .collect()
     });
     &METHODS
+}
+
+/// Fits a derived schema to calls. A param with a default may be left out. A table is written as in a config, except
+/// that any key of it may be null, which counts as leaving it out.
+fn for_calls(mut params: Value) -> Value {
+    let Some(mut properties) = params.get_mut("properties").map(Value::take) else { return params };
+    if let Some(Value::Array(required)) = params.get_mut("required") {
+        required.retain(|name| name.as_str().is_some_and(|name| properties[name].get("default").is_none()));
+    }
+    let each = properties.as_object_mut().into_iter().flat_map(|properties| properties.values_mut());
+    for table in each.filter_map(Value::as_object_mut).filter(|param| param.contains_key("properties")) {
+        // A rule against two keys together would count a null one.
+        table.shift_remove("not");
+        for (_, key) in table["properties"].as_object_mut().into_iter().flatten() {
+            key["type"] = json!([key["type"], "null"]);
+        }
+    }
+    params["properties"] = properties;
+    params
 }
 
 pub fn read(method: &str, params: &Value) -> Result<Command, Refusal> {

@@ -5,11 +5,12 @@
 #include <assert.h>
 #include <stddef.h>
 
-/* Where each struct ended in version 1.0. Compiled games rely on these, so a new field goes after them. */
+/* Where each struct ended when it was first released. Compiled games rely on these, so a new field goes after them. */
 #if UINTPTR_MAX == UINT64_MAX
 #define ENDED(Struct, field, offset) static_assert(offsetof(CamkitHost##Struct, field) == offset, #Struct)
 ENDED(Options, prober, 24);
 ENDED(Transform, rotation, 40);
+ENDED(TargetMove, rotation, 40);
 ENDED(TrackPosition, above, 32);
 ENDED(Input, zoom, 64);
 ENDED(Impulse, strength, 72);
@@ -27,6 +28,11 @@ static void every_call_refuses(CamkitHost host) {
     REFUSES(load_text, "");
     REFUSES(listen, "game.sock", NULL);
     REFUSES(set_target, "hero", WITH(Transform, .track = NULL));
+    REFUSES(get_target_handle, "hero", &(CamkitHostTargetHandle){0});
+    REFUSES(set_targets, NULL, 0);
+    REFUSES(get_camera_handle, "ch0/eye", &(CamkitHostCameraHandle){0});
+    REFUSES(get_camera_name, 1, &(const char *){NULL});
+    REFUSES(set_number_prop, 1, "half_life", 0);
     REFUSES(warp_target, "hero", WITH(Transform, .track = NULL));
     REFUSES(add_target_sample, "hero", WITH(Transform, .track = NULL));
     REFUSES(set_sample_fraction, 0);
@@ -43,6 +49,7 @@ static void every_call_refuses(CamkitHost host) {
     REFUSES(step, 0, NULL);
     REFUSES(step_with, 0, NULL, NULL, NULL);
     REFUSES(get_view, 0, WITH(View, .channel = 0));
+    REFUSES(get_output, 0, "vignette", &(double){0}, NULL);
     REFUSES(get_event, 0, WITH(Event, .channel = 0));
     REFUSES(get_target, "hero", WITH(Target, .along = 0));
     REFUSES(get_track, "hill", WITH(Track, .length = 0));
@@ -114,6 +121,7 @@ static bool meddle(void *host, const CamkitHostCast *cast, CamkitHostHit *hit) {
     (void)cast, (void)hit;
     FAILS(camkit_host_step(*(CamkitHost *)host, 1, NULL), CAMKIT_HOST_REENTERED, "callback");
     FAILS(camkit_host_close(*(CamkitHost *)host), CAMKIT_HOST_REENTERED, "callback");
+    CHECK(camkit_host_last_error_kind() == CAMKIT_HOST_ERROR_WRONG_STATE);
     return false;
 }
 

@@ -28,6 +28,7 @@ fn compile(project: &Project, source: &Path, library: &Path) {
 fn assert_passes(program: &str, library: &Path, command: &[&str]) {
     let project = Project::new("").with_kit("camkit_ride").with_kit("camkit_cinema");
     project.write("panicking/libride.so", fs::read(camkit_tests::library("ride_panicking")).unwrap());
+    project.write("marking/libmarker.so", fs::read(camkit_tests::library("marker")).unwrap());
     compile(&project, &repository().join("tests/c").join(program), library);
     let output = Command::new("env").args(command).current_dir(project.path("")).output().unwrap();
     assert_eq!(printed(output).trim(), env!("CARGO_PKG_VERSION"));
@@ -49,11 +50,22 @@ fn a_games_mistakes_are_errors() {
 }
 
 #[test]
+fn a_game_uses_handles_outputs_and_the_kinds_of_errors() {
+    assert_passes("handles.c", &shared_library(), &["./game"]);
+}
+
+#[cfg(target_env = "gnu")]
+#[test]
+fn a_frame_that_moves_and_tunes_by_handle_allocates_nothing() {
+    assert_passes("allocations.c", &shared_library(), &["./game"]);
+}
+
+#[test]
 #[ignore = "needs valgrind"]
 fn valgrind_finds_no_bad_access_and_no_leak() {
     let leaks = "--errors-for-leak-kinds=definite,indirect";
     let valgrind = ["valgrind", "--quiet", "--error-exitcode=1", "--leak-check=full", leaks, "./game"];
-    for program in ["play.c", "mistakes.c"] {
+    for program in ["play.c", "mistakes.c", "handles.c"] {
         assert_passes(program, &shared_library(), &valgrind);
     }
 }
@@ -71,7 +83,9 @@ fn the_program_in_the_docs_follows_its_hero() {
         "manager = { primary_rig = 'main', target = 'hero' }
          rigs.main.cameras.eye = { type = 'follow', props = { offset = [0, 2, 5], half_life = 0 } }",
     );
-    project.write("game.c", code_after("docs/c.md", "# ", "c"));
+    let close = "check(camkit_host_close(host));";
+    let with_handles = code_after("docs/c.md", "## Handles", "c") + close;
+    project.write("game.c", code_after("docs/c.md", "# ", "c").replace(close, &with_handles));
     compile(&project, &project.path("game.c"), &shared_library());
     let output = printed(Command::new(project.path("game")).current_dir(project.path("")).output().unwrap());
     assert_eq!(output.lines().last(), Some("ch0/eye is at 6.0, 2.0, 5.0"));

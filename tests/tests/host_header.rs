@@ -26,8 +26,10 @@ const INCLUDES: &str = "\
 #define CAMKIT_HOST_NONE UINT32_MAX";
 
 /// The modules that C sees, in the header's order.
-const MODULES: [&str; 11] =
-    ["status", "log", "handles", "open", "targets", "signals", "physics", "frame", "event", "world", "call"];
+const MODULES: [&str; 12] = [
+    "status", "log", "handles", "open", "targets", "cameras", "signals", "physics", "frame", "event",
+    "world", "call",
+];
 
 /// The library's pointer types, and what cbindgen writes as the plain pointers that they wrap.
 const POINTERS: [(&str, &str); 6] = [
@@ -67,6 +69,7 @@ fn generate() -> String {
         .unwrap()
         .replace("CAMKIT_HOST_STATUS_", "CAMKIT_HOST_")
         .replace("CAMKIT_HOST_LOG_LEVEL_", "CAMKIT_HOST_LOG_")
+        .replace("CAMKIT_HOST_ERROR_KIND_", "CAMKIT_HOST_ERROR_")
         .replace("CamkitHostHandle", "CamkitHost")
         .replace("struct CamkitHost", "CamkitHost")
         .replace("typedef CamkitHost", "typedef struct CamkitHost")

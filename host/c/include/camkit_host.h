@@ -20,6 +20,43 @@
 // Stands for no channel or no view.
 #define CAMKIT_HOST_NONE UINT32_MAX
 
+// What sort of failure a call met, for a program to act on. Later versions may add kinds.
+enum CamkitHostErrorKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : int32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // No call has failed on this thread.
+    CAMKIT_HOST_ERROR_NONE = 0,
+    // A value is of the wrong type or shape, a key is unknown or missing, or two values do not go together.
+    CAMKIT_HOST_ERROR_INVALID = 1,
+    // There is no camera, target, channel, type, prop, view or the like of that name or number.
+    CAMKIT_HOST_ERROR_NOT_FOUND = 2,
+    // The name is taken.
+    CAMKIT_HOST_ERROR_ALREADY_EXISTS = 3,
+    // A number is not finite, or lies outside its range.
+    CAMKIT_HOST_ERROR_OUT_OF_RANGE = 4,
+    // It would pass a limit on how many there may be of something, or on its size.
+    CAMKIT_HOST_ERROR_LIMIT = 5,
+    // It cannot be done just now, as with a start during play or a call from inside a callback.
+    CAMKIT_HOST_ERROR_WRONG_STATE = 6,
+    // What a handle or a token stood for has gone.
+    CAMKIT_HOST_ERROR_STALE = 7,
+    // A config cannot be read, or does not pass its checks.
+    CAMKIT_HOST_ERROR_CONFIG = 8,
+    // Some other file, or a socket, cannot be read or written.
+    CAMKIT_HOST_ERROR_FILE = 9,
+    // None of those, as with a panic.
+    CAMKIT_HOST_ERROR_OTHER = 10,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum CamkitHostErrorKind CamkitHostErrorKind;
+#else
+typedef int32_t CamkitHostErrorKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // How a call ended. Later versions may add failures, so compare with `CAMKIT_HOST_OK`.
 enum CamkitHostStatus
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -111,6 +148,22 @@ typedef struct CamkitHostTransform {
     double rotation[4];
 } CamkitHostTransform;
 
+// Stands for a target of the host that gave it. It goes stale when the target is removed, even if another takes its
+// name, and 0 is never one.
+typedef uint64_t CamkitHostTargetHandle;
+
+// A target, and where it goes.
+typedef struct CamkitHostTargetMove {
+    // Its `sizeof`, in every item of an array.
+    uint32_t size;
+    // From `camkit_host_get_target_handle`.
+    CamkitHostTargetHandle target;
+    // Metres.
+    double position[3];
+    // A quaternion, as x, y, z, w. All zeros leaves the rotation as it was.
+    double rotation[4];
+} CamkitHostTargetMove;
+
 // A place on a track.
 typedef struct CamkitHostTrackPosition {
     // Its `sizeof`.
@@ -124,6 +177,10 @@ typedef struct CamkitHostTrackPosition {
     // Metres off the surface.
     double above;
 } CamkitHostTrackPosition;
+
+// Stands for a camera of the host that gave it, whatever it is called. It goes stale when the camera is removed, and 0
+// is never one.
+typedef uint64_t CamkitHostCameraHandle;
 
 // All of one player's input. `look` and `zoom` add up until a step uses them, and the rest holds.
 typedef struct CamkitHostInput {
@@ -317,6 +374,9 @@ extern "C" {
 // Why this thread's last failed call failed, or "" if none has. The text lasts until another fails on this thread.
 const char *camkit_host_last_error(void);
 
+// The kind of this thread's last failure, whatever its status. A call that succeeds leaves it as it was.
+CamkitHostErrorKind camkit_host_last_error_kind(void);
+
 // Sends the log of every host and kit to `log`, or with null nowhere, as at first. It is called with `context`, from
 // any thread but never from two at once, until this is next called.
 CamkitHostStatus camkit_host_set_log(CamkitHostLog log, void *context);
@@ -351,6 +411,15 @@ CamkitHostStatus camkit_host_set_target(CamkitHost host,
                                         const char *name,
                                         const CamkitHostTransform *transform);
 
+// Gives a handle for a target that exists, and is no group. After a failure, `*target` is 0.
+CamkitHostStatus camkit_host_get_target_handle(CamkitHost host, const char *name, CamkitHostTargetHandle *target);
+
+// Like `camkit_host_set_target` for an array of `count`, with no name to look up. Each target keeps any track that it
+// rides. If one is refused, none moves. `targets` may be null if `count` is 0.
+CamkitHostStatus camkit_host_set_targets(CamkitHost host,
+                                         const CamkitHostTargetMove *targets,
+                                         uint32_t count);
+
 // Teleports a target. The cameras that follow it go along with their lag, and it crosses no trigger.
 CamkitHostStatus camkit_host_warp_target(CamkitHost host,
                                          const char *name,
@@ -377,6 +446,19 @@ CamkitHostStatus camkit_host_warp_target_on_track(CamkitHost host,
 
 // Removes a target or a group. Its cameras hold their pose until it is back.
 CamkitHostStatus camkit_host_remove_target(CamkitHost host, const char *name);
+
+// Gives a handle for a camera such as "ch0/follow". It follows the camera when its rig moves to another channel. After
+// a failure, `*camera` is 0.
+CamkitHostStatus camkit_host_get_camera_handle(CamkitHost host, const char *name, CamkitHostCameraHandle *camera);
+
+// Gives what a handle's camera is called now, for the calls that take a name. After a failure, `*name` is "".
+CamkitHostStatus camkit_host_get_camera_name(CamkitHost host, CamkitHostCameraHandle camera, const char **name);
+
+// Changes a prop that is a number, and keeps the camera's state. It is quick enough to call in every frame.
+CamkitHostStatus camkit_host_set_number_prop(CamkitHost host,
+                                             CamkitHostCameraHandle camera,
+                                             const char *prop,
+                                             double value);
 
 // Sets a channel's input. Its cameras read it, and so does the mover of its target.
 CamkitHostStatus camkit_host_set_input(CamkitHost host, uint32_t channel, const CamkitHostInput *input);
@@ -413,6 +495,14 @@ CamkitHostStatus camkit_host_step_with(CamkitHost host,
 
 // Reads one of the latest frame's views.
 CamkitHostStatus camkit_host_get_view(CamkitHost host, uint32_t index, CamkitHostView *view);
+
+// Reads an output of one of the latest frame's views: a number that kits set as a column, blended. If no camera in the
+// view has set it, `*value` is 0 and `*found` is false. `found` may be null.
+CamkitHostStatus camkit_host_get_output(CamkitHost host,
+                                        uint32_t view,
+                                        const char *name,
+                                        double *value,
+                                        bool *found);
 
 // Reads one of the latest frame's events, which are in the order that they happened.
 CamkitHostStatus camkit_host_get_event(CamkitHost host, uint32_t index, CamkitHostEvent *event);

@@ -2,7 +2,7 @@
 
 use crate::handles::{Handle, with_game};
 use crate::pointers::{Slot, Text};
-use crate::status::{Failure, Result, Status};
+use crate::status::{ErrorKind, Failure, Result, Status};
 use crate::texts::c_string;
 use camkit::Host;
 use serde_json::{Value, json};
@@ -38,7 +38,10 @@ fn ask(host: &mut Host, method: &str, params: Value) -> Result<Value> {
     camkit::protocol::serve(host, request.as_bytes(), &mut reply).expect("memory can be read and written");
     let mut reply: Value = serde_json::from_slice(&reply).expect("a request with an id gets one reply");
     match reply["error"]["message"].as_str() {
-        Some(cause) => Err(Failure(Status::Refused, cause.to_owned())),
+        Some(cause) => {
+            let kind = serde_json::from_value::<camkit::ErrorKind>(reply["error"]["data"]["kind"].clone());
+            Err(Failure(Status::Refused, kind.map_or(ErrorKind::Other, Into::into), cause.to_owned()))
+        }
         None => Ok(reply["result"].take()),
     }
 }

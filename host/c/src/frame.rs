@@ -2,8 +2,8 @@
 
 use crate::handles::{Game, Handle, with_game};
 use crate::physics::{Callback, Physics};
-use crate::pointers::{Out, growing};
-use crate::status::{Failure, Result, Status};
+use crate::pointers::{Out, Slot, Text, growing};
+use crate::status::{ErrorKind, Failure, Result, Status};
 use camkit::Depth;
 use std::ffi::{c_char, c_void};
 use std::{array, ptr};
@@ -147,9 +147,28 @@ pub extern "C" fn camkit_host_get_view(host: Handle, index: u32, view: Out<View>
     })
 }
 
+/// Reads an output of one of the latest frame's views: a number that kits set as a column, blended. If no camera in the
+/// view has set it, `*value` is 0 and `*found` is false. `found` may be null.
+#[unsafe(no_mangle)]
+pub extern "C" fn camkit_host_get_output(
+    host: Handle,
+    view: u32,
+    name: Text,
+    value: Slot<f64>,
+    found: Slot<bool>,
+) -> Status {
+    with_game(host, |game| {
+        let output = nth(&game.host.frame().views, view, "view")?.outputs.get(name.required("name")?);
+        value.fill("value", output.unwrap_or(0.0))?;
+        found.put(output.is_some());
+        Ok(())
+    })
+}
+
 /// One of a frame's views or events.
 pub fn nth<'a, T>(items: &'a [T], index: u32, noun: &str) -> Result<&'a T> {
     items.get(index as usize).ok_or_else(|| {
-        Failure::bad_argument(format!("there is no {noun} {index}: the latest frame has {}", items.len()))
+        let cause = format!("there is no {noun} {index}: the latest frame has {}", items.len());
+        Failure(Status::BadArgument, ErrorKind::NotFound, cause)
     })
 }

@@ -1,6 +1,6 @@
 //! The open hosts. C knows each by a number that is never used again, so a stale one cannot reach another host.
 
-use crate::status::{Failure, Result, Status, guard};
+use crate::status::{ErrorKind, Failure, Result, Status, guard};
 use crate::texts::Texts;
 use std::cell::Cell;
 use std::collections::BTreeMap;
@@ -18,6 +18,8 @@ pub struct Game {
     pub result: CString,
     /// The edges of the last track that was read.
     pub edges: Vec<[[f64; 3]; 2]>,
+    /// Room for a call's moves, so that steady play allocates nothing.
+    pub moves: Vec<(camkit::TargetHandle, camkit::Transform<'static>)>,
 }
 
 struct Table {
@@ -38,7 +40,11 @@ pub struct Turn;
 impl Turn {
     pub fn take() -> Result<Self> {
         if HOLDS_A_GAME.replace(true) {
-            return Err(Failure(Status::Reentered, "a callback cannot call a host".to_owned()));
+            return Err(Failure(
+                Status::Reentered,
+                ErrorKind::WrongState,
+                "a callback cannot call a host".to_owned(),
+            ));
         }
         Ok(Self)
     }
@@ -55,11 +61,18 @@ fn table() -> MutexGuard<'static, Table> {
 }
 
 fn not_open(handle: Handle) -> Failure {
-    Failure(Status::BadHandle, format!("no open host has the handle {handle}"))
+    let kind = if handle == 0 { ErrorKind::Invalid } else { ErrorKind::Stale };
+    Failure(Status::BadHandle, kind, format!("no open host has the handle {handle}"))
 }
 
 pub fn add(host: camkit::Host) -> Handle {
-    let game = Game { host, texts: Texts::default(), result: CString::default(), edges: Vec::new() };
+    let game = Game {
+        host,
+        texts: Texts::default(),
+        result: CString::default(),
+        edges: Vec::new(),
+        moves: Vec::new(),
+    };
     let Table { last, games } = &mut *table();
     *last += 1;
     games.insert(*last, Arc::new(Mutex::new(Some(game))));
@@ -79,7 +92,7 @@ pub fn with_game(handle: Handle, body: impl FnOnce(&mut Game) -> Result) -> Stat
         let _turn = Turn::take()?;
         let shared = table().games.get(&handle).cloned().ok_or_else(|| not_open(handle))?;
         let mut game = shared.lock().map_err(|_| {
-            Failure(Status::Panicked, "an earlier call panicked, so this host can only be closed".to_owned())
+            Failure::panicked("an earlier call panicked, so this host can only be closed".to_owned())
         })?;
         body(game.as_mut().ok_or_else(|| not_open(handle))?)
     })

@@ -11,6 +11,7 @@
 compile_error!("the C library needs `panic = \"unwind\"`, to turn a panic into a status");
 
 mod call;
+mod cameras;
 mod event;
 mod frame;
 mod handles;

@@ -56,6 +56,10 @@ impl<T> Slot<T> {
         if self.0.is_null() { Err(null(name)) } else { Ok(()) }
     }
 
+    pub fn fill(&self, name: &str, value: T) -> Result {
+        self.required(name).map(|()| self.put(value))
+    }
+
     /// Does nothing if C does not want the value.
     pub fn put(&self, value: T) {
         if !self.0.is_null() {
@@ -70,11 +74,11 @@ impl<T> Slot<T> {
 /// # Safety
 /// It is `repr(C)`, and its first field is a `u32`. If C passes it in, any bytes are a value of it.
 pub unsafe trait Growing {
-    /// Its size in version 1.0, which is the least that a caller can have.
+    /// Its size when it was first released, which is the least that a caller can have.
     const FIRST_SIZE: usize;
 }
 
-/// Implements [`Growing`], given the field with which the struct ended in version 1.0. That never changes.
+/// Implements [`Growing`], given the field with which the struct ended when it was first released. That never changes.
 macro_rules! growing {
     ($name:ident.$last:ident: $type:ty) => {
         // SAFETY: `size` is checked to come first, and a struct that C passes in holds only numbers and pointers.
@@ -125,6 +129,23 @@ impl<T: Growing> In<T> {
 
     pub fn required(&self, name: &str) -> Result<T> {
         if self.0.is_null() { Err(null(name)) } else { self.or_zeros(name) }
+    }
+
+    /// Reads an array that begins here. Its items lie as far apart as the caller's version is large, so they must agree
+    /// on their `size`. It may be null if it is empty.
+    pub fn for_each(&self, name: &str, count: u32, mut take: impl FnMut(T) -> Result) -> Result {
+        if count == 0 {
+            return Ok(());
+        }
+        let stride = given_size(self.0, name)?.ok_or_else(|| null(name))?;
+        let mut read = |index: usize| {
+            let item = Self(self.0.wrapping_byte_add(index * stride));
+            if stride % align_of::<T>() != 0 || given_size(item.0, name).ok() != Some(Some(stride)) {
+                return Err(Failure::bad_argument("set the `size` of each to its `sizeof`".to_owned()));
+            }
+            take(item.required(name)?)
+        };
+        (0..count as usize).try_for_each(|index| read(index).map_err(|failure| failure.at(name, index)))
     }
 }
 

@@ -1,8 +1,8 @@
 //! Moving targets.
 
-use crate::handles::{Handle, with_game};
-use crate::pointers::{In, Text, growing};
-use crate::status::Status;
+use crate::handles::{Game, Handle, with_game};
+use crate::pointers::{In, Slot, Text, growing};
+use crate::status::{Failure, Status};
 use camkit::{Host, OnTrack};
 
 /// A place in the world.
@@ -18,6 +18,24 @@ pub struct Transform {
     pub rotation: [f64; 4],
 }
 growing!(Transform.rotation: [f64; 4]);
+
+/// Stands for a target of the host that gave it. It goes stale when the target is removed, even if another takes its
+/// name, and 0 is never one.
+pub type TargetHandle = u64;
+
+/// A target, and where it goes.
+#[repr(C)]
+pub struct TargetMove {
+    /// Its `sizeof`, in every item of an array.
+    pub size: u32,
+    /// From `camkit_host_get_target_handle`.
+    pub target: TargetHandle,
+    /// Metres.
+    pub position: [f64; 3],
+    /// A quaternion, as x, y, z, w. All zeros leaves the rotation as it was.
+    pub rotation: [f64; 4],
+}
+growing!(TargetMove.rotation: [f64; 4]);
 
 /// A place on a track.
 #[repr(C)]
@@ -39,6 +57,34 @@ growing!(TrackPosition.above: f64);
 #[unsafe(no_mangle)]
 pub extern "C" fn camkit_host_set_target(host: Handle, name: Text, transform: In<Transform>) -> Status {
     place(host, name, transform, |host, name, to| host.set_target(name, to))
+}
+
+/// Gives a handle for a target that exists, and is no group. After a failure, `*target` is 0.
+#[unsafe(no_mangle)]
+pub extern "C" fn camkit_host_get_target_handle(
+    host: Handle,
+    name: Text,
+    target: Slot<TargetHandle>,
+) -> Status {
+    target.put(0);
+    with_game(host, |game| target.fill("target", game.host.target_handle(name.required("name")?)?.to_bits()))
+}
+
+/// Like `camkit_host_set_target` for an array of `count`, with no name to look up. Each target keeps any track that it
+/// rides. If one is refused, none moves. `targets` may be null if `count` is 0.
+#[unsafe(no_mangle)]
+pub extern "C" fn camkit_host_set_targets(host: Handle, targets: In<TargetMove>, count: u32) -> Status {
+    with_game(host, |Game { host, moves, .. }| {
+        moves.clear();
+        targets.for_each("targets", count, |TargetMove { target, position, rotation, .. }| {
+            if target == 0 {
+                return Err(Failure::bad_argument("`target` is 0, which is no target's handle".to_owned()));
+            }
+            moves.push((camkit::TargetHandle::from_bits(target), transform_of(position, rotation)));
+            Ok(())
+        })?;
+        Ok(host.set_targets(moves)?)
+    })
 }
 
 /// Teleports a target. The cameras that follow it go along with their lag, and it crosses no trigger.
@@ -90,6 +136,11 @@ pub extern "C" fn camkit_host_remove_target(host: Handle, name: Text) -> Status 
     with_game(host, |game| Ok(game.host.remove_target(name.required("name")?)?))
 }
 
+fn transform_of(position: [f64; 3], rotation: [f64; 4]) -> camkit::Transform<'static> {
+    let to = camkit::Transform::at(position);
+    if rotation == [0.0; 4] { to } else { to.rotated(rotation) }
+}
+
 fn place(
     host: Handle,
     name: Text,
@@ -98,8 +149,8 @@ fn place(
 ) -> Status {
     with_game(host, |game| {
         let Transform { position, rotation, track, .. } = transform.required("transform")?;
-        let mut to = camkit::Transform::at(position);
-        (to.rotation, to.track) = ((rotation != [0.0; 4]).then_some(rotation), track.optional_name("track")?);
+        let mut to = transform_of(position, rotation);
+        to.track = track.optional_name("track")?;
         Ok(call(&mut game.host, name.required("name")?, to)?)
     })
 }

@@ -2,7 +2,7 @@
 
 use crate::handles::{Game, Handle, with_game};
 use crate::pointers::{Out, Text, growing};
-use crate::status::{Failure, Status};
+use crate::status::{ErrorKind, Failure, Status};
 use camkit::api::glam::DVec3;
 use serde_json::Value;
 use std::array;
@@ -52,7 +52,11 @@ pub extern "C" fn camkit_host_get_target(host: Handle, name: Text, target: Out<T
         let name = name.required("name")?;
         let described = host.describe_entity(&format!("world/{name}"))?;
         if described["position"].is_null() {
-            return Err(Failure(Status::Refused, format!("`{name}` has no position now")));
+            return Err(Failure(
+                Status::Refused,
+                ErrorKind::WrongState,
+                format!("`{name}` has no position now"),
+            ));
         }
         let on_track = &described["track"];
         let found = Target {

@@ -1,0 +1,53 @@
+//! Tuning a camera by its handle.
+
+use crate::handles::{Game, Handle, with_game};
+use crate::pointers::{Slot, Text};
+use crate::status::{Failure, Result, Status};
+use std::ffi::c_char;
+
+/// Stands for a camera of the host that gave it, whatever it is called. It goes stale when the camera is removed, and 0
+/// is never one.
+pub type CameraHandle = u64;
+
+/// Gives a handle for a camera such as "ch0/follow". It follows the camera when its rig moves to another channel. After
+/// a failure, `*camera` is 0.
+#[unsafe(no_mangle)]
+pub extern "C" fn camkit_host_get_camera_handle(
+    host: Handle,
+    name: Text,
+    camera: Slot<CameraHandle>,
+) -> Status {
+    camera.put(0);
+    with_game(host, |game| camera.fill("camera", game.host.camera_handle(name.required("name")?)?.to_bits()))
+}
+
+/// Gives what a handle's camera is called now, for the calls that take a name. After a failure, `*name` is "".
+#[unsafe(no_mangle)]
+pub extern "C" fn camkit_host_get_camera_name(
+    host: Handle,
+    camera: CameraHandle,
+    name: Slot<*const c_char>,
+) -> Status {
+    name.put(c"".as_ptr());
+    with_game(host, |Game { host, texts, .. }| {
+        name.fill("name", texts.lend(&*host.camera_name(read(camera)?)?))
+    })
+}
+
+/// Changes a prop that is a number, and keeps the camera's state. It is quick enough to call in every frame.
+#[unsafe(no_mangle)]
+pub extern "C" fn camkit_host_set_number_prop(
+    host: Handle,
+    camera: CameraHandle,
+    prop: Text,
+    value: f64,
+) -> Status {
+    with_game(host, |game| Ok(game.host.set_prop(read(camera)?, prop.required("prop")?, value)?))
+}
+
+fn read(camera: CameraHandle) -> Result<camkit::CameraHandle> {
+    match camera {
+        0 => Err(Failure::bad_argument("`camera` is 0, which is no camera's handle".to_owned())),
+        bits => Ok(camkit::CameraHandle::from_bits(bits)),
+    }
+}

@@ -1,4 +1,4 @@
-//! A step that brings only motion and input allocates nothing.
+//! A step that brings only motion, input and new numbers for props allocates nothing.
 
 #![allow(unsafe_code, reason = "an allocator is the only way to count allocations")]
 
@@ -88,6 +88,42 @@ fn nor_does_one_with_a_watched_config_and_a_kits_cameras_mover_and_arbiter() {
     wait_until("300 steps allocate nothing", || allocations_in(&mut host, 0..300) == 0);
     assert_eq!(host.kit_problems().next(), None);
     assert!(host.frame().views[0].camera.is_some());
+}
+
+#[test]
+fn nor_does_setting_a_number_prop_of_any_built_in_camera_with_the_step_after_it() {
+    let config = "
+        manager = { enable_instanced_channels = true, primary_rig = 'rig', channels = [{ target = 'a' }, { target = 'b' }] }
+        rigs.rig.cameras.idle = { type = 'chase', priority = -1 }
+        level.cameras.wide = { type = 'chase', scope = 'all_channels', clone_per_channel = true }
+        world.tracks.hill.points = [[0, 0, 0], [0, -90, -900]]
+        world.targets = { a.track.name = 'hill', b = {} }";
+    let mut host = Host::new(Options::default());
+    host.load_str(config).unwrap();
+    host.start().unwrap();
+    let targets = ["a", "b"].map(|name| host.target_handle(name).unwrap());
+    let wide = host.camera_handle("level/wide").unwrap();
+    for listed in host.list_cameras() {
+        let Some((prop, _)) = listed.props.iter().find(|(_, prop)| prop["kind"] == "float") else { continue };
+        let track = listed.props.contains_key("track").then(|| ("track", "hill".into()));
+        host.pick_camera_with(0, &listed.name, track.as_slice()).unwrap();
+        let pick = host.camera_handle("ch0/pick").unwrap();
+        let mut allocations_in = |steps: std::ops::Range<u32>| {
+            let before = ALLOCATIONS.get();
+            for step in steps.map(f64::from) {
+                host.set_targets(&targets.map(|target| (target, Transform::at([0.0, 0.0, -step])))).unwrap();
+                host.set_prop(pick, prop, step / 100.0).unwrap();
+                // One that has copies, and by its name one that is not drawn.
+                host.set_prop(wide, "height", step).unwrap();
+                host.set_prop("ch0/idle", "height", step).unwrap();
+                host.step(1.0 / 60.0).unwrap();
+            }
+            ALLOCATIONS.get() - before
+        };
+        assert!(allocations_in(1..4) > 0);
+        assert_eq!(allocations_in(4..50), 0, "{}", listed.name);
+    }
+    assert_about(&json!(host.step(100.0).unwrap().views[1].position[1]), 49.0, 1e-6);
 }
 
 fn allocations_in(host: &mut Host, steps: std::ops::Range<u32>) -> u64 {

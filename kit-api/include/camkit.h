@@ -590,8 +590,8 @@ typedef struct CamkitTypeTable {
 // host blends it, counting it as 0 in a camera that lacks it, and hands it to the game in the view's `outputs`. The
 // columns of a mover or an arbiter are ignored.
 //
-// A name has from 1 to 63 bytes, a value is from -1e12 to 1e12, and a pose has at most 64 columns. Anything else
-// fails the update, and so does a job that is out of range.
+// A name has from 1 to 63 bytes, a value is from -1e12 to 1e12, and a pose has at most 64 columns. A `set` that breaks
+// one of those rules, or whose job is out of range, fails the update. A `get` with such a name or job reads as none.
 typedef struct CamkitColumnTable {
   // Returns 1 and fills `value` if the job's pose has that column.
   uint32_t (*get)(void *context, size_t job, const char *name, double *value);

@@ -58,6 +58,8 @@ fn a_value_of_the_wrong_shape_is_invalid() {
         ["set_props", { "camera": "ch0/eye", "lens": { "zoom": 2 } }],
         ["set_props", { "camera": "ch0/eye", "lens": { "fov": 40, "focal_length": 50 } }],
         ["add_camera", { "name": "core" }],
+        ["add_camera", { "name": "c", "scope": "wide" }],
+        ["add_camera", { "name": "c", "stages": [{ "type": "noise", "props": { "preset": "wide" } }] }],
         ["add_camera", { "name": "c", "token": 1 }],
         ["add_camera", { "name": "c", "clone_per_channel": true }],
         ["add_influence", { "source": "s", "camera": "ch0/eye", "amount": 1 }],
@@ -158,6 +160,8 @@ fn a_call_that_does_not_fit_the_game_as_it_stands_says_how() {
     assert_kinds(&mut game, table);
 
     game.call("set_props", json!({ "camera": "ch0/eye", "props": { "half_life": 1 } }));
+    game.project.edit("[0, 0, -40]", "[0, 0, -50]");
+    assert_kinds(&mut game, json!({ "wrong_state": [["save_props", { "camera": "ch0/eye" }]] }));
     std::fs::remove_file(game.project.path("camkit.toml")).unwrap();
     assert_kinds(&mut game, json!({ "file": [["save_props", { "camera": "ch0/eye" }]] }));
 }

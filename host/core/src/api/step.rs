@@ -87,7 +87,14 @@ impl Manager {
         evaluator.follow(director, rigs, types);
         evaluator.update(types, &around);
         let views = output.label(world.time(), director, rigs, types);
-        evaluator.mix(director, rigs, &around, views, |view, shot| view.show(shot, origin));
+        evaluator.mix(
+            director,
+            rigs,
+            &around,
+            views,
+            #[inline(always)]
+            |view, shot| view.show(shot, origin),
+        );
         director.forget_changes();
         self.report_missing_targets();
     }

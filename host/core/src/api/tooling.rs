@@ -1,7 +1,7 @@
 //! What editors and viewers ask for: the world's shapes, the config's schema, and tuning to save.
 
 use super::manager::Manager;
-use crate::base::{ErrorKind, Result};
+use crate::base::{Error, Result};
 use crate::config::{CameraDef, TargetDef};
 use crate::director::Shots;
 use crate::evaluate::Evaluator;
@@ -116,8 +116,7 @@ impl Tuning {
         };
         let written = cameras.and_then(|cameras| cameras.get(name));
         let written = written.ok_or_else(|| {
-            ErrorKind::WrongState
-                .because(format!("{entity} was made by a call, so it has no place in the config"))
+            Error::new(format!("{entity} was made by a call, so it has no place in the config"))
         })?;
 
         let (was, now) = (settings(written), settings(&rigs[id].def));

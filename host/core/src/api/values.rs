@@ -3,6 +3,7 @@
 use crate::base::{At, Result, check_numbers, ensure};
 use crate::config::{LensDef, Scope};
 use crate::rigs::{EntityId, Rigs};
+use glam::DVec3;
 use serde_json::{Value, json};
 use slotmap::{Key, KeyData};
 
@@ -86,6 +87,9 @@ prop_values! {
     number: f32 => Self::from(f64::from(number)).0;
     whole: i32 => Ok(whole.into());
     whole: i64 => Ok(whole.into());
+    whole: u32 => Ok(whole.into());
+    text: String => Ok(text.into());
+    vector: DVec3 => Self::from(vector.to_array()).0;
     flag: bool => Ok(flag.into());
     text: &str => Ok(text.into());
     {T: Into<PropValue>, const N: usize} items: [T; N] => Self::from(Vec::from(items)).0;

@@ -53,7 +53,7 @@ impl de::Error for Error {
     }
 
     fn unknown_variant(name: &str, known: &[&str]) -> Self {
-        Self::unknown("name", name, known)
+        Self::unknown("name", name, known).of_kind(ErrorKind::Invalid)
     }
 
     fn missing_field(key: &str) -> Self {

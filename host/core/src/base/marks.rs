@@ -28,15 +28,28 @@ impl Marks {
         self.words.is_empty()
     }
 
+    #[inline]
     pub fn iter(&self) -> impl Iterator<Item = u32> {
-        (0..).zip(&self.words).flat_map(|(place, word)| ones(*word).map(move |bit| place * WORD + bit))
+        let (mut next, mut rest) = (0, 0u64);
+        std::iter::from_fn(move || {
+            while rest == 0 {
+                (rest, next) = (*self.words.get(next as usize)?, next + 1);
+            }
+            Some((next - 1) * WORD + take_lowest(&mut rest))
+        })
     }
 
     /// Visits each, and keeps those that `keep` wants.
     #[inline]
     pub fn retain(&mut self, mut keep: impl FnMut(u32) -> bool) {
         for (place, word) in (0..).zip(&mut self.words) {
-            *word = ones(*word).filter(|bit| keep(place * WORD + bit)).fold(0, |kept, bit| kept | 1 << bit);
+            let mut rest = *word;
+            while rest != 0 {
+                let bit = take_lowest(&mut rest);
+                if !keep(place * WORD + bit) {
+                    *word &= !(1 << bit);
+                }
+            }
         }
         while self.words.pop_if(|word| *word == 0).is_some() {}
     }
@@ -60,11 +73,10 @@ impl Extend<u32> for Marks {
     }
 }
 
-/// The places of a word's set bits.
+/// Clears a word's lowest set bit, and returns its place.
 #[inline]
-fn ones(word: u64) -> impl Iterator<Item = u32> {
-    let rest = std::iter::successors(Some(word), |word| Some(word & word.wrapping_sub(1)));
-    rest.take_while(|word| *word != 0).map(u64::trailing_zeros)
+fn take_lowest(word: &mut u64) -> u32 {
+    std::mem::replace(word, *word & (*word - 1)).trailing_zeros()
 }
 
 #[cfg(test)]

@@ -30,42 +30,38 @@ impl Pose {
         }
     }
 
-    /// Checks the pose that a registration returns, and fills in what it left to the host.
+    /// Takes a registration's answer, once that has been [completed](complete). `lens` is the one that it was asked with.
     #[inline(always)]
-    pub(super) fn from_answer(
-        answer: &mut KitPose,
-        lens: &Lens,
-        aim: &mut Aim,
-        dt: f64,
-    ) -> Result<Self, &'static str> {
+    pub(super) fn adopt(&mut self, answer: &KitPose, lens: &Lens) {
         let has = |flag| answer.flags & flag != 0;
-        if has(KitPose::HAS_LENS) && !answer.lens.is_valid() {
-            return Err("it returned a lens that is not finite or not valid");
+        (self.position, self.rotation, self.lens) = (answer.position, answer.rotation, *lens);
+        (self.clearance, self.subject) = (answer.clearance(), answer.subject());
+        self.heading = has(KitPose::HAS_HEADING).then_some(answer.heading);
+        self.pivot = has(KitPose::HAS_PIVOT).then_some(answer.pivot);
+        (self.looks_at_subject, self.has_focus) = (has(KitPose::LOOKS_AT_SUBJECT), has(KitPose::HAS_FOCUS));
+        if has(KitPose::HAS_LENS) {
+            self.lens = lens.with(answer.lens);
         }
-        let KitPose { position, subject, pivot, heading, clearance, flags, .. } = *answer;
-        let reach = (position * position + subject * subject + pivot * pivot).element_sum();
-        let length_squared = answer.rotation.length_squared();
-        if !(reach + length_squared + heading.abs() + clearance.abs()).lt(&REACH_SQUARED) {
-            return Err("it returned a pose that is not finite");
-        }
-        if (length_squared - 1.0).abs() > 1e-12 {
-            make_unit(answer)?;
-        }
-        aim.steady(answer, dt);
-
-        let has = |flag| flags & flag != 0;
-        Ok(Self {
-            position,
-            rotation: answer.rotation,
-            lens: if has(KitPose::HAS_LENS) { lens.with(answer.lens) } else { *lens },
-            clearance: has(KitPose::HAS_CLEARANCE).then_some(clearance),
-            heading: has(KitPose::HAS_HEADING).then_some(heading),
-            subject: has(KitPose::HAS_SUBJECT).then_some(subject),
-            pivot: has(KitPose::HAS_PIVOT).then_some(pivot),
-            looks_at_subject: has(KitPose::LOOKS_AT_SUBJECT),
-            has_focus: has(KitPose::HAS_FOCUS),
-        })
     }
+}
+
+/// Checks the pose that a registration returns, and fills in the rotation if it left that to the host.
+#[inline(always)]
+pub fn complete(answer: &mut KitPose, aim: &mut Aim, dt: f64) -> Result<(), &'static str> {
+    if answer.flags & KitPose::HAS_LENS != 0 && !answer.lens.is_valid() {
+        return Err("it returned a lens that is not finite or not valid");
+    }
+    let KitPose { position, subject, pivot, heading, clearance, .. } = *answer;
+    let reach = (position * position + subject * subject + pivot * pivot).element_sum();
+    let length_squared = answer.rotation.length_squared();
+    if !(reach + length_squared + heading.abs() + clearance.abs()).lt(&REACH_SQUARED) {
+        return Err("it returned a pose that is not finite");
+    }
+    if (length_squared - 1.0).abs() > 1e-12 {
+        make_unit(answer)?;
+    }
+    aim.steady(answer, dt);
+    Ok(())
 }
 
 #[inline(never)]
@@ -85,7 +81,9 @@ mod tests {
 
     fn adopt(mut answer: KitPose) -> Result<Pose, &'static str> {
         let lens = Lens::default().with(camkit_api::Lens::STANDARD.with_fov(40.0));
-        Pose::from_answer(&mut answer, &lens, &mut Aim::default(), 0.1)
+        let mut pose = Pose::default();
+        complete(&mut answer, &mut Aim::default(), 0.1).map(|()| pose.adopt(&answer, &lens))?;
+        Ok(pose)
     }
 
     #[test]

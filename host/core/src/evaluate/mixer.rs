@@ -182,8 +182,14 @@ impl Mixer {
         has_moved
     }
 
-    /// Works out the view from its cameras' latest shots. `finish` gives the last touches to one that is not plain.
+    /// What [`mix`](Self::mix) would come to, if that is just one row's shot.
     #[inline(always)]
+    pub fn plain<'a>(&mut self, table: &'a PoseTable) -> Option<&'a Shot> {
+        let [Source { row: Some(row), .. }] = self.sources[..] else { return None };
+        table.shot(row).filter(|shot| shot.is_plain()).inspect(|_| self.finish.forget_if(true))
+    }
+
+    /// Works out the view from its cameras' latest shots. `finish` gives the last touches to one that is not plain.
     pub fn mix<'a>(
         &'a mut self,
         table: &'a PoseTable,

@@ -1,5 +1,6 @@
 //! Updates rows of the pose table: each camera's type, and then its stages.
 
+use super::adapter::complete;
 use super::pose::Pose;
 use super::table::{CameraInputs, PoseTable, Row};
 use crate::rigs::EntityId;
@@ -33,32 +34,52 @@ pub struct Pipeline {
 impl Pipeline {
     /// Updates every row.
     pub fn update(&mut self, table: &mut PoseTable, types: &mut Registry, around: &Surroundings) {
-        let kind = |inputs: &CameraInputs| inputs.instance.map(|instance| instance.kind);
         let (size, mut next) = (if self.has_remote_code { usize::MAX } else { BATCH_SIZE }, 0);
-        while let Some(rest) = table.inputs.get(next as usize..).filter(|rest| !rest.is_empty()) {
-            for alike in rest[..size.min(rest.len())].chunk_by(|a, b| kind(a) == kind(b)) {
-                let updates = (next..next + alike.len() as Row).zip(alike).map(|(row, inputs)| {
-                    (
-                        Update { row, flags: if inputs.is_awake { 0 } else { abi::JOB_WAKING }, turn: 0.0 },
-                        inputs,
-                    )
-                });
-                if let Some(kind) = kind(&alike[0]) {
-                    let jobs = updates.clone().map(|(update, inputs)| camera_job(inputs, update));
-                    self.batch.extend(kind, updates.map(|(update, _)| update), jobs);
-                }
-                next += alike.len() as Row;
+        while next < table.inputs.len() {
+            let mut rest = &table.inputs[next..next.saturating_add(size).min(table.inputs.len())];
+            while !rest.is_empty() {
+                let added = self.add_alike(next as Row, rest);
+                (next, rest) = (next + added, &rest[added..]);
             }
             self.run(table, types, around);
         }
     }
 
+    /// Adds the updates of the first row, and of those after it that have its type. Returns how many rows that was.
+    #[inline]
+    fn add_alike(&mut self, first: Row, rows: &[CameraInputs]) -> usize {
+        let update = |row, inputs: &CameraInputs| Update {
+            row,
+            flags: if inputs.is_awake { 0 } else { abi::JOB_WAKING },
+            turn: 0.0,
+        };
+        let kind_of = |inputs: &CameraInputs| {
+            inputs.instance.filter(|_| inputs.handover.is_none()).map(|running| running.kind)
+        };
+        let Some(kind) = kind_of(&rows[0]) else {
+            self.add(&rows[0], update(first, &rows[0]));
+            return 1;
+        };
+        let alike = &rows[..rows.iter().take_while(|inputs| kind_of(inputs) == Some(kind)).count()];
+        let jobs = alike.iter().map(|inputs| {
+            job(inputs, update(0, inputs), KitPose { lens: inputs.lens.for_kits(), ..KitPose::ORIGIN })
+        });
+        self.batch.extend(
+            kind,
+            alike.iter().enumerate().map(|(index, inputs)| update(first + index as Row, inputs)),
+            jobs,
+        );
+        alike.len()
+    }
+
     /// Adds one update, for the next [run](Self::run).
     pub fn add(&mut self, inputs: &CameraInputs, update: Update) {
-        inputs
-            .instance
-            .into_iter()
-            .for_each(|instance| self.batch.add(instance, update, camera_job(inputs, update), None));
+        let Some(instance) = inputs.instance else { return };
+        let (view, flags) = inputs.handover.as_deref().map_or((KitPose::ORIGIN, 0), |&(view, inherit)| {
+            (view, abi::JOB_HAS_VIEW | if inherit { abi::JOB_INHERIT } else { 0 })
+        });
+        let job = job(inputs, update, KitPose { lens: inputs.lens.for_kits(), ..view });
+        self.batch.add(instance, update, Job { flags: job.flags | flags, ..job }, None);
     }
 
     /// Runs the cameras that have been added, and their stages.
@@ -71,10 +92,10 @@ impl Pipeline {
                 self.wanting.extend(inputs.target.map(|target| (table.cameras[row].id, target)));
                 return Ok(());
             }
-            let pose = Pose::from_answer(&mut job.pose, &inputs.lens, &mut inputs.aim, around.scene.dt)?;
+            complete(&mut job.pose, &mut inputs.aim, around.scene.dt)?;
             (inputs.is_awake, inputs.handover) = (true, None);
             let shot = table.shots[row].get_or_insert_default();
-            shot.stable = pose;
+            shot.stable.adopt(&job.pose, &inputs.lens);
             shot.set_shaken(None);
             shot.columns.copy_from(columns);
             if inputs.has_stages {
@@ -122,28 +143,14 @@ impl Pipeline {
             let stage = &mut table.cameras[row as usize].stages[depth];
             if let Some(shot) = table.shots[row as usize].as_mut().filter(|_| job.result != abi::RESULT_HOLD)
             {
-                let pose =
-                    Pose::from_answer(&mut job.pose, &shot.drawn().lens, &mut stage.aim, around.scene.dt)?;
-                if stage.is_noise {
-                    shot.set_shaken(Some(&pose))
-                } else {
-                    shot.stable = pose
-                }
+                complete(&mut job.pose, &mut stage.aim, around.scene.dt)?;
+                let lens = shot.drawn().lens;
+                if stage.is_noise { shot.shake() } else { &mut shot.stable }.adopt(&job.pose, &lens);
                 shot.columns.copy_from(columns);
             }
             Ok(())
         });
     }
-}
-
-#[inline(always)]
-fn camera_job(inputs: &CameraInputs, update: Update) -> Job {
-    let lens = inputs.lens.for_kits();
-    let Some(&(view, inherit)) = inputs.handover.as_deref() else {
-        return job(inputs, update, KitPose { lens, ..KitPose::ORIGIN });
-    };
-    let flags = update.flags | abi::JOB_HAS_VIEW | if inherit { abi::JOB_INHERIT } else { 0 };
-    job(inputs, Update { flags, ..update }, KitPose { lens, ..view })
 }
 
 /// What all of a camera's jobs are told.

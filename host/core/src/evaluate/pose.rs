@@ -71,9 +71,13 @@ impl Shot {
     #[inline]
     pub fn set_shaken(&mut self, pose: Option<&Pose>) {
         self.is_shaken = pose.is_some();
-        if let Some(pose) = pose {
-            **self.shaken.get_or_insert_default() = *pose;
-        }
+        pose.into_iter().for_each(|pose| *self.shake() = *pose);
+    }
+
+    /// Makes it shaken, and returns that pose for the caller to fill in.
+    pub fn shake(&mut self) -> &mut Pose {
+        self.is_shaken = true;
+        self.shaken.get_or_insert_default()
     }
 
     /// Like `clone_from`, and keeps its memory.

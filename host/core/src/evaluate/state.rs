@@ -121,6 +121,10 @@ impl Evaluator {
         show: impl Fn(&mut V, &Shot),
     ) {
         for (index, (mixer, view)) in self.mixers.iter_mut().zip(views).enumerate() {
+            if let Some(shot) = mixer.plain(&self.table) {
+                show(view, shot);
+                continue;
+            }
             let shot = mixer.mix(&self.table, |finish, mixed, destination| {
                 let (route, aspect) = (&director.routes()[index], director.tiles()[index].aspect);
                 let (reduced_motion, is_blending) =

@@ -1,7 +1,7 @@
 //! Props between the JSON that people write and the values that registrations read.
 
 use crate::base::json::{self, Table};
-use crate::base::{At, Error, Result, ensure, names};
+use crate::base::{At, Error, ErrorKind, Result, ensure, names};
 use camkit_api::props::{Kind, Prop, Value};
 use serde_json::{Value as Json, json};
 use std::sync::Arc;
@@ -75,7 +75,8 @@ fn check_value(prop: &Prop, kind: &Kind, given: &Json, bind: &mut Bind) -> Resul
         Kind::Choice(names) => {
             let name: &str = json::read(given)?;
             let index = names.iter().position(|known| known == name);
-            Value::Index(index.ok_or_else(|| Error::unknown("name", name, names))? as u32)
+            let refuse = || Error::unknown("name", name, names).of_kind(ErrorKind::Invalid);
+            Value::Index(index.ok_or_else(refuse)? as u32)
         }
         Kind::Target | Kind::Track | Kind::Camera => Value::Index(bind(kind, json::read(given)?)?),
         Kind::Optional(_) if given.is_null() => Value::None,

@@ -133,11 +133,7 @@ impl Host {
     /// Writes what calls have changed in a camera's props and lens back to the file that defines it, and returns
     /// that file. Comments and order are kept. It is refused if the file holds an edit that has not applied.
     pub fn save_props(&mut self, camera: &str) -> Result<PathBuf> {
-        let file = self
-            .reconciler
-            .running()
-            .save(&self.manager.tuning(camera)?)
-            .map_err(|cause| ErrorKind::File.because(cause))?;
+        let file = self.reconciler.running().save(&self.manager.tuning(camera)?)?;
         // A watcher would do this too, but a second save might come before it.
         self.reload();
         Ok(file)

@@ -6,7 +6,7 @@ mod splice;
 use super::source::Source;
 use super::{Loaded, read_file, shorten};
 use crate::scratch::Scratch;
-use camkit_core::{Key, Tuning};
+use camkit_core::{ErrorKind, Key, Result, Tuning};
 use serde_json::Value as Json;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -16,33 +16,39 @@ const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 impl Loaded {
     /// Returns the file that it wrote to.
-    pub fn save(&self, tuning: &Tuning) -> Result<PathBuf, String> {
+    pub fn save(&self, tuning: &Tuning) -> Result<PathBuf> {
         let keys: Vec<Key> = tuning.path.iter().map(Key::from).collect();
         let mut files = self.sources.iter().map(|(source, _)| source).zip(&self.real_paths);
         let found = files.find(|(source, _)| source.locate(&keys).0 == keys.len());
-        let (source, path) =
-            found.filter(|(_, path)| path.is_file()).ok_or("the camera is not defined in a file")?;
+        let (source, path) = found
+            .filter(|(_, path)| path.is_file())
+            .ok_or_else(|| ErrorKind::File.because("the camera is not defined in a file"))?;
         if tuning.changes.is_empty() {
             return Ok(path.clone());
         }
 
         let edited = || {
-            format!(
-                "{} has been edited since it was loaded; save again once that edit has applied",
-                shorten(path)
-            )
+            let file = shorten(path);
+            ErrorKind::WrongState.because(format!(
+                "{file} has been edited since it was loaded; save again once that edit has applied"
+            ))
         };
-        let on_disk = read_file(path)?;
+        let read = || read_file(path).map_err(|cause| ErrorKind::File.because(cause));
+        let on_disk = read()?;
         if !source.holds(&on_disk.1) {
             return Err(edited());
         }
         let text = rewrite(&on_disk.1, tuning).ok_or_else(|| {
-            format!("{} cannot be rewritten safely; make this change in the file", shorten(path))
+            ErrorKind::File.because(format!(
+                "{} cannot be rewritten safely; make this change in the file",
+                shorten(path)
+            ))
         })?;
-        let cannot_write = |error: io::Error| format!("cannot write {}: {error}", shorten(path));
+        let cannot_write =
+            |error: io::Error| ErrorKind::File.because(format!("cannot write {}: {error}", shorten(path)));
         let (_scratch, draft) = write_beside(path, &text).map_err(cannot_write)?;
         // Looking again at the last moment leaves an editor almost no time to get in between.
-        if read_file(path)? != on_disk {
+        if read()? != on_disk {
             return Err(edited());
         }
         fs::rename(draft, path).map_err(cannot_write)?;

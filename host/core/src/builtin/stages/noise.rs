@@ -84,25 +84,30 @@ pub struct Noise {
     /// Seconds, each stretched by the `frequency` of its time, so that a change of that is no jump.
     clock: f64,
     amplitude: Damped<f64>,
+    /// Six for each layer. They only save hashing.
+    #[serde(skip)]
+    curves: Vec<[Curve; 6]>,
 }
 
 impl Stage for Noise {
     type Props = NoiseProps;
     const PHASE: Phase = Phase::Noise;
 
+    #[inline]
     fn update(&mut self, props: &NoiseProps, step: &Step, pose: Pose) -> Pose {
         self.clock += step.dt() * props.frequency;
         let preset = props.preset.layers();
         let layers = if props.layers.is_empty() { &preset[..] } else { &props.layers };
+        self.curves.resize_with(layers.len(), || [Curve::new(0, 0.0); 6]);
 
         let (mut shift, mut turn, mut stream) = (DVec3::ZERO, DVec3::ZERO, props.seed as u64);
-        for layer in layers {
-            let mut next = || {
+        for (layer, curves) in layers.iter().zip(&mut self.curves) {
+            let mut next = |curve: usize| {
                 stream = scramble(stream);
-                wander(stream, self.clock * layer.frequency)
+                curves[curve].at(stream, self.clock * layer.frequency)
             };
-            shift += layer.shift * DVec3::new(next(), next(), next());
-            turn += layer.turn * DVec3::new(next(), next(), next());
+            shift += layer.shift * DVec3::new(next(0), next(1), next(2));
+            turn += layer.turn * DVec3::new(next(3), next(4), next(5));
         }
         let amplitude = self.amplitude.ease(props.amplitude, FADE_HALF_LIFE, step);
         shake(pose, shift * amplitude, turn * amplitude)
@@ -116,13 +121,32 @@ pub fn shake(pose: Pose, shift: DVec3, turn: DVec3) -> Pose {
 }
 
 /// A smooth curve between −1 and 1: a cubic B-spline through a random point at each whole number.
-fn wander(stream: u64, time: f64) -> f64 {
-    let random = |key: u64| (scramble(stream ^ scramble(key)) >> 11) as f64 / (1u64 << 52) as f64 - 1.0;
-    // Each stream has knots of its own, so that the axes do not all change course together.
-    let time = time + 1.0 + random(u64::MAX);
-    let (t, u) = (time.fract(), 1.0 - time.fract());
-    let weights = [u * u * u, 4.0 - 3.0 * t * t * (1.0 + u), 4.0 - 3.0 * u * u * (1.0 + t), t * t * t];
-    (0..4).zip(weights).map(|(knot, weight)| random((time as u64).wrapping_add(knot)) * weight / 6.0).sum()
+#[derive(Clone, Copy)]
+struct Curve {
+    stream: u64,
+    /// Each stream has knots of its own, so that the axes do not all change course together.
+    lead: f64,
+    /// The last knot that it passed, and its cubic from there to the next, lowest power first.
+    knot: f64,
+    cubic: [f64; 4],
+}
+
+impl Curve {
+    #[cold]
+    fn new(stream: u64, time: f64) -> Self {
+        let random = |key: u64| (scramble(stream ^ scramble(key)) >> 11) as f64 / (1u64 << 52) as f64 - 1.0;
+        let lead = 1.0 + random(u64::MAX);
+        let [a, b, c, d] = [0, 1, 2, 3].map(|next| random(((time + lead) as u64).wrapping_add(next)) / 6.0);
+        let cubic = [a + 4.0 * b + c, 3.0 * (c - a), 3.0 * (a - 2.0 * b + c), d - a + 3.0 * (b - c)];
+        Self { stream, lead, knot: (time + lead).trunc(), cubic }
+    }
+
+    fn at(&mut self, stream: u64, time: f64) -> f64 {
+        if stream != self.stream || !(0.0..1.0).contains(&(time + self.lead - self.knot)) {
+            *self = Self::new(stream, time);
+        }
+        self.cubic.iter().rfold(0.0, |sum, term| sum * (time + self.lead - self.knot) + term)
+    }
 }
 
 /// The SplitMix64 hash.

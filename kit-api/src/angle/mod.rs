@@ -3,7 +3,11 @@
 mod trig;
 mod turns;
 
+#[doc(hidden)]
+pub use trig::{atan2, sin_cos};
 pub use turns::{arc, swing, twist_toward};
+#[doc(hidden)]
+pub use turns::{fade, pan, slerp};
 
 use glam::{DQuat, DVec3};
 

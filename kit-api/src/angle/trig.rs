@@ -31,6 +31,7 @@ const ARCTANGENT_TERMS: [f64; 10] = {
 /// The slope of a sixteenth of a turn.
 const SIXTEENTH: f64 = SQRT_2 - 1.0;
 
+/// The sine and cosine of any angle.
 #[inline(always)]
 pub fn sin_cos(degrees: f64) -> (f64, f64) {
     let near_zero = |degrees: f64| {

@@ -1,6 +1,6 @@
 //! Turns from one direction to another, which keep a camera's horizon steady.
 
-use super::{wrap, yaw_along};
+use super::{facing, trig, wrap, yaw_along};
 use glam::{DQuat, DVec3};
 
 /// The twist allowed for each radian that the line of sight swings: enough to stay level up to a pitch of 70°.
@@ -24,10 +24,35 @@ const LEVELLING_RATE: f64 = 2.0;
 /// ```
 #[inline]
 pub fn swing(from: DVec3, to: DVec3, share: f64) -> DQuat {
-    let pan = yaw_along(to).zip(yaw_along(from)).map_or(0.0, |(to, from)| wrap(to - from));
-    let levelness = fade(from.y.abs().max(to.y.abs()), 0.99, 0.9) * fade(pan.abs(), 170.0, 120.0);
-    let panned = DQuat::from_rotation_y((pan * levelness * share).to_radians());
-    DQuat::IDENTITY.slerp(arc(panned * from, to), share) * panned
+    let steepness = from.y.abs().max(to.y.abs());
+    if share == 1.0 && steepness <= 0.9 && from.with_y(0.0).dot(to) > 0.0 {
+        // Most swings are whole, shallow and short, and those need no angles.
+        let turn = facing(to) * facing(from).inverse();
+        return turn * turn.w.signum();
+    }
+    let yaw = yaw_along(to).zip(yaw_along(from)).map_or(0.0, |(to, from)| wrap(to - from));
+    let panned = pan(yaw * fade(steepness, 0.99, 0.9) * fade(yaw.abs(), 170.0, 120.0) * share);
+    slerp(DQuat::IDENTITY, arc(panned * from, to), share) * panned
+}
+
+/// The turn to the left by that many degrees.
+#[inline]
+pub fn pan(degrees: f64) -> DQuat {
+    let (sin, cos) = trig::sin_cos(degrees / 2.0);
+    DQuat::from_xyzw(0.0, sin, 0.0, cos)
+}
+
+/// A share of the way from one rotation to another, by the short way. It is glam's, with less trigonometry.
+#[inline]
+pub fn slerp(from: DQuat, to: DQuat, share: f64) -> DQuat {
+    let along = from.dot(to);
+    let aside = to - from * along;
+    let across = aside.length();
+    if across == 0.0 {
+        return from;
+    }
+    let (sin, cos) = trig::sin_cos(trig::atan2(across, along.abs()) * share);
+    from * cos + aside * (sin / if along < 0.0 { -across } else { across })
 }
 
 /// The least turn from one unit vector to another. Unlike glam's, it does not round a tiny one down to none.
@@ -55,7 +80,7 @@ pub fn twist_toward(from: DQuat, to: DQuat, axis: DVec3, swing: f64, dt: f64) ->
 
 /// 0 at `none` and 1 at `full`.
 #[inline]
-fn fade(value: f64, none: f64, full: f64) -> f64 {
+pub fn fade(value: f64, none: f64, full: f64) -> f64 {
     ((value - none) / (full - none)).clamp(0.0, 1.0)
 }
 
@@ -84,9 +109,28 @@ mod tests {
     }
 
     #[test]
+    fn a_whole_swing_is_where_its_shares_lead() {
+        for yaw in (-180..180).step_by(20).map(f64::from) {
+            let [from, to] = [rotation(170.0, 40.0), rotation(yaw, -25.0)].map(|turn| turn * DVec3::NEG_Z);
+            assert!(swing(from, to, 1.0).abs_diff_eq(swing(from, to, 1.0 - 1e-13), 1e-11), "{yaw}");
+        }
+    }
+
+    #[test]
     fn a_swing_under_the_eye_tilts_and_does_not_pan() {
         let [from, to] = [0.0, 100.0].map(|yaw| rotation(yaw, -89.0) * DVec3::NEG_Z);
         assert!(between(swing(from, to, 1.0), arc(from, to)) < 1e-9);
+    }
+
+    #[test]
+    fn a_slerp_turns_evenly_by_the_short_way() {
+        let turned = |degrees| rotation(25.0, degrees);
+        for (degrees, share) in [(0.0, 0.5), (1e-9, 0.5), (80.0, 0.25), (-170.0, 0.9), (60.0, 1.5)] {
+            for to in [turned(10.0 + degrees), -turned(10.0 + degrees)] {
+                let found = slerp(turned(10.0), to, share);
+                assert!(found.abs_diff_eq(turned(10.0 + degrees * share), 1e-14), "{degrees} {share}");
+            }
+        }
     }
 
     #[test]

@@ -2,8 +2,8 @@
 
 use super::pose::Pose;
 use crate::config::{Lens, Shape};
-use camkit_api::angle::{self, swing};
-use glam::{DQuat, DVec3, FloatExt};
+use camkit_api::angle::{self, fade, swing};
+use glam::{DQuat, DVec2, DVec3, FloatExt};
 
 /// Which way round a blend goes. It takes the short way at first and then sticks to it, so the view does not
 /// flip when two moving cameras pass through facing opposite ways.
@@ -41,20 +41,20 @@ impl Turn {
 
 pub fn between(from: &Pose, to: &Pose, weight: f64, shape: Shape, winding: &mut Winding) -> Pose {
     let subjects = both(from.subject, to.subject);
+    let along = |[from, to]: [DVec3; 2]| from + (to - from) * weight;
     let position = match subjects {
         Some(pivots) if shape != Shape::Linear => {
-            let arms = [(from, pivots[0]), (to, pivots[1])].map(|(pose, pivot)| Arm::of(pose, pivot));
-            pivots[0].lerp(pivots[1], weight) + Arm::between(&arms, weight, shape, &mut winding.orbit)
+            let arms = [arm(from, pivots[0]), arm(to, pivots[1])];
+            pivots[0].lerp(pivots[1], weight) + arm_between(arms, weight, shape, &mut winding.orbit)
         }
-        _ => from.position + (to.position - from.position) * weight,
+        _ => along([from.position, to.position]),
     };
 
     // Yaw blends apart from tilt, which keeps a level horizon level.
-    let [(from_yaw, from_tilt), (to_yaw, to_tilt)] = [from, to].map(|pose| split_yaw(pose.rotation));
+    let ((from_yaw, from_tilt), (to_yaw, to_tilt)) = (split_yaw(from.rotation), split_yaw(to.rotation));
     let yaw = from_yaw + winding.yaw.wind(to_yaw - from_yaw, winding.orbit.last.unwrap_or(0.0)) * weight;
-    let rotation = DQuat::from_rotation_y(yaw.to_radians()) * from_tilt.slerp(to_tilt, weight);
+    let rotation = angle::pan(yaw) * angle::slerp(from_tilt, to_tilt, weight);
 
-    let along = |[from, to]: [DVec3; 2]| from + (to - from) * weight;
     let mut pose = Pose {
         position,
         rotation,
@@ -103,34 +103,27 @@ fn in_perspective(pose: &Pose) -> camkit_api::Lens {
 
 /// Splits a rotation into degrees about the vertical, and the rest. It holds straight up and down too.
 fn split_yaw(rotation: DQuat) -> (f64, DQuat) {
-    let yaw = 2.0 * rotation.y.atan2(rotation.w);
-    (yaw.to_degrees(), DQuat::from_rotation_y(-yaw) * rotation)
+    let half = DVec2::new(rotation.w, rotation.y).normalize_or(DVec2::new(rotation.w.signum(), 0.0));
+    (2.0 * rotation.y.atan2(rotation.w).to_degrees(), DQuat::from_xyzw(0.0, -half.y, 0.0, half.x) * rotation)
 }
 
-/// An eye's place about its pivot.
-struct Arm {
-    yaw: f64,
-    out: f64,
-    up: f64,
+/// An eye's place about its pivot: a yaw, and the metres out and up.
+fn arm(pose: &Pose, pivot: DVec3) -> (f64, DVec2) {
+    let offset = pose.position - pivot;
+    let yaw = angle::yaw_along(-offset).unwrap_or_else(|| angle::yaw_of(pose.rotation));
+    (yaw, DVec2::new(offset.with_y(0.0).length(), offset.y))
 }
 
-impl Arm {
-    fn of(pose: &Pose, pivot: DVec3) -> Self {
-        let offset = pose.position - pivot;
-        let yaw = angle::yaw_along(-offset).unwrap_or_else(|| angle::yaw_of(pose.rotation));
-        Self { yaw, out: offset.x.hypot(offset.z), up: offset.y }
-    }
-
-    fn between([from, to]: &[Self; 2], weight: f64, shape: Shape, turn: &mut Turn) -> DVec3 {
-        let (out, up) = if shape == Shape::Spherical {
-            let reach = from.out.hypot(from.up).lerp(to.out.hypot(to.up), weight);
-            let (sin, cos) = from.up.atan2(from.out).lerp(to.up.atan2(to.out), weight).sin_cos();
-            (reach * cos, reach * sin)
-        } else {
-            (from.out.lerp(to.out, weight), from.up.lerp(to.up, weight))
-        };
-        DVec3::Y * up - angle::direction(from.yaw + turn.wind(to.yaw - from.yaw, 0.0) * weight) * out
-    }
+fn arm_between(arms: [(f64, DVec2); 2], weight: f64, shape: Shape, turn: &mut Turn) -> DVec3 {
+    let [(from_yaw, from), (to_yaw, to)] = arms;
+    let DVec2 { x: out, y: up } = if shape == Shape::Spherical {
+        let elevation = |arm: DVec2| if arm == DVec2::ZERO { 0.0 } else { angle::atan2(arm.y, arm.x) };
+        let (sin, cos) = angle::sin_cos(elevation(from).lerp(elevation(to), weight));
+        DVec2::new(cos, sin) * from.length().lerp(to.length(), weight)
+    } else {
+        from.lerp(to, weight)
+    };
+    DVec3::Y * up - angle::direction(from_yaw + turn.wind(to_yaw - from_yaw, 0.0) * weight) * out
 }
 
 /// Turns a blended pose so that its subject moves evenly across the screen. The turn fades out wherever it
@@ -146,8 +139,4 @@ fn keep_framed(pose: &Pose, from: &Pose, to: &Pose, weight: f64) -> Option<DQuat
     let strength =
         fade(nearness, 0.05, 0.3) * fade(framed.dot(wanted), -0.5, 0.0) * fade(on_screen.length(), 0.1, 0.5);
     Some(swing(framed, wanted, strength) * pose.rotation)
-}
-
-fn fade(value: f64, none: f64, full: f64) -> f64 {
-    ((value - none) / (full - none)).clamp(0.0, 1.0)
 }

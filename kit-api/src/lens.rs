@@ -3,6 +3,7 @@
 // The `StableAbi` derive writes unsafe impls.
 #![allow(unsafe_code, non_local_definitions)]
 
+use crate::angle;
 use glam::DVec2;
 
 /// A perspective or orthographic projection.
@@ -44,7 +45,8 @@ impl Lens {
         let half_height = if self.is_orthographic() {
             self.ortho_half_height
         } else {
-            (self.fov.to_radians() / 2.0).tan() * depth
+            let (sin, cos) = angle::sin_cos(self.fov / 2.0);
+            sin / cos * depth
         };
         DVec2::new(aspect, 1.0) * half_height
     }

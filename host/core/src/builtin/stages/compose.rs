@@ -34,9 +34,7 @@ pub struct ComposeProps {
 }
 
 #[derive(Default, Serialize, Deserialize)]
-pub struct Compose {
-    last: Option<Last>,
-}
+pub struct Compose(Option<Last>);
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 struct Last {
@@ -44,7 +42,7 @@ struct Last {
     /// Where the subject was on the screen.
     place: DVec2,
     subject: DVec3,
-    /// The metres from the centre of the screen to its edges, at the subject.
+    /// For moving: the metres from the centre of the screen to its edges, at the subject.
     half_size: DVec2,
     /// The rotation, from that of the camera's own boom.
     turn: DQuat,
@@ -54,17 +52,18 @@ impl Stage for Compose {
     type Props = ComposeProps;
     const PHASE: Phase = Phase::Aim;
 
+    #[inline]
     fn update(&mut self, props: &ComposeProps, step: &Step, mut pose: Pose) -> Pose {
         let Some(subject) = pose.focus().filter(|subject| subject.distance(pose.position) > 1e-6) else {
             return pose;
         };
-        let last = self.last.filter(|last| last.by == props.by && !step.is_waking());
+        let last = self.0.filter(|last| last.by == props.by && !step.is_waking());
         let boom = boom(&pose, step);
         let seen = |rolled: DQuat| rolled.inverse() * (subject - pose.position);
         // A subject that has got behind the camera is far off to one side.
         let half_size_at =
             |seen: DVec3| pose.lens.half_size(step.aspect(), (-seen.z).max(seen.length() / 100.0));
-        let half_size = half_size_at(seen(pose.rolled()));
+        let half_size = if props.by == By::Moving { half_size_at(seen(pose.rolled())) } else { DVec2::ZERO };
 
         // Where the subject was, and how far it has gone from there in a view that held still.
         let motion = last.map(|last| match props.by {
@@ -80,18 +79,14 @@ impl Stage for Compose {
         });
         let place = props.place_after(motion, step.dt());
 
-        match props.by {
-            By::Moving => {
-                pose.position +=
-                    pose.rolled() * (seen(pose.rolled()).truncate() - place * half_size).extend(0.0);
-            }
-            By::Turning => {
-                let from = last.filter(|_| !step.is_warp()).map(|last| boom * last.turn);
-                pose.rotation = turn_to_place(&pose, subject, place, from, step);
-            }
+        if props.by == By::Moving {
+            pose.position += pose.rolled() * (seen(pose.rolled()).truncate() - place * half_size).extend(0.0);
+        } else {
+            let from = last.filter(|_| !step.is_warp()).map(|last| boom * last.turn);
+            pose.rotation = turn_to_place(&pose, subject, place, from, step);
         }
         let turn = (boom.inverse() * pose.rotation).normalize();
-        self.last = Some(Last { by: props.by, place, subject, half_size, turn });
+        self.0 = Some(Last { by: props.by, place, subject, half_size, turn });
         pose.with_focus(subject)
     }
 }
@@ -130,20 +125,20 @@ fn turn_to_place(pose: &Pose, subject: DVec3, place: DVec2, from: Option<DQuat>,
         true => (distance * distance - offset.length_squared()).max(0.0).sqrt(),
         false => 1.0,
     };
-    let ray = DQuat::from_rotation_z(-pose.lens.roll.to_radians()) * offset.extend(-depth).normalize();
+    let ray = Pose { rotation: DQuat::IDENTITY, ..*pose }.rolled() * offset.extend(-depth).normalize();
 
     let start = from.unwrap_or(pose.rotation);
-    let swung = arc(start * ray, sight) * start;
+    let swung = || arc(start * ray, sight) * start;
     // Pitch brings the ray to the subject's height, and yaw then brings it round.
-    let reach = ray.y.hypot(ray.z);
-    let Some(bearing) = angle::yaw_along(sight).filter(|_| sight.y.abs() < reach) else { return swung };
-    let pitch = ((sight.y / reach).asin() - ray.y.atan2(-ray.z)).to_degrees();
-    let level =
-        angle::rotation(bearing - angle::yaw_along(angle::rotation(0.0, pitch) * ray).unwrap_or(0.0), pitch);
+    let room = Some(ray.with_x(0.0).length_squared() - sight.y * sight.y).filter(|room| *room > 0.0);
+    let Some(room) = angle::yaw_along(sight).and(room) else { return swung() };
+    let pitched = DVec3::new(ray.x, sight.y, -room.sqrt());
+    let pitch = arc(ray.with_x(0.0).normalize(), pitched.with_x(0.0).normalize());
+    let level = angle::facing(sight.with_y(0.0)) * angle::facing(pitched.with_y(0.0)).inverse() * pitch;
 
     let was_level = (start * DVec3::X).y.abs() < 0.1 && (start * DVec3::Y).y > 0.35;
     if from.is_none() || (was_level && (level * DVec3::Y).y > 0.35) {
         return level;
     }
-    twist_toward(swung, level, ray, (start * ray).angle_between(sight), step.dt()).unwrap_or(level)
+    twist_toward(swung(), level, ray, (start * ray).angle_between(sight), step.dt()).unwrap_or(level)
 }

@@ -51,6 +51,7 @@ pub struct Orbit {
 
 impl Orbit {
     /// Applies the step's look and zoom, and returns the pose that faces `pivot`.
+    #[inline]
     pub fn update(&mut self, pivot: DVec3, boom: &Boom, step: &Step) -> Pose {
         let DVec2 { x: right, y: up } = boom.steering.look(step);
         let rest = boom.steering.rest(step);
@@ -73,14 +74,21 @@ impl Orbit {
         if up != 0.0 {
             self.raised = elevation - boom.elevation;
         }
-        let (nearest, farthest) = boom.zooms;
-        self.notches =
-            (self.notches + step.input().zoom).max(farthest.log(ZOOM_NOTCH)).min(nearest.log(ZOOM_NOTCH));
-
-        let distance =
-            self.distance.ease(boom.distance * ZOOM_NOTCH.powf(self.notches), boom.half_life, step);
+        let distance = boom.distance * self.zoom(step.input().zoom, boom.zooms);
+        let distance = self.distance.ease(distance, boom.half_life, step);
         let rotation = angle::rotation(yaw, -elevation);
         Pose::new(pivot + rotation * DVec3::Z * distance * boom.stretch(elevation), rotation).about(pivot)
+    }
+
+    /// Zooms in by some notches, within limits. Returns the multiple of its length that the boom then has.
+    fn zoom(&mut self, notches: f64, (nearest, farthest): (f64, f64)) -> f64 {
+        self.notches += notches;
+        let multiple = ZOOM_NOTCH.powf(self.notches);
+        if (nearest..=farthest).contains(&multiple) {
+            return multiple;
+        }
+        self.notches = self.notches.max(farthest.log(ZOOM_NOTCH)).min(nearest.log(ZOOM_NOTCH));
+        ZOOM_NOTCH.powf(self.notches)
     }
 
     /// Drifts to rest for whatever part of the step comes after the wait. Returns the swing that is left, given

@@ -37,6 +37,7 @@ pub struct FreeOrbit {
 impl Camera for FreeOrbit {
     type Props = OrbitProps;
 
+    #[inline]
     fn update(&mut self, props: &OrbitProps, step: &Step) -> Option<Pose> {
         let head = step.target()?.position + DVec3::Y * props.height;
         let pivot = self.pivot.follow_turning(head, props.half_life, step);

@@ -6,7 +6,8 @@ use crate::config::Volume;
 use camkit_api::Hit;
 use glam::DVec3;
 use parry3d_f64::math::{Pose, Vector};
-use parry3d_f64::query::{self, Ray, ShapeCastOptions};
+use parry3d_f64::query::details::{cast_shapes_ball_ball, cast_shapes_support_map_support_map};
+use parry3d_f64::query::{Ray, ShapeCastOptions};
 use parry3d_f64::shape::{Ball, SharedShape};
 
 #[derive(Default)]
@@ -16,20 +17,17 @@ pub struct Colliders {
 }
 
 struct Solid {
-    center: Vector,
+    center: DVec3,
     shape: SharedShape,
 }
 
 impl Colliders {
     pub fn new(volumes: impl Iterator<Item = Volume> + Clone) -> Self {
         let solid = |volume| match volume {
-            Volume::Box { center, size } => Solid {
-                center: center.to_array().into(),
-                shape: SharedShape::cuboid(size.x / 2.0, size.y / 2.0, size.z / 2.0),
-            },
-            Volume::Sphere { center, radius } => {
-                Solid { center: center.to_array().into(), shape: SharedShape::ball(radius) }
+            Volume::Box { center, size } => {
+                Solid { center, shape: SharedShape::cuboid(size.x / 2.0, size.y / 2.0, size.z / 2.0) }
             }
+            Volume::Sphere { center, radius } => Solid { center, shape: SharedShape::ball(radius) },
         };
         let index = PlaceIndex::new(volumes.clone().map(bounds));
         Self { index, solids: volumes.map(solid).collect() }
@@ -38,12 +36,12 @@ impl Colliders {
 
 impl Physics for Colliders {
     fn cast(&self, &Cast { from, to, radius }: &Cast) -> Option<Hit> {
-        let [start, end] = [from, to].map(DVec3::from);
-        let (from, to, mut nearest) = (Vector::from(from), Vector::from(to), None);
-        self.index.visit([start.min(end) - radius, start.max(end) + radius], |index| {
+        let (from, to, mut nearest) = (DVec3::from(from), DVec3::from(to), None);
+        self.index.visit([from.min(to) - radius, from.max(to) + radius], |index| {
             // Each cast is made about the solid's own centre, so it is as exact far from the origin as near it.
             let solid = &self.solids[index];
-            nearest = nearer(nearest, solid.cast(from - solid.center, to - from, radius));
+            let [from, way] = [from - solid.center, to - from].map(|vector| vector.to_array().into());
+            nearest = nearer(nearest, solid.cast(from, way, radius));
         });
         nearest
     }
@@ -67,20 +65,13 @@ impl Solid {
             let found = self.shape.cast_local_ray_and_get_normal(&Ray::new(from, direction), length, true)?;
             return (found.normal.dot(direction) < 0.0).then(|| hit(found.time_of_impact, found.normal));
         }
-        let options = ShapeCastOptions {
-            stop_at_penetration: false,
-            ..ShapeCastOptions::with_max_time_of_impact(length)
-        };
+        let options =
+            ShapeCastOptions { max_time_of_impact: length, stop_at_penetration: false, ..Default::default() };
         let (start, ball) = (Pose::from_translation(from), Ball::new(radius));
-        let found = query::cast_shapes(
-            &Pose::IDENTITY,
-            Vector::ZERO,
-            &*self.shape,
-            &start,
-            direction,
-            &ball,
-            options,
-        );
-        found.ok()?.map(|found| hit(found.time_of_impact, found.normal1))
+        let found = match self.shape.as_cuboid() {
+            Some(cuboid) => cast_shapes_support_map_support_map(&start, direction, cuboid, &ball, options),
+            None => cast_shapes_ball_ball(&start, direction, self.shape.as_ball()?, &ball, options),
+        };
+        found.map(|found| hit(found.time_of_impact, found.normal1))
     }
 }

@@ -20,13 +20,9 @@ impl Stage for Collide {
     type Props = CollideProps;
     const PHASE: Phase = Phase::Reposition;
 
-    fn update(
-        &mut self,
-        &CollideProps { radius, half_life }: &CollideProps,
-        step: &Step,
-        pose: Pose,
-    ) -> Pose {
-        keep_clear(&mut self.0, Rules::new(radius, 0.0, half_life), step, pose)
+    #[inline]
+    fn update(&mut self, props: &CollideProps, step: &Step, pose: Pose) -> Pose {
+        keep_clear(&mut self.0, Rules::new(props.radius, 0.0, props.half_life), step, pose)
     }
 }
 
@@ -56,6 +52,7 @@ impl Stage for Deocclude {
     }
 }
 
+#[inline]
 fn keep_clear(tether: &mut Tether, mut rules: Rules, step: &Step, pose: Pose) -> Pose {
     if step.is_waking() {
         *tether = Tether::impatient();

@@ -7,8 +7,8 @@ use camkit_api::Hit;
 use glam::DVec3;
 use parry3d_f64::math::{Pose, Vector};
 use parry3d_f64::query::details::{cast_shapes_ball_ball, cast_shapes_support_map_support_map};
-use parry3d_f64::query::{Ray, ShapeCastOptions};
-use parry3d_f64::shape::{Ball, SharedShape};
+use parry3d_f64::query::{Ray, RayCast, ShapeCastOptions};
+use parry3d_f64::shape::{Ball, Cuboid, SharedShape};
 
 #[derive(Default)]
 pub struct Colliders {
@@ -61,15 +61,25 @@ impl Solid {
         }
 
         let (direction, length) = (way.try_normalize()?, way.length());
+        let ray = Ray::new(from, direction);
         if radius == 0.0 {
-            let found = self.shape.cast_local_ray_and_get_normal(&Ray::new(from, direction), length, true)?;
+            let found = self.shape.cast_local_ray_and_get_normal(&ray, length, true)?;
             return (found.normal.dot(direction) < 0.0).then(|| hit(found.time_of_impact, found.normal));
         }
         let options =
             ShapeCastOptions { max_time_of_impact: length, stop_at_penetration: false, ..Default::default() };
         let (start, ball) = (Pose::from_translation(from), Ball::new(radius));
         let found = match self.shape.as_cuboid() {
-            Some(cuboid) => cast_shapes_support_map_support_map(&start, direction, cuboid, &ball, options),
+            Some(cuboid) => {
+                // Over a face, the sphere stops where a ray meets a box that is larger by the radius.
+                let larger = Cuboid::new(cuboid.half_extents + radius);
+                let found = larger.cast_local_ray_and_get_normal(&ray, length, true)?;
+                let beyond = ray.point_at(found.time_of_impact).abs().cmpgt(cuboid.half_extents);
+                if found.time_of_impact > 0.0 && beyond.bitmask().count_ones() == 1 {
+                    return Some(hit(found.time_of_impact, found.normal));
+                }
+                cast_shapes_support_map_support_map(&start, direction, cuboid, &ball, options)
+            }
             None => cast_shapes_ball_ball(&start, direction, self.shape.as_ball()?, &ball, options),
         };
         found.map(|found| hit(found.time_of_impact, found.normal1))

@@ -22,8 +22,6 @@ pub struct Layer {
     pub serial: u32,
     /// With none, it is frozen on what the stack had come to at this layer.
     pub camera: Option<EntityId>,
-    /// Set if its camera is handed the view that it takes over, and true if it inherits that view's angles.
-    pub takes_over: Option<bool>,
     pub shape: Shape,
     /// It is running back toward what lies under it.
     pub reversed: bool,
@@ -63,19 +61,19 @@ impl BlendStack {
     }
 
     /// Draws one camera from now on. With none, the view holds.
-    pub(super) fn cut_to(&mut self, camera: Option<EntityId>, takes_over: Option<bool>) {
+    pub(super) fn cut_to(&mut self, camera: Option<EntityId>) {
         self.layers.clear();
-        self.push(Layer { camera, takes_over, ..Layer::default() });
+        self.push(Layer { camera, ..Layer::default() });
     }
 
     /// Starts a blend from whatever is being drawn.
-    pub(super) fn blend_to(&mut self, camera: EntityId, takes_over: Option<bool>, style: &BlendDef) {
+    pub(super) fn blend_to(&mut self, camera: EntityId, style: &BlendDef) {
         if self.layers.len() > MAX_BLENDS {
             self.layers.remove(0);
             (self.layers[0].camera, self.layers[0].reversed) = (None, false);
         }
         let BlendDef { seconds, curve, shape, .. } = *style;
-        self.push(Layer { camera: Some(camera), takes_over, seconds, curve, shape, ..Layer::default() });
+        self.push(Layer { camera: Some(camera), seconds, curve, shape, ..Layer::default() });
     }
 
     fn push(&mut self, layer: Layer) {
@@ -116,8 +114,8 @@ mod tests {
     fn stack_of(cameras: &[EntityId]) -> BlendStack {
         let (mut stack, style) =
             (BlendStack::default(), BlendDef { curve: Curve::Linear, ..BlendDef::default() });
-        stack.cut_to(Some(cameras[0]), None);
-        cameras[1..].iter().for_each(|camera| stack.blend_to(*camera, None, &style));
+        stack.cut_to(Some(cameras[0]));
+        cameras[1..].iter().for_each(|camera| stack.blend_to(*camera, &style));
         stack
     }
 

@@ -39,6 +39,8 @@ pub struct Route {
     pub channel: Option<u32>,
     /// Its pick, else its dispatch, else its channel's winner.
     pub drawn: Option<EntityId>,
+    /// Set in the step in which that camera is handed the view that it takes over, and true if it inherits the angles.
+    pub takes_over: Option<bool>,
     pub blends: BlendStack,
     /// The cameras that the running blend was announced with.
     pub announced: Option<Box<[Mention; 2]>>,
@@ -63,7 +65,7 @@ impl Route {
     /// Stops drawing any camera, so that the view holds.
     pub(super) fn hold(&mut self) {
         (self.drawn, self.announced) = (None, None);
-        self.blends.cut_to(None, None);
+        self.blends.cut_to(None);
     }
 
     /// Draws another camera. A view that has not `shown` any pose has nothing to blend from.
@@ -78,16 +80,16 @@ impl Route {
         let (entity, name) =
             (rigs.tree().mention(to), Some(rigs[to].name).filter(|_| rigs[to].origin != Origin::Pick));
         let last = self.last.replace((entity.clone(), name));
-        (self.drawn, self.announced) = (Some(to), None);
+        (self.drawn, self.takes_over, self.announced) = (Some(to), takes_over, None);
 
         let from = last.filter(|(_, from)| shown && from.and(name).is_some());
         let style = style.filter(|style| style.seconds > 0.0 && style.curve != Curve::Cut);
         match (from.is_some(), style) {
             (true, _) if self.blends.retrace_to(to) => {}
-            (true, Some(style)) => self.blends.blend_to(to, takes_over, style),
+            (true, Some(style)) => self.blends.blend_to(to, style),
             _ => {
                 self.cuts += u64::from(shown);
-                self.blends.cut_to(Some(to), takes_over);
+                self.blends.cut_to(Some(to));
                 return None;
             }
         }
@@ -110,12 +112,8 @@ impl Route {
     /// Blends from where the view is, for when its cameras may suddenly be somewhere else.
     pub(super) fn soften(&mut self) {
         if let Some(drawn) = self.drawn {
-            self.blends.cut_to(None, None);
-            self.blends.blend_to(
-                drawn,
-                None,
-                &BlendDef { seconds: FRESH_START_BLEND, ..BlendDef::default() },
-            );
+            self.blends.cut_to(None);
+            self.blends.blend_to(drawn, &BlendDef { seconds: FRESH_START_BLEND, ..BlendDef::default() });
         }
     }
 }

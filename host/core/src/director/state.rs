@@ -244,7 +244,10 @@ impl Director {
     /// Says that later layers have taken in what changed.
     #[inline]
     pub fn forget_changes(&mut self) {
-        self.changed.retain(|view| self.routes[view as usize].blends.is_blending());
+        self.changed.retain(|view| {
+            self.routes[view as usize].takes_over = None;
+            self.routes[view as usize].blends.is_blending()
+        });
         self.has_new_layout = false;
     }
 }

@@ -118,8 +118,7 @@ impl Mixer {
         });
 
         for (index, layer) in layers.iter().enumerate() {
-            let is_new = index == self.sources.len();
-            if is_new {
+            if index == self.sources.len() {
                 let blend = (index > 0).then(|| Box::new(Blend { mixed: shown.clone(), ..Blend::default() }));
                 self.sources.push(Source {
                     serial: layer.serial,
@@ -131,11 +130,6 @@ impl Mixer {
             }
             let source = &mut self.sources[index];
             source.follow(layer, aspect, table, rigs, types);
-            if let (true, Some(row), Some(view), Some(inherit)) =
-                (is_new, source.row, &shown, layer.takes_over)
-            {
-                table.inputs[row as usize].handover = Some(Box::new((view.stable.for_kits(), inherit)));
-            }
             source.blend.take_if(|_| index == 0);
             if let Some(blend) = &mut source.blend {
                 (blend.weight, blend.shape, blend.reversed) = (layer.weight(), layer.shape, layer.reversed);

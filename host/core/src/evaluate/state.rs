@@ -70,22 +70,26 @@ impl Evaluator {
         if director.has_new_layout() {
             self.list_views(director);
         }
-        for view in director.changed_views().iter() {
-            let (mixer, aspect) = (&mut self.mixers[view as usize], director.tiles()[view as usize].aspect);
-            mixer.follow(
-                director.routes()[view as usize].blends.layers(),
-                aspect,
-                &mut self.table,
-                rigs,
-                types,
-            );
-            mixer.watch(director.watched(view, rigs, types), aspect, &mut self.table, rigs, types);
-        }
+        director.changed_views().iter().for_each(|view| self.follow_view(view, director, rigs, types));
         if self.table.sweep() || director.has_new_layout() {
             self.table.inputs.iter_mut().for_each(|inputs| inputs.aspect = f64::INFINITY);
             for (mixer, tile) in self.mixers.iter().zip(director.tiles()) {
                 mixer.rows().for_each(|row| self.table.narrow(row, tile.aspect));
             }
+        }
+    }
+
+    fn follow_view(&mut self, view: u32, director: &Director, rigs: &Rigs, types: &Registry) {
+        let (mixer, table) = (&mut self.mixers[view as usize], &mut self.table);
+        let (route, aspect) = (&director.routes()[view as usize], director.tiles()[view as usize].aspect);
+        let handover =
+            route.takes_over.and_then(|inherit| Some((mixer.shown(table)?.stable.for_kits(), inherit)));
+        mixer.follow(route.blends.layers(), aspect, table, rigs, types);
+        mixer.watch(director.watched(view, rigs, types), aspect, table, rigs, types);
+        if let Some((handover, row)) =
+            handover.and_then(|handover| Some((handover, table.row_of(rigs[route.drawn?].instance)?)))
+        {
+            table.inputs[row as usize].handover = Some(Box::new(handover));
         }
     }
 

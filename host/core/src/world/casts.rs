@@ -30,5 +30,5 @@ pub trait Physics {
 
 /// Of two as near, it is the first.
 pub(super) fn nearer(first: Option<Hit>, second: Option<Hit>) -> Option<Hit> {
-    first.into_iter().chain(second).min_by(|a, b| a.distance.total_cmp(&b.distance))
+    first.filter(|first| second.is_none_or(|second| first.distance <= second.distance)).or(second)
 }

@@ -300,6 +300,17 @@ fn an_orbit_that_an_arbiter_keeps_on_standby_inherits_too() {
 }
 
 #[test]
+fn a_camera_that_a_blend_turns_back_to_inherits_if_its_type_has_just_changed() {
+    let (before, after) = (rigid_follow("[8, 6, 0]"), "props = { distance = 10, height = 0, elevation = 0 }");
+    let mut game = playing(&[&pair(&before, &rigid_follow("[4, 3, 0]")), LINEAR, "inherit = true"]);
+    choose(&mut game, "b");
+    game.step(0.5);
+    game.call("add_influence", json!({ "source": "choice", "camera": "a", "amount": 9 }));
+    game.edit(&before, after);
+    assert_near(position(&game.steps(0.5, 3), 0), [108.0, 6.0, 0.0], 1e-9);
+}
+
+#[test]
 fn a_running_blend_keeps_its_timing_through_an_edit_and_takes_the_new_props() {
     let mut game = playing(&[ROW, LINEAR]);
     choose(&mut game, "b");

@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 /// More than update together.
-const CHANNELS: u32 = 35;
+const CHANNELS: u32 = 67;
 
 const CONFIG: &str = "
 blends = [{ seconds = 0.1, shape = 'cylindrical' }]

@@ -9,7 +9,7 @@ use camkit_api::abi::{self, Job};
 use camkit_api::{Pose as KitPose, TargetRef, angle};
 
 /// How many cameras update together. Their jobs fit in the processor's first cache.
-const BATCH_SIZE: usize = 32;
+const BATCH_SIZE: usize = 64;
 
 /// One update of one row: its jobs' flags, and the degrees that a warp has turned its target.
 #[derive(Clone, Copy, Default)]

@@ -33,7 +33,7 @@ fn main() {
     let rival = "rigs.r.cameras.rival = { type = 'chase', priority = 5 }";
     let endless_blend = &format!("{rival}\nblends = [{{ seconds = 1e9 }}]");
     let works: [(_, _, Call); 6] = [
-        ("steady", "", |_, _| {}),
+        ("with no call", "", |_, _| {}),
         ("in a blend", endless_blend, |host, _| {
             if !host.frame().views[0].blending {
                 host.set_priority("ch0/rival", 20).unwrap();

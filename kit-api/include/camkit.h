@@ -437,7 +437,8 @@ typedef struct CamkitHit {
 // What a kit may ask of the host during an update. Each function takes `context`.
 //
 // Only the thread on which the host called `update` may call these, or an extension's, and only until that returns.
-// Any other call does nothing, returns 0 or null, and fails that update, or the kit's next if none is running.
+// Any other call does nothing, and returns 0 or null. Unless it is to `log`, it also fails that update, or the kit's
+// next if none is running.
 typedef struct CamkitHostTable {
   // Passed to each function.
   void *context;

@@ -106,7 +106,8 @@ impl<'a> Step<'a> {
         self.scene.tugs.iter().filter_map(move |tug| Some((step.place_of(tug)?, tug)))
     }
 
-    /// Visits each of those [tugs](Self::tugs) whose radius reaches a point. Among many, this is the quicker way.
+    /// Visits each of those [tugs](Self::tugs) whose radius reaches a point. A type that is built in or linked in
+    /// finds them by an index, and one in a library goes through them all.
     pub fn for_each_tug_at(&self, point: DVec3, mut visit: impl FnMut(DVec3, &'a Tug)) {
         self.caller.host.visit_tugs_at(self.scene, point.into(), &mut |index| {
             let tug = &self.scene.tugs[index];

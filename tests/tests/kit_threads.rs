@@ -62,19 +62,21 @@ fn a_cast_reaches_the_games_physics_from_the_updates_thread_and_from_no_other() 
 }
 
 #[test]
-fn another_thread_can_neither_log_nor_look_up_an_extension() {
-    for ask in ["-DASK=speak", "-DASK=look_up"] {
-        let mut game = project(false, &[ask, "-DON_A_THREAD"]).serve(&["--no-watch"]);
-        assert_refused(&game.step(2.0));
-        assert!(!game.log().contains("out of turn"), "{}", game.log());
-    }
+fn another_thread_cannot_look_up_an_extension() {
+    assert_refused(&project(false, &["-DASK=look_up", "-DON_A_THREAD"]).serve(&["--no-watch"]).step(2.0));
+}
+
+#[test]
+fn a_line_that_another_thread_logs_is_dropped_and_is_no_fault() {
+    let mut game = project(false, &["-DASK=speak", "-DON_A_THREAD"]).serve(&["--no-watch"]);
+    assert_eq!(game.step(2.0)["views"][0]["camera"], "ch0/trailer");
+    assert!(!game.log().contains("out of turn"), "{}", game.log());
 }
 
 #[test]
 fn a_call_after_the_update_has_returned_fails_the_next() {
-    let mut game = project(false, &["-DASK=speak", "-DLATE"]).serve(&["--no-watch"]);
+    let mut game = project(false, &["-DASK=cast", "-DLATE"]).serve(&["--no-watch"]);
     assert_eq!(game.step(2.0)["views"][0]["camera"], "ch0/trailer");
     game.call("set_props", json!({ "camera": "ch0/trailer", "props": { "height": 4 } }));
     assert_refused(&game.step(0.5));
-    assert!(!game.log().contains("out of turn"), "{}", game.log());
 }

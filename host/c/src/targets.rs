@@ -117,7 +117,7 @@ pub extern "C" fn camkit_host_set_track_position(
     name: Text,
     place: In<TrackPosition>,
 ) -> Status {
-    seat(host, name, place, |host, name, to| host.set_track_position(name, to))
+    put_on_track(host, name, place, |host, name, to| host.set_track_position(name, to))
 }
 
 /// Like `camkit_host_warp_target`, to a place on a track.
@@ -127,7 +127,7 @@ pub extern "C" fn camkit_host_warp_target_on_track(
     name: Text,
     place: In<TrackPosition>,
 ) -> Status {
-    seat(host, name, place, |host, name, to| host.warp_target_on_track(name, to))
+    put_on_track(host, name, place, |host, name, to| host.warp_target_on_track(name, to))
 }
 
 /// Removes a target or a group. Its cameras hold their pose until it is back.
@@ -155,7 +155,7 @@ fn place(
     })
 }
 
-fn seat(
+fn put_on_track(
     host: Handle,
     name: Text,
     place: In<TrackPosition>,

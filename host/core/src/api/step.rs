@@ -101,7 +101,7 @@ impl Manager {
 
     #[inline]
     fn report_missing_targets(&mut self) {
-        self.evaluator.take_wanting(|camera, target| {
+        self.evaluator.take_poseless(|camera, target| {
             self.events.extend(self.world.report_missing(target, self.rigs.name(camera)))
         });
     }

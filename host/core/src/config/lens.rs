@@ -88,25 +88,27 @@ impl LensDef {
     pub(crate) fn or(self, other: Self) -> Self {
         let angle = if self.fov.or(self.focal_length).is_some() { self } else { other };
         Self {
+            fov: angle.fov,
+            focal_length: angle.focal_length,
             sensor_height: self.sensor_height.or(other.sensor_height),
             ortho_half_height: self.ortho_half_height.or(other.ortho_half_height),
             roll: self.roll.or(other.roll),
             near: self.near.or(other.near),
             far: self.far.or(other.far),
-            ..angle
         }
     }
 
     /// What a live lens becomes when its definition is edited.
     pub(super) fn edited(mut self, old: &Self, new: &Self) -> Self {
+        let Self { fov, focal_length, sensor_height, ortho_half_height, roll, near, far } = &mut self;
         if (old.fov, old.focal_length) != (new.fov, new.focal_length) {
-            (self.fov, self.focal_length) = (new.fov, new.focal_length);
+            (*fov, *focal_length) = (new.fov, new.focal_length);
         }
-        edit(&mut self.sensor_height, &old.sensor_height, &new.sensor_height);
-        edit(&mut self.ortho_half_height, &old.ortho_half_height, &new.ortho_half_height);
-        edit(&mut self.roll, &old.roll, &new.roll);
-        edit(&mut self.near, &old.near, &new.near);
-        edit(&mut self.far, &old.far, &new.far);
+        edit(sensor_height, &old.sensor_height, &new.sensor_height);
+        edit(ortho_half_height, &old.ortho_half_height, &new.ortho_half_height);
+        edit(roll, &old.roll, &new.roll);
+        edit(near, &old.near, &new.near);
+        edit(far, &old.far, &new.far);
         self
     }
 

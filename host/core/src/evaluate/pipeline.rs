@@ -28,7 +28,7 @@ pub struct Pipeline {
     /// Cameras that have a fresh pose for their stages.
     staged: Vec<Update>,
     /// Cameras that had no pose to give, and their targets.
-    pub wanting: Vec<(EntityId, TargetRef)>,
+    pub poseless: Vec<(EntityId, TargetRef)>,
 }
 
 impl Pipeline {
@@ -89,7 +89,7 @@ impl Pipeline {
             let inputs = &mut table.inputs[row];
             if job.result == abi::RESULT_HOLD {
                 inputs.is_awake = false;
-                self.wanting.extend(inputs.target.map(|target| (table.cameras[row].id, target)));
+                self.poseless.extend(inputs.target.map(|target| (table.cameras[row].id, target)));
                 return Ok(());
             }
             complete(&mut job.pose, &mut inputs.aim, around.scene.dt)?;

@@ -52,7 +52,7 @@ impl Evaluator {
         catch_up::mark_concerned(&mut self.concerned, &self.table, rigs, targets);
         self.concerned.take(|row| {
             if let Some(update) = catch_up::review(row, &mut self.table, any_warped, rigs, types, targets) {
-                self.table.go_ahead(row);
+                self.table.keep_shown(row);
                 self.pipeline.add(&self.table.inputs[row as usize], update);
             }
         });
@@ -110,7 +110,7 @@ impl Evaluator {
 
     /// Like [`update`](Self::update), where no [mix](Self::mix) follows.
     pub fn update_ahead(&mut self, types: &mut Registry, around: &Surroundings) {
-        self.table.rows().for_each(|row| self.table.go_ahead(row));
+        self.table.rows().for_each(|row| self.table.keep_shown(row));
         self.update(types, around);
     }
 
@@ -142,9 +142,9 @@ impl Evaluator {
 
     /// Hands over each camera that has had no pose to give since this was last called, with its target.
     #[inline]
-    pub fn take_wanting(&mut self, mut visit: impl FnMut(EntityId, TargetRef)) {
-        self.pipeline.wanting.iter().for_each(|&(camera, target)| visit(camera, target));
-        self.pipeline.wanting.clear();
+    pub fn take_poseless(&mut self, mut visit: impl FnMut(EntityId, TargetRef)) {
+        self.pipeline.poseless.iter().for_each(|&(camera, target)| visit(camera, target));
+        self.pipeline.poseless.clear();
     }
 
     /// Makes a camera live for good, with no view.

@@ -85,7 +85,7 @@ impl PoseTable {
     }
 
     /// Keeps what a row has [shown](Self::shown), for an update that no view will mix.
-    pub fn go_ahead(&mut self, row: Row) {
+    pub fn keep_shown(&mut self, row: Row) {
         match (&mut self.cameras[row as usize].shown, &self.shots[row as usize]) {
             _ if self.ahead.has(row) => {}
             (shown, Some(shot)) => shown.get_or_insert_default().copy_from(shot),

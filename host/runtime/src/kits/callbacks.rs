@@ -108,8 +108,11 @@ unsafe extern "C" fn cast(
 }
 
 unsafe extern "C" fn log(context: *mut c_void, text: *const c_char) {
-    // SAFETY: the kit passes its table's context, and text that ends in NUL.
-    unsafe { serve(context, "log", |services| services.log(&borrow_text(text))) };
+    // A line from a kit's own thread is dropped: the kit loses nothing by that, so it is no fault.
+    if !UPDATE.get().is_null() {
+        // SAFETY: the kit passes its table's context, and text that ends in NUL.
+        unsafe { serve(context, "log", |services| services.log(&borrow_text(text))) };
+    }
 }
 
 unsafe extern "C" fn extension(context: *mut c_void, name: *const c_char) -> *const c_void {

@@ -36,6 +36,12 @@ typedef uint32_t CamkitTargetRef, CamkitTrackRef, CamkitCameraRef;
 
 /** The name of the host's extension that is a `CamkitColumnTable`. */
 #define CAMKIT_COLUMNS "columns/1"
+
+/** The `unit` of a vector that is a point in the world, and of a float that is one coordinate of one. */
+#define CAMKIT_UNIT_PLACE "m (place)"
+#define CAMKIT_UNIT_PLACE_X "m (place x)"
+#define CAMKIT_UNIT_PLACE_Y "m (place y)"
+#define CAMKIT_UNIT_PLACE_Z "m (place z)"
 // An impulse's `position` is set. Otherwise it is felt everywhere, at once and in full.
 #define CAMKIT_IMPULSE_HAS_POSITION 1
 
@@ -221,7 +227,7 @@ typedef struct CamkitPropDecl {
   const char *name;
   // What it does.
   const char *help;
-  // Such as `m` or `s`.
+  // Such as `m` or `s`, or a `UNIT_` constant.
   const char *unit;
   // A `PROP_` constant.
   uint32_t kind;

@@ -57,6 +57,9 @@ pub trait Driver: Send {
     fn is_remote(&self) -> bool {
         false
     }
+
+    /// Starts that process again, if it has died. It is called only while the kit has no instances.
+    fn revive(&mut self) {}
 }
 
 /// The safe mirror of [`abi::HostTable`] and its extensions. A `job` is an index into the update's `jobs`.

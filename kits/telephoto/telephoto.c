@@ -9,7 +9,7 @@
 
 enum { POSITION, FRAME_HEIGHT, AIM_HEIGHT, MIN_FOV, HALF_LIFE };
 static const CamkitPropDecl PROPS[] = {
-    [POSITION] = {.name = "position", .help = "Where it stands.", .unit = "m", .kind = CAMKIT_PROP_VECTOR,
+    [POSITION] = {.name = "position", .help = "Where it stands.", .unit = CAMKIT_UNIT_PLACE, .kind = CAMKIT_PROP_VECTOR,
                   .default_value = {.tag = CAMKIT_VALUE_VECTOR, .vector = {15, 12, 25}}},
     [FRAME_HEIGHT] = CAMKIT_FLOAT_PROP("frame_height", 9, 0.1, INFINITY, "m", "The height that it frames at the target."),
     [AIM_HEIGHT] = CAMKIT_FLOAT_PROP("aim_height", 0.9, -INFINITY, INFINITY, "m", "How far above the target it aims."),

@@ -128,3 +128,14 @@ fn a_recording_plays_against_another_kit() {
     let warnings = game.project.audit("run.jsonl --kits other")["warnings"].to_string();
     assert!(warnings.contains("from frame 3, the replay is not what the game showed"), "{warnings}");
 }
+
+#[test]
+fn steps_too_short_to_divide_by_count_with_the_next() {
+    let mut game = record(Project::new(GAME));
+    step_to(&mut game, 0.0, 0.0);
+    [0.1, 0.2, 0.3].into_iter().for_each(|x| step_to(&mut game, x, 1e-300));
+    walk(&mut game, 0.0, 3);
+    assert_about(&audit(&mut game, "")["views"][0]["acceleration"]["value"], 0.0, 1e-6);
+    let page = std::fs::read_to_string(game.project.path("audit.html")).unwrap();
+    assert!(!page.contains("NaN") && !page.contains("inf "), "{page}");
+}

@@ -281,6 +281,9 @@ fn a_shot_draws_each_view_with_no_display_and_the_same_every_time() {
         fs::read(project.path(file)).unwrap()
     });
     assert!(first == second);
+    std::os::unix::fs::symlink("/dev/stdout", project.path("piped.png")).unwrap();
+    let piped = project.run(&["shot", "camkit.toml", "--at", "1", "--out", "piped.png", "--size", "640x360"]);
+    assert!(piped.stdout == first);
     let picture = Picture::decode(&first);
     assert_eq!(picture.size, [640, 360]);
     let hues = [(0.25, 0.5), (0.75, 0.5), (0.1, 0.02), (0.1, 0.95)].map(|(x, y)| picture.hue(x, y));

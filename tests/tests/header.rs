@@ -91,6 +91,10 @@ fn generate() -> String {
     header += &format!(
         "\n/** The name of the host's extension that is a `CamkitColumnTable`. */\n#define CAMKIT_COLUMNS {COLUMNS:?}\n"
     );
+    header += "\n/** The `unit` of a vector that is a point in the world, and of a float that is one coordinate of one. */\n";
+    for (axis, unit) in [("", UNIT_PLACE), ("_X", UNIT_PLACE_X), ("_Y", UNIT_PLACE_Y), ("_Z", UNIT_PLACE_Z)] {
+        header += &format!("#define CAMKIT_UNIT_PLACE{axis} {unit:?}\n");
+    }
     let mut docs = String::new();
     for line in generated.lines() {
         if line.trim_start().starts_with("//") {

@@ -64,6 +64,7 @@ fn rows(props: &Value, prefix: &str) -> String {
     let row = |(name, prop): (&String, &Value)| {
         assert_ne!(text(&prop["help"]), "", "`{prefix}{name}` has no help");
         let (unit, help) = (text(&prop["unit"]), text(&prop["help"]).replace('|', "\\|"));
+        let unit = if prop["place"].is_null() { unit.to_owned() } else { format!("{unit}, a place") };
         format!(
             "| `{prefix}{name}` | {} | {} | {} | {unit} | {help} |\n",
             kind(prop),

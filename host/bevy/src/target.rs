@@ -54,7 +54,10 @@ impl CamkitTarget {
         if !std::mem::replace(&mut self.refused, refusal.is_some())
             && let Some(cause) = refusal
         {
-            tracing::warn!("The entity {entity} cannot place the target `{}`: {cause}", self.name);
+            tracing::warn!(
+                "The entity {entity} cannot place the target `{}`: {cause}",
+                camkit::one_line(&self.name)
+            );
         }
     }
 }

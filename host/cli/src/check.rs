@@ -1,11 +1,12 @@
 //! `camkit check`.
 
+use crate::print::{self, say};
 use crate::types::TypeArgs;
 use anyhow::Result;
 use camkit::Event;
 use clap::Args;
 use serde_json::{Value, json};
-use std::io::{self, Write};
+use std::io;
 use std::path::PathBuf;
 
 #[derive(Args)]
@@ -45,18 +46,16 @@ impl Check {
             "warnings": warnings,
         });
 
-        let mut out = io::stdout().lock();
-        if self.json { writeln!(out, "{report:#}") } else { self.print(&report, &mut out) }?;
-        Ok(())
+        Ok(if self.json { print::json(&report) } else { self.print(&report) }?)
     }
 
-    fn print(&self, report: &Value, out: &mut impl Write) -> io::Result<()> {
+    fn print(&self, report: &Value) -> io::Result<()> {
         let meaning = match report["tier"].as_u64() {
             Some(1) => "one rig, spawned for channel 0",
             Some(2) => "cameras placed in the level",
             _ => "a rig for each channel",
         };
-        writeln!(out, "{}: tier {} ({meaning})", self.config.display(), report["tier"])?;
+        say!("{}: tier {} ({meaning})", self.config.display(), report["tier"])?;
         for channel in items(&report["channels"]) {
             let name = channel["name"].as_str().map(|name| format!(" ({name})")).unwrap_or_default();
             let facts = [("rig", "rig"), ("core", "core"), ("target", "target"), ("winner", "starts on")];
@@ -65,7 +64,7 @@ impl Check {
                 .filter_map(|(key, label)| Some(format!("{label} {}", channel[key].as_str()?)))
                 .collect();
             facts.extend((channel["active"] == false).then(|| "no view at startup".to_owned()));
-            writeln!(out, "channel {}{name}: {}", channel["channel"], facts.join(", "))?;
+            say!("channel {}{name}: {}", channel["channel"], facts.join(", "))?;
         }
         for rig in items(&report["rigs"]) {
             let camera = |camera: &Value| {
@@ -76,24 +75,20 @@ impl Check {
                     camera["priority"]
                 )
             };
-            writeln!(
-                out,
+            say!(
                 "rig {}: {}",
                 text(&rig["name"]),
                 items(&rig["cameras"]).map(camera).collect::<Vec<_>>().join(", ")
             )?;
         }
         for kit in items(&report["kits"]) {
-            writeln!(out, "kit {} {}", text(&kit["name"]), text(&kit["version"]))?;
+            say!("kit {} {}", text(&kit["name"]), text(&kit["version"]))?;
         }
         for target in items(&report["missing_targets"]) {
-            writeln!(
-                out,
-                "note: the target `{}` is not in `[world]`, so the game must create it",
-                text(target)
-            )?;
+            say!("note: the target `{}` is not in `[world]`, so the game must create it", text(target))?;
         }
-        items(&report["warnings"]).try_for_each(|warning| writeln!(out, "warning: {}", text(warning)))
+        items(&report["warnings"])
+            .try_for_each(|warning| print::lines(format_args!("warning: {}", text(warning))))
     }
 }
 

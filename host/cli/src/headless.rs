@@ -1,9 +1,10 @@
 //! Real-time play with no window. Nothing here touches GL.
 
+use crate::print;
 use anyhow::Result;
 use camkit::{Frame, Host};
 use camkit_viewer::Autopilot;
-use std::io::{self, Write};
+use std::fmt::Write;
 use std::time::{Duration, Instant};
 
 /// The seconds in a step, where there is no window to set the pace.
@@ -17,7 +18,7 @@ pub fn play(host: &mut Host, seconds: Option<f64>, mut autopilot: Option<Autopil
     for step in 0..=last_step {
         host.step(if step == 0 { 0.0 } else { STEP })?;
         if step % report_every == 0 || step == last_step {
-            report(host, host.frame(), &mut io::stdout().lock())?;
+            report(host, host.frame())?;
         }
         autopilot.iter_mut().for_each(|autopilot| autopilot.drive(host, None));
         // After a stall it carries on from now, and does not race to catch up.
@@ -28,12 +29,12 @@ pub fn play(host: &mut Host, seconds: Option<f64>, mut autopilot: Option<Autopil
 }
 
 /// Prints a line for each view: its camera, where that is, and how its target is doing.
-fn report(host: &Host, frame: &Frame, out: &mut impl Write) -> Result<()> {
+fn report(host: &Host, frame: &Frame) -> Result<()> {
     for view in &frame.views {
         let [x, y, z] = view.position;
         let (camera, kind) =
             (view.camera.as_deref().unwrap_or("no camera"), view.camera_type.as_deref().unwrap_or("holding"));
-        write!(out, "{:5.1} s  {camera} ({kind})  at {x:.1}, {y:.1}, {z:.1}", frame.time)?;
+        let mut out = format!("{:5.1} s  {camera} ({kind})  at {x:.1}, {y:.1}, {z:.1}", frame.time);
 
         let name =
             host.describe_entity(camera).ok().and_then(|camera| camera["target"].as_str().map(str::to_owned));
@@ -48,7 +49,7 @@ fn report(host: &Host, frame: &Frame, out: &mut impl Write) -> Result<()> {
                 write!(out, ", {along:.0} m along {track}")?;
             }
         }
-        writeln!(out)?;
+        print::line(out)?;
     }
     Ok(())
 }

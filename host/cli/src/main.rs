@@ -3,10 +3,12 @@
 mod audit;
 mod build;
 mod check;
+mod files;
 mod headless;
 mod kit;
 mod mcp;
 mod play;
+mod print;
 mod project;
 mod remote;
 mod replay;
@@ -15,11 +17,12 @@ mod shot;
 mod types;
 
 use anyhow::Result;
-use camkit::{Host, Options};
+use camkit::{Host, Options, in_lines, one_line};
 use clap::{Args, CommandFactory, Parser, Subcommand};
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
+use tracing_subscriber::fmt::format::debug_fn;
 
 /// Game cameras from TOML and camera kits, both reloaded during play.
 #[derive(Parser)]
@@ -78,7 +81,7 @@ struct KitArgs {
 impl KitArgs {
     fn options(&self) -> Options {
         for folder in self.folders.iter().filter(|folder| !folder.exists()) {
-            eprintln!("warning: the kit folder {} does not exist", folder.display());
+            print::warning(format_args!("the kit folder {} does not exist", one_line(folder.display())));
         }
         self.folders.iter().fold(Options::default().probe_with_this_program(), Options::kits)
     }
@@ -101,6 +104,7 @@ impl RunArgs {
         tracing_subscriber::fmt()
             .with_writer(io::stderr)
             .with_ansi(colour)
+            .fmt_fields(debug_fn(|out, _, text| write!(out, "{}", in_lines(format_args!("{text:?}")))))
             .with_target(false)
             .without_time()
             .log_internal_errors(false)
@@ -135,8 +139,16 @@ fn run(command: Command) -> Result<()> {
     }
 }
 
+/// A complaint about the arguments quotes them, so it is made again from those that are safe to show.
+fn parse() -> Cli {
+    Cli::try_parse().unwrap_or_else(|error| {
+        let shown = std::env::args_os().map(|word| one_line(word.display()).to_string());
+        Cli::try_parse_from(shown).err().unwrap_or(error).exit()
+    })
+}
+
 fn main() -> ExitCode {
-    match run(Cli::parse().command) {
+    match run(parse().command) {
         Ok(()) => ExitCode::SUCCESS,
         // Whoever was reading has all that they want, as with `| head`.
         Err(error)
@@ -147,7 +159,7 @@ fn main() -> ExitCode {
             ExitCode::SUCCESS
         }
         Err(error) => {
-            eprintln!("error: {error:#}");
+            print::error(&error);
             ExitCode::FAILURE
         }
     }

@@ -72,7 +72,7 @@ impl Play {
         let socket = host.listen(self.socket.path.as_deref())?.to_owned();
         // This comes last, so that a game which cannot start leaves an earlier recording alone.
         self.record.iter().try_for_each(|file| host.record(file))?;
-        tracing::info!("Listening on {}", socket.display());
+        tracing::info!("Listening on {}", camkit::one_line(socket.display()));
         if self.headless {
             return headless::play(&mut host, self.seconds, self.autopilot.then(Autopilot::default));
         }

@@ -1,12 +1,12 @@
 //! `camkit new` and `camkit schema`.
 
+use crate::files;
+use crate::print::{self, say};
 use crate::types::TypeArgs;
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use camkit::{Host, Options};
 use clap::Args;
-use std::fs;
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 /// The starter project's config, which is also what `camkit play` runs when it is given none.
 pub const STARTER: &str = include_str!("starter.toml");
@@ -24,33 +24,11 @@ pub struct New {
 impl New {
     pub fn run(self) -> Result<()> {
         let schema = format!("{:#}\n", Host::new(Options::default()).config_schema());
-        write_new_files(&self.folder, &[(CONFIG.into(), STARTER.to_owned()), (SCHEMA.into(), schema)])?;
-        let (kits, config) = (self.folder.join("kits"), self.folder.join(CONFIG));
-        fs::create_dir_all(&kits).with_context(|| format!("cannot make {}", kits.display()))?;
-        Ok(writeln!(
-            io::stdout(),
-            "Wrote {}. Give it to `camkit play`, and edit it while it runs.",
-            config.display()
-        )?)
+        let starter = [(CONFIG.into(), STARTER.to_owned()), (SCHEMA.into(), schema)];
+        files::write_new(&self.folder, &starter, &["kits"])?;
+        let config = self.folder.join(CONFIG);
+        Ok(say!("Wrote {}. Give it to `camkit play`, and edit it while it runs.", config.display())?)
     }
-}
-
-/// Writes files under a folder, or none at all if any of them exists.
-pub fn write_new_files(folder: &Path, files: &[(PathBuf, String)]) -> Result<()> {
-    let files = files.iter().map(|(path, contents)| (folder.join(path), contents));
-    for (path, _) in files.clone() {
-        ensure!(
-            path.symlink_metadata().is_err(),
-            "{} already exists, so nothing was written",
-            path.display()
-        );
-    }
-    for (path, contents) in files {
-        let written =
-            fs::create_dir_all(path.parent().unwrap_or(folder)).and_then(|()| fs::write(&path, contents));
-        written.with_context(|| format!("cannot write {}", path.display()))?;
-    }
-    Ok(())
 }
 
 #[derive(Args)]
@@ -70,9 +48,9 @@ impl Schema {
         }?;
         for event in host.pending_events() {
             if let camkit::Event::KitRejected { message, .. } = event {
-                eprintln!("warning: {message}");
+                print::warning(message);
             }
         }
-        Ok(writeln!(io::stdout(), "{:#}", host.config_schema())?)
+        Ok(print::json(&host.config_schema())?)
     }
 }

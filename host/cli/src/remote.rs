@@ -1,10 +1,10 @@
 //! The commands that talk to a running game: `camkit call` and `camkit play camera`.
 
+use crate::print::{self, say};
 use anyhow::{Context, Result};
 use camkit::{CallError, Client};
 use clap::Args;
 use serde_json::{Value, json};
-use std::io::{self, Write};
 use std::path::PathBuf;
 
 #[derive(Args, Clone)]
@@ -40,7 +40,7 @@ fn parse_params(text: &str) -> Result<Value> {
 impl Call {
     pub fn run(self) -> Result<()> {
         let result = self.socket.connect()?.call(&self.method, &self.params.unwrap_or_else(|| json!({})))?;
-        Ok(writeln!(io::stdout(), "{result:#}")?)
+        Ok(print::json(&result)?)
     }
 }
 
@@ -62,20 +62,20 @@ pub struct Camera {
 
 impl Camera {
     pub fn run(self, socket: &SocketArgs) -> Result<()> {
-        let (mut game, mut out, channel) = (socket.connect()?, io::stdout().lock(), self.channel);
+        let (mut game, channel) = (socket.connect()?, self.channel);
         if self.camera_type.is_some() || self.release {
             game.call("pick_camera", &json!({ "type": self.camera_type, "channel": channel }))?;
             return Ok(match self.camera_type {
                 Some(name) => {
-                    writeln!(out, "Channel {channel} now draws a `{name}` camera; `--release` undoes this")
+                    say!("Channel {channel} now draws a `{name}` camera; `--release` undoes this")
                 }
-                None => writeln!(out, "Channel {channel} draws its own cameras again"),
+                None => say!("Channel {channel} draws its own cameras again"),
             }?);
         }
 
         let listed = game.call("list_cameras", &json!({}))?;
         if self.json {
-            return Ok(writeln!(out, "{listed:#}")?);
+            return Ok(print::json(&listed)?);
         }
         let cameras = listed.as_array().into_iter().flatten();
         let width =
@@ -84,7 +84,7 @@ impl Camera {
             let [name, description] =
                 ["name", "description"].map(|key| camera[key].as_str().unwrap_or_default());
             let kit = camera["kit"].as_str().map(|kit| format!(" (from the {kit} kit)")).unwrap_or_default();
-            writeln!(out, "{name:width$}  {description}{kit}")?;
+            say!("{name:width$}  {description}{kit}")?;
         }
         Ok(())
     }

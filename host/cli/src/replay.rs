@@ -2,9 +2,10 @@
 
 use crate::KitArgs;
 use crate::build::build_for_play;
+use crate::print;
 use crate::serve::take_stdout;
 use anyhow::{Result, ensure};
-use camkit::{Event, Host, Options};
+use camkit::{Event, Host, Options, one_line};
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
 use std::io::{self, BufWriter, IsTerminal, Write};
@@ -43,7 +44,7 @@ impl Replay {
         let mut host = Host::new(libraries.iter().fold(self.kits.options(), Options::kits));
 
         let bar = self.progress_bar()?;
-        let warn = |warning: &str| bar.suspend(|| eprintln!("warning: {warning}"));
+        let warn = |warning: &str| bar.suspend(|| print::warning(one_line(warning)));
         let mut out = BufWriter::new(take_stdout()?);
         let (mut frames, mut warned, mut differs_at) = (0_u64, 0, None);
         loop {
@@ -59,7 +60,7 @@ impl Replay {
             differs_at = differs_at.or(replay.first_difference().map(|first| (first, frame.time)));
             bar.set_position((replay.progress() * PROGRESS_STEPS) as u64);
             if !self.quiet {
-                writeln!(out, "{}", serde_json::to_string(frame)?)?;
+                writeln!(out, "{}", one_line(serde_json::to_string(frame)?))?;
             }
         }
         out.flush()?;

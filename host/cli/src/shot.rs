@@ -1,8 +1,8 @@
 //! `camkit shot`.
 
-use crate::KitArgs;
 use crate::headless::STEP;
 use crate::play::parse_amount;
+use crate::{KitArgs, files, print};
 use anyhow::{Context, Result, ensure};
 use camkit::{Event, Host};
 use camkit_viewer::Autopilot;
@@ -69,7 +69,7 @@ impl Shot {
         let (mut autopilot, steps) = (self.autopilot.then(Autopilot::default), (self.at / STEP).ceil());
         for step in 0..=steps as u32 {
             for event in &host.step(if step == 0 { 0.0 } else { self.at / steps })?.events {
-                warning_in(event).inspect(|warning| eprintln!("warning: {warning}"));
+                warning_in(event).inspect(|warning| print::warning(warning));
             }
             autopilot.iter_mut().for_each(|autopilot| autopilot.drive(&mut host, None));
         }
@@ -79,6 +79,6 @@ impl Shot {
             self.size,
             !self.no_guides,
         )?;
-        std::fs::write(&self.out, picture).with_context(|| format!("cannot write {}", self.out.display()))
+        files::write_or_stream(&self.out, &picture)
     }
 }

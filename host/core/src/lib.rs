@@ -30,7 +30,9 @@ mod api;
 pub use api::{
     CameraHandle, CameraInfo, CameraKey, Command, Hosting, Manager, NewCamera, PropValue, Reload, Tuning,
 };
-pub use base::{At, Columns, Error, ErrorKind, Event, Key, Result, excerpt, json, suggest};
+pub use base::{
+    At, Columns, Error, ErrorKind, Event, Key, Result, excerpt, in_lines, json, one_line, suggest,
+};
 pub use builtin::CameraType;
 pub use config::OnTrack;
 pub use director::Viewer;

@@ -33,6 +33,7 @@
 mod config;
 #[cfg(feature = "control")]
 mod control;
+mod draft;
 mod host;
 mod kits;
 mod log;
@@ -53,8 +54,12 @@ pub use camkit_core::{
     Frame, Impulse, InputChange, Manager, NewCamera, OnTrack, Physics, PropValue, Result, TargetHandle,
     Transform, View, Viewer,
 };
+#[doc(hidden)]
+pub use camkit_core::{in_lines, one_line};
 #[cfg(feature = "control")]
 pub use control::{CallError, Client};
+#[doc(hidden)]
+pub use draft::Draft;
 pub use host::{Host, Options};
 #[cfg(feature = "load-kits")]
 #[doc(hidden)]

@@ -57,6 +57,20 @@ pub fn is_ours(file: &Metadata) -> bool {
     true
 }
 
+/// Gives a new file the owner of an old one, and returns whether it can then stand for that in every way. It cannot if
+/// this user may not give it away, or if the old one has other names.
+#[allow(unused_variables, reason = "only Unix tells")]
+pub fn take_identity(new: &std::fs::File, old: &Metadata) -> bool {
+    #[cfg(unix)]
+    return {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        let is_alike = new.metadata().is_ok_and(|new| (new.uid(), new.gid()) == (old.uid(), old.gid()));
+        (is_alike || fchown(new, Some(old.uid()), Some(old.gid())).is_ok()) && old.nlink() == 1
+    };
+    #[cfg(not(unix))]
+    true
+}
+
 /// Makes a folder that no other user can enter.
 pub fn create_private_folder(path: &Path) -> std::io::Result<()> {
     let builder = &mut std::fs::DirBuilder::new();

@@ -87,6 +87,11 @@ fn declaration(field: &Field) -> syn::Result<TokenStream> {
     let mut settings = Vec::new();
     for attribute in field.attrs.iter().filter(|attribute| attribute.path().is_ident("prop")) {
         attribute.parse_nested_meta(|meta| {
+            if meta.path.is_ident("place") {
+                let place = place(&meta)?;
+                settings.push(quote!(prop.set_place(camkit_api::props::Place::#place);));
+                return Ok(());
+            }
             let value: Expr = meta.value()?.parse()?;
             settings.push(match meta.path.require_ident()?.to_string().as_str() {
                 "default" => quote!(prop.default = <#ty as camkit_api::props::PropType>::literal(#value);),
@@ -94,9 +99,9 @@ fn declaration(field: &Field) -> syn::Result<TokenStream> {
                 "max" => quote!(prop.max = f64::from(#value);),
                 "unit" => quote!(prop.unit = ::std::string::String::from(#value);),
                 _ => {
-                    return Err(
-                        meta.error("a prop takes `default`, `min`, `max` and `unit`, or `flatten` alone")
-                    );
+                    return Err(meta.error(
+                        "a prop takes `default`, `min`, `max`, `unit` and `place`, or `flatten` alone",
+                    ));
                 }
             });
             Ok(())
@@ -108,6 +113,21 @@ fn declaration(field: &Field) -> syn::Result<TokenStream> {
         #(#settings)*
         [prop]
     }))
+}
+
+/// The variant that `place` or `place = "x"` stands for.
+fn place(meta: &syn::meta::ParseNestedMeta) -> syn::Result<TokenStream> {
+    if !meta.input.peek(syn::Token![=]) {
+        return Ok(quote!(Point));
+    }
+    match meta.value()?.parse::<syn::LitStr>()?.value().as_str() {
+        "x" => Ok(quote!(X)),
+        "y" => Ok(quote!(Y)),
+        "z" => Ok(quote!(Z)),
+        _ => {
+            Err(meta.error(r#"write `place` for a point, or `place = "x"`, `"y"` or `"z"` for a coordinate"#))
+        }
+    }
 }
 
 fn choice(name: &Ident, data: &DataEnum) -> syn::Result<TokenStream> {

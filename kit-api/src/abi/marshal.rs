@@ -1,13 +1,21 @@
 //! Props to and from their C form, for both sides of the boundary.
 
 use super::*;
-use crate::props::{Kind, Prop, Value};
+use crate::props::{Kind, Place, Prop, Value};
 use std::borrow::Cow;
 use std::ffi::{CStr, CString, c_char};
 use std::ptr::null;
 
 /// How deep props may nest, which also stops a declaration that contains itself.
 const MAX_DEPTH: usize = 16;
+
+/// A place crosses as its unit, which a host that knows nothing of places only shows.
+const PLACES: [(Place, &str); 4] = [
+    (Place::Point, UNIT_PLACE),
+    (Place::X, UNIT_PLACE_X),
+    (Place::Y, UNIT_PLACE_Y),
+    (Place::Z, UNIT_PLACE_Z),
+];
 
 /// Owns what the C forms point to. They are valid until it is dropped.
 #[derive(Default)]
@@ -82,10 +90,11 @@ impl Arena {
             Kind::Record(fields) => (PROP_RECORD, fields.clone()),
         };
         let (items, item_count) = self.props(&parts);
+        let place = PLACES.iter().find(|(place, _)| prop.place == Some(*place));
         PropDecl {
             name: self.text(&prop.name),
             help: self.text(&prop.help),
-            unit: self.text(&prop.unit),
+            unit: self.text(place.map_or(&prop.unit, |(_, unit)| unit)),
             kind,
             min: prop.min,
             max: prop.max,
@@ -172,6 +181,9 @@ unsafe fn read_prop(decl: &PropDecl, depth: usize) -> Result<Prop, String> {
         };
         let mut prop = Prop::new(&name, &read_text(decl.help), kind);
         prop.unit = read_text(decl.unit);
+        if let Some((place, _)) = PLACES.iter().find(|(_, unit)| prop.unit == *unit) {
+            prop.set_place(*place);
+        }
         prop.default = read_value(&decl.default_value);
         if (decl.min, decl.max) != (0.0, 0.0) {
             (prop.min, prop.max) = (decl.min, decl.max);

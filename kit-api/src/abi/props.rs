@@ -27,6 +27,15 @@ pub const PROP_LIST: u32 = 11;
 /// The props in `items`. Its value is a list in that order.
 pub const PROP_RECORD: u32 = 12;
 
+/// The `unit` of a vector that is a point in the world. A call gives it from the game's origin.
+pub const UNIT_PLACE: &str = "m (place)";
+/// The `unit` of a float that is the X of such a point.
+pub const UNIT_PLACE_X: &str = "m (place x)";
+/// The `unit` of a float that is its Y.
+pub const UNIT_PLACE_Y: &str = "m (place y)";
+/// The `unit` of a float that is its Z.
+pub const UNIT_PLACE_Z: &str = "m (place z)";
+
 /// One prop of a registration.
 #[repr(C)]
 #[cfg_attr(feature = "layout", derive(abi_stable::StableAbi))]
@@ -35,7 +44,7 @@ pub struct PropDecl {
     pub name: *const c_char,
     /// What it does.
     pub help: *const c_char,
-    /// Such as `m` or `s`.
+    /// Such as `m` or `s`, or a `UNIT_` constant.
     pub unit: *const c_char,
     /// A `PROP_` constant.
     pub kind: u32,

@@ -16,6 +16,13 @@
 //!
 //! A prop with no default is required, except that an option is `None`, a list is empty, and a table takes
 //! its own fields' defaults. Under `#[prop(flatten)]`, a struct's props join those around it, and make no table.
+//!
+//! `#[prop(place)]` marks a `DVec3` that is a point in the world, and `#[prop(place = "y")]` an `f64` that is one
+//! coordinate of one. A call then gives it from the game's origin, and the registration gets it in the scene's
+//! coordinates. Its unit is metres.
+//!
+//! The host warns when a lower limit is above its upper one. It knows a pair by its names, such as `min_zoom` and
+//! `max_zoom`.
 
 mod types;
 
@@ -76,6 +83,20 @@ pub struct Prop {
     pub max: f64,
     /// Such as `m` or `s`, or empty.
     pub unit: String,
+    /// What it gives of a place in the world, if it is one.
+    pub place: Option<Place>,
+}
+
+/// A point in the world, or one of its coordinates.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[allow(missing_docs)]
+pub enum Place {
+    X,
+    Y,
+    Z,
+    Point,
 }
 
 impl Prop {
@@ -89,7 +110,13 @@ impl Prop {
             min: f64::NEG_INFINITY,
             max: f64::INFINITY,
             unit: String::new(),
+            place: None,
         }
+    }
+
+    /// Makes it a place, which is in metres.
+    pub fn set_place(&mut self, place: Place) {
+        (self.place, self.unit) = (Some(place), "m".to_owned());
     }
 }
 

@@ -10,11 +10,13 @@ use std::f64::consts::PI;
 
 /// The steepest that a camera pitches to keep its horizon level, in radians.
 const MAX_PITCH: f64 = PI / 3.0;
+/// Rays that are within this many radians of one line are taken to be that far from it, or they would meet nowhere.
+const MIN_ANGLE: f64 = 1e-6;
 
 /// Where two points that are a metre apart lie in the camera's axes. `rays` are the unit vectors to them, and
 /// `round` goes from 0, behind the first, to 1, behind the second.
 pub fn triangle([first, second]: [DVec3; 2], round: f64) -> [DVec3; 2] {
-    let at_eye = first.angle_between(second);
+    let at_eye = first.cross(second).length().atan2(first.dot(second)).clamp(MIN_ANGLE, PI - MIN_ANGLE);
     let at_second = (PI - at_eye) * round;
     // The law of sines.
     [first * at_second.sin() / at_eye.sin(), second * (at_eye + at_second).sin() / at_eye.sin()]

@@ -48,6 +48,8 @@ const STAND_IN: DVec3 = DVec3::new(4.0, 0.0, 0.0);
 const MIN_SPREAD: f64 = 0.02;
 /// How far toward the edge of the screen a subject may stray from its place.
 const SAFE_AREA: f64 = 0.9;
+/// The furthest that it backs away, in metres, however narrow its view.
+const MAX_BACK: f64 = 1e12;
 /// The fastest that it circles the pair, in degrees a second.
 const MAX_TURN: f64 = 360.0;
 /// It circles ever more slowly once the level gap between the subjects is under this share of what it frames.
@@ -95,7 +97,7 @@ impl Camera for TwoShot {
             let room = places[one].abs().max(DVec2::splat(SAFE_AREA)) * half_size;
             (seen.truncate().abs() / room).max_element() + seen.z
         });
-        let eye = eye + rolled * DVec3::Z * back[0].max(back[1]).max(0.0);
+        let eye = eye + rolled * DVec3::Z * back[0].max(back[1]).clamp(0.0, MAX_BACK);
         let pose = Pose::new(eye, angle::rotation(yaw, pitch.to_degrees())).about(centre);
         Some(pose.with_lens(Lens { roll: lens.roll - roll, ..lens }))
     }

@@ -6,6 +6,7 @@
 
 mod configs;
 mod damage;
+mod extremes;
 mod recordings;
 mod requests;
 
@@ -44,4 +45,9 @@ fn new_host() -> Host {
 fn assert_sound(frame: &Value) {
     assert_finite(frame);
     assert_eq!(events(frame, "kit_fault"), [&Value::Null; 0]);
+    let warnings = events(frame, "warning");
+    assert!(
+        !warnings.iter().any(|warning| warning["message"].to_string().contains("failed: ")),
+        "{warnings:?}"
+    );
 }

@@ -2,7 +2,9 @@
 
 #![cfg(target_os = "linux")]
 
+mod files;
 mod leftovers;
 mod limits;
 mod soak;
+mod text;
 mod watcher;

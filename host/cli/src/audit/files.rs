@@ -1,6 +1,7 @@
 //! The page and the JSON on disk.
 
 use anyhow::{Context, Result, ensure};
+use camkit::in_lines;
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -38,9 +39,8 @@ impl Files {
     }
 
     pub fn write(&self, page: &str, json: &str) -> Result<()> {
-        [(&self.page, page), (&self.json, json)].into_iter().try_for_each(|(path, text)| {
-            fs::write(path, text).with_context(|| format!("cannot write {}", path.display()))
-        })
+        let [page, json] = [page, json].map(|text| in_lines(text).to_string());
+        crate::files::write(&[(&self.page, page.as_bytes()), (&self.json, json.as_bytes())])
     }
 }
 

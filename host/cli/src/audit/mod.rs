@@ -15,9 +15,10 @@ mod watch;
 use crate::KitArgs;
 use crate::build::build_for_play;
 use crate::play::parse_amount;
+use crate::print::{self, Listed};
 use crate::shot::warning_in;
 use anyhow::{Result, ensure};
-use camkit::{Host, Options};
+use camkit::{Host, Options, one_line};
 use clap::Args;
 use files::Files;
 use measure::Limits;
@@ -25,7 +26,6 @@ use progress::Progress;
 use report::Report;
 use sight::Framing;
 use source::SourceArgs;
-use std::io::{self, Write};
 use std::path::PathBuf;
 use watch::Watches;
 
@@ -64,14 +64,13 @@ impl Audit {
     pub fn run(self) -> Result<()> {
         let files = Files::prepare(&self.out)?;
         let report = self.play()?;
-        let json = serde_json::to_string_pretty(&report)? + "\n";
-        files.write(&page::render(&report)?, &json)?;
+        let json = serde_json::to_string_pretty(&report)?;
+        files.write(&page::render(&report)?, &format!("{json}\n"))?;
 
-        let printed =
-            io::stdout().write_all(if self.json { json } else { summary::of(&report, &files) }.as_bytes());
-        report.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+        let printed = if self.json { print::lines(json) } else { summary::print(&report, &files) };
+        report.warnings.iter().for_each(print::warning);
         // A reader that has left must not turn a failure into a pass.
-        ensure!(report.passed, "the run is past its limits:\n  {}", report.failures.join("\n  "));
+        ensure!(report.passed, Listed("the run is past its limits".to_owned(), report.failures));
         Ok(printed?)
     }
 
@@ -93,7 +92,7 @@ impl Audit {
         }
         drop(progress);
 
-        warnings.extend(source.warnings());
+        warnings.extend(source.warnings().iter().map(|warning| one_line(warning).to_string()));
         let views = watches.finish();
         ensure!(!views.is_empty(), "there is nothing to audit: no view showed a camera while time passed");
         if let Some(name) =

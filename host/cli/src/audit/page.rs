@@ -5,6 +5,7 @@ use super::measure::Measure;
 use super::plot;
 use super::report::{Finding, Report};
 use anyhow::Result;
+use camkit::one_line;
 use minijinja::{AutoEscape, Environment, Value, context};
 
 /// How much higher a plot reaches than its peak or its limit.
@@ -24,7 +25,7 @@ pub fn render(report: &Report) -> Result<String> {
         .map(|tick| context! { label => tick.to_string(), at => percent(tick / report.seconds) });
     let page = context! {
         mark => MARK,
-        source => report.source,
+        source => one_line(&report.source).to_string(),
         seconds => format!("{:.1}", report.seconds),
         has_limits => report.has_limits(),
         failures => report.failures,
@@ -42,8 +43,8 @@ pub fn render(report: &Report) -> Result<String> {
 
 fn row(measure: Measure, finding: &Finding, seconds: f64) -> Value {
     let line = finding.limit.filter(|_| measure.is_peak());
-    let top =
-        if measure.is_peak() { finding.value.max(line.unwrap_or(0.0)).max(1.0) * HEADROOM } else { 1.0 };
+    let highest = finding.value.max(line.unwrap_or(0.0)).max(1.0);
+    let top = if measure.is_peak() { (highest * HEADROOM).min(f64::MAX) } else { 1.0 };
     context! {
         label => measure.label(),
         amount => measure.amount(finding.value),

@@ -10,7 +10,7 @@ pub const SIZE: [f64; 2] = [1000.0, 100.0];
 /// The highest value in each bucket of time, so that no spike is lost however long the run.
 pub struct Series {
     bucket_seconds: f64,
-    highs: Vec<f32>,
+    highs: Vec<f64>,
 }
 
 impl Default for Series {
@@ -23,12 +23,12 @@ impl Series {
     /// Notes a value that held between two times.
     pub fn add(&mut self, from: f64, to: f64, value: f64) {
         while to >= self.bucket_seconds * BUCKETS as f64 {
-            self.highs = self.highs.chunks(2).map(|pair| pair.iter().copied().fold(0.0, f32::max)).collect();
+            self.highs = self.highs.chunks(2).map(|pair| pair.iter().copied().fold(0.0, f64::max)).collect();
             self.bucket_seconds *= 2.0;
         }
         let [first, last] = [from, to].map(|time| (time / self.bucket_seconds) as usize);
         self.highs.resize(self.highs.len().max(last + 1), 0.0);
-        self.highs[first..=last].iter_mut().for_each(|high| *high = high.max(value as f32));
+        self.highs[first..=last].iter_mut().for_each(|high| *high = high.max(value));
     }
 
     /// The area under it as an SVG path, in a plot that spans so many `seconds` and reaches up to `top`.
@@ -37,7 +37,7 @@ impl Series {
         let across = |index: usize| (index as f64 * self.bucket_seconds / seconds * width).min(width);
         let (mut path, mut level) = (format!("M0 {height}"), height);
         for (index, high) in self.highs.iter().chain(&[0.0]).enumerate() {
-            let next = (height * (1.0 - f64::from(*high) / top)).round();
+            let next = (height * (1.0 - high / top)).round();
             if std::mem::replace(&mut level, next) != next {
                 path += &format!("H{:.0}V{next}", across(index));
             }

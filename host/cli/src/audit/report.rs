@@ -3,6 +3,7 @@
 use super::files::MARK;
 use super::measure::{Limits, Measure};
 use super::plot::Series;
+use camkit::one_line;
 use serde::Serialize;
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -86,7 +87,7 @@ impl ViewReport {
     pub fn label(&self) -> String {
         match (self.channel, &self.name) {
             (Some(channel), Some(name)) => {
-                format!("channel {channel} ({})", name.replace(upsets_text, " "))
+                format!("channel {channel} ({})", one_line(name))
             }
             (Some(channel), None) => format!("channel {channel}"),
             (None, _) => self.core.to_string(),
@@ -107,11 +108,6 @@ impl ViewReport {
         }
         failures
     }
-}
-
-/// Whether a character would break the line that it is in, or turn the figures after it back to front.
-fn upsets_text(character: char) -> bool {
-    character.is_control() || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 impl Finding {

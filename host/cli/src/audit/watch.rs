@@ -10,6 +10,9 @@ use glam::{DQuat, DVec3};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+/// The fewest seconds over which motion is measured. Over less, rounding would pass for speed.
+const SHORTEST_STRIDE: f64 = 1e-4;
+
 /// Whose a view is. A channel keeps its record whichever core serves it.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 enum Owner {
@@ -82,6 +85,8 @@ struct Watch {
     /// Its last pose, and the velocity and length of the step that led there. A break clears both.
     pose: Option<(DVec3, DQuat)>,
     stride: Option<(DVec3, f64)>,
+    /// The seconds since that pose.
+    unmeasured: f64,
     hidden: Spells,
     off_screen: Spells,
     inside: Spells,
@@ -132,12 +137,15 @@ impl Watch {
     }
 
     fn follow(&mut self, tick: &Tick, pose @ (position, rotation): (DVec3, DQuat)) {
-        // A jump in a pause counts against the next step.
-        let (was_at, was_facing) = match self.pose {
-            Some(last) if tick.dt > 0.0 => last,
-            Some(_) => return,
-            None => return self.pose = Some(pose),
+        let Some((was_at, was_facing)) = self.pose else {
+            return (self.pose, self.unmeasured) = (Some(pose), 0.0);
         };
+        // A jump in a pause, or in a step too short to divide by, counts against the next step.
+        self.unmeasured += tick.dt;
+        if self.unmeasured < SHORTEST_STRIDE {
+            return;
+        }
+        let tick = &Tick { dt: std::mem::take(&mut self.unmeasured), ..*tick };
         self.turn_rate.add(tick, angle::between(was_facing, rotation) / tick.dt);
         let velocity = (position - was_at) / tick.dt;
         if let Some((last, last_dt)) = self.stride {

@@ -35,7 +35,7 @@ fn compile(command: &mut Command, folder: &Path, purpose: Purpose) -> Result<Vec
     ensure!(
         output.status.success(),
         "{}",
-        format!("the kit in {} did not build\n{messages}", folder.display()).trim_end()
+        format!("the kit in {} did not build\n{messages}", camkit::one_line(folder.display())).trim_end()
     );
     if !messages.is_empty() {
         tracing::warn!("{}", messages.trim_end());

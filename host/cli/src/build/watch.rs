@@ -29,7 +29,7 @@ pub fn rebuild_on_save(folder: &Path, notices: Notices) -> Result<()> {
     thread::spawn(move || {
         while inbox.recv().is_ok() {
             while inbox.recv_timeout(QUIET).is_ok() {}
-            tracing::info!("Building {}", folder.display());
+            tracing::info!("Building {}", camkit::one_line(folder.display()));
             let built = watch(&mut watcher, &folder).and_then(|()| build(&folder, Purpose::Reload));
             let error = built.err().map(|error| format!("{error:#}"));
             error.iter().for_each(|error| tracing::error!("The last build plays on, because {error}"));

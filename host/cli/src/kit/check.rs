@@ -1,10 +1,10 @@
 //! `camkit kit check`.
 
+use crate::print::{self, say};
 use anyhow::{Result, ensure};
 use camkit::validate::{self, Outcome, Verdict};
 use clap::Args;
 use serde_json::json;
-use std::io::{self, Write};
 use std::path::PathBuf;
 
 #[derive(Args)]
@@ -18,20 +18,20 @@ pub struct Check {
 
 impl Check {
     pub fn run(self) -> Result<()> {
-        let (mut out, mut verdicts) = (io::stdout().lock(), Vec::<Verdict>::new());
+        let mut verdicts = Vec::<Verdict>::new();
         let about = validate::check(&self.library, |verdict| {
             // The exit status must tell of a failure even if nobody is reading.
             if !self.json {
                 if verdicts.last().is_none_or(|last| last.subject != verdict.subject) {
-                    writeln!(out, "{}", verdict.subject).ok();
+                    say!("{}", verdict.subject).ok();
                 }
-                writeln!(out, "  {}", line(&verdict)).ok();
+                print::lines(format_args!("  {}", line(&verdict))).ok();
             }
             verdicts.push(verdict);
         })?;
         let failures = verdicts.iter().filter(|verdict| verdict.verdict == Outcome::Fail).count();
         if self.json {
-            writeln!(out, "{:#}", json!({ "kit": about, "passed": failures == 0, "checks": verdicts })).ok();
+            print::json(&json!({ "kit": about, "passed": failures == 0, "checks": verdicts })).ok();
         }
         ensure!(failures == 0, "{} failed {failures} of {} checks", self.library.display(), verdicts.len());
         Ok(())

@@ -1,14 +1,15 @@
 //! `camkit kit install`, `list` and `remove`.
 
 use super::check::line;
+use crate::print::{self, Listed, say};
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use camkit::Scratch;
 use camkit::validate::{self, About, Outcome};
+use camkit::{Draft, Scratch, one_line};
 use clap::Args;
 use serde_json::{Value, json};
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::fs;
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 #[derive(Args)]
@@ -30,14 +31,10 @@ impl Folder {
         files.into_iter().map(|file| (file.clone(), validate::inspect(&file))).collect()
     }
 
-    /// Writes a library whole or not at all, by a rename from a folder in which no host looks.
+    /// A library that a game has open, or that a link leads to, is left as it is.
     fn put(&self, bytes: &[u8], destination: &Path) -> io::Result<()> {
         fs::create_dir_all(&self.path)?;
-        Scratch::sweep(&self.path);
-        let scratch = Scratch::within(&self.path)?;
-        let draft = scratch.path().join("draft");
-        fs::write(&draft, bytes)?;
-        fs::rename(draft, destination)
+        Draft::displacing(destination, bytes)?.commit().map(drop)
     }
 }
 
@@ -63,14 +60,14 @@ impl Install {
             .map_err(|cause| anyhow!("{} was not installed: {cause}", self.library.display()))?;
         fs::write(&checked, &bytes).context("cannot write to a temporary folder")?;
 
-        let mut failures = String::new();
+        let mut failures = Vec::new();
         let about = validate::check(&checked, |verdict| {
             if verdict.verdict == Outcome::Fail {
-                failures += &format!("\n  {}: {}", verdict.subject, line(&verdict));
+                failures.push(format!("{}: {}", verdict.subject, line(&verdict)));
             }
         })?;
         let Some(about) = about.filter(|_| failures.is_empty()) else {
-            bail!("{} was not installed:{failures}", self.library.display())
+            bail!(Listed(format!("{} was not installed", self.library.display()), failures))
         };
 
         let (entries, usual) =
@@ -83,7 +80,7 @@ impl Install {
         self.folder
             .put(&bytes, destination)
             .with_context(|| format!("cannot write to {}", folder.display()))?;
-        Ok(writeln!(io::stdout(), "Installed {} {} as {}", about.name, about.version, destination.display())?)
+        Ok(say!("Installed {} {} as {}", about.name, about.version, destination.display())?)
     }
 }
 
@@ -104,14 +101,13 @@ impl List {
             let holder = outcome.iter().find_map(|about| {
                 Some((&about.name, earlier.iter().find(|entry| declares(entry, &about.name))?))
             });
-            if let Some(cause) = holder
-                .map(|(name, (file, _))| format!("the kit `{name}` already comes from {}", file.display()))
-            {
+            if let Some(cause) = holder.map(|(name, (file, _))| {
+                format!("the kit `{name}` already comes from {}", one_line(file.display()))
+            }) {
                 entries[index].1 = Err(cause);
             }
         }
 
-        let mut out = io::stdout().lock();
         if self.json {
             let describe = |(file, outcome): &Entry| {
                 let mut described = outcome.as_ref().map_or_else(|_| json!({}), |about| json!(about));
@@ -119,24 +115,24 @@ impl List {
                     (json!(file.to_string_lossy()), json!(outcome.as_ref().err()));
                 described
             };
-            return Ok(writeln!(out, "{:#}", entries.iter().map(describe).collect::<Value>())?);
+            return Ok(print::json(&entries.iter().map(describe).collect::<Value>())?);
         }
         if entries.is_empty() {
-            writeln!(out, "There are no kits in {}", self.folder.path.display())?;
+            say!("There are no kits in {}", self.folder.path.display())?;
         }
-        Ok(entries.iter().try_for_each(|(file, outcome)| print_entry(file, outcome, &mut out))?)
+        Ok(entries.iter().try_for_each(|(file, outcome)| print_entry(file, outcome))?)
     }
 }
 
-fn print_entry(file: &Path, outcome: &Result<About, String>, out: &mut impl Write) -> io::Result<()> {
+fn print_entry(file: &Path, outcome: &Result<About, String>) -> io::Result<()> {
     let About { name, version, license, description, registrations } = match outcome {
         Ok(about) => about,
-        Err(cause) => return writeln!(out, "{} is refused: {cause}", file.display()),
+        Err(cause) => return print::lines(format_args!("{} is refused: {cause}", one_line(file.display()))),
     };
     let license = if license.is_empty() { "no licence given" } else { license };
-    writeln!(out, "{name} {version} ({license}), in {}: {description}", file.display())?;
+    say!("{name} {version} ({license}), in {}: {description}", file.display())?;
     registrations.iter().try_for_each(|registered| {
-        writeln!(out, "  {} {}: {}", registered.kind, registered.name, registered.description)
+        say!("  {} {}: {}", registered.kind, registered.name, registered.description)
     })
 }
 
@@ -161,7 +157,7 @@ impl Remove {
         );
         entries.iter().try_for_each(|(file, _)| {
             fs::remove_file(file).with_context(|| format!("cannot remove {}", file.display()))?;
-            Ok(writeln!(io::stdout(), "Removed {}", file.display())?)
+            Ok(say!("Removed {}", file.display())?)
         })
     }
 }

@@ -4,10 +4,9 @@ mod check;
 mod folder;
 mod new;
 
-use crate::build;
+use crate::{build, print};
 use anyhow::Result;
 use clap::Subcommand;
-use std::io::{self, Write};
 use std::path::PathBuf;
 
 #[derive(Subcommand)]
@@ -34,7 +33,7 @@ impl Kit {
         match self {
             Self::New(new) => new.run(),
             Self::Build { folder } => {
-                Ok(writeln!(io::stdout(), "{}", build::build(&folder, build::Purpose::Ship)?.display())?)
+                Ok(print::line(build::build(&folder, build::Purpose::Ship)?.display())?)
             }
             Self::Check(check) => check.run(),
             Self::Install(install) => install.run(),

@@ -1,11 +1,11 @@
 //! `camkit kit new`.
 
-use crate::project::write_new_files;
+use crate::files::write_new;
+use crate::print::say;
 use anyhow::{Context, Result, ensure};
 use camkit::CameraType;
 use camkit_api::sources;
 use clap::{Args, ValueEnum};
-use std::io::{self, Write};
 use std::path::PathBuf;
 
 #[derive(Args)]
@@ -52,12 +52,9 @@ impl New {
                 );
             }
         }
-        write_new_files(&self.folder, &files)?;
-        Ok(writeln!(
-            io::stdout(),
-            "Wrote the kit `{name}` in {}. Play it from there with:\n  camkit play camkit.toml --build .",
-            self.folder.display()
-        )?)
+        write_new(&self.folder, &files, &[])?;
+        say!("Wrote the kit `{name}` in {}. Play it from there with:", self.folder.display())?;
+        Ok(say!("  camkit play camkit.toml --build .")?)
     }
 
     /// The folder's name, made fit for a crate, a C string and a TOML key.

@@ -8,8 +8,11 @@ use crate::base::json::{self, Table};
 use crate::base::{At, Name, Result, names};
 use crate::config::LensDef;
 use crate::rigs::EntityId;
+use crate::types::{limits, places};
 use crate::world::Influence;
+use glam::DVec3;
 use serde_json::{Value, json};
+use smallvec::SmallVec;
 
 impl Manager {
     /// A handle for a camera. It follows the camera when its rig moves to another channel.
@@ -84,7 +87,20 @@ impl Manager {
     }
 
     fn tune(&mut self, id: EntityId, props: &[(&str, &Value)], lens: LensDef) -> Result<()> {
-        self.edit().tune(id, props, lens)?;
+        let origin = self.world.origin();
+        if origin == DVec3::ZERO {
+            self.edit().tune(id, props, lens)?;
+        } else {
+            let declared = &self.types.declaration(self.rigs[id].instance).props;
+            let mut moved: SmallVec<[_; 1]> =
+                props.iter().map(|&(name, value)| (name, value.clone())).collect();
+            moved.iter_mut().for_each(|(name, value)| places::shift_prop(declared, name, value, origin));
+            let moved: SmallVec<[_; 1]> = moved.iter().map(|(name, value)| (*name, value)).collect();
+            self.edit().tune(id, &moved, lens)?;
+        }
+        if props.iter().any(|(name, value)| limits::may_cross(name, value)) {
+            self.slips.note_limits(id);
+        }
         self.journal.accept(|| Command::SetProps {
             camera: self.rigs.name(id).as_ref().into(),
             props: props.iter().map(|&(name, value)| (name, value.clone())).collect(),
@@ -103,7 +119,10 @@ impl Manager {
         keys: &Value,
         token: Option<u64>,
     ) -> Result<String> {
-        let id = self.edit().add_camera(name, parent, keys, token)?;
+        let mut moved = keys.clone();
+        places::shift_camera(self.types.catalog(), &mut moved, self.world.origin());
+        let id = self.edit().add_camera(name, parent, &moved, token)?;
+        self.slips.note_limits(id);
         self.journal.note(|| {
             let mut keys = keys.as_object().cloned().unwrap_or_default();
             keys.remove("parent");

@@ -65,7 +65,7 @@ pub enum Command {
     /// Says how far the game is toward its next tick, from 0 to 1. A step shows each sampled target that far between
     /// its last two samples.
     SetSampleFraction { fraction: f64 },
-    /// Makes that point the origin of later calls and frames. No camera moves, and the config keeps its coordinates.
+    /// Makes that point the origin of later calls, the places in their props, and frames. No camera moves, and the config keeps its coordinates.
     RebaseOrigin { to: [f64; 3] },
     /// Teleports a target with its cameras, to a `position` or to a place on a `track`.
     #[schemars(extend("x-tool" = "acts"))]

@@ -56,6 +56,7 @@ impl Hosting for Manager {
             events,
             journal,
             config_warnings,
+            slips: Default::default(),
         }
     }
 

@@ -1,6 +1,7 @@
 //! The layers, side by side.
 
 use super::journal::Journal;
+use super::slips::Slips;
 use crate::base::Event;
 use crate::director::Director;
 use crate::evaluate::Evaluator;
@@ -25,6 +26,7 @@ pub struct Manager {
     pub(super) journal: Journal,
     /// The running config's warnings, each of which is given once.
     pub(super) config_warnings: IndexSet<String>,
+    pub(super) slips: Slips,
 }
 
 impl Manager {

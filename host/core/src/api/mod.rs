@@ -11,6 +11,8 @@ mod manager;
 mod params;
 mod reload;
 mod scenery;
+mod slip_warnings;
+mod slips;
 mod step;
 mod target_calls;
 mod tooling;

@@ -1,7 +1,7 @@
 //! New configs and new code, and code that has faulted. Each layer takes the difference, so nothing here can fail.
 
 use super::manager::Manager;
-use crate::base::Event;
+use crate::base::{Event, one_line};
 use crate::builtin;
 use crate::config::Config;
 use crate::rigs::CatchUp;
@@ -57,6 +57,7 @@ impl Manager {
         let warnings = new.warnings(self.types.catalog(), builtin::find_slip);
         self.events.extend(warnings.difference(&self.config_warnings).cloned().map(Event::warning));
         self.config_warnings = warnings;
+        self.types.forgive_faults();
 
         self.world.apply(&self.rigs.config().world, &new.world, &mut self.types, &mut self.events);
         let edited = self.edit().apply(new);
@@ -76,6 +77,17 @@ impl Manager {
         channels
     }
 
+    /// Gives benched code another try, if the type that faulted has had new props.
+    #[cold]
+    pub(super) fn resume_benched_code(&mut self) {
+        let owners = self.types.resume();
+        if !owners.is_empty() {
+            self.events
+                .extend(owners.iter().map(|owner| Event::KitResumed { kit: owner.prefix().to_owned() }));
+            self.adopt_code(&owners, CatchUp::Glide);
+        }
+    }
+
     /// Deals with the faults that have been caught. Returns whether any code was benched or replaced.
     #[inline]
     pub(super) fn recover_from_faults(&mut self) -> bool {
@@ -90,7 +102,10 @@ impl Manager {
                 self.events.push(Event::warning(message));
                 continue;
             }
-            self.events.push(Event::KitFault { kit: owner.prefix().to_owned(), message });
+            self.events.push(Event::KitFault {
+                kit: owner.prefix().to_owned(),
+                message: one_line(message).to_string(),
+            });
             self.rigs.note_new_code();
             changed = true;
             if rolled_back {

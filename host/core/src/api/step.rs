@@ -16,6 +16,10 @@ impl Manager {
             "{dt} is out of range: it must be from 0 to {MAX_DT} seconds"
         )
         .at("dt")?;
+        if self.types.may_resume() {
+            self.resume_benched_code();
+        }
+        self.report_crossed_limits();
         self.catch_up(physics);
         if dt > 0.0 {
             self.move_targets(dt, physics);
@@ -57,7 +61,7 @@ impl Manager {
                 evaluator.follow(director, rigs, types);
                 evaluator.update_ahead(types, &world.queries(physics).surroundings(0.0));
             }
-            self.report_missing_targets();
+            self.report_held_cameras();
             if !self.recover_from_faults() {
                 return;
             }
@@ -95,14 +99,8 @@ impl Manager {
             #[inline(always)]
             |view, shot| view.show(shot, origin),
         );
-        director.forget_changes();
+        self.report_held_cameras();
         self.report_missing_targets();
-    }
-
-    #[inline]
-    fn report_missing_targets(&mut self) {
-        self.evaluator.take_poseless(|camera, target| {
-            self.events.extend(self.world.report_missing(target, self.rigs.name(camera)))
-        });
+        self.director.forget_changes();
     }
 }

@@ -46,8 +46,8 @@ impl Manager {
         self.journal.accept(|| Command::SetSampleFraction { fraction })
     }
 
-    /// Makes the point `to` the game's origin. Calls, frames and the game's physics count from there afterward, while
-    /// the config and descriptions keep their coordinates. No camera moves.
+    /// Makes the point `to` the game's origin. Calls, with the places in their props, frames and the game's physics
+    /// count from there afterward, while the config and descriptions keep their coordinates. No camera moves.
     pub fn rebase_origin(&mut self, to: impl Into<[f64; 3]>) -> Result<()> {
         let to = to.into();
         self.world.rebase(to.into())?;

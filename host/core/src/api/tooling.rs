@@ -6,7 +6,7 @@ use crate::config::{CameraDef, TargetDef};
 use crate::director::Shots;
 use crate::evaluate::Evaluator;
 use crate::rigs::{EntityId, Origin, Rigs};
-use crate::types::{Queries, config_schema};
+use crate::types::{Queries, config_schema, places, props};
 use camkit_api::Hit;
 use serde_json::{Value, json};
 
@@ -49,6 +49,16 @@ impl Manager {
     /// The JSON Schema of a config, with the props of every type that is registered now.
     pub fn config_schema(&self) -> Value {
         config_schema(self.types.catalog())
+    }
+
+    /// A camera's props, with their places counted from the game's origin, as `set_props` takes them.
+    #[doc(hidden)]
+    pub fn props_from_origin(&self, camera: &str) -> Result<Value> {
+        let camera = &self.rigs[self.rigs.find_camera(camera)?];
+        let declared = &self.types.declaration(camera.instance).props;
+        let mut props = props::with_defaults(declared, &camera.def.props).into();
+        places::shift_table(declared, &mut props, -self.world.origin());
+        Ok(props)
     }
 
     /// What the running config says of a target, such as where it starts.

@@ -9,8 +9,9 @@ use crate::base::{At, ErrorKind, Result, check_numbers, ensure};
 use crate::config::CameraDef;
 use crate::director::Viewer;
 use crate::rigs::EntityId;
+use crate::types::places;
 use camkit_api::driver::Role;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 impl Manager {
     /// Has a core draw any camera, while arbitration goes on underneath. It blends as the table says.
@@ -37,7 +38,10 @@ impl Manager {
     /// Cuts a channel to a new camera of any type, for a look. `props` is a JSON object, or null.
     pub fn pick_camera(&mut self, channel: u32, camera_type: impl AsRef<str>, props: &Value) -> Result<()> {
         self.find_core(Viewer::Channel(channel))?;
-        let (name, table) = (camera_type.as_ref(), json::read::<Option<Table>>(props).at("props")?);
+        let name = camera_type.as_ref();
+        let mut keys = json!({ "type": name, "props": props });
+        places::shift_camera(self.types.catalog(), &mut keys, self.world.origin());
+        let table = json::read::<Option<Table>>(&keys["props"]).at("props")?;
         let def = CameraDef {
             type_name: name.to_owned(),
             props: table.unwrap_or_default().into(),
@@ -49,6 +53,7 @@ impl Manager {
 
         self.end_picks(|id| id == channel);
         let pick = self.edit().add_pick(channel, def);
+        self.slips.note_limits(pick);
         self.director.overrides.set_pick(channel, pick);
         self.journal.accept(|| Command::PickCamera {
             r#type: Some(name.into()),

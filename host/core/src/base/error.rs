@@ -1,5 +1,6 @@
 //! Why a call or a config was refused.
 
+use super::text::{in_lines, needs_escape, one_line};
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 use std::fmt::{self, Display};
@@ -38,9 +39,13 @@ pub enum ErrorKind {
 
 #[doc(hidden)]
 impl ErrorKind {
-    /// An error of this kind.
+    /// An error of this kind. Only a config's runs to several lines.
     pub fn because(self, cause: impl Into<String>) -> Error {
-        Error::new(cause).of_kind(self)
+        let cause = cause.into();
+        let cause = abridge(&cause, SHOWN_OF_CAUSE);
+        let cause =
+            if self == Self::Config { in_lines(cause).to_string() } else { one_line(cause).to_string() };
+        Error { kind: self, path: Vec::new(), cause }
     }
 }
 
@@ -89,8 +94,7 @@ impl Error {
 #[doc(hidden)]
 impl Error {
     pub fn new(cause: impl Into<String>) -> Self {
-        let cause = abridge(&cause.into(), SHOWN_OF_CAUSE).into_owned();
-        Self { kind: ErrorKind::Invalid, path: Vec::new(), cause }
+        ErrorKind::Invalid.because(cause)
     }
 
     pub fn of_kind(self, kind: ErrorKind) -> Self {
@@ -120,9 +124,10 @@ impl Error {
     }
 }
 
-/// A name, key or value from the input, at a length to read.
+/// A name, key or value from the input, at a length to read and on one line.
 pub fn excerpt(text: &str) -> Cow<'_, str> {
-    abridge(text, SHOWN_OF_NAME)
+    let text = abridge(text, SHOWN_OF_NAME);
+    if text.contains(needs_escape) { one_line(text).to_string().into() } else { text }
 }
 
 /// Leaves out the middle of a text that is longer than `most` bytes.

@@ -1,6 +1,7 @@
 //! What a frame reports.
 
 use super::names::Name;
+use super::text::{in_lines, one_line};
 use serde::Serialize;
 
 /// Something that happened since the last frame. Cameras and cores are named as entities, like `ch0/follow`.
@@ -73,20 +74,23 @@ pub enum Event {
     /// A kit panicked or returned nonsense.
     #[non_exhaustive]
     KitFault { kit: String, message: String },
+    /// A kit that was benched by a fault is tried again, since the faulty type has new props.
+    #[non_exhaustive]
+    KitResumed { kit: String },
 }
 
 /// The events that only the owner of the files can know of.
 #[doc(hidden)]
 impl Event {
     pub fn reload_failed(message: String) -> Self {
-        Self::ReloadFailed { message }
+        Self::ReloadFailed { message: in_lines(message).to_string() }
     }
 
     pub fn kit_rejected(kit: String, message: String) -> Self {
-        Self::KitRejected { kit, message }
+        Self::KitRejected { kit, message: in_lines(message).to_string() }
     }
 
     pub fn warning(message: String) -> Self {
-        Self::Warning { message }
+        Self::Warning { message: one_line(message).to_string() }
     }
 }

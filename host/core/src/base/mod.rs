@@ -7,6 +7,7 @@ mod event;
 pub mod json;
 mod marks;
 pub mod names;
+mod text;
 
 pub use checks::{NUMBER_LIMIT, check_count, check_numbers, check_place, check_range, check_share};
 pub use columns::Columns;
@@ -15,3 +16,4 @@ pub use error::{At, Error, ErrorKind, Key, Result, excerpt, suggest};
 pub use event::Event;
 pub use marks::Marks;
 pub use names::Name;
+pub use text::{in_lines, one_line};

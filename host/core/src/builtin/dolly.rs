@@ -26,7 +26,7 @@ pub struct DollyProps {
     #[prop(default = Face::Subject)]
     face: Face,
     /// The point that is its subject. Without this it is the target.
-    #[prop(unit = "m")]
+    #[prop(place)]
     look_at: Option<DVec3>,
     /// How far above the target it aims.
     #[prop(default = 0.0, unit = "m")]

@@ -5,10 +5,10 @@ use camkit_api::prelude::*;
 #[derive(Props)]
 pub struct FixedProps {
     /// Where it stands.
-    #[prop(default = [0.0, 5.0, 12.0], unit = "m")]
+    #[prop(default = [0.0, 5.0, 12.0], place)]
     position: DVec3,
     /// The point that it looks at. Without this it looks at its target, or else along −Z.
-    #[prop(unit = "m")]
+    #[prop(place)]
     look_at: Option<DVec3>,
 }
 

@@ -5,7 +5,7 @@ use camkit_api::prelude::*;
 #[derive(Props)]
 pub struct FlyProps {
     /// Where it starts. Without this it starts from the view that it takes over, or else behind the target.
-    #[prop(unit = "m")]
+    #[prop(place)]
     position: Option<DVec3>,
     /// How fast it flies. The wheel changes this.
     #[prop(default = 10.0, min = 0.0, unit = "m/s")]

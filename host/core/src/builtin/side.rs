@@ -30,13 +30,13 @@ pub struct SideProps {
     #[prop(default = 0.0, min = 0.0, unit = "m")]
     dead_height: f64,
     /// Holds the point that it faces at this X in the world.
-    #[prop(unit = "m")]
+    #[prop(place = "x")]
     lock_x: Option<f64>,
     /// Holds it at this Y.
-    #[prop(unit = "m")]
+    #[prop(place = "y")]
     lock_y: Option<f64>,
     /// Holds it at this Z.
-    #[prop(unit = "m")]
+    #[prop(place = "z")]
     lock_z: Option<f64>,
 }
 

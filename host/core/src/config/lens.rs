@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 
 /// Millimetres: a full-frame sensor.
 const SENSOR_HEIGHT: f64 = 24.0;
+/// The least that a lens's angle or any of its lengths is in play, in degrees or metres.
+const SMALLEST: f64 = 1e-6;
 
 /// The host's own lens. Unlike the one that kits see, it is free to gain fields.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
@@ -23,6 +25,16 @@ impl Lens {
     pub fn for_kits(&self) -> camkit_api::Lens {
         let Self { fov, near, far, ortho_half_height, roll, .. } = *self;
         camkit_api::Lens { fov, near, far, ortho_half_height, roll }
+    }
+
+    /// A valid lens, with any size that is too small to divide by raised to one that no eye could tell from it.
+    pub fn drawable(mut self) -> Self {
+        (self.fov, self.near) = (self.fov.max(SMALLEST), self.near.max(SMALLEST));
+        self.far = self.far.max(2.0 * SMALLEST);
+        if self.ortho_half_height > 0.0 {
+            self.ortho_half_height = self.ortho_half_height.max(SMALLEST);
+        }
+        self
     }
 
     /// With that part replaced.

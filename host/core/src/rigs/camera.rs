@@ -96,7 +96,12 @@ impl Camera {
     pub(super) fn refresh_lens(&mut self, types: &Registry) {
         let own = types.declaration(self.instance).lens;
         let lens = self.def.lens.over(own);
-        self.lens = if lens.for_kits().is_valid() { lens } else { lens.with(own) };
+        self.lens = if lens.for_kits().is_valid() { lens.drawable() } else { lens.with(own) };
+    }
+
+    /// A lens can be the cause of a fault, as a prop can.
+    pub(super) fn note_new_lens(&self, types: &mut Registry) {
+        self.instances().for_each(|instance| types.note_retuning(instance));
     }
 
     /// Its own instance, and then its stages'.

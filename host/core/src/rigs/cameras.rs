@@ -144,6 +144,9 @@ impl RigEditor<'_> {
             if !has_new_props && lens == camera.def.lens {
                 return editor.rigs.changes.note(camera.instance, CatchUp::Repeat);
             }
+            if lens != camera.def.lens {
+                camera.note_new_lens(editor.types);
+            }
             let def = Arc::make_mut(&mut camera.def);
             def.lens = lens;
             if has_new_props {
@@ -186,6 +189,9 @@ impl RigEditor<'_> {
             let (is_woken, is_rescoped) = (def.enabled && !was.enabled, def.scoping() != was.scoping());
             if Arc::ptr_eq(def, &was) {
                 return editor.rigs.changes.note(editor.rigs.cameras[id].instance, CatchUp::Repeat);
+            }
+            if def.lens != was.lens {
+                editor.rigs.cameras[id].note_new_lens(editor.types);
             }
             editor.refresh(id, CatchUp::Glide);
             editor.reconsider(id);

@@ -2,7 +2,7 @@
 
 use super::catalog::{Owner, TypeId};
 use super::registry::{InstanceId, Registry, Status};
-use crate::base::Columns;
+use crate::base::{Columns, one_line};
 use camkit_api::Hit;
 use camkit_api::abi::Job;
 use camkit_api::driver::{Scene, Services};
@@ -144,7 +144,7 @@ impl Services for CallServices<'_> {
     }
 
     fn log(&self, text: &str) {
-        tracing::info!("{text}");
+        tracing::info!("{}", one_line(text));
     }
 
     fn visit_tugs_at(&self, _: &Scene, point: [f64; 3], visit: &mut dyn FnMut(usize)) {

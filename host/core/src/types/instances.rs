@@ -23,6 +23,11 @@ impl Registry {
         &self.instances[id].props
     }
 
+    /// Visits the name of each target that its props refer to.
+    pub fn visit_targets(&self, id: InstanceId, visit: &mut dyn FnMut(&str)) {
+        props::visit_targets(&self.declaration(id).props, self.props(id), visit);
+    }
+
     /// Returns an instance of that type with those props: `existing` if it is of that type, with its state
     /// kept, and otherwise a new one in its place.
     pub fn assign(
@@ -35,6 +40,7 @@ impl Registry {
         if let Some(id) = existing {
             if self.type_of(id) == kind {
                 if self.instances[id].props != *props {
+                    self.note_retuning(id);
                     self.instances[id].props.clone_from(props);
                     self.configure(id, bind);
                 }
@@ -56,6 +62,7 @@ impl Registry {
 
     /// Changes some of an instance's props, to values that have been checked. It allocates nothing for a number.
     pub fn set_props(&mut self, id: InstanceId, changes: &[(&str, &Json)], bind: &mut Bind) {
+        self.note_retuning(id);
         let instance = &mut self.instances[id];
         props::change(&mut instance.props, changes);
         let (kind, Status::Running(number)) = (instance.kind, instance.status) else {
@@ -98,6 +105,9 @@ impl Registry {
     }
 
     pub fn remove(&mut self, id: InstanceId) {
+        if self.instances.contains_key(id) {
+            self.note_retuning(id);
+        }
         if let Some(Instance { kind, status: Status::Running(number), .. }) = self.instances.remove(id) {
             self.call(kind, |driver| driver.destroy(number));
         }
@@ -202,6 +212,7 @@ impl Registry {
             self.put_to_sleep(id);
         }
         self.faults.retain(|(faulty, _)| *faulty != kind);
+        self.bench.forget(kind);
         self.drivers[kind.0].take()
     }
 

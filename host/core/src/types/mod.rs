@@ -2,12 +2,16 @@
 //! checked, where faults are caught and where state crosses a reload.
 
 mod batch;
+mod bench;
 mod catalog;
 mod fit;
 mod instances;
+pub mod limits;
 mod owners;
+pub mod places;
 pub mod props;
 mod registry;
+mod resuming;
 mod schema;
 mod warnings;
 

@@ -1,5 +1,6 @@
 //! Types arriving and leaving: a game's one at a time, and a kit's all together.
 
+use super::bench::Drivers;
 use super::catalog::{Owner, TypeId};
 use super::props;
 use super::registry::{KitRecord, Registry, Standing};
@@ -87,7 +88,7 @@ impl Registry {
         let manifest = self.adopt_kit(kit);
         self.kits.insert(
             name,
-            KitRecord { manifest, standing: Standing::Running, reloads, fallback, rolled_back: false },
+            KitRecord { manifest, standing: Standing::Running, reloads, fallback, displaced: None },
         );
         replaces
     }
@@ -104,25 +105,52 @@ impl Registry {
 
     /// Takes a kit's running build off its instances, and returns it.
     fn withdraw(&mut self, name: &str) -> Option<Kit> {
+        let drivers = self.retire_all(self.catalog.of_owner(&Owner::Kit(name.to_owned())));
         let record = self.kits.get(name).filter(|record| record.standing == Standing::Running)?;
-        let mut build = Kit { manifest: record.manifest.clone(), registrations: Vec::new() };
-        for kind in self.catalog.of_owner(&Owner::Kit(name.to_owned())) {
-            let declaration = self.catalog.declaration(kind).clone();
-            build.registrations.extend(self.retire(kind).map(|driver| Registration { declaration, driver }));
+        let register =
+            |(kind, driver)| Registration { declaration: self.catalog.declaration(kind).clone(), driver };
+        Some(Kit {
+            manifest: record.manifest.clone(),
+            registrations: drivers.into_iter().map(register).collect(),
+        })
+    }
+
+    fn retire_all(&mut self, kinds: Vec<TypeId>) -> Drivers {
+        kinds.into_iter().filter_map(|kind| Some((kind, self.retire(kind)?))).collect()
+    }
+
+    /// Puts another of a kit's builds in the running one's place, and returns that.
+    fn swap_build(&mut self, name: &str, build: Kit) -> Option<Kit> {
+        let was = self.withdraw(name);
+        self.kits[name].manifest = self.adopt_kit(build);
+        was
+    }
+
+    /// Benches a kit that has faulted. Where two builds have, the later is the one to try again.
+    fn bench_kit(&mut self, name: &str) {
+        let owner = Owner::Kit(name.to_owned());
+        let mut faulty = self.catalog.of_owner(&owner);
+        faulty.retain(|kind| self.has_faulted(*kind));
+        // The state that a type was handed may be what it choked on, and would bench it again.
+        faulty.iter().for_each(|kind| self.forget_state(*kind));
+        if let Some(latest) = self.kits[name].displaced.take() {
+            self.kits[name].fallback = self.swap_build(name, latest);
         }
-        Some(build)
+        let drivers = self.retire_all(self.catalog.of_owner(&owner));
+        self.bench.add(owner, drivers, faulty);
+        self.kits[name].standing = Standing::Benched;
     }
 
     /// Benches a kit's types. They stay in the catalog, and their instances keep their state.
     pub fn remove_kit(&mut self, name: &str) {
         self.withdraw(name);
         if let Some(record) = self.kits.get_mut(name) {
-            (record.standing, record.fallback) = (Standing::Removed, None);
+            (record.standing, record.fallback, record.displaced) = (Standing::Removed, None, None);
         }
     }
 
     pub(super) fn is_rolled_back(&self, kind: TypeId) -> bool {
-        matches!(self.catalog.owner(kind), Owner::Kit(name) if self.kits[name].rolled_back)
+        matches!(self.catalog.owner(kind), Owner::Kit(name) if self.kits[name].displaced.is_some())
     }
 
     /// Deals with the oldest fault: a kit goes back to its previous build if it can, and is otherwise benched.
@@ -136,27 +164,21 @@ impl Registry {
                 "it holds its pose"
             }
             Owner::Game => {
-                self.retire(faulty);
                 self.forget_state(faulty);
-                "it is benched until it is registered again"
+                let drivers = self.retire_all(vec![faulty]);
+                self.bench.add(Owner::Game, drivers, vec![faulty]);
+                "it is benched until it is registered again, or its props change"
             }
             Owner::Kit(name) => match self.kits[name].fallback.take() {
                 Some(fallback) => {
-                    self.withdraw(name);
-                    self.kits[name].manifest = self.adopt_kit(fallback);
-                    (self.kits[name].rolled_back, rolled_back) = (true, true);
+                    self.kits[name].displaced = self.swap_build(name, fallback);
+                    self.revive(&owner);
+                    rolled_back = true;
                     "the kit has gone back to its previous build"
                 }
                 None => {
-                    // The state that a type was handed may be what it choked on, and would bench the next build too.
-                    for kind in self.catalog.of_owner(&owner) {
-                        if self.has_faulted(kind) {
-                            self.forget_state(kind);
-                        }
-                    }
-                    self.withdraw(name);
-                    self.kits[name].standing = Standing::Benched;
-                    "the kit is benched until a new build arrives"
+                    self.bench_kit(name);
+                    "the kit is benched until a new build arrives, or that type's props change"
                 }
             },
         };

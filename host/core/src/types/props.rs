@@ -2,7 +2,7 @@
 
 use crate::base::json::{self, Table};
 use crate::base::{At, Error, ErrorKind, Result, ensure, names};
-use camkit_api::props::{Kind, Prop, Value};
+use camkit_api::props::{Kind, Place, Prop, Value};
 use serde_json::{Value as Json, json};
 use std::sync::Arc;
 
@@ -106,6 +106,13 @@ pub fn check_declarations(declared: &[Prop]) -> Result<()> {
         let repeated = declared[..index].iter().any(|earlier| earlier.name == prop.name);
         ensure!(!prop.name.is_empty() && !repeated, "the prop name {:?} is empty or used twice", prop.name)?;
         ensure!(prop.min <= prop.max, "its range is empty").at(&prop.name)?;
+        if let Some(place) = prop.place {
+            let (kind, words) = match place {
+                Place::Point => (Kind::Vector, "a place must be a vector"),
+                _ => (Kind::Float, "a coordinate of a place must be a float"),
+            };
+            ensure!(*innermost(&prop.kind) == kind, "{words}").at(&prop.name)?;
+        }
         if prop.default != Value::None {
             default_of(prop, &mut |_, name| names::check(name).map(|()| 0))?;
         }
@@ -116,7 +123,8 @@ pub fn check_declarations(declared: &[Prop]) -> Result<()> {
     Ok(())
 }
 
-fn innermost(kind: &Kind) -> &Kind {
+/// What a list or an option holds, however deep.
+pub(super) fn innermost(kind: &Kind) -> &Kind {
     if let Kind::Optional(inner) | Kind::List(inner) = kind { innermost(inner) } else { kind }
 }
 
@@ -153,6 +161,28 @@ pub fn with_defaults(declared: &[Prop], given: &Table) -> Table {
     declared.iter().map(|prop| (prop.name.clone(), shown(prop))).collect()
 }
 
+/// Visits the name of each target that props refer to.
+pub fn visit_targets(declared: &[Prop], given: &Table, visit: &mut dyn FnMut(&str)) {
+    fn within(kind: &Kind, given: &Json, visit: &mut dyn FnMut(&str)) {
+        match (innermost(kind), given) {
+            (_, Json::Array(items)) => items.iter().for_each(|item| within(kind, item, visit)),
+            (Kind::Record(fields), Json::Object(table)) => visit_targets(fields, table, visit),
+            (Kind::Target, Json::String(name)) => visit(name),
+            _ => {}
+        }
+    }
+    for prop in declared.iter().filter(|prop| matches!(innermost(&prop.kind), Kind::Target | Kind::Record(_)))
+    {
+        match given.get(&prop.name).filter(|value| !value.is_null()) {
+            Some(value) => within(&prop.kind, value, visit),
+            None if prop.default != Value::None => {
+                within(&prop.kind, &to_json(&prop.kind, &prop.default), visit)
+            }
+            None => {}
+        }
+    }
+}
+
 /// The declarations, by name, for a tool to read.
 pub fn describe(declared: &[Prop]) -> Table {
     let describe_one = |(prop, (name, default)): (&Prop, (String, Json))| {
@@ -166,6 +196,9 @@ pub fn describe(declared: &[Prop]) -> Table {
         }
         if !prop.unit.is_empty() {
             described["unit"] = json!(prop.unit);
+        }
+        if let Some(place) = prop.place {
+            described["place"] = json!(place);
         }
         (name, described)
     };

@@ -1,5 +1,6 @@
 //! The registry's state, and the one door to a type's code.
 
+use super::bench::Bench;
 use super::catalog::{Catalog, TypeId};
 use crate::base::Name;
 use crate::base::json::Table;
@@ -20,6 +21,7 @@ pub struct Registry {
     pub(super) kits: IndexMap<String, KitRecord>,
     /// Faults that have not been dealt with yet.
     pub(super) faults: Vec<(TypeId, String)>,
+    pub(super) bench: Bench,
     pub(super) warnings: Vec<String>,
     /// Instances whose state their new code could not take.
     pub(super) fresh_starts: Vec<InstanceId>,
@@ -61,10 +63,10 @@ pub(super) struct KitRecord {
     pub manifest: Manifest,
     pub standing: Standing,
     pub reloads: u32,
-    /// The build before the running one, if that never faulted.
+    /// The build before this one, to go back to if this one faults.
     pub fallback: Option<Kit>,
-    /// Whether the running build stands in for a later one that faulted.
-    pub rolled_back: bool,
+    /// The later build that this one stands in for, since that faulted.
+    pub displaced: Option<Kit>,
 }
 
 #[derive(Clone, Copy, PartialEq, serde::Serialize)]

@@ -1,12 +1,14 @@
 //! What is legal in a config, but probably a slip.
 
 use super::catalog::{Catalog, Owner};
-use super::props;
+use super::{limits, props};
+use crate::base::json::Table;
 use crate::base::{excerpt, suggest};
 use crate::config::{ANY, Config, Scope, Use};
 use camkit_api::driver::Role;
 use camkit_api::props::{Kind, Value};
 use indexmap::IndexSet;
+use std::fmt;
 
 /// Finds a slip in the props of the built-in stage of that name, given what is wrong with each tag of a tug.
 type FindSlip = fn(&str, &Value, &dyn Fn(&str) -> Option<String>) -> Option<String>;
@@ -49,6 +51,8 @@ impl Config {
             }
         }
 
+        warnings.extend(self.crossed_limits(catalog));
+
         // A call can add a camera later, so an unknown one is no error.
         let cameras: IndexSet<_> = self.cameras().map(|(name, _)| name.as_str()).collect();
         let blended = self.blends.iter().flat_map(|blend| [("a blend", &blend.from), ("a blend", &blend.to)]);
@@ -63,6 +67,35 @@ impl Config {
             }
         }
         warnings
+    }
+
+    fn crossed_limits(&self, catalog: &Catalog) -> Vec<String> {
+        let mut warnings = Vec::new();
+        let mut check = |role, type_name: &str, given: &Table, user: fmt::Arguments| {
+            if let Some(Ok(kind)) = (!given.is_empty()).then(|| catalog.find(role, type_name)) {
+                let crossings = limits::crossings(&catalog.declaration(kind).props, given);
+                warnings.extend(crossings.iter().map(|crossing| format!("{user} {crossing}")));
+            }
+        };
+        for (name, camera) in self.cameras() {
+            check(Role::Camera, &camera.type_name, &camera.props, format_args!("the camera `{name}`"));
+            for Use { type_name, props } in &camera.stages {
+                check(Role::Stage, type_name, props, format_args!("the `{type_name}` stage of `{name}`"));
+            }
+        }
+        for (name, target) in &self.world.targets {
+            if let Some(Use { type_name, props }) = &target.mover {
+                check(Role::Mover, type_name, props, format_args!("the mover of `{name}`"));
+            }
+        }
+        for Use { type_name, props } in self.arbiters() {
+            check(Role::Arbiter, type_name, props, format_args!("the `{type_name}` arbiter"));
+        }
+        warnings
+    }
+
+    fn arbiters(&self) -> impl Iterator<Item = &Use> {
+        self.manager.arbiter.iter().chain(self.manager.channels.iter().flat_map(|channel| &channel.arbiter))
     }
 
     fn slip_in(&self, stage: &Use, catalog: &Catalog, find_slip: FindSlip) -> Option<String> {
@@ -80,8 +113,7 @@ impl Config {
             named.extend((*kind == Kind::Camera).then(|| name.to_owned()));
             Ok(0)
         };
-        let channels = self.manager.channels.iter().flat_map(|channel| &channel.arbiter);
-        for used in self.manager.arbiter.iter().chain(channels) {
+        for used in self.arbiters() {
             if let Ok(kind) = catalog.find(Role::Arbiter, &used.type_name) {
                 props::check(&catalog.declaration(kind).props, &used.props, &mut note).ok();
             }

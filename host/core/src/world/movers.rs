@@ -3,11 +3,14 @@
 use super::place::Place;
 use super::targets::Targets;
 use super::tracks::Tracks;
-use crate::base::NUMBER_LIMIT;
 use crate::types::{Batch, Registry, Running, Surroundings};
 use camkit_api::abi::{self, Job};
 use camkit_api::{Pose, Target, TargetRef, TrackPosition};
 use glam::DVec3;
+
+/// How far a mover may put its target. It is far beyond what a call may give, since a track swings wide of its points
+/// and is longer than they are apart, and a target that starts at the limit can walk on.
+const REACH: f64 = 1e20;
 
 /// Working memory for the movers' jobs.
 #[derive(Default)]
@@ -56,7 +59,7 @@ impl Movers {
 }
 
 fn read_answer(job: &Job, last: TrackPosition, tracks: &Tracks) -> Result<Option<Place>, &'static str> {
-    let sane = |vector: DVec3| vector.abs().cmple(DVec3::splat(NUMBER_LIMIT)).all();
+    let sane = |vector: DVec3| vector.abs().cmple(DVec3::splat(REACH)).all();
     let (Pose { position, rotation, .. }, TrackPosition { track, along, across, above, .. }) =
         (job.pose, job.track);
     match job.result {

@@ -11,12 +11,12 @@ use super::tracks::Tracks;
 use super::triggers::Triggers;
 use super::tugs::Tugs;
 use super::zones::Zones;
-use crate::base::{Event, Result, suggest};
-use crate::types::{Queries, Surroundings};
+use crate::base::{Event, Result};
+use crate::types::{InstanceId, Queries, Surroundings};
 use camkit_api::abi::Label;
 use camkit_api::driver::Scene;
 use camkit_api::props::Kind;
-use camkit_api::{CameraRef, Hit, TargetRef};
+use camkit_api::{CameraRef, Hit, Member, TargetRef};
 use glam::DVec3;
 use indexmap::IndexSet;
 
@@ -119,13 +119,24 @@ impl World {
         name.map(|name| self.targets.refer(name))
     }
 
-    /// A warning, the first time that a camera needs a target that has never existed.
-    pub fn report_missing(&mut self, target: TargetRef, camera: &str) -> Option<Event> {
-        self.targets.newly_missed(target).then(|| {
-            let name = self.targets.name(target);
-            let hint = suggest(name, self.targets.ids().map(|id| self.targets.name(id)));
-            Event::warning(format!("{camera} needs the target `{name}`, which does not exist.{hint}"))
-        })
+    /// Says that a target's absence is being reported, and returns whether that is the first time.
+    pub fn stop_awaiting(&mut self, target: TargetRef) -> bool {
+        self.targets.stop_awaiting(target)
+    }
+
+    /// Whether anything has named a target since this was last asked.
+    pub fn take_new_references(&mut self) -> bool {
+        std::mem::take(&mut self.targets.has_new_references)
+    }
+
+    /// A group's members. A single target has none.
+    pub fn members_in(&self, target: TargetRef) -> &[Member] {
+        self.targets.data[target.0 as usize].members.of(self.groups.members())
+    }
+
+    /// Each target that has a mover, with that.
+    pub fn movers(&self) -> impl Iterator<Item = (TargetRef, InstanceId)> {
+        self.targets.ids().filter_map(|id| Some((id, self.targets.goals.extras(id).mover?)))
     }
 
     /// Puts the groups where their members are, and passes on their members' jumps.

@@ -7,7 +7,7 @@ use crate::types::InstanceId;
 use camkit_api::abi::{Span, TARGET_PRESENT};
 use camkit_api::{Target, TargetRef, TrackPosition};
 use compact_str::CompactString;
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use glam::{DQuat, DVec3};
 
 const ABSENT: Target = Target {
@@ -57,6 +57,10 @@ pub struct Targets {
     /// How many have ever been made.
     births: u32,
     jumped: Vec<TargetRef>,
+    /// Those that are referred to, have never existed, and have not been reported missing.
+    awaited: HashSet<TargetRef>,
+    /// Something has named a target since this was last cleared.
+    pub(super) has_new_references: bool,
 }
 
 /// What the host alone knows of a target.
@@ -67,8 +71,6 @@ pub(super) struct Slot {
     exists: bool,
     /// It has come into being since cameras last caught up.
     is_new: bool,
-    /// Its absence has been reported, by a warning or by `target_lost`.
-    missed: bool,
     jump: Option<Jump>,
     /// Where its next sweep through triggers begins.
     pub swept_from: Option<TrackPosition>,
@@ -144,16 +146,28 @@ impl Targets {
         self.slots.iter().filter(|slot| slot.referred_to && !slot.exists).map(|slot| &slot.name)
     }
 
-    /// Whether this is the first time that a camera has needed a target that never came.
-    pub(super) fn newly_missed(&mut self, id: TargetRef) -> bool {
-        let slot = &mut self.slots[id.0 as usize];
-        !slot.exists && !std::mem::replace(&mut slot.missed, true)
+    #[inline]
+    pub fn awaits_any(&self) -> bool {
+        !self.awaited.is_empty()
+    }
+
+    /// Whether it has never existed, and nobody has been told.
+    pub fn is_awaited(&self, id: TargetRef) -> bool {
+        self.awaited.contains(&id)
+    }
+
+    pub(super) fn stop_awaiting(&mut self, id: TargetRef) -> bool {
+        self.awaited.remove(&id)
     }
 
     /// The slot that this name has, and always will.
     pub(super) fn refer(&mut self, name: &str) -> TargetRef {
         let id = self.slot_for(name);
-        self.slots[id.0 as usize].referred_to = true;
+        self.has_new_references = true;
+        let slot = &mut self.slots[id.0 as usize];
+        if !std::mem::replace(&mut slot.referred_to, true) && !slot.exists {
+            self.awaited.insert(id);
+        }
         id
     }
 
@@ -177,6 +191,7 @@ impl Targets {
         let slot = &mut self.slots[id.0 as usize];
         (slot.exists, slot.is_new) = (true, slot.referred_to);
         self.jumped.extend(slot.is_new.then_some(id));
+        self.awaited.remove(&id);
         self.births = self.births.checked_add(1).unwrap_or(1);
         self.goals.reset(id, if is_single { self.births } else { 0 });
         self.data[id.0 as usize].flags = TARGET_PRESENT;
@@ -191,7 +206,7 @@ impl Targets {
         let slot = &mut self.slots[id.0 as usize];
         let Slot { name, referred_to, .. } = std::mem::take(slot);
         if referred_to {
-            *slot = Slot { name, referred_to, missed: true, ..Slot::default() };
+            *slot = Slot { name, referred_to, ..Slot::default() };
         } else {
             self.by_name.remove(&*name);
             self.free.push(id);

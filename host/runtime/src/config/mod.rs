@@ -9,7 +9,7 @@ pub use changes::changes;
 
 use camkit_core::config::{Config, FORMAT, MAX_INCLUDES};
 use camkit_core::json::{self, Table};
-use camkit_core::{Error, Key, excerpt, suggest};
+use camkit_core::{Error, Key, excerpt, one_line, suggest};
 use serde::Deserialize;
 use serde_json::Value;
 use source::Source;
@@ -149,7 +149,7 @@ fn suggest_file(path: &Path) -> String {
 /// A path as a message shows it: from the working directory, if it is under that.
 pub fn shorten(path: &Path) -> String {
     let below = std::env::current_dir().ok().and_then(|here| path.strip_prefix(here).ok());
-    below.unwrap_or(path).display().to_string()
+    one_line(below.unwrap_or(path).display()).to_string()
 }
 
 #[derive(Default)]

@@ -2,7 +2,7 @@
 
 use super::nesting::{MAX_NESTING, find_too_deep};
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
-use camkit_core::{Error, Key, excerpt};
+use camkit_core::{Error, Key, excerpt, one_line};
 use serde_json::Value;
 use std::ops::Range;
 use toml::de::{DeTable, DeValue};
@@ -90,7 +90,8 @@ impl Source {
         let span = self.text.floor_char_boundary(span.start)..self.text.ceil_char_boundary(span.end);
         let snippet =
             Snippet::source(&self.text).path(&self.name).annotation(AnnotationKind::Primary.span(span));
-        Renderer::plain().render(&[Level::ERROR.no_name().primary_title(cause).element(snippet)])
+        Renderer::plain()
+            .render(&[Level::ERROR.no_name().primary_title(one_line(cause).to_string()).element(snippet)])
     }
 }
 

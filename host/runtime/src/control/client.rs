@@ -2,7 +2,7 @@
 
 use super::{SOCKET_VARIABLE, chosen_socket};
 use crate::platform::{connect, find_sockets};
-use camkit_core::ErrorKind;
+use camkit_core::{ErrorKind, one_line};
 use interprocess::local_socket::{Stream, prelude::*};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -48,7 +48,7 @@ impl Client {
             Some(path) => connect(&path).map_err(|error| {
                 format!(
                     "no game is listening on {} ({error}); start one with `camkit play --socket PATH`",
-                    path.display()
+                    one_line(path.display())
                 )
             }),
             None => discover(),
@@ -99,7 +99,8 @@ fn discover() -> Result<Stream, String> {
     let sockets = find_sockets().into_iter();
     let mut games: Vec<_> = sockets.filter_map(|path| Some((connect(&path).ok()?, path))).collect();
     if games.len() > 1 {
-        let mut paths: Vec<_> = games.iter().map(|(_, path)| format!("\n  {}", path.display())).collect();
+        let mut paths: Vec<_> =
+            games.iter().map(|(_, path)| format!("\n  {}", one_line(path.display()))).collect();
         paths.sort();
         return Err(format!(
             "several games are running; choose one with `--socket PATH` or {SOCKET_VARIABLE}. Each is named for its process:{}",

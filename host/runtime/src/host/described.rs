@@ -1,6 +1,6 @@
 //! Reads declarations back from what `list_types` makes of them.
 
-use camkit_api::props::{Kind, Prop, Value};
+use camkit_api::props::{Kind, Place, Prop, Value};
 use camkit_core::json::{self, Table};
 use camkit_core::{At, Error, Result};
 use serde::Deserialize;
@@ -23,6 +23,7 @@ struct Described {
     min: Option<f64>,
     max: Option<f64>,
     unit: String,
+    place: Option<Place>,
 }
 
 /// The props that `list_types` has described.
@@ -35,7 +36,7 @@ fn read_prop(name: &str, described: &Json) -> Result<Prop> {
     let mut prop = Prop::new(name, &described.help, read_kind(&described)?);
     prop.default = read_default(&prop.kind, &described.default).at("default")?;
     (prop.min, prop.max) = (described.min.unwrap_or(prop.min), described.max.unwrap_or(prop.max));
-    prop.unit = described.unit;
+    (prop.unit, prop.place) = (described.unit, described.place);
     Ok(prop)
 }
 

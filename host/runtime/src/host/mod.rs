@@ -39,7 +39,7 @@ pub struct Host {
     control: Option<Server>,
     recorder: Option<Recorder>,
     loader: Loader,
-    /// Each kit's last fault, until another build of it loads.
+    /// Each kit's last fault, until it is back in play.
     faults: BTreeMap<String, String>,
     /// How many of the pending events are in the log.
     logged: usize,
@@ -179,7 +179,7 @@ impl Host {
         self.reconciler.config_error()
     }
 
-    /// What is wrong with the kits now: why each refused library was, and each fault that no new build has followed.
+    /// What is wrong with the kits now: why each refused library was, and each fault of a kit that has not come back or been rebuilt.
     pub fn kit_problems(&self) -> impl Iterator<Item = &str> {
         self.reconciler.rejections().chain(self.faults.values().map(String::as_str))
     }
@@ -225,9 +225,9 @@ impl Host {
                 Event::KitFault { kit, message, .. } => {
                     drop(self.faults.insert(kit.clone(), format!("in `{kit}`, {message}")))
                 }
-                Event::KitReloaded { kit, .. } | Event::KitRemoved { kit, .. } => {
-                    drop(self.faults.remove(kit))
-                }
+                Event::KitReloaded { kit, .. }
+                | Event::KitRemoved { kit, .. }
+                | Event::KitResumed { kit, .. } => drop(self.faults.remove(kit)),
                 _ => {}
             }
         }

@@ -59,7 +59,7 @@ pub struct Build {
 
 enum Code {
     Here(Arc<Library>),
-    Isolated { file_name: OsString, bytes: Vec<u8>, program: Prober, loader: Loader },
+    Isolated { file_name: OsString, bytes: Arc<[u8]>, program: Prober, loader: Loader },
 }
 
 /// How libraries are loaded.
@@ -105,7 +105,7 @@ impl Loader {
             let (program, loader) = (program.clone(), self.clone());
             return Build::new(Code::Isolated {
                 file_name: file_name.to_owned(),
-                bytes: bytes.to_vec(),
+                bytes: bytes.into(),
                 program,
                 loader,
             });
@@ -149,12 +149,13 @@ impl Code {
     fn open(&self) -> Result<Kit, String> {
         match self {
             Self::Here(library) => tables::open(library),
-            Self::Isolated { file_name, bytes, program, loader } => isolate::open(
-                &PrivateCopy::of(file_name, bytes)?.path,
-                program,
-                &loader.deadline,
-                &loader.in_use,
-            ),
+            Self::Isolated { file_name, bytes, program, loader } => {
+                let (file_name, bytes) = (file_name.clone(), bytes.clone());
+                let (program, deadline) = (program.clone(), loader.deadline.clone());
+                let start =
+                    move || isolate::start(&PrivateCopy::of(&file_name, &bytes)?.path, &program, &deadline);
+                isolate::open(Arc::new(start), &loader.in_use)
+            }
         }
     }
 }

@@ -9,7 +9,7 @@ pub(crate) use methods::{check_count, read};
 pub(crate) use refusal::Refusal;
 
 use crate::Host;
-use camkit_core::{Error, ErrorKind, excerpt};
+use camkit_core::{Error, ErrorKind, excerpt, one_line};
 use refusal::{INVALID_PARAMS, INVALID_REQUEST, PARSE_ERROR};
 use serde_json::{Value, json};
 use std::io::{self, BufRead, BufWriter, Read, Write};
@@ -102,11 +102,13 @@ fn respond(handler: &mut impl Handler, line: &[u8], output: &mut impl Write) -> 
         Ok(Value::Array(batch)) if !batch.is_empty() => {
             let mut replies = batch.iter().filter_map(|request| answer(handler, request));
             let Some(first) = replies.next() else { return Ok(()) };
-            write!(output, "[{first}")?;
-            replies.try_for_each(|reply| write!(output, ",{reply}"))?;
+            write!(output, "[{}", one_line(first))?;
+            replies.try_for_each(|reply| write!(output, ",{}", one_line(reply)))?;
             writeln!(output, "]")
         }
-        Ok(request) => answer(handler, &request).map_or(Ok(()), |reply| writeln!(output, "{reply}")),
+        Ok(request) => {
+            answer(handler, &request).map_or(Ok(()), |reply| writeln!(output, "{}", one_line(reply)))
+        }
     }
 }
 

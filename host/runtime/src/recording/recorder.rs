@@ -4,6 +4,7 @@ use super::fingerprint::Fingerprinter;
 use super::format::{ANNOUNCE, Entry, Header, LOAD, MAX_LINE_BYTES, STEP, Steps};
 use super::{Casts, Load};
 use crate::config::shorten;
+use crate::draft::Draft;
 use crate::kits::seal;
 use camkit_core::{Event, Hosting, Manager};
 use serde::Serialize;
@@ -40,25 +41,23 @@ pub struct Recorder {
 }
 
 impl Recorder {
-    /// Starts a file, in place of any earlier recording.
+    /// Starts a file, in place of any earlier recording. That stays if the new one cannot be started.
     pub fn create(path: &Path) -> io::Result<Self> {
         // Opening a pipe would wait for its other end.
         if fs::metadata(path).is_ok_and(|file| !file.is_file()) {
             return Err(io::Error::other("it is not a file"));
         }
-        let mut file = File::options().read(true).write(true).create(true).truncate(false).open(path)?;
-        if matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
-            return Err(io::Error::other("another game is recording to it"));
-        } else if file.metadata()?.len() > 0 && Header::read(&mut BufReader::new(&file))?.is_none() {
-            return Err(io::Error::other("it exists and is not a recording, so it is left as it is"));
+        let earlier = path.exists().then(|| File::options().read(true).write(true).open(path)).transpose()?;
+        if let Some(file) = &earlier {
+            claim(file)?;
+            if file.metadata()?.len() > 0 && Header::read(&mut BufReader::new(file))?.is_none() {
+                return Err(io::Error::other("it exists and is not a recording, so it is left as it is"));
+            }
         }
-        file.set_len(0)?;
-        file.rewind()?;
-        let mut recorder =
-            Self { name: shorten(path), file, lines: Vec::new(), fingerprinter: Fingerprinter::default() };
-        recorder.add_line(&Header::ours())?;
-        recorder.flush()?;
-        Ok(recorder)
+        let header = serde_json::to_string(&Header::ours())? + "\n";
+        let file = Draft::new(path, header.as_bytes())?.commit()?;
+        claim(&file)?;
+        Ok(Self { name: shorten(path), file, lines: Vec::new(), fingerprinter: Fingerprinter::default() })
     }
 
     /// Writes the manager's latest frame, after all that led to it. Nothing is held back, so a crash loses nothing.
@@ -93,10 +92,19 @@ impl Recorder {
         Ok(())
     }
 
+    /// Writes the lines, or on a full disk none of them.
     fn flush(&mut self) -> io::Result<()> {
-        self.file.write_all(&self.lines)?;
+        let whole = self.file.stream_position()?;
+        self.file.write_all(&self.lines).inspect_err(|_| _ = self.file.set_len(whole))?;
         self.lines.clear();
         Ok(())
+    }
+}
+
+fn claim(file: &File) -> io::Result<()> {
+    match file.try_lock() {
+        Err(TryLockError::WouldBlock) => Err(io::Error::other("another game is recording to it")),
+        _ => Ok(()),
     }
 }
 

@@ -36,7 +36,7 @@ impl Edit {
     pub fn log(foreseen: Option<&Self>, old: &Arc<Loaded>, new: &Arc<Loaded>) {
         let foreseen = foreseen.filter(|edit| edit.old.as_ptr() == Arc::as_ptr(old)).cloned();
         for line in foreseen.or_else(|| Self::between(old, new)).into_iter().flat_map(|edit| edit.lines) {
-            tracing::info!("{line}");
+            tracing::info!("{}", camkit_core::one_line(line));
         }
     }
 }

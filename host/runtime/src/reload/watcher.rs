@@ -2,7 +2,9 @@
 
 use super::trail::Trail;
 use super::{Scanner, Snapshot, lock};
+use crate::config::shorten;
 use crate::platform::REPORTS_CLOSE;
+use camkit_core::one_line;
 use notify::event::{AccessKind, AccessMode, ModifyKind};
 use notify::{EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
 use std::collections::BTreeSet;
@@ -169,7 +171,7 @@ impl Worker {
             if let Some(error) =
                 outcome.err().filter(|_| is_innermost() && folder.is_dir() && !self.watched.contains(folder))
             {
-                tracing::warn!("Changes in {} will not be noticed: {error}", folder.display());
+                tracing::warn!("Changes in {} will not be noticed: {}", shorten(folder), one_line(error));
             }
         }
         self.watched = folders;

@@ -29,6 +29,7 @@ impl Tuning {
         let Some(camera) = described.next() else { return };
         drop(described);
         let entity = words(&camera["entity"]);
+        let props = session.host.props_from_origin(&entity).unwrap_or_default();
         let declared = session
             .host
             .list_cameras()
@@ -55,7 +56,7 @@ impl Tuning {
             let fov = json!({ "kind": "float", "min": 5.0, "max": 150.0, "unit": "°", "help": "The vertical field of view." });
             egui::Grid::new("props").show(ui, |ui| {
                 for (name, declaration) in declared.iter().flatten() {
-                    if let Some(value) = row(ui, name, declaration, &camera["props"][name]) {
+                    if let Some(value) = row(ui, name, declaration, &props[name]) {
                         session.tune(&entity, &json!({ name: value }), &Value::Null);
                         self.saved = None;
                     }

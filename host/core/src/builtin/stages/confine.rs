@@ -25,7 +25,7 @@ pub struct ConfineProps {
 #[derive(Props)]
 pub struct Cuboid {
     /// Its middle.
-    #[prop(default = [0.0, 0.0, 0.0], unit = "m")]
+    #[prop(default = [0.0, 0.0, 0.0], place)]
     center: DVec3,
     /// Its sides.
     #[prop(min = 0.0, unit = "m")]
@@ -35,7 +35,7 @@ pub struct Cuboid {
 #[derive(Props)]
 pub struct Sphere {
     /// Its middle.
-    #[prop(default = [0.0, 0.0, 0.0], unit = "m")]
+    #[prop(default = [0.0, 0.0, 0.0], place)]
     center: DVec3,
     /// Its radius.
     #[prop(min = 0.0, unit = "m")]

@@ -41,7 +41,7 @@ pub struct WalkProps {
     #[prop(default = 1.2, min = 0.0, max = 10_000.0, unit = "m")]
     jump_height: f64,
     /// The height at which it lands where no collider is under it.
-    #[prop(default = 0.0, unit = "m")]
+    #[prop(default = 0.0, place = "y")]
     ground: f64,
 }
 

@@ -5,12 +5,13 @@ mod splice;
 
 use super::source::Source;
 use super::{Loaded, read_file, shorten};
+use crate::draft::Draft;
 use crate::scratch::Scratch;
 use camkit_core::{ErrorKind, Key, Result, Tuning};
 use serde_json::Value as Json;
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
-use std::{fs, io};
+use std::io;
+use std::path::PathBuf;
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
@@ -46,12 +47,12 @@ impl Loaded {
         })?;
         let cannot_write =
             |error: io::Error| ErrorKind::File.because(format!("cannot write {}: {error}", shorten(path)));
-        let (_scratch, draft) = write_beside(path, &text).map_err(cannot_write)?;
+        let draft = Draft::new(path, text.as_bytes()).map_err(cannot_write)?;
         // Looking again at the last moment leaves an editor almost no time to get in between.
         if read()? != on_disk {
             return Err(edited());
         }
-        fs::rename(draft, path).map_err(cannot_write)?;
+        draft.commit_text().map_err(cannot_write)?;
         Ok(path.clone())
     }
 
@@ -60,19 +61,6 @@ impl Loaded {
         let folders: BTreeSet<_> = self.real_paths.iter().filter_map(|path| path.parent()).collect();
         folders.into_iter().for_each(Scratch::sweep);
     }
-}
-
-/// The new contents go in whole or not at all, by a rename.
-fn write_beside(path: &Path, text: &str) -> io::Result<(Scratch, PathBuf)> {
-    let permissions = fs::metadata(path)?.permissions();
-    if permissions.readonly() {
-        return Err(io::Error::other("it is read-only"));
-    }
-    let scratch = Scratch::within(path.parent().unwrap_or(path))?;
-    let draft = scratch.path().join("draft");
-    fs::write(&draft, text)?;
-    fs::set_permissions(&draft, permissions)?;
-    Ok((scratch, draft))
 }
 
 /// The text with the tuning in it, provided that it reads back as exactly the document that was meant.

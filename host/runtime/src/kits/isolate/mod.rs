@@ -12,9 +12,9 @@ use super::probe::Prober;
 use crate::platform::{self, Channel};
 use crate::reload::{InUse, lock};
 use camkit_api::abi::Job;
-use camkit_api::driver::{Driver, Scene, Services};
+use camkit_api::driver::{Declaration, Driver, Scene, Services};
 use camkit_api::props::Value;
-use camkit_api::{Kit, Registration};
+use camkit_api::{Kit, Manifest, Registration};
 use std::borrow::Cow;
 use std::io::{self, BufReader, Read, Write};
 use std::path::Path;
@@ -32,13 +32,25 @@ const CLOSE_LIMIT: Duration = Duration::from_millis(50);
 
 const GARBLED: io::ErrorKind = io::ErrorKind::InvalidData;
 
-/// Starts a process for a library, and returns the kit in it. The process ends when the kit is dropped.
-pub fn open(
-    library: &Path,
-    program: &Prober,
-    deadline: &Arc<Deadline>,
-    in_use: &InUse,
-) -> Result<Kit, String> {
+/// A process that has just started, and what it says of its kit.
+pub struct Started(Process, Manifest, Vec<Declaration>);
+
+type Starter = dyn Fn() -> Result<Started, String> + Send + Sync;
+
+/// Returns the kit in a new process, which ends when the kit is dropped. It starts another if the kit is revived.
+pub fn open(starter: Arc<Starter>, in_use: &InUse) -> Result<Kit, String> {
+    let Started(process, manifest, declarations) = starter()?;
+    let process = Arc::new(Mutex::new(process));
+    in_use.note(&process);
+    let register = |(index, declaration)| Registration {
+        declaration,
+        driver: Box::new(Remote { process: process.clone(), starter: starter.clone(), index }),
+    };
+    Ok(Kit { manifest, registrations: (0..).zip(declarations).map(register).collect() })
+}
+
+/// Starts a process for a library.
+pub fn start(library: &Path, program: &Prober, deadline: &Arc<Deadline>) -> Result<Started, String> {
     let spawn = || {
         let (ours, theirs) = platform::channel()?;
         let child = program.command("host-kit", library)?.stdout(theirs).stderr(Stdio::inherit()).spawn()?;
@@ -59,14 +71,7 @@ pub fn open(
     };
     let greeting = wire::receive::<Greeting>(&mut process.link, &mut process.buffer);
     let (manifest, declarations) = greeting.map_err(|error| process.die(&error, START_LIMIT))??;
-
-    let process = Arc::new(Mutex::new(process));
-    in_use.note(&process);
-    let register = |(index, declaration)| Registration {
-        declaration,
-        driver: Box::new(Remote { process: process.clone(), index }),
-    };
-    Ok(Kit { manifest, registrations: (0..).zip(declarations).map(register).collect() })
+    Ok(Started(process, manifest, declarations))
 }
 
 /// A channel on which no read or write waits past a moment.
@@ -193,6 +198,7 @@ impl Process {
 /// One registration in a kit's process.
 struct Remote {
     process: Arc<Mutex<Process>>,
+    starter: Arc<Starter>,
     index: usize,
 }
 
@@ -205,6 +211,16 @@ impl Remote {
 impl Driver for Remote {
     fn is_remote(&self) -> bool {
         true
+    }
+
+    fn revive(&mut self) {
+        let mut process = lock(&self.process);
+        if process.death.is_some() {
+            match (self.starter)() {
+                Ok(Started(new, ..)) => *process = new,
+                Err(cause) => process.death = Some(cause),
+            }
+        }
     }
 
     fn create(&mut self, props: &Value) -> Result<u64, String> {

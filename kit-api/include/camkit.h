@@ -36,6 +36,9 @@ typedef uint32_t CamkitTargetRef, CamkitTrackRef, CamkitCameraRef;
 
 /** The name of the host's extension that is a `CamkitColumnTable`. */
 #define CAMKIT_COLUMNS "columns/1"
+
+/** The name of the host's extension that is a `CamkitBoundsTable`. */
+#define CAMKIT_BOUNDS "bounds/1"
 // An impulse's `position` is set. Otherwise it is felt everywhere, at once and in full.
 #define CAMKIT_IMPULSE_HAS_POSITION 1
 
@@ -49,7 +52,7 @@ typedef uint32_t CamkitTargetRef, CamkitTrackRef, CamkitCameraRef;
 #define CAMKIT_CANDIDATE_POSED (1 << 1)
 
 // The instance is new or was on standby. It should settle at once, and keep the player's angles.
-// For an arbiter, the channel has had no winner.
+// For an arbiter, it is new or the channel has had no winner. One that a reload left with no state is new.
 #define CAMKIT_JOB_WAKING 1
 
 // A target has teleported, and no time passes. The instance should go along, and keep its lag.
@@ -589,7 +592,8 @@ typedef struct CamkitTypeTable {
 //
 // A camera or stage sets a column afresh in each update, and later stages of that camera may read and replace it. The
 // host blends it, counting it as 0 in a camera that lacks it, and hands it to the game in the view's `outputs`. The
-// columns of a mover or an arbiter are ignored.
+// columns of a mover are ignored, and of an arbiter all but `backdate`: the seconds before the step's end at which its
+// choice fell due.
 //
 // A name has from 1 to 63 bytes, a value is from -1e12 to 1e12, and a pose has at most 64 columns. A `set` that breaks
 // one of those rules, or whose job is out of range, fails the update. A `get` with such a name or job reads as none.
@@ -599,6 +603,32 @@ typedef struct CamkitColumnTable {
   // Gives the job's pose that column, or replaces its value.
   void (*set)(void *context, size_t job, const char *name, double value);
 } CamkitColumnTable;
+
+// A volume that holds the eye, or a flat region that holds the whole picture. Its sides lie along the world's axes.
+typedef struct CamkitBounds {
+  // Its middle.
+  CamkitVec3 center;
+  // Its sides. Each of a sphere's is its diameter.
+  CamkitVec3 size;
+  // One of the three kinds.
+  uint32_t kind;
+} CamkitBounds;
+// The picture stays in it, as seen along its thinnest side.
+#define CAMKIT_BOUNDS_REGION 0
+// The eye stays in it.
+#define CAMKIT_BOUNDS_SPHERE 1
+// The eye stays in it.
+#define CAMKIT_BOUNDS_BOX 2
+
+// Asks the host to keep a pose within bounds, through later stages, blends, shake and reduced motion.
+//
+// A camera or stage sets its bounds afresh in each update. A pose has at most one of each kind, and a later one
+// replaces an earlier. Bounds that the pose is outside when it is returned are moved as far as they must be to hold it.
+typedef struct CamkitBoundsTable {
+  // Takes the host table's `context`, and the index of a job in this update's `jobs`. A job that is out of range, an
+  // unknown kind, a negative size or a number that is not finite fails the update.
+  void (*set)(void *context, size_t job, const struct CamkitBounds *bounds);
+} CamkitBoundsTable;
 
 /* The layout that a 64-bit host expects. A packing flag or an odd compiler stops here, and not in the game. */
 #if UINTPTR_MAX == UINT64_MAX
@@ -626,6 +656,8 @@ static_assert(sizeof(CamkitCandidate) == 200 && offsetof(CamkitCandidate, flags)
 static_assert(sizeof(CamkitHit) == 32 && offsetof(CamkitHit, normal) == 8, "CamkitHit");
 static_assert(sizeof(CamkitSpan) == 8 && offsetof(CamkitSpan, count) == 4, "CamkitSpan");
 static_assert(sizeof(CamkitColumnTable) == 16 && offsetof(CamkitColumnTable, set) == 8, "CamkitColumnTable");
+static_assert(sizeof(CamkitBounds) == 56 && offsetof(CamkitBounds, kind) == 48, "CamkitBounds");
+static_assert(sizeof(CamkitBoundsTable) == 8 && offsetof(CamkitBoundsTable, set) == 0, "CamkitBoundsTable");
 #endif
 
 /* Helpers. They are no part of the ABI. */
@@ -685,6 +717,12 @@ static inline double camkit_column(const CamkitRawScene *scene, size_t job, cons
 static inline void camkit_set_column(const CamkitRawScene *scene, size_t job, const char *name, double value) {
   const CamkitColumnTable *columns = camkit_columns(scene);
   if (columns) columns->set(scene->host->context, job, name, value);
+}
+
+/** Has the host keep the pose of the job at that index within bounds. It does nothing in a host that cannot. */
+static inline void camkit_set_bounds(const CamkitRawScene *scene, size_t job, const CamkitBounds *bounds) {
+  const CamkitBoundsTable *table = (const CamkitBoundsTable *)scene->host->extension(scene->host->context, CAMKIT_BOUNDS);
+  if (table) table->set(scene->host->context, job, bounds);
 }
 
 /** A point that trails a goal. It starts as all zeros. */

@@ -43,6 +43,14 @@ impl Ballot<'_> {
         self.candidates().iter().position(|candidate| candidate.name == name)
     }
 
+    /// Says that the choice fell due within this step, that many seconds before its end. If the winner changes, its blend
+    /// and its camera start from then, so that a long step shows what many short ones would. A 1.0 host ignores it.
+    pub fn backdate(&self, seconds: f64) {
+        if seconds < self.scene.dt {
+            self.step().set_column(abi::BACKDATE, seconds);
+        }
+    }
+
     /// Makes a candidate the winner, or with `None` leaves the view to hold.
     pub fn elect(&mut self, winner: Option<usize>) {
         self.job.winner = winner.map_or(abi::NONE, |index| index.min(abi::NONE as usize - 1) as u32);

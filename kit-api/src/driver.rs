@@ -2,7 +2,7 @@
 
 use crate::abi::{self, Job, Label, TrackSample, TrackSpan};
 use crate::props::{Prop, Value};
-use crate::{Candidate, Hit, Impulse, Input, Lens, Member, Target, Tug};
+use crate::{Bounds, Candidate, Hit, Impulse, Input, Lens, Member, Target, Tug};
 use std::any::Any;
 use std::ffi::CStr;
 
@@ -65,6 +65,7 @@ pub trait Services {
     fn log(&self, text: &str);
     fn column(&self, job: usize, name: &str) -> Option<f64>;
     fn set_column(&self, job: usize, name: &str, value: f64);
+    fn set_bounds(&self, job: usize, bounds: Bounds);
 
     /// Visits, in a fixed order, the index of at least every tug that could reach a point. It does not cross the ABI.
     fn visit_tugs_at(&self, scene: &Scene, _point: [f64; 3], visit: &mut dyn FnMut(usize)) {

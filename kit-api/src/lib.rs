@@ -40,12 +40,14 @@
 pub mod abi;
 pub mod angle;
 mod ballot;
+mod bounds;
 mod damped;
 pub mod damping;
 #[doc(hidden)]
 pub mod driver;
 #[doc(hidden)]
 pub mod export;
+mod heading;
 mod kit;
 mod lens;
 mod orbit;
@@ -62,8 +64,10 @@ mod track;
 
 pub use abi::{Candidate, Hit, Impulse, Input, Member, Target, TrackPosition, Tug};
 pub use ballot::Ballot;
+pub use bounds::Bounds;
 pub use damped::{Dampable, Damped};
 pub use glam;
+pub use heading::Heading;
 pub use kit::{Kit, Manifest, Registration};
 pub use lens::Lens;
 pub use orbit::{Boom, Orbit, Rings, Steering};

@@ -107,6 +107,12 @@ impl Pose {
         Self { heading, flags: self.flags | Self::HAS_HEADING, ..self }
     }
 
+    /// Holds the top of the picture to its [heading](Self::with_heading), in place of a level horizon. It is for a
+    /// look-at camera that rests [steeply](angle::is_steep) above or below its subject, whose lag would spin the picture.
+    pub fn keeping_bearing(self) -> Self {
+        Self { rotation: angle::facing_with_bearing(self.subject - self.position, self.heading), ..self }
+    }
+
     /// Replaces the configured lens.
     #[inline]
     pub const fn with_lens(self, lens: Lens) -> Self {
@@ -180,6 +186,6 @@ impl Pose {
     /// The yaw that the player means by forward.
     #[inline]
     pub fn heading(&self) -> f64 {
-        if self.flags & Self::HAS_HEADING != 0 { self.heading } else { angle::yaw_of(self.rotation) }
+        if self.flags & Self::HAS_HEADING != 0 { self.heading } else { angle::bearing_of(self.rotation) }
     }
 }

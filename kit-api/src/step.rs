@@ -2,7 +2,7 @@
 
 use crate::abi::{self, Job, Label};
 use crate::driver::{Scene, Services};
-use crate::{Hit, Impulse, Input, Lens, Member, Pose, Target, TargetRef, Track, TrackRef, Tug};
+use crate::{Bounds, Hit, Impulse, Input, Lens, Member, Pose, Target, TargetRef, Track, TrackRef, Tug};
 use glam::{DVec2, DVec3};
 
 /// One instance's view of one update.
@@ -135,6 +135,11 @@ impl<'a> Step<'a> {
         self.scene.impulses.iter().filter(move |impulse| felt.contains(&impulse.channel))
     }
 
+    /// The recent impulses of every channel, oldest first.
+    pub fn all_impulses(&self) -> impl Iterator<Item = &'a Impulse> + use<'a> {
+        self.scene.impulses.iter()
+    }
+
     /// Width over height of the narrowest view that draws the camera.
     #[inline]
     pub fn aspect(&self) -> f64 {
@@ -148,7 +153,8 @@ impl<'a> Step<'a> {
     }
 
     /// Whether the camera is new, was on standby or last returned no pose, so that it should settle at once.
-    /// For an arbiter, it is whether the channel has had no winner, as when a player joins or a stage loads.
+    /// An arbiter also wakes for a channel that has had no winner, as when a player joins or a stage loads.
+    /// Whatever a reload has left with no state is new.
     #[inline]
     pub fn is_waking(&self) -> bool {
         self.job.flags & abi::JOB_WAKING != 0
@@ -198,12 +204,20 @@ impl<'a> Step<'a> {
     ///
     /// A camera or stage sets it afresh in each update, and later stages may read and replace it. The host blends it,
     /// counting it as 0 in a camera that lacks it, and hands it to the game in the view's `outputs`. The columns of a
-    /// mover or an arbiter are ignored, and so are all of them in a 1.0 host.
+    /// mover or an arbiter reach no view, and a 1.0 host ignores them all.
     ///
     /// A name has from 1 to 63 bytes, a value is within ±10¹², and a pose has at most 64 columns. Anything else is a
     /// fault.
     pub fn set_column(&self, name: &str, value: f64) {
         self.caller.host.set_column(self.caller.index_of(self.job), name, value);
+    }
+
+    /// Asks the host to keep the pose within bounds, through later stages, blends, shake and reduced motion.
+    ///
+    /// A camera or stage sets them afresh in each update, and replaces any of the same kind. If the pose that it returns
+    /// is outside them, they are moved as far as they must be to hold it. A 1.0 host ignores them.
+    pub fn set_bounds(&self, bounds: Bounds) {
+        self.caller.host.set_bounds(self.caller.index_of(self.job), bounds);
     }
 
     /// Writes a line to the host's log. A kit's own logger is not the host's.

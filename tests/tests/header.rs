@@ -54,7 +54,7 @@ fn generate() -> String {
     };
     config.documentation_style = cbindgen::DocumentationStyle::C99;
     config.export.prefix = Some("Camkit".to_owned());
-    config.export.include = ["Entry", "TypeTable", "ColumnTable"].map(str::to_owned).into();
+    config.export.include = ["Entry", "TypeTable", "ColumnTable", "BoundsTable"].map(str::to_owned).into();
     config.export.rename = [("DVec2", "Vec2"), ("DVec3", "Vec3"), ("DQuat", "Quat")]
         .map(|(from, to)| (from.into(), to.into()))
         .into();
@@ -67,6 +67,8 @@ fn generate() -> String {
         "abi/props.rs",
         "abi/entry.rs",
         "abi/columns.rs",
+        "bounds.rs",
+        "abi/bounds.rs",
     ]
     .map(|file| source.join(file));
     let builder = files
@@ -88,9 +90,11 @@ fn generate() -> String {
     for role in Role::ALL {
         header += &format!("#define CAMKIT_{}S {:?}\n", role.noun().to_uppercase(), role.extension());
     }
-    header += &format!(
-        "\n/** The name of the host's extension that is a `CamkitColumnTable`. */\n#define CAMKIT_COLUMNS {COLUMNS:?}\n"
-    );
+    for (table, constant, name) in [("Column", "COLUMNS", COLUMNS), ("Bounds", "BOUNDS", BOUNDS)] {
+        header += &format!(
+            "\n/** The name of the host's extension that is a `Camkit{table}Table`. */\n#define CAMKIT_{constant} {name:?}\n"
+        );
+    }
     let mut docs = String::new();
     for line in generated.lines() {
         if line.trim_start().starts_with("//") {
@@ -102,7 +106,10 @@ fn generate() -> String {
             None if line.is_empty() && header.ends_with("\n\n") => continue,
             None => format!("{docs}{line}\n"),
             Some(constant) if constant.contains("Camkit") || constant.starts_with("NONE") => continue,
-            Some(constant) => format!("{docs}#define CAMKIT_{}\n", constant.replace("Pose_", "POSE_")),
+            Some(constant) => format!(
+                "{docs}#define CAMKIT_{}\n",
+                constant.replace("Pose_", "POSE_").replace("Bounds_", "BOUNDS_")
+            ),
         };
     }
 
@@ -131,7 +138,9 @@ fn generate() -> String {
         Candidate.flags,
         Hit.normal,
         Span.count,
-        ColumnTable.set
+        ColumnTable.set,
+        Bounds.kind,
+        BoundsTable.set
     );
     for (name, size, field, offset) in layouts {
         header += &format!(

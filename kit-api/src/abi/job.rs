@@ -3,7 +3,7 @@
 use super::{NONE, Pose, Span, TrackPosition};
 
 /// The instance is new or was on standby. It should settle at once, and keep the player's angles.
-/// For an arbiter, the channel has had no winner.
+/// For an arbiter, it is new or the channel has had no winner. One that a reload left with no state is new.
 pub const JOB_WAKING: u32 = 1;
 /// A target has teleported, and no time passes. The instance should go along, and keep its lag.
 pub const JOB_WARP: u32 = 1 << 1;

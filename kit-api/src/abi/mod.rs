@@ -12,6 +12,7 @@
 // The `StableAbi` derive writes unsafe impls, and undocumented helper items beside them.
 #![allow(unsafe_code, non_local_definitions)]
 
+mod bounds;
 mod columns;
 mod entry;
 mod job;
@@ -21,7 +22,8 @@ mod props;
 mod scene;
 mod signals;
 
-pub use crate::{Lens, Pose};
+pub use crate::{Bounds, Lens, Pose};
+pub use bounds::*;
 pub use columns::*;
 pub use entry::*;
 pub use job::*;

@@ -11,6 +11,16 @@ pub use turns::{fade, pan, slerp};
 
 use glam::{DQuat, DVec3};
 
+/// The sine of 70°.
+#[doc(hidden)]
+pub const STEEP: f64 = 0.9397;
+
+/// Whether a line of sight pitches by more than 70°, where a level horizon whips round as it moves sideways.
+#[inline]
+pub fn is_steep(vector: DVec3) -> bool {
+    vector.y * vector.y > STEEP * STEEP * vector.length_squared()
+}
+
 /// The same angle, from −180 to 180.
 #[inline]
 pub fn wrap(degrees: f64) -> f64 {
@@ -71,6 +81,20 @@ pub fn facing(vector: DVec3) -> DQuat {
     if scale.is_finite() { scaled * scale } else { DQuat::IDENTITY }
 }
 
+/// The rotation that faces along a [steep](is_steep) vector and keeps a bearing: straight down, the top of the view points
+/// along `yaw`, and it tilts from there by the least turn.
+pub fn facing_with_bearing(vector: DVec3, yaw: f64) -> DQuat {
+    let pole = DVec3::Y * vector.y.signum();
+    arc(pole, vector.normalize_or(pole)) * rotation(yaw, 90.0 * pole.y)
+}
+
+/// The yaw of a view. It is [`yaw_of`], except that a [steep](is_steep) one gives the [bearing](facing_with_bearing).
+#[inline]
+pub fn bearing_of(rotation: DQuat) -> f64 {
+    let forward = rotation * DVec3::NEG_Z;
+    yaw_of(if is_steep(forward) { arc(forward, DVec3::Y * forward.y.signum()) * rotation } else { rotation })
+}
+
 /// The least turn from one rotation to another, from 0 to 180. Unlike glam's, it is exact for small ones.
 #[inline]
 pub fn between(from: DQuat, to: DQuat) -> f64 {
@@ -98,6 +122,20 @@ mod tests {
     fn the_turn_between_rotations_is_the_short_one_however_small() {
         assert!((between(rotation(170.0, 0.0), rotation(-160.0, 0.0)) - 30.0).abs() < 1e-12);
         assert!((between(rotation(40.0, 0.0), rotation(40.0, 1e-9)) - 1e-9).abs() < 1e-13);
+    }
+
+    #[test]
+    fn a_steep_view_gives_back_its_bearing_whichever_way_it_leans() {
+        for sight in [[0.0, -1.0, 0.0], [0.2, -1.0, 0.0], [-0.1, -1.0, 0.3], [0.1, 1.0, 0.1]].map(DVec3::from)
+        {
+            let found = facing_with_bearing(sight, 40.0);
+            assert!((found * DVec3::NEG_Z).abs_diff_eq(sight.normalize(), 1e-12), "{sight}");
+            assert!((bearing_of(found) - 40.0).abs() < 1e-9, "{sight}");
+        }
+        assert!(
+            between(facing_with_bearing(rotation(40.0, -75.0) * DVec3::NEG_Z, 40.0), rotation(40.0, -75.0))
+                < 1e-9
+        );
     }
 
     #[test]

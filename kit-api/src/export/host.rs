@@ -3,10 +3,10 @@
 //! Every `unsafe` block here rests on the ABI's rules: the host table and its extensions are valid during the update,
 //! on this thread, and each argument outlives its call.
 
-use crate::Hit;
 use crate::abi::marshal::c_string;
-use crate::abi::{self, ColumnTable, HostTable, Label};
+use crate::abi::{self, BoundsTable, ColumnTable, HostTable, Label};
 use crate::driver::Services;
+use crate::{Bounds, Hit};
 use std::cell::OnceCell;
 use std::ffi::c_char;
 
@@ -14,11 +14,12 @@ use std::ffi::c_char;
 pub struct Host<'a> {
     table: &'a HostTable,
     columns: OnceCell<Option<&'a ColumnTable>>,
+    bounds: OnceCell<Option<&'a BoundsTable>>,
 }
 
 impl<'a> Host<'a> {
     pub fn new(table: &'a HostTable) -> Self {
-        Self { table, columns: OnceCell::new() }
+        Self { table, columns: OnceCell::new(), bounds: OnceCell::new() }
     }
 
     fn columns(&self) -> Option<&'a ColumnTable> {
@@ -26,6 +27,14 @@ impl<'a> Host<'a> {
         // SAFETY: the ABI's rules. The extension of this name is a column table.
         *self.columns.get_or_init(|| unsafe {
             extension(context, abi::COLUMNS.as_ptr()).cast::<ColumnTable>().as_ref()
+        })
+    }
+
+    fn bounds(&self) -> Option<&'a BoundsTable> {
+        let HostTable { context, extension, .. } = *self.table;
+        // SAFETY: the ABI's rules. The extension of this name is a bounds table.
+        *self.bounds.get_or_init(|| unsafe {
+            extension(context, abi::BOUNDS.as_ptr()).cast::<BoundsTable>().as_ref()
         })
     }
 }
@@ -61,6 +70,13 @@ impl Services for Host<'_> {
         if let Some(columns) = self.columns() {
             // SAFETY: the ABI's rules.
             with_c_name(name, |name| unsafe { (columns.set)(self.table.context, job, name, value) });
+        }
+    }
+
+    fn set_bounds(&self, job: usize, bounds: Bounds) {
+        if let Some(table) = self.bounds() {
+            // SAFETY: the ABI's rules.
+            unsafe { (table.set)(self.table.context, job, &bounds) };
         }
     }
 }

@@ -9,7 +9,7 @@ pub use rings::Rings;
 pub use steering::Steering;
 
 use crate::damped::Decay;
-use crate::{Damped, Pose, Step, angle};
+use crate::{Damped, Heading, Pose, Step, angle};
 use glam::{DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 
@@ -47,6 +47,8 @@ pub struct Orbit {
     rest: f64,
     /// Seconds since the player last looked.
     idle: f64,
+    #[serde(default)]
+    heading: Heading,
 }
 
 impl Orbit {
@@ -54,11 +56,13 @@ impl Orbit {
     #[inline]
     pub fn update(&mut self, pivot: DVec3, boom: &Boom, step: &Step) -> Pose {
         let DVec2 { x: right, y: up } = boom.steering.look(step);
-        let rest = boom.steering.rest(step);
+        let rest = boom.steering.rest(&mut self.heading, step);
         let mut yaw = self.yaw.map_or(rest, |yaw| yaw + step.warp_turn());
         if let Some(view) = step.inherited() {
-            yaw = angle::yaw_of(view.rotation);
+            yaw = angle::bearing_of(view.rotation);
             self.raised = -angle::pitch_of(view.rotation) - boom.elevation;
+            // The player chose these angles, so they get the whole wait before recentring.
+            self.idle = 0.0;
         }
 
         // The swing from rest is not wrapped within the step, so a flick of the mouse cannot pass a limit.

@@ -1,7 +1,7 @@
 //! How an orbit answers the player's look.
 
 use crate as camkit_api;
-use crate::{Props, Step, angle};
+use crate::{Heading, Props, Step};
 use glam::DVec2;
 
 /// The props that every orbit shares. Put one in a camera's props under `#[prop(flatten)]`, and pass it to
@@ -44,7 +44,8 @@ impl Steering {
     }
 
     /// The yaw at rest.
-    pub(super) fn rest(&self, step: &Step) -> f64 {
-        self.yaw.or_else(|| step.target().map(|target| angle::yaw_of(target.rotation))).unwrap_or(0.0)
+    pub(super) fn rest(&self, heading: &mut Heading, step: &Step) -> f64 {
+        let facing = step.target().map(|target| heading.follow(target.rotation, step));
+        self.yaw.or(facing).unwrap_or(0.0)
     }
 }

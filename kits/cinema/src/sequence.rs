@@ -47,20 +47,26 @@ impl Arbiter for Sequence {
             return ballot.standard();
         }
         *elapsed += step.dt();
-        props.shot_at(*elapsed).and_then(|shot| ballot.find(shot.camera)).or(ballot.standard())
+        let (shot, age) = props.shot_at(*elapsed);
+        ballot.backdate(age);
+        shot.and_then(|shot| ballot.find(shot.camera)).or(ballot.standard())
     }
 }
 
 impl SequenceProps {
-    fn shot_at(&self, elapsed: f64) -> Option<&Shot> {
+    /// The shot that plays then, if any, and the seconds since that began.
+    fn shot_at(&self, elapsed: f64) -> (Option<&Shot>, f64) {
         let (mut left, total) = (elapsed + ROUNDING, self.shots.iter().map(|shot| shot.seconds).sum::<f64>());
         if self.then == Then::Repeat && total > 0.0 {
             left %= total;
         }
-        let playing = self.shots.iter().find(|shot| {
+        for shot in &self.shots {
+            if left < shot.seconds {
+                return (Some(shot), left);
+            }
             left -= shot.seconds;
-            left < 0.0
-        });
-        playing.or(self.shots.last().filter(|_| self.then != Then::Release))
+        }
+        let held = self.shots.last().filter(|_| self.then != Then::Release);
+        (held, left + held.map_or(0.0, |shot| shot.seconds))
     }
 }

@@ -47,8 +47,10 @@ impl Arbiter for ByState {
             history.age = 0.0;
         }
         history.age += step.dt();
-        if props.rules_for(state).next().is_none_or(|rule| has_reached(history.age, rule.delay)) {
+        let delay = props.rules_for(state).next().map_or(0.0, |rule| rule.delay);
+        if has_reached(history.age, delay) {
             state.clone_into(&mut history.heeded);
+            ballot.backdate(history.age - delay);
         }
         props.rules_for(&history.heeded).find_map(|rule| ballot.find(rule.camera)).or(ballot.standard())
     }

@@ -1,6 +1,7 @@
 //! The `two_shot` camera.
 
 use crate::toric;
+use camkit_api::damping;
 use camkit_api::prelude::*;
 
 #[derive(Props)]
@@ -40,6 +41,15 @@ pub struct TwoShotProps {
     /// The time to close half the gap to where the subjects are.
     #[prop(default = 0.15, min = 0.0, unit = "s")]
     half_life: f64,
+    /// What it does when its second subject is removed: it holds its shot, or follows the first alone.
+    #[prop(default = WithoutSecond::Hold)]
+    without_second: WithoutSecond,
+}
+
+#[derive(Props, PartialEq)]
+enum WithoutSecond {
+    Hold,
+    Follow,
 }
 
 /// Where a subject who is alone is taken to have a partner.
@@ -61,6 +71,17 @@ pub struct TwoShot {
     /// The line from the first subject to the second, and the yaw that it is taken to have.
     line: DVec3,
     bearing: Option<f64>,
+    #[serde(default)]
+    cast: Option<Cast>,
+}
+
+/// Who the subjects were in the last update.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct Cast {
+    targets: [Option<u32>; 2],
+    points: [DVec3; 2],
+    /// What is left of the way from those that they replaced.
+    glides: [DVec3; 2],
 }
 
 impl Camera for TwoShot {
@@ -68,7 +89,8 @@ impl Camera for TwoShot {
     const LENS: Lens = Lens::STANDARD.with_fov(45.0);
 
     fn update(&mut self, props: &TwoShotProps, step: &Step) -> Option<Pose> {
-        let subjects = self.find_subjects(props, step)?;
+        let (targets, subjects) = self.find_subjects(props, step)?;
+        let in_view = self.glide(targets, subjects, props.half_life, step);
         let [first, second] =
             [0, 1].map(|one| self.subjects[one].follow(subjects[one], props.half_life, step));
         let (line, centre) = (second - first, first.midpoint(second));
@@ -91,7 +113,7 @@ impl Camera for TwoShot {
         let eye = centre - rolled * near.midpoint(far) * span;
         // Where a limit or the lag has moved a subject from its place, backing away keeps it in view.
         let back = [0, 1].map(|one| {
-            let seen = rolled.inverse() * (subjects[one] - eye);
+            let seen = rolled.inverse() * (in_view[one] - eye);
             let room = places[one].abs().max(DVec2::splat(SAFE_AREA)) * half_size;
             (seen.truncate().abs() / room).max_element() + seen.z
         });
@@ -102,16 +124,20 @@ impl Camera for TwoShot {
 }
 
 impl TwoShot {
-    /// The two points to frame. It holds when it loses one of a pair.
-    fn find_subjects(&mut self, props: &TwoShotProps, step: &Step) -> Option<[DVec3; 2]> {
+    /// The two targets to frame, and their points. There are none while it holds.
+    fn find_subjects(&mut self, props: &TwoShotProps, step: &Step) -> Option<([Option<u32>; 2], [DVec3; 2])> {
         let target = step.target()?;
         let (first, second) = match (props.second, step.members(target)) {
-            (Some(second), _) => (target, Some(second)),
-            (None, [first, second, ..]) => (step.find(first.target)?, Some(second.target)),
-            (None, _) => (target, None),
+            (Some(second), _) => (None, Some(second)),
+            (None, [first, second, ..]) => (Some(first.target), Some(second.target)),
+            (None, _) => (None, None),
         };
-        let found = second.and_then(|second| step.find(second));
-        if second.is_some() && found.is_none() {
+        let (lead, found) = (
+            first.map_or(Some(target), |first| step.find(first))?,
+            second.and_then(|second| step.find(second)),
+        );
+        let follows = props.without_second == WithoutSecond::Follow;
+        if second.is_some() && found.is_none() && !follows {
             if self.was_pair {
                 return None;
             } else if step.is_waking() {
@@ -119,8 +145,36 @@ impl TwoShot {
             }
         }
         self.was_pair = found.is_some();
-        let second = found.map_or(first.position + STAND_IN, |second| second.position);
-        Some([first.position + DVec3::Y * props.first_height, second + DVec3::Y * props.second_height])
+        // One that follows on stays on the side where it was.
+        let stand_in = self
+            .bearing
+            .filter(|_| follows)
+            .map_or(STAND_IN, |yaw| angle::direction(yaw) * STAND_IN.length());
+        let partner = found.map_or(lead.position + stand_in, |second| second.position);
+        let points =
+            [lead.position + DVec3::Y * props.first_height, partner + DVec3::Y * props.second_height];
+        Some(([first, found.and(second)].map(|target| Some(target?.0)), points))
+    }
+
+    /// The points that must stay in view. A subject who is replaced, or moved by an edit, has not run there, so these
+    /// glide as the shot does.
+    fn glide(
+        &mut self,
+        targets: [Option<u32>; 2],
+        points: [DVec3; 2],
+        half_life: f64,
+        step: &Step,
+    ) -> [DVec3; 2] {
+        let last = self.cast.filter(|_| !step.is_waking());
+        let glides = [0, 1].map(|one| {
+            last.map_or(DVec3::ZERO, |last| {
+                let has_changed = last.targets[one] != targets[one] || (step.dt() == 0.0 && !step.is_warp());
+                let leap = if has_changed { last.points[one] - points[one] } else { DVec3::ZERO };
+                (last.glides[one] + leap) * damping::kept(step.dt(), half_life)
+            })
+        });
+        self.cast = Some(Cast { targets, points, glides });
+        [0, 1].map(|one| points[one] + glides[one])
     }
 
     /// The yaw of the line between the subjects. That flips as one passes over or through the other, so it is

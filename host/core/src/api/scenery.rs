@@ -17,7 +17,11 @@ impl WorldDef {
             Some(described)
         });
         let colliders =
-            self.colliders.iter().filter_map(|(name, def)| Some(describe_volume(name, def.volume().ok()?)));
+            self.colliders.iter().filter_map(|(name, def)| Some(describe_volume(name, def.volume()?)));
+        let planes = self
+            .colliders
+            .iter()
+            .filter_map(|(name, def)| Some(json!({ "name": name, "height": def.plane_height()? })));
         let tugs = self.tugs.iter().map(|(name, tug)| {
             let mut described = json!(tug);
             described["name"] = json!(name);
@@ -33,6 +37,7 @@ impl WorldDef {
             "zones": zones.collect::<Value>(),
             "tugs": tugs.collect::<Value>(),
             "colliders": colliders.collect::<Value>(),
+            "planes": planes.collect::<Value>(),
             "movers": movers.collect::<Value>(),
         })
     }

@@ -1,5 +1,6 @@
 //! The `chase` camera.
 
+use camkit_api::Heading;
 use camkit_api::prelude::*;
 
 #[derive(Props)]
@@ -27,6 +28,7 @@ const GLANCE_HALF_LIFE: f64 = 0.25;
 #[derive(Default, Serialize, Deserialize)]
 pub struct Chase {
     anchor: Damped<DVec3>,
+    facing: Heading,
     heading: Damped<f64>,
     /// Distance and height, eased so that an edit glides in.
     boom: Damped<DVec2>,
@@ -40,11 +42,14 @@ impl Camera for Chase {
     fn update(&mut self, props: &ChaseProps, step: &Step) -> Option<Pose> {
         let target = step.target()?;
         let anchor = self.anchor.follow_turning(target.position, props.half_life, step);
-        let heading = self.heading.follow_angle(angle::yaw_of(target.rotation), props.half_life, step);
+        let facing = self.facing.follow(target.rotation, step);
+        let heading = self.heading.follow_angle(facing, props.half_life, step);
         let boom = self.boom.ease(DVec2::new(props.distance, props.height), props.half_life, step);
         let yaw = heading + self.glance.update(props.glance_time, step);
         let eye = anchor - angle::direction(yaw) * boom.x + DVec3::Y * boom.y;
-        Some(Pose::aimed_later(eye, target.position + DVec3::Y * props.aim_height).with_heading(yaw))
+        let pose = Pose::aimed_later(eye, target.position + DVec3::Y * props.aim_height).with_heading(yaw);
+        let rest = DVec3::new(boom.x, boom.y - props.aim_height, 0.0);
+        Some(if angle::is_steep(rest) { pose.keeping_bearing() } else { pose })
     }
 }
 

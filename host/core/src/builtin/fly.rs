@@ -70,7 +70,7 @@ impl Fly {
         };
         (self.started, self.started_from) = (true, props.position);
         (self.position, self.yaw, self.pitch) =
-            (pose.position, angle::yaw_of(pose.rotation), angle::pitch_of(pose.rotation));
+            (pose.position, angle::bearing_of(pose.rotation), angle::pitch_of(pose.rotation));
     }
 
     fn turn(&mut self, look: DVec2) {

@@ -23,6 +23,7 @@ impl Camera for Follow {
     fn update(&mut self, props: &FollowProps, step: &Step) -> Option<Pose> {
         let target = step.target()?.position;
         let eye = self.eye.follow(target + props.offset, props.half_life, step);
-        Some(Pose::looking_at(eye, target).with_heading(angle::yaw_along(-props.offset).unwrap_or(0.0)))
+        let pose = Pose::looking_at(eye, target).with_heading(angle::yaw_along(-props.offset).unwrap_or(0.0));
+        Some(if angle::is_steep(props.offset) { pose.keeping_bearing() } else { pose })
     }
 }

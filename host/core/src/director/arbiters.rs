@@ -3,7 +3,7 @@
 use super::influences::Ranking;
 use super::shots::Shots;
 use crate::rigs::{Binding, EntityId, Rank, Rigs};
-use crate::types::{Batch, Registry, Surroundings};
+use crate::types::{Batch, InstanceId, Registry, Surroundings};
 use camkit_api::abi::{self, Job, Span};
 use camkit_api::driver::Scene;
 use camkit_api::{Candidate, Pose, TargetRef};
@@ -16,7 +16,16 @@ pub struct Ballots {
     candidates: Vec<Candidate>,
     /// The camera behind each candidate.
     entrants: Vec<(Rank, EntityId)>,
-    verdicts: Vec<(u32, Option<EntityId>)>,
+    verdicts: Vec<Verdict>,
+    /// The latest arbiter to have started with no state. Its ballots lie side by side, and each says so.
+    fresh: Option<InstanceId>,
+}
+
+pub struct Verdict {
+    pub channel: u32,
+    pub winner: Option<EntityId>,
+    /// The seconds before the step's end at which it fell due, if that was within the step.
+    pub backdate: Option<f64>,
 }
 
 impl Ballots {
@@ -30,9 +39,9 @@ impl Ballots {
         types: &Registry,
         shots: &dyn Shots,
     ) {
-        let Some(arbiter) = rigs.arbiter_of(channel, types).and_then(|arbiter| types.running(arbiter)) else {
-            return;
-        };
+        let Some(instance) = rigs.arbiter_of(channel, types) else { return };
+        let Some(arbiter) = types.running(instance) else { return };
+        self.fresh = if types.take_fresh(instance) { Some(instance) } else { self.fresh };
         let first = self.entrants.len();
         let eligible = rigs.table(channel).filter(|(_, camera)| camera.is_eligible(types));
         self.entrants.extend(eligible.map(|(id, camera)| (ranking.rank(camera), id)));
@@ -55,7 +64,7 @@ impl Ballots {
         let job = Job {
             channel,
             target: rigs.channels()[channel].target.map_or(abi::NONE, |target| target.0),
-            flags: if incumbent.is_none() { abi::JOB_WAKING } else { 0 },
+            flags: if incumbent.is_none() || self.fresh == Some(instance) { abi::JOB_WAKING } else { 0 },
             candidates: span,
             incumbent: ballot
                 .iter()
@@ -73,21 +82,24 @@ impl Ballots {
             scene: Scene { candidates: &self.candidates, last_decay: Default::default(), ..around.scene },
             ..*around
         };
-        self.batch.run(types, &around, |(channel, span), job, _| {
+        self.batch.run(types, &around, |(channel, span), job, extras| {
             let winner = span.of(&self.entrants).get(job.winner as usize).map(|(_, camera)| *camera);
             if winner.is_none() && job.winner != abi::NONE {
                 return Err("it chose a candidate that is not on the ballot");
             }
-            self.verdicts.push((channel, winner));
+            let backdate =
+                extras.columns.get(abi::BACKDATE).map(|seconds| seconds.clamp(0.0, around.scene.dt));
+            self.verdicts.push(Verdict { channel, winner, backdate });
             Ok(())
         });
+        self.fresh = None;
         self.candidates.clear();
         self.entrants.clear();
-        self.verdicts.sort_unstable_by_key(|(channel, _)| Reverse(*channel));
+        self.verdicts.sort_unstable_by_key(|verdict| Reverse(verdict.channel));
     }
 
-    /// The lowest channel that has a verdict, and its winner.
-    pub fn next_verdict(&mut self) -> Option<(u32, Option<EntityId>)> {
+    /// The verdict of the lowest channel that has one.
+    pub fn next_verdict(&mut self) -> Option<Verdict> {
         self.verdicts.pop()
     }
 }

@@ -1,6 +1,6 @@
 //! Which camera wins each channel, and when they all agree.
 
-use super::arbiters::Ballots;
+use super::arbiters::{Ballots, Verdict};
 use super::influences::{Influences, Ranking};
 use super::shots::Shots;
 use crate::base::{Event, Marks, Result};
@@ -23,6 +23,8 @@ pub struct Arbitration {
     /// The channels whose winner, or whose table, has changed since the views were last told.
     pub(super) changed: Marks,
     ballots: Ballots,
+    /// The channels whose latest verdict fell due within the step, in order, and the seconds since.
+    pub(super) backdates: Vec<(u32, f64)>,
 }
 
 impl Arbitration {
@@ -34,6 +36,11 @@ impl Arbitration {
     fn last_winner(&self, channel: u32, rigs: &Rigs) -> Option<EntityId> {
         let &(winner, restarts) = self.winners.get(channel as usize)?;
         winner.filter(|_| restarts == rigs.channels()[channel].restarts)
+    }
+
+    pub(super) fn backdate_of(&self, channel: u32) -> Option<f64> {
+        let place = self.backdates.binary_search_by_key(&channel, |(channel, _)| *channel).ok()?;
+        Some(self.backdates[place].1)
     }
 
     #[inline]
@@ -96,7 +103,8 @@ impl Arbitration {
             due.retain(|channel| !self.judge_by_priority(channel, rigs, types, world, events));
             self.add_ballots(&mut due, rigs, types, world, shots);
             self.ballots.run(types, around);
-            while let Some((channel, winner)) = self.ballots.next_verdict() {
+            while let Some(Verdict { channel, winner, backdate }) = self.ballots.next_verdict() {
+                self.backdates.extend(backdate.map(|seconds| (channel, seconds)));
                 self.set_winner(channel, winner, rigs, events);
             }
             due.retain(|channel| {

@@ -41,6 +41,8 @@ pub struct Route {
     pub drawn: Option<EntityId>,
     /// Set in the step in which that camera is handed the view that it takes over, and true if it inherits the angles.
     pub takes_over: Option<bool>,
+    /// If that camera was cut to within the step: the seconds since.
+    pub drawn_for: Option<f64>,
     pub blends: BlendStack,
     /// The cameras that the running blend was announced with.
     pub announced: Option<Box<[Mention; 2]>>,

@@ -182,13 +182,24 @@ impl Director {
             let winner = || self.arbitration.winner_of(route.channel?, rigs);
             let chosen = self.override_of(route, rigs, types);
             self.overridden.extend(chosen.map(|_| view as u32));
+            let mut drawn_for = None;
             match chosen.or_else(winner) {
                 wanted if wanted == route.drawn => {}
-                Some(camera) => events.extend(self.switch(view, camera, rigs, world, shots)),
+                Some(camera) => {
+                    drawn_for = route
+                        .channel
+                        .filter(|_| chosen.is_none())
+                        .and_then(|id| self.arbitration.backdate_of(id));
+                    events
+                        .extend(drawn_for.and_then(|seconds| self.routes[view].advance(dt - seconds, rigs)));
+                    events.extend(self.switch(view, camera, rigs, world, shots));
+                }
                 None => self.routes[view].hold(),
             }
-            events.extend(self.routes[view].advance(dt, rigs));
+            self.routes[view].drawn_for = drawn_for;
+            events.extend(self.routes[view].advance(drawn_for.unwrap_or(dt), rigs));
         }
+        self.arbitration.backdates.clear();
         self.changed = changed;
     }
 

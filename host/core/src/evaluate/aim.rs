@@ -1,14 +1,17 @@
 //! Keeps the roll of a look-at camera steady.
 //!
 //! A level horizon spins without limit as the subject passes straight under or over the eye. So a camera may
-//! twist about its line of sight only so fast, and comes level again afterward.
+//! twist about its line of sight only so fast, and comes level again afterward. While it stays overhead, it keeps its
+//! bearing.
 
 use camkit_api::Pose;
-use camkit_api::angle::{self, arc, twist_toward};
+use camkit_api::angle::{self, STEEP, arc, fade, twist_toward};
 use glam::{DQuat, DVec3};
 
-/// The sine of the steepest pitch, 70°, at which the horizon is always level.
-const SHALLOW: f64 = 0.9397;
+/// The sine of 86°. A camera is overhead from when it pitches by more, until it is no longer steep.
+const OVERHEAD: f64 = 0.9976;
+/// The sine of 80°. Beyond that, one that is overhead does not seek a level horizon at all.
+const NO_LEVELLING: f64 = 0.9848;
 /// Nearer than this to its subject, in metres, an eye has no direction to look in.
 const ON_SUBJECT: f64 = 1e-6;
 
@@ -22,6 +25,8 @@ struct Last {
     is_level: bool,
     /// What it had otherwise.
     instead: DQuat,
+    is_overhead: bool,
+    heading: f64,
 }
 
 impl Aim {
@@ -33,27 +38,36 @@ impl Aim {
             return;
         }
         let sight = pose.subject - pose.position;
-        let shallow = sight.y * sight.y < SHALLOW * SHALLOW * sight.length_squared();
         let on_subject = sight.length_squared() < ON_SUBJECT * ON_SUBJECT;
+        let shallow = !angle::is_steep(sight) && !on_subject;
         match &mut self.0 {
-            Some(last) if last.is_level && shallow && !on_subject => last.wished = pose.rotation,
+            Some(last) if last.is_level && shallow => last.wished = pose.rotation,
             _ => self.grant(pose, shallow, on_subject, dt),
         }
     }
 
     #[cold]
     fn grant(&mut self, pose: &mut Pose, shallow: bool, on_subject: bool, dt: f64) {
-        let wished = pose.rotation;
+        let sight = (pose.subject - pose.position).normalize_or_zero();
+        let is_overhead =
+            sight.y.abs() > OVERHEAD || (!shallow && self.0.is_some_and(|last| last.is_overhead));
+        let has_heading = pose.flags & Pose::HAS_HEADING != 0;
+        let heading = if has_heading { pose.heading } else { 0.0 };
+        let wished = if is_overhead && has_heading { pose.keeping_bearing().rotation } else { pose.rotation };
         pose.rotation = match self.0 {
             None => wished,
             Some(last) if on_subject || (dt == 0.0 && wished == last.wished) => last.granted(),
+            Some(last) if is_overhead && last.is_overhead => {
+                let freedom = if has_heading { 1.0 } else { fade(sight.y.abs(), NO_LEVELLING, STEEP) };
+                keep_bearing(angle::pan(heading - last.heading) * last.granted(), wished, freedom, dt)
+            }
             Some(last) => {
-                let from =
-                    if dt == 0.0 { last.turned_toward(pose.subject - pose.position) } else { last.granted() };
-                limit_twist(from, wished.normalize(), dt).unwrap_or(wished)
+                let from = if dt == 0.0 { last.turned_toward(sight) } else { last.granted() };
+                limit_twist(from, wished.normalize(), has_heading, dt).unwrap_or(wished)
             }
         };
-        self.0 = Some(Last { wished, instead: pose.rotation, is_level: shallow && pose.rotation == wished });
+        let is_level = shallow && pose.rotation == wished;
+        self.0 = Some(Last { wished, instead: pose.rotation, is_level, is_overhead, heading });
     }
 }
 
@@ -72,12 +86,18 @@ impl Last {
 }
 
 /// The rotation nearest to `wished` that shares its line of sight, unless `wished` itself is within reach.
-fn limit_twist(last: DQuat, wished: DQuat, dt: f64) -> Option<DQuat> {
+fn limit_twist(last: DQuat, wished: DQuat, has_heading: bool, dt: f64) -> Option<DQuat> {
     let (was, sight) = (last.normalize() * DVec3::NEG_Z, wished * DVec3::NEG_Z);
     let carried = arc(was, sight) * last;
     // Exactly vertical, no way is level, so the camera stays as it came.
-    if angle::yaw_along(sight).is_none() {
+    if angle::yaw_along(sight).is_none() && !has_heading {
         return twist_toward(carried, wished, DVec3::NEG_Z, 0.0, 0.0);
     }
     twist_toward(carried, wished, DVec3::NEG_Z, was.cross(sight).length().atan2(was.dot(sight)), dt)
+}
+
+/// Points along `wished` with the bearing of `last`, and twists toward `wished` at a share of the usual rate.
+fn keep_bearing(last: DQuat, wished: DQuat, freedom: f64, dt: f64) -> DQuat {
+    let carried = angle::facing_with_bearing(wished * DVec3::NEG_Z, angle::bearing_of(last.normalize()));
+    twist_toward(carried, wished, DVec3::NEG_Z, 0.0, dt * freedom).unwrap_or(wished)
 }

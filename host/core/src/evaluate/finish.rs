@@ -1,12 +1,18 @@
-//! A view's last touches to its mix: the player's reduced motion, and staying out of walls.
+//! What a view does last to its mix: the player's reduced motion, and staying within bounds and out of walls.
 
-use super::pose::Shot;
+use super::bounds;
+use super::pose::{Pose, Shot};
 use crate::types::Surroundings;
+use camkit_api::damping;
 use camkit_api::tether::{self, FOREVER, Rules, SKIN, Tether};
-use glam::{DVec3, FloatExt};
+use glam::DVec3;
 
 /// The seconds in which a view that a wall has held in goes halfway back out.
 const HALF_LIFE: f64 = 0.15;
+/// A view that is within this many metres of its camera is back there.
+const BACK: f64 = 1e-4;
+/// A line of sight ends this many metres short of a pivot, which may lie on the floor.
+const SHORT_OF_PIVOT: f64 = 0.25;
 
 /// It takes memory only for a view that has needed it.
 #[derive(Default)]
@@ -17,13 +23,57 @@ struct Finished {
     shot: Shot,
     /// There is none if the last shot needed no finishing.
     tether: Option<Tether>,
+    /// How far from the mix walls have put the eye.
+    held_in: DVec3,
 }
 
-/// What finishing must know of a view.
-pub struct Touches {
+/// How a view differs from another of the same cameras.
+#[derive(Clone, Copy)]
+pub struct Viewing {
     pub reduced_motion: f64,
     pub aspect: f64,
+}
+
+/// What a view's cameras come to.
+pub struct Mix<'a> {
+    pub shot: &'a Shot,
+    /// Each camera's [nudge](Viewing::nudge), mixed.
+    pub nudge: DVec3,
     pub is_blending: bool,
+    /// Whether it is sure to end up on the pivot's side of the walls. Holding any other back would only put off a jump.
+    pub is_tethered: bool,
+}
+
+impl Viewing {
+    /// How far a shot must move to stay in its bounds here, where it may have less roll or a wider picture.
+    pub fn nudge(&self, shot: &Shot) -> DVec3 {
+        if shot.bounds.is_empty() {
+            return DVec3::ZERO;
+        }
+        let mut pose = shot.stable;
+        pose.lens.roll *= 1.0 - self.reduced_motion;
+        bounds::shift_to_hold(&shot.bounds, &pose, self.aspect)
+    }
+
+    /// The metres that a view keeps between a pose's eye and any collider.
+    fn radius(&self, pose: &Pose) -> f64 {
+        let near_plane = tether::near_reach(&pose.lens.for_kits(), self.aspect);
+        (pose.clearance.unwrap_or_default() * SKIN).max(near_plane / (SKIN * SKIN))
+    }
+
+    /// Whether a pose stands clear of the walls and sees its pivot, from which the way is open to that of `other`.
+    pub fn has_clear_sight(&self, pose: &Pose, other: &Pose, around: &Surroundings) -> bool {
+        let is_open =
+            |from: DVec3, to: DVec3, radius| around.queries.cast(from.into(), to.into(), radius).is_none();
+        let sighted = |pose: &Pose| Some(pose.pivot()?.move_towards(pose.position, SHORT_OF_PIVOT));
+        sighted(pose).zip(sighted(other)).is_some_and(|(own, others)| {
+            !pose.lens.for_kits().is_orthographic()
+                && (pose.clearance.is_some()
+                    || (is_open(own, pose.position, 0.0)
+                        && is_open(pose.position, pose.position, self.radius(pose))))
+                && (pose.pivot() == other.pivot() || is_open(own, others, 0.0))
+        })
+    }
 }
 
 impl Finish {
@@ -31,64 +81,66 @@ impl Finish {
     #[inline]
     pub fn forget_if(&mut self, forget: bool) {
         if let Some(finished) = self.0.as_mut().filter(|_| forget) {
-            finished.tether = None;
+            (finished.tether, finished.held_in) = (None, DVec3::ZERO);
         }
     }
 
-    /// `destination` is the shot that the view's blends will come to rest on.
-    pub fn apply(
-        &mut self,
-        mixed: &Shot,
-        destination: Option<&Shot>,
-        touches: Touches,
-        around: &Surroundings,
-    ) -> &Shot {
-        let Finished { shot, tether } = &mut **self.0.get_or_insert_default();
-        shot.copy_from(mixed);
-        if touches.reduced_motion > 0.0 {
-            calm(shot, touches.reduced_motion);
+    /// Whether the view has still to come back from where a wall held it.
+    #[inline]
+    pub fn is_held_in(&self) -> bool {
+        self.0.as_ref().is_some_and(|finished| finished.held_in != DVec3::ZERO)
+    }
+
+    pub fn apply(&mut self, mix: Mix, viewing: Viewing, around: &Surroundings) -> &Shot {
+        let finished = &mut **self.0.get_or_insert_default();
+        let shot = &mut finished.shot;
+        shot.copy_from(mix.shot);
+        if viewing.reduced_motion > 0.0 {
+            calm(shot, viewing.reduced_motion);
         }
-        // A view that blends in from beyond a wall is left there until it reaches the wall. One that cuts in is not.
-        let tether =
-            tether.get_or_insert_with(if touches.is_blending { Tether::default } else { Tether::impatient });
-        // Only a camera that is tethered itself is sure to end up on this side of the walls. Holding the view back from
-        // any other would only put off a jump.
-        let is_tethered =
-            destination.is_some_and(|shot| shot.stable.clearance.and(shot.stable.pivot()).is_some());
-        if !is_tethered {
-            *tether = Tether::default();
+        shot.shift(mix.nudge);
+        if !shot.bounds.is_empty() {
+            bounds::hold(shot, viewing.aspect);
         }
-        keep_clear(shot, is_tethered.then_some(tether), touches.aspect, around);
-        shot
+        let radius = viewing.radius(shot.drawn());
+        finished.keep_clear(&mix, radius, around);
+        &finished.shot
     }
 }
 
-/// Each camera has seen to its own pose. What is left is the way between two, a later stage, and shake.
-fn keep_clear(shot: &mut Shot, tether: Option<&mut Tether>, aspect: f64, around: &Surroundings) {
-    let lens = shot.drawn().lens.for_kits();
-    let (stable, shaken) = shot.poses_mut();
-    let Some(clearance) = stable.clearance else { return };
-    let cast = |from: DVec3, to: DVec3, radius| around.queries.cast(from.into(), to.into(), radius);
-    let radius = (clearance * SKIN).max(tether::near_reach(&lens, aspect) / (SKIN * SKIN));
-    let rules = Rules::new(radius, FOREVER, HALF_LIFE);
-    let eye = tether
-        .map_or(stable.position, |tether| tether.place(&stable.for_kits(), rules, around.scene.dt, &cast));
-    if let Some(shaken) = shaken {
-        shaken.position = tether::slide(eye, eye + (shaken.position - stable.position), radius * SKIN, &cast);
+impl Finished {
+    /// Each camera has seen to its own pose. What is left is the way between two, a later stage, and shake.
+    fn keep_clear(&mut self, mix: &Mix, radius: f64, around: &Surroundings) {
+        let cast = |from: DVec3, to: DVec3, radius| around.queries.cast(from.into(), to.into(), radius);
+        let (dt, wished) = (around.scene.dt, self.shot.stable.position);
+        // A view that blends in from beyond a wall is left there until it reaches the wall. One that cuts in is not.
+        let tether =
+            self.tether.get_or_insert_with(if mix.is_blending { Tether::default } else { Tether::impatient });
+        let eye = if mix.is_tethered {
+            tether.place(&self.shot.stable.for_kits(), Rules::new(radius, FOREVER, HALF_LIFE), dt, &cast)
+        } else {
+            *tether = Tether::default();
+            let left = self.held_in * damping::kept(dt, HALF_LIFE);
+            wished + if left.length() > BACK { left } else { DVec3::ZERO }
+        };
+        self.held_in = eye - wished;
+
+        let (stable, shaken) = self.shot.poses_mut();
+        if let Some(shaken) = shaken {
+            let goal = shaken.position + self.held_in;
+            shaken.position =
+                stable.clearance.map_or(goal, |_| tether::slide(eye, goal, radius * SKIN, &cast));
+        }
+        stable.position = eye;
     }
-    stable.position = eye;
 }
 
 /// Takes out a share of the shake and of the lens's roll.
 fn calm(shot: &mut Shot, share: f64) {
     let (stable, shaken) = shot.poses_mut();
     if let Some(shaken) = shaken {
-        shaken.position = stable.position + (shaken.position - stable.position) * (1.0 - share);
-        shaken.rotation = shaken.rotation.slerp(stable.rotation, share).normalize();
-        let lens = &mut shaken.lens;
-        lens.fov = lens.fov.lerp(stable.lens.fov, share);
-        lens.ortho_half_height = lens.ortho_half_height.lerp(stable.lens.ortho_half_height, share);
-        lens.roll = lens.roll.lerp(stable.lens.roll, share) * (1.0 - share);
+        shaken.calm(stable, share);
+        shaken.lens.roll *= 1.0 - share;
     }
     stable.lens.roll *= 1.0 - share;
 }

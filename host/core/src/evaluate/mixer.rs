@@ -1,13 +1,15 @@
 //! One view's mix: the rows that its blends draw on, and what they come to.
 
-use super::finish::Finish;
-use super::path::{self, Winding};
+use super::bounds;
+use super::finish::{Finish, Mix, Viewing};
+use super::path::{self, Way, Winding};
 use super::pose::Shot;
 use super::table::{PoseTable, Row};
 use crate::config::Shape;
 use crate::director::Layer;
 use crate::rigs::{Camera, EntityId, Rigs};
-use crate::types::Registry;
+use crate::types::{Registry, Surroundings};
+use glam::DVec3;
 use smallvec::SmallVec;
 
 /// A change in a position or a quaternion that is no more than rounding.
@@ -19,7 +21,7 @@ pub struct Mixer {
     sources: SmallVec<[Source; 1]>,
     /// The rows that it keeps live for an arbiter.
     watched: Box<[Row]>,
-    pub finish: Finish,
+    finish: Finish,
 }
 
 #[derive(Default)]
@@ -45,6 +47,11 @@ struct Blend {
 }
 
 impl Source {
+    /// Its camera's latest shot.
+    fn own<'a>(&'a self, table: &'a PoseTable) -> Option<&'a Shot> {
+        self.row.and_then(|row| table.shot(row)).or(self.stand_in.as_deref())
+    }
+
     /// What the layers came to, up to this one, when they were last mixed.
     fn shown<'a>(&'a self, table: &'a PoseTable) -> Option<&'a Shot> {
         match &self.blend {
@@ -76,10 +83,13 @@ impl Blend {
             return self.mixed.as_ref();
         };
         let (mixed, [stable, drawn]) = (self.mixed.get_or_insert_default(), &mut self.windings);
-        mixed.stable = path::between(&from.stable, &to.stable, self.weight, self.shape, stable);
+        let way = Way::new(&from.stable, &to.stable, self.weight, self.shape);
+        mixed.stable = path::between(&from.stable, &to.stable, way, stable);
+        mixed.bounds.clear();
+        mixed.bounds.extend(bounds::between(&from.bounds, &to.bounds, self.weight));
         mixed.columns.blend(&from.columns, &to.columns, self.weight);
         if from.shaken().or(to.shaken()).is_some() {
-            mixed.set_shaken(Some(&path::between(from.drawn(), to.drawn(), self.weight, self.shape, drawn)));
+            mixed.set_shaken(Some(&path::between(from.drawn(), to.drawn(), way, drawn)));
         } else {
             mixed.set_shaken(None);
             *drawn = *stable;
@@ -180,30 +190,37 @@ impl Mixer {
     #[inline(always)]
     pub fn plain<'a>(&mut self, table: &'a PoseTable) -> Option<&'a Shot> {
         let [Source { row: Some(row), .. }] = self.sources[..] else { return None };
-        table.shot(row).filter(|shot| shot.is_plain()).inspect(|_| self.finish.forget_if(true))
+        let shot = table.shot(row).filter(|shot| shot.is_plain() && !self.finish.is_held_in());
+        shot.inspect(|_| self.finish.forget_if(true))
     }
 
-    /// Works out the view from its cameras' latest shots. `finish` gives the last touches to one that is not plain.
-    pub fn mix<'a>(
-        &'a mut self,
-        table: &'a PoseTable,
-        finish: impl FnOnce(&'a mut Finish, &Shot, Option<&Shot>) -> &'a Shot,
-    ) -> Option<&'a Shot> {
-        let (mut mixed, mut destination) = (None, None);
+    /// Works out the view from its cameras' latest shots.
+    pub fn mix(&mut self, table: &PoseTable, viewing: Viewing, around: &Surroundings) -> Option<&Shot> {
+        let (is_tethered, is_blending) = (self.is_tethered(table, viewing, around), self.sources.len() > 1);
+        let (mut mixed, mut nudge) = (None, DVec3::ZERO);
         for Source { row, stand_in, blend, .. } in &mut self.sources {
             let own = row.and_then(|row| table.shot(row)).or(stand_in.as_deref());
-            destination = if blend.as_ref().is_some_and(|blend| blend.reversed) { destination } else { own };
+            let weight = blend.as_ref().zip(mixed).map_or(1.0, |(blend, _)| blend.weight);
+            nudge = own.map_or(nudge, |own| nudge.lerp(viewing.nudge(own), weight));
             mixed = match blend {
                 Some(blend) => blend.over(mixed, own),
                 None => own,
             };
         }
-        match mixed.filter(|shot| !shot.is_plain()) {
-            Some(shot) => Some(finish(&mut self.finish, shot, destination)),
-            None => {
-                self.finish.forget_if(true);
-                mixed
-            }
-        }
+        Some(self.finish.apply(Mix { shot: mixed?, nudge, is_blending, is_tethered }, viewing, around))
+    }
+
+    /// Whether the camera that its blends will come to rest on collides, or all of theirs can see what they film.
+    fn is_tethered(&self, table: &PoseTable, viewing: Viewing, around: &Surroundings) -> bool {
+        let comes_in = |source: &&Source| source.blend.as_ref().is_none_or(|blend| !blend.reversed);
+        let Some(Shot { stable: last, .. }) =
+            self.sources.iter().rfind(comes_in).and_then(|source| source.own(table))
+        else {
+            return false;
+        };
+        let mut shots = self.sources.iter().filter_map(|source| source.own(table));
+        last.clearance.and(last.pivot()).is_some()
+            || (self.sources.len() > 1
+                && shots.all(|shot| viewing.has_clear_sight(&shot.stable, last, around)))
     }
 }

@@ -3,6 +3,8 @@
 
 mod adapter;
 mod aim;
+mod arrivals;
+mod bounds;
 mod catch_up;
 mod finish;
 mod mixer;

@@ -39,15 +39,36 @@ impl Turn {
     }
 }
 
-pub fn between(from: &Pose, to: &Pose, weight: f64, shape: Shape, winding: &mut Winding) -> Pose {
+/// How far a blend has come, and by what path.
+#[derive(Clone, Copy)]
+pub struct Way {
+    weight: f64,
+    shape: Shape,
+    /// How far it circles the subject and turns to keep that framed. Between cameras that face one way, it just slides.
+    turning: f64,
+}
+
+impl Way {
+    /// The cosine of 5°. Cameras that face at least that far apart get all of the turning.
+    const APART: f64 = 0.9962;
+
+    pub fn new(from: &Pose, to: &Pose, weight: f64, shape: Shape) -> Self {
+        let alike = (from.rotation * DVec3::Z).dot(to.rotation * DVec3::Z);
+        Self { weight, shape, turning: fade(alike, 1.0 - 1e-12, Self::APART) }
+    }
+}
+
+pub fn between(from: &Pose, to: &Pose, Way { weight, shape, turning }: Way, winding: &mut Winding) -> Pose {
     let subjects = both(from.subject, to.subject);
     let along = |[from, to]: [DVec3; 2]| from + (to - from) * weight;
+    let straight = along([from.position, to.position]);
     let position = match subjects {
         Some(pivots) if shape != Shape::Linear => {
             let arms = [arm(from, pivots[0]), arm(to, pivots[1])];
-            pivots[0].lerp(pivots[1], weight) + arm_between(arms, weight, shape, &mut winding.orbit)
+            let round = along(pivots) + arm_between(arms, weight, shape, &mut winding.orbit);
+            straight.lerp(round, turning)
         }
-        _ => along([from.position, to.position]),
+        _ => straight,
     };
 
     // Yaw blends apart from tilt, which keeps a level horizon level.
@@ -64,7 +85,7 @@ pub fn between(from: &Pose, to: &Pose, weight: f64, shape: Shape, winding: &mut 
         pivot: both(from.pivot(), to.pivot()).map(along),
         ..Pose::default()
     };
-    pose.rotation = keep_framed(&pose, from, to, weight).unwrap_or(rotation).normalize();
+    pose.rotation = keep_framed(&pose, from, to, weight, turning).unwrap_or(rotation).normalize();
     pose
 }
 
@@ -129,7 +150,7 @@ fn arm_between(arms: [(f64, DVec2); 2], weight: f64, shape: Shape, turn: &mut Tu
 /// Turns a blended pose so that its subject moves evenly across the screen. The turn fades out wherever it
 /// would whip round: close to the subject, over it, or facing away from it. Where only one camera has a subject, the
 /// other's framing of it means nothing.
-fn keep_framed(pose: &Pose, from: &Pose, to: &Pose, weight: f64) -> Option<DQuat> {
+fn keep_framed(pose: &Pose, from: &Pose, to: &Pose, weight: f64, share: f64) -> Option<DQuat> {
     let sight_of = |end: &Pose| Some(end.rotation.inverse() * (end.subject? - end.position));
     let (from_sight, to_sight) = (sight_of(from)?, sight_of(to)?);
     let on_screen = from_sight.normalize_or_zero().lerp(to_sight.normalize_or_zero(), weight);
@@ -138,5 +159,5 @@ fn keep_framed(pose: &Pose, from: &Pose, to: &Pose, weight: f64) -> Option<DQuat
     let nearness = sight.length() / from_sight.length().lerp(to_sight.length(), weight);
     let strength =
         fade(nearness, 0.05, 0.3) * fade(framed.dot(wanted), -0.5, 0.0) * fade(on_screen.length(), 0.1, 0.5);
-    Some(swing(framed, wanted, strength) * pose.rotation)
+    Some(swing(framed, wanted, strength * share) * pose.rotation)
 }

@@ -1,10 +1,11 @@
 //! Updates rows of the pose table: each camera's type, and then its stages.
 
 use super::adapter::complete;
+use super::bounds;
 use super::pose::Pose;
 use super::table::{CameraInputs, PoseTable, Row};
 use crate::rigs::EntityId;
-use crate::types::{Batch, Registry, Surroundings};
+use crate::types::{Batch, Extras, Registry, Surroundings};
 use camkit_api::abi::{self, Job};
 use camkit_api::{Pose as KitPose, TargetRef, angle};
 
@@ -84,7 +85,7 @@ impl Pipeline {
 
     /// Runs the cameras that have been added, and their stages.
     pub fn run(&mut self, table: &mut PoseTable, types: &mut Registry, around: &Surroundings) {
-        self.batch.run(types, around, |mut update, job, columns| {
+        self.batch.run(types, around, |mut update, job, Extras { columns, bounds }| {
             let row = update.row as usize;
             let inputs = &mut table.inputs[row];
             if job.result == abi::RESULT_HOLD {
@@ -98,13 +99,17 @@ impl Pipeline {
             shot.stable.adopt(&job.pose, &inputs.lens);
             shot.set_shaken(None);
             shot.columns.copy_from(columns);
+            shot.bounds.clear();
+            if !bounds.is_empty() {
+                bounds::take_answer(shot, bounds, false, inputs.aspect);
+            }
             if inputs.has_stages {
                 // Stages sway the view and move its subject, and neither is the camera's own doing.
                 let pose = &mut shot.stable;
                 pose.pivot = pose.pivot();
                 match pose.looks_at_subject {
                     true => update.flags |= abi::JOB_CAMERA_LOOKS,
-                    false => pose.heading = pose.heading.or_else(|| Some(angle::yaw_of(pose.rotation))),
+                    false => pose.heading = pose.heading.or_else(|| Some(angle::bearing_of(pose.rotation))),
                 }
                 self.staged.push(update);
             }
@@ -130,23 +135,25 @@ impl Pipeline {
             if let Some((instance, shot)) = stages[depth].instance.zip(table.shot(update.row)) {
                 // The rotation is settled, so a stage that moves the eye does not turn it unless it asks to.
                 let pose = Pose { looks_at_subject: false, ..*shot.drawn() }.for_kits();
-                self.batch.add(
-                    instance,
-                    update,
-                    job(&table.inputs[update.row as usize], update, pose),
-                    Some(&shot.columns),
-                );
+                let flags = update.flags | if stages[depth].is_awake { 0 } else { abi::JOB_WAKING };
+                let job = job(&table.inputs[update.row as usize], Update { flags, ..update }, pose);
+                self.batch.add(instance, update, job, Some(&shot.columns));
             }
             depth + 1 < stages.len()
         });
-        self.batch.run(types, around, |Update { row, .. }, job, columns| {
+        self.batch.run(types, around, |Update { row, .. }, job, Extras { columns, bounds }| {
             let stage = &mut table.cameras[row as usize].stages[depth];
+            stage.is_awake = true;
             if let Some(shot) = table.shots[row as usize].as_mut().filter(|_| job.result != abi::RESULT_HOLD)
             {
                 complete(&mut job.pose, &mut stage.aim, around.scene.dt)?;
-                let lens = shot.drawn().lens;
+                let Pose { lens, clearance, .. } = *shot.drawn();
                 if stage.is_noise { shot.shake() } else { &mut shot.stable }.adopt(&job.pose, &lens);
                 shot.columns.copy_from(columns);
+                if !(bounds.is_empty() && shot.bounds.is_empty()) {
+                    let meets_walls = shot.drawn().clearance != clearance;
+                    bounds::take_answer(shot, bounds, meets_walls, table.inputs[row as usize].aspect);
+                }
             }
             Ok(())
         });

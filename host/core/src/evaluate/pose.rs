@@ -2,7 +2,8 @@
 
 use crate::base::Columns;
 use crate::config::Lens;
-use glam::{DQuat, DVec3};
+use camkit_api::Bounds;
+use glam::{DQuat, DVec3, FloatExt};
 use std::sync::LazyLock;
 
 /// Each field means what its namesake does in [`camkit_api::Pose`].
@@ -34,13 +35,25 @@ impl Pose {
             self.rotation * DQuat::from_rotation_z(-self.lens.roll.to_radians())
         }
     }
+
+    /// Takes a share of the shake out of a pose that was `stable` before it.
+    pub fn calm(&mut self, stable: &Self, share: f64) {
+        self.position = stable.position + (self.position - stable.position) * (1.0 - share);
+        self.rotation = self.rotation.slerp(stable.rotation, share).normalize();
+        let lens = &mut self.lens;
+        lens.fov = lens.fov.lerp(stable.lens.fov, share);
+        lens.ortho_half_height = lens.ortho_half_height.lerp(stable.lens.ortho_half_height, share);
+        lens.roll = lens.roll.lerp(stable.lens.roll, share);
+    }
 }
 
-/// A pose before noise, for gameplay, and after it, for drawing, with its columns.
+/// A pose before noise, for gameplay, and after it, for drawing, with its columns and bounds.
 #[derive(Clone, Debug, Default)]
 pub struct Shot {
     pub stable: Pose,
     pub columns: Columns,
+    /// At most one of each kind, in the order of the kinds.
+    pub bounds: Vec<Bounds>,
     is_shaken: bool,
     /// Few shots have noise, so it is kept out of the way. Its memory stays for the next time.
     shaken: Option<Box<Pose>>,
@@ -80,16 +93,26 @@ impl Shot {
         self.shaken.get_or_insert_default()
     }
 
+    /// Moves the eye, with its shake.
+    pub fn shift(&mut self, by: DVec3) {
+        let (stable, shaken) = self.poses_mut();
+        [Some(stable), shaken].into_iter().flatten().for_each(|pose| pose.position += by);
+    }
+
     /// Like `clone_from`, and keeps its memory.
     pub fn copy_from(&mut self, other: &Self) {
         self.stable = other.stable;
         self.columns.copy_from(&other.columns);
+        self.bounds.clone_from(&other.bounds);
         self.set_shaken(other.shaken());
     }
 
-    /// Whether it neither collides, rolls nor shakes, so that a view has nothing to add.
+    /// Whether it neither collides, rolls, shakes nor is confined, so that a view has nothing to add.
     #[inline]
     pub fn is_plain(&self) -> bool {
-        self.stable.clearance.is_none() && self.stable.lens.roll == 0.0 && !self.is_shaken
+        self.stable.clearance.is_none()
+            && self.stable.lens.roll == 0.0
+            && !self.is_shaken
+            && self.bounds.is_empty()
     }
 }

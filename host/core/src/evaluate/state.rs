@@ -1,7 +1,8 @@
 //! The pose table and the views' mixers, kept in line with the rigs and the director.
 
+use super::arrivals::Arrivals;
 use super::catch_up;
-use super::finish::Touches;
+use super::finish::Viewing;
 use super::mixer::Mixer;
 use super::pipeline::Pipeline;
 use super::pose::{ORIGIN, Shot};
@@ -18,6 +19,7 @@ use slotmap::SecondaryMap;
 pub struct Evaluator {
     table: PoseTable,
     pipeline: Pipeline,
+    arrivals: Arrivals,
     /// By view, as the director last listed them.
     mixers: Vec<Mixer>,
     view_of: SecondaryMap<EntityId, u32>,
@@ -90,6 +92,7 @@ impl Evaluator {
             handover.and_then(|handover| Some((handover, table.row_of(rigs[route.drawn?].instance)?)))
         {
             table.inputs[row as usize].handover = Some(Box::new(handover));
+            self.arrivals.add(row, &table.inputs[row as usize], route.drawn_for);
         }
     }
 
@@ -105,7 +108,9 @@ impl Evaluator {
     /// Updates every live camera.
     #[inline]
     pub fn update(&mut self, types: &mut Registry, around: &Surroundings) {
+        self.arrivals.update(&mut self.pipeline, &mut self.table, types, around);
         self.pipeline.update(&mut self.table, types, around);
+        self.arrivals.rejoin(&mut self.table);
     }
 
     /// Like [`update`](Self::update), where no [mix](Self::mix) follows.
@@ -129,13 +134,9 @@ impl Evaluator {
                 show(view, shot);
                 continue;
             }
-            let shot = mixer.mix(&self.table, |finish, mixed, destination| {
-                let (route, aspect) = (&director.routes()[index], director.tiles()[index].aspect);
-                let (reduced_motion, is_blending) =
-                    (rigs.reduced_motion_of(route.channel), route.blends.is_blending());
-                finish.apply(mixed, destination, Touches { reduced_motion, aspect, is_blending }, around)
-            });
-            show(view, shot.unwrap_or_else(|| &ORIGIN));
+            let reduced_motion = rigs.reduced_motion_of(director.routes()[index].channel);
+            let viewing = Viewing { reduced_motion, aspect: director.tiles()[index].aspect };
+            show(view, mixer.mix(&self.table, viewing, around).unwrap_or_else(|| &ORIGIN));
         }
         self.table.note_mixed();
     }

@@ -62,6 +62,8 @@ pub struct LiveStage {
     id: InstanceId,
     pub instance: Option<Running>,
     pub is_noise: bool,
+    /// It has had an update since it started.
+    pub is_awake: bool,
     pub aim: Aim,
 }
 
@@ -149,17 +151,17 @@ impl PoseTable {
         inputs.instance = camera.and_then(|camera| types.running(camera.instance));
         let Some(camera) = camera else { return };
         (inputs.channel, inputs.target, inputs.lens) = (camera.home, rigs.target_of(camera), camera.lens);
+        inputs.is_awake &= !types.take_fresh(camera.instance);
         inputs.has_stages = !camera.stages.is_empty();
 
         // A stage that stays keeps its aim.
         stages.reserve_exact(camera.stages.len().saturating_sub(stages.len()));
         for (place, &id) in camera.stages.iter().enumerate() {
             let kept = stages.iter().position(|stage| stage.id == id).map(|index| stages.remove(index));
+            let kept = kept.unwrap_or_default();
+            let is_awake = !types.take_fresh(id) && kept.is_awake;
             let is_noise = types.declaration(id).flags & abi::TYPE_ADDS_NOISE != 0;
-            stages.insert(
-                place,
-                LiveStage { id, instance: types.running(id), is_noise, ..kept.unwrap_or_default() },
-            );
+            stages.insert(place, LiveStage { id, instance: types.running(id), is_noise, is_awake, ..kept });
         }
         stages.truncate(camera.stages.len());
     }

@@ -3,9 +3,9 @@
 use super::catalog::{Owner, TypeId};
 use super::registry::{InstanceId, Registry, Status};
 use crate::base::Columns;
-use camkit_api::Hit;
 use camkit_api::abi::Job;
 use camkit_api::driver::{Scene, Services};
+use camkit_api::{Bounds, Hit};
 use std::cell::{Cell, RefCell};
 
 /// An instance as its driver knows it. That holds until the instance or its code next changes.
@@ -21,6 +21,12 @@ impl Registry {
         let instance = &self.instances[instance];
         let Status::Running(number) = instance.status else { return None };
         Some(Running { kind: instance.kind, number })
+    }
+
+    /// Whether an instance has started with no state since this was last asked. Its next job must say that it is waking.
+    #[inline]
+    pub fn take_fresh(&self, instance: InstanceId) -> bool {
+        self.instances[instance].is_fresh.take()
     }
 
     /// Whether any type runs in another process.
@@ -41,6 +47,14 @@ pub struct Surroundings<'a> {
     pub queries: &'a dyn Queries,
 }
 
+/// What an answer holds besides its job, which is frozen. It comes through the host's extensions.
+#[derive(Default)]
+pub struct Extras {
+    pub columns: Columns,
+    /// At most one of each kind.
+    pub bounds: Vec<Bounds>,
+}
+
 /// Jobs waiting to run, each with a key that says whose it is. It keeps its memory from step to step.
 #[derive(Default)]
 pub struct Batch<K> {
@@ -55,7 +69,7 @@ struct Call<K> {
     jobs: Vec<Job>,
     keys: Vec<K>,
     /// By job. It reaches only as far as jobs have had any.
-    columns: RefCell<Vec<Columns>>,
+    extras: RefCell<Vec<Extras>>,
 }
 
 impl<K: Copy + Default> Batch<K> {
@@ -64,7 +78,7 @@ impl<K: Copy + Default> Batch<K> {
     pub fn add(&mut self, instance: Running, key: K, job: Job, columns: Option<&Columns>) {
         let call = self.call_for(instance.kind);
         if let Some(columns) = columns {
-            columns_of(call.columns.get_mut(), call.jobs.len()).copy_from(columns);
+            extras_of(call.extras.get_mut(), call.jobs.len()).columns.copy_from(columns);
         }
         call.keys.push(key);
         call.jobs.push(Job { instance: instance.number, ..job });
@@ -95,13 +109,13 @@ impl<K: Copy + Default> Batch<K> {
         &mut self,
         registry: &mut Registry,
         around: &Surroundings,
-        mut take: impl FnMut(K, &mut Job, &Columns) -> Result<(), &'static str>,
+        mut take: impl FnMut(K, &mut Job, &Extras) -> Result<(), &'static str>,
     ) {
-        let none = Columns::default();
+        let none = Extras::default();
         for kind in self.busy.drain(..) {
-            let Call { jobs, keys, columns } = &mut self.calls[kind.0];
+            let Call { jobs, keys, extras } = &mut self.calls[kind.0];
             let host =
-                CallServices { world: around.queries, jobs: jobs.len(), columns, fault: Cell::new(None) };
+                CallServices { world: around.queries, jobs: jobs.len(), extras, fault: Cell::new(None) };
             // Code that has faulted in this step is about to be benched or rolled back. A built-in type never is.
             let may_run = !registry.has_faulted(kind) || *registry.catalog.owner(kind) == Owner::BuiltIn;
             let answered = may_run.then(|| {
@@ -110,31 +124,34 @@ impl<K: Copy + Default> Batch<K> {
                     host.fault.get().map_or(Ok(()), |cause| Err(cause.to_owned()))
                 })
             });
-            let columns = columns.get_mut();
+            let extras = extras.get_mut();
             if answered.flatten().is_some() {
                 for (index, (key, job)) in keys.iter().zip(jobs.iter_mut()).enumerate() {
-                    if let Err(cause) = take(*key, job, columns.get(index).unwrap_or(&none)) {
+                    if let Err(cause) = take(*key, job, extras.get(index).unwrap_or(&none)) {
                         registry.fault(kind, cause);
                     }
                 }
             }
-            columns.iter_mut().take(jobs.len()).for_each(Columns::clear);
+            for Extras { columns, bounds } in extras.iter_mut().take(jobs.len()) {
+                columns.clear();
+                bounds.clear();
+            }
             jobs.clear();
             keys.clear();
         }
     }
 }
 
-fn columns_of(columns: &mut Vec<Columns>, job: usize) -> &mut Columns {
-    columns.resize_with(columns.len().max(job + 1), Columns::default);
-    &mut columns[job]
+fn extras_of(extras: &mut Vec<Extras>, job: usize) -> &mut Extras {
+    extras.resize_with(extras.len().max(job + 1), Extras::default);
+    &mut extras[job]
 }
 
-/// The world's answers, with the columns of one call's jobs.
+/// The world's answers, with the extras of one call's jobs.
 struct CallServices<'a> {
     world: &'a dyn Queries,
     jobs: usize,
-    columns: &'a RefCell<Vec<Columns>>,
+    extras: &'a RefCell<Vec<Extras>>,
     fault: Cell<Option<&'static str>>,
 }
 
@@ -152,14 +169,28 @@ impl Services for CallServices<'_> {
     }
 
     fn column(&self, job: usize, name: &str) -> Option<f64> {
-        self.columns.borrow().get(job)?.get(name)
+        self.extras.borrow().get(job)?.columns.get(name)
     }
 
     fn set_column(&self, job: usize, name: &str, value: f64) {
         let outcome = match job < self.jobs {
-            true => columns_of(&mut self.columns.borrow_mut(), job).set(name, value),
+            true => extras_of(&mut self.extras.borrow_mut(), job).columns.set(name, value),
             false => Err("it set a column for a job that it was not given"),
         };
         self.fault.set(self.fault.get().or(outcome.err()));
+    }
+
+    fn set_bounds(&self, job: usize, bounds: Bounds) {
+        let is_finite = (bounds.center.length_squared() + bounds.size.length_squared()).is_finite();
+        if job < self.jobs && is_finite && bounds.size.min_element() >= 0.0 && bounds.kind <= Bounds::BOX {
+            let mut extras = self.extras.borrow_mut();
+            let held = &mut extras_of(&mut extras, job).bounds;
+            held.retain(|other| other.kind != bounds.kind);
+            held.push(bounds);
+        } else {
+            self.fault.set(
+                self.fault.get().or(Some("it set bounds that are not valid, or not for one of its jobs")),
+            );
+        }
     }
 }

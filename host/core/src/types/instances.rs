@@ -49,6 +49,7 @@ impl Registry {
             values: None,
             saved: None,
             handed_over: None,
+            is_fresh: true.into(),
         });
         self.configure(id, bind);
         id
@@ -128,7 +129,8 @@ impl Registry {
             (Some(props), _) => {
                 if let Some(number) = self.call(kind, |driver| driver.create(&props)) {
                     self.instances[id].status = Status::Running(number);
-                    self.restore(id, number);
+                    let has_state = self.restore(id, number);
+                    *self.instances[id].is_fresh.get_mut() |= !has_state;
                 }
             }
             (None, _) => {
@@ -165,19 +167,21 @@ impl Registry {
         }
     }
 
-    fn restore(&mut self, id: InstanceId, number: u64) {
-        let Some(saved) = self.instances[id].saved.take() else { return };
+    /// Says whether it had a state to restore, and its code took that.
+    fn restore(&mut self, id: InstanceId, number: u64) -> bool {
+        let Some(saved) = self.instances[id].saved.take() else { return false };
         let kind = self.type_of(id);
         let spare = self.instances[id].handed_over.take().filter(|_| self.is_rolled_back(kind));
-        if let Err(cause) = self.offer(kind, number, &saved)
-            && spare.is_none_or(|spare| self.offer(kind, number, &spare).is_err())
-        {
+        let refusal = self.offer(kind, number, &saved).err();
+        let refusal = refusal.filter(|_| spare.is_none_or(|spare| self.offer(kind, number, &spare).is_err()));
+        if let Some(cause) = &refusal {
             let Declaration { name, role, .. } = self.declaration(id);
             self.warnings.push(format!("a `{name}` {} starts afresh: {cause}", role.noun()));
             self.fresh_starts.push(id);
         }
         // If this build faults, the last one takes this state back.
         self.instances[id].saved = Some(saved);
+        refusal.is_none()
     }
 
     fn offer(&mut self, kind: TypeId, number: u64, saved: &Saved) -> Result<(), String> {

@@ -11,7 +11,7 @@ mod registry;
 mod schema;
 mod warnings;
 
-pub use batch::{Batch, Queries, Running, Surroundings};
+pub use batch::{Batch, Extras, Queries, Running, Surroundings};
 pub use catalog::{Catalog, Owner};
 pub use owners::{Disposer, Recovery, check_kit};
 pub use registry::{InstanceId, Registry};

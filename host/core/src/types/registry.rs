@@ -8,6 +8,7 @@ use camkit_api::props::Value;
 use camkit_api::{Kit, Manifest};
 use indexmap::IndexMap;
 use slotmap::SlotMap;
+use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
@@ -40,6 +41,8 @@ pub(super) struct Instance {
     pub saved: Option<Box<Saved>>,
     /// The state before that, for a build that comes back and cannot read what its successor saved.
     pub handed_over: Option<Box<Saved>>,
+    /// It has started with no state, and has yet to be told that it is waking.
+    pub is_fresh: Cell<bool>,
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -57,8 +57,8 @@ fn pace(types: &mut Registry, pacers: &[InstanceId]) -> Vec<f64> {
         .iter()
         .filter_map(|id| types.running(*id))
         .for_each(|running| batch.add(running, (), Job::BLANK, None));
-    batch.run(types, &Surroundings { scene: Scene::default(), queries: &Void }, |(), _, columns| {
-        paced.extend(columns.get("paced"));
+    batch.run(types, &Surroundings { scene: Scene::default(), queries: &Void }, |(), _, extras| {
+        paced.extend(extras.columns.get("paced"));
         Ok(())
     });
     paced

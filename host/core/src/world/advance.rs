@@ -27,8 +27,10 @@ impl World {
             &mut self.targets.data,
             self.sample_fraction,
             &self.tracks,
-            |id, target, start, mover| match mover.and_then(|mover| types.running(mover)) {
-                Some(mover) => self.movers.add(mover, id, start, steering(id)),
+            |id, target, start, mover| match mover.and_then(|mover| Some((types.running(mover)?, mover))) {
+                Some((running, mover)) => {
+                    self.movers.add(running, types.take_fresh(mover), id, start, steering(id))
+                }
                 None => set_velocity(target, start),
             },
         );

@@ -2,7 +2,7 @@
 
 use super::casts::{Cast, Physics, nearer};
 use super::index::{PlaceIndex, bounds};
-use crate::config::Volume;
+use crate::config::{ColliderDef, Volume};
 use camkit_api::Hit;
 use glam::DVec3;
 use parry3d_f64::math::{Pose, Vector};
@@ -14,6 +14,8 @@ use parry3d_f64::shape::{Ball, Cuboid, SharedShape};
 pub struct Colliders {
     solids: Vec<Solid>,
     index: PlaceIndex,
+    /// The height of the highest plane, which hides any others.
+    ground: Option<f64>,
 }
 
 struct Solid {
@@ -22,7 +24,9 @@ struct Solid {
 }
 
 impl Colliders {
-    pub fn new(volumes: impl Iterator<Item = Volume> + Clone) -> Self {
+    pub fn new<'a>(defs: impl Iterator<Item = &'a ColliderDef> + Clone) -> Self {
+        let ground = defs.clone().filter_map(ColliderDef::plane_height).reduce(f64::max);
+        let volumes = defs.filter_map(ColliderDef::volume);
         let solid = |volume| match volume {
             Volume::Box { center, size } => {
                 Solid { center, shape: SharedShape::cuboid(size.x / 2.0, size.y / 2.0, size.z / 2.0) }
@@ -30,13 +34,14 @@ impl Colliders {
             Volume::Sphere { center, radius } => Solid { center, shape: SharedShape::ball(radius) },
         };
         let index = PlaceIndex::new(volumes.clone().map(bounds));
-        Self { index, solids: volumes.map(solid).collect() }
+        Self { index, ground, solids: volumes.map(solid).collect() }
     }
 }
 
 impl Physics for Colliders {
     fn cast(&self, &Cast { from, to, radius }: &Cast) -> Option<Hit> {
-        let (from, to, mut nearest) = (DVec3::from(from), DVec3::from(to), None);
+        let (from, to) = (DVec3::from(from), DVec3::from(to));
+        let mut nearest = self.ground.and_then(|height| cast_down_to(height + radius, from, to));
         self.index.visit([from.min(to) - radius, from.max(to) + radius], |index| {
             // Each cast is made about the solid's own centre, so it is as exact far from the origin as near it.
             let solid = &self.solids[index];
@@ -45,6 +50,12 @@ impl Physics for Colliders {
         });
         nearest
     }
+}
+
+/// Where a point that goes below a height passes it.
+fn cast_down_to(height: f64, from: DVec3, to: DVec3) -> Option<Hit> {
+    let share = if from.y < height { 0.0 } else { (from.y - height) / (from.y - to.y) };
+    (from.y.min(to.y) < height).then(|| Hit { distance: share * from.distance(to), normal: DVec3::Y.into() })
 }
 
 impl Solid {

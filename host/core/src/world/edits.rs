@@ -98,8 +98,7 @@ impl World {
         self.zones = Zones::new(&new.zones, &mut self.targets, &mut self.camera_names, &self.zones);
         self.tugs = Tugs::new(new.tugs.values(), &mut self.targets);
         if old.colliders != new.colliders {
-            let volumes = new.colliders.values().flat_map(|collider| collider.volume());
-            self.colliders = Colliders::new(volumes);
+            self.colliders = Colliders::new(new.colliders.values());
         }
     }
 

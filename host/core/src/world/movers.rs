@@ -28,6 +28,7 @@ impl Movers {
     pub fn add(
         &mut self,
         mover: Running,
+        is_fresh: bool,
         id: TargetRef,
         start: DVec3,
         steering: Option<(u32, Option<Pose>)>,
@@ -35,6 +36,7 @@ impl Movers {
         self.starts.push((id, start));
         let (channel, view) = steering.unwrap_or((abi::NONE, None));
         let (flags, pose) = view.map_or((0, Pose::ORIGIN), |view| (abi::JOB_HAS_VIEW, view));
+        let flags = flags | if is_fresh { abi::JOB_WAKING } else { 0 };
         self.batch.add(mover, id.0, Job { target: id.0, channel, flags, pose, ..Job::BLANK }, None);
     }
 

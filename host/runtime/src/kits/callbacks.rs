@@ -5,10 +5,10 @@
 
 #![allow(unsafe_code)]
 
-use camkit_api::Hit;
 use camkit_api::abi::marshal::borrow_text;
-use camkit_api::abi::{self, ColumnTable, HostTable};
+use camkit_api::abi::{self, BoundsTable, ColumnTable, HostTable};
 use camkit_api::driver::{Services, describe_panic};
+use camkit_api::{Bounds, Hit};
 use std::cell::{Cell, OnceCell};
 use std::ffi::{CStr, c_char, c_void};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -17,8 +17,10 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// Each extension that this host offers, with its table. A table is frozen: a change to one takes the next number.
-const EXTENSIONS: &[(&CStr, *const c_void)] =
-    &[(abi::COLUMNS, ptr::from_ref(&ColumnTable { get: get_column, set: set_column }).cast())];
+const EXTENSIONS: &[(&CStr, *const c_void)] = &[
+    (abi::COLUMNS, ptr::from_ref(&ColumnTable { get: get_column, set: set_column }).cast()),
+    (abi::BOUNDS, ptr::from_ref(&BoundsTable { set: set_bounds }).cast()),
+];
 
 const STRAY_CALL: &str = "it called the host from another thread, or outside an update. Only the thread that runs \
     `update` may do so, until that returns";
@@ -138,4 +140,9 @@ unsafe extern "C" fn get_column(
 unsafe extern "C" fn set_column(context: *mut c_void, job: usize, name: *const c_char, value: f64) {
     // SAFETY: the kit passes its table's context, and text that ends in NUL.
     unsafe { serve(context, "host", |services| services.set_column(job, &borrow_text(name), value)) };
+}
+
+unsafe extern "C" fn set_bounds(context: *mut c_void, job: usize, bounds: *const Bounds) {
+    // SAFETY: the kit passes its table's context, and a valid pointer.
+    unsafe { serve(context, "host", |services| services.set_bounds(job, *bounds)) };
 }

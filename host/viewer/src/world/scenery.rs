@@ -14,7 +14,13 @@ pub struct Scenery {
     pub zones: Vec<Volume>,
     pub tugs: Vec<Tug>,
     pub colliders: Vec<Volume>,
+    planes: Vec<Plane>,
     movers: Vec<Mover>,
+}
+
+#[derive(Deserialize)]
+struct Plane {
+    height: f64,
 }
 
 #[derive(Deserialize)]
@@ -130,16 +136,22 @@ impl Scenery {
     /// Where a walker's shadow falls.
     pub fn floor_under(&self, feet: DVec3) -> DVec3 {
         let tops = self.colliders.iter().filter_map(|collider| collider.shape.top_at(feet));
-        feet.with_y(tops.filter(|top| *top < feet.y + 0.1).fold(feet.y.min(0.0), f64::max))
+        feet.with_y(
+            tops.filter(|top| *top < feet.y + 0.1).fold(feet.y.min(self.plane().unwrap_or(0.0)), f64::max),
+        )
     }
 
-    /// The height of the ground: 0, or just under a track that goes lower.
+    fn plane(&self) -> Option<f64> {
+        self.planes.iter().map(|plane| plane.height).reduce(f64::max)
+    }
+
+    /// The height of the ground: that of the config's plane, or else 0, or just under a track that goes lower.
     pub fn ground(&self) -> f64 {
         let edges = self
             .tracks
             .iter()
             .flat_map(|track| &track.slices)
             .flat_map(|slice| [-1.0, 1.0].map(|side| slice.across(side).y));
-        edges.map(|height| height - 0.3).fold(0.0, f64::min)
+        self.plane().unwrap_or_else(|| edges.map(|height| height - 0.3).fold(0.0, f64::min))
     }
 }

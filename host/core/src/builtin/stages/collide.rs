@@ -1,5 +1,6 @@
 //! The `collide` and `deocclude` stages.
 
+use super::duck::Duck;
 use camkit_api::prelude::*;
 use camkit_api::tether::{Rules, SKIN, Tether, near_reach};
 
@@ -14,7 +15,7 @@ pub struct CollideProps {
 }
 
 #[derive(Default, Serialize, Deserialize)]
-pub struct Collide(Tether);
+pub struct Collide(Clearing);
 
 impl Stage for Collide {
     type Props = CollideProps;
@@ -22,7 +23,7 @@ impl Stage for Collide {
 
     #[inline]
     fn update(&mut self, props: &CollideProps, step: &Step, pose: Pose) -> Pose {
-        keep_clear(&mut self.0, Rules::new(props.radius, 0.0, props.half_life), step, pose)
+        self.0.update(Rules::new(props.radius, 0.0, props.half_life), step, pose)
     }
 }
 
@@ -40,7 +41,7 @@ pub struct DeoccludeProps {
 }
 
 #[derive(Default, Serialize, Deserialize)]
-pub struct Deocclude(Tether);
+pub struct Deocclude(Clearing);
 
 impl Stage for Deocclude {
     type Props = DeoccludeProps;
@@ -48,19 +49,30 @@ impl Stage for Deocclude {
 
     fn update(&mut self, props: &DeoccludeProps, step: &Step, pose: Pose) -> Pose {
         let rules = Rules::new(props.radius, props.threshold, props.half_life);
-        keep_clear(&mut self.0, rules, step, pose)
+        self.0.update(rules, step, pose)
     }
 }
 
-#[inline]
-fn keep_clear(tether: &mut Tether, mut rules: Rules, step: &Step, pose: Pose) -> Pose {
-    if step.is_waking() {
-        *tether = Tether::impatient();
-    } else if step.is_warp() {
-        tether.warp();
+/// How both keep an eye clear.
+#[derive(Default, Serialize, Deserialize)]
+struct Clearing {
+    duck: Duck,
+    tether: Tether,
+}
+
+impl Clearing {
+    #[inline]
+    fn update(&mut self, mut rules: Rules, step: &Step, pose: Pose) -> Pose {
+        if step.is_waking() {
+            self.tether = Tether::impatient();
+        } else if step.is_warp() {
+            self.tether.warp();
+        }
+        // The core's sweeps for blends and shake are each a skin smaller, and the last must still hold the near plane.
+        rules.radius = rules.radius.max(near_reach(&pose.lens, step.aspect()) / SKIN.powi(3));
+        let pose = self.duck.update(pose, rules.radius, step);
+        let position =
+            self.tether.place(&pose, rules, step.dt(), &|from, to, radius| step.cast(from, to, radius));
+        Pose { position, ..pose }.with_clearance(rules.radius)
     }
-    // The core's sweeps for blends and shake are each a skin smaller, and the last must still hold the near plane.
-    rules.radius = rules.radius.max(near_reach(&pose.lens, step.aspect()) / SKIN.powi(3));
-    let position = tether.place(&pose, rules, step.dt(), &|from, to, radius| step.cast(from, to, radius));
-    Pose { position, ..pose }.with_clearance(rules.radius)
 }

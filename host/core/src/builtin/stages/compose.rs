@@ -1,7 +1,7 @@
 //! The `compose` stage.
 
 use super::lean::By;
-use camkit_api::angle::{arc, twist_toward};
+use camkit_api::angle::{arc, fade, twist_toward};
 use camkit_api::damping;
 use camkit_api::prelude::*;
 
@@ -127,6 +127,12 @@ fn turn_to_place(pose: &Pose, subject: DVec3, place: DVec2, from: Option<DQuat>,
     };
     let ray = Pose { rotation: DQuat::IDENTITY, ..*pose }.rolled() * offset.extend(-depth).normalize();
 
+    let own = || arc(pose.rotation * ray, sight) * pose.rotation;
+    let own_share = bearing_share(pose, step);
+    if own_share == 1.0 {
+        return own();
+    }
+
     let start = from.unwrap_or(pose.rotation);
     let swung = || arc(start * ray, sight) * start;
     // Pitch brings the ray to the subject's height, and yaw then brings it round.
@@ -135,10 +141,22 @@ fn turn_to_place(pose: &Pose, subject: DVec3, place: DVec2, from: Option<DQuat>,
     let pitched = DVec3::new(ray.x, sight.y, -room.sqrt());
     let pitch = arc(ray.with_x(0.0).normalize(), pitched.with_x(0.0).normalize());
     let level = angle::facing(sight.with_y(0.0)) * angle::facing(pitched.with_y(0.0)).inverse() * pitch;
+    let level = if own_share > 0.0 { angle::slerp(level, own(), own_share) } else { level };
 
     let was_level = (start * DVec3::X).y.abs() < 0.1 && (start * DVec3::Y).y > 0.35;
     if from.is_none() || (was_level && (level * DVec3::Y).y > 0.35) {
         return level;
     }
     twist_toward(swung(), level, ray, (start * ray).angle_between(sight), step.dt()).unwrap_or(level)
+}
+
+/// How far the camera's own bearing counts for more than a level horizon: fully from a pitch of 80°, and wherever a
+/// look-at camera has itself given up that horizon.
+fn bearing_share(pose: &Pose, step: &Step) -> f64 {
+    let steepness = fade(pose.forward().y.abs(), angle::STEEP, 0.9848);
+    if !step.camera_looks() {
+        return steepness;
+    }
+    let (right, up) = (pose.rotation * DVec3::X, pose.rotation * DVec3::Y);
+    steepness.max(if up.y < 0.0 { 1.0 } else { fade(right.y.abs(), 1e-6, 0.05) })
 }

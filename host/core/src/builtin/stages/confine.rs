@@ -1,10 +1,8 @@
 //! The `confine` stage.
 
-use camkit_api::damping;
+use super::regions::Regions;
 use camkit_api::prelude::*;
-
-/// A view that takes in a region's horizon counts as reaching this many times the eye's distance from the plane.
-const HORIZON: f64 = 8.0;
+use camkit_api::{Bounds, damping};
 
 #[derive(Props)]
 pub struct ConfineProps {
@@ -49,7 +47,8 @@ pub fn find_slip(props: &ConfineProps, _: &dyn Fn(&str) -> Option<String>) -> Op
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Confine {
-    region: Option<usize>,
+    /// The region that holds the subject, and any that joins it.
+    regions: Option<(usize, Option<usize>)>,
     /// What is left of the way from the last region to this one.
     glide: DVec3,
 }
@@ -60,11 +59,11 @@ impl Stage for Confine {
 
     fn update(&mut self, props: &ConfineProps, step: &Step, mut pose: Pose) -> Pose {
         let mut eye = pose.position + self.shift_into_region(props, &pose, step);
-        if let Some(Sphere { center, radius }) = props.sphere {
-            eye = center + (eye - center).clamp_length_max(radius);
-        }
-        if let Some(Cuboid { center, size }) = props.r#box {
-            eye = eye.clamp(center - size / 2.0, center + size / 2.0);
+        let sphere = props.sphere.as_ref().map(Sphere::bounds);
+        for bounds in sphere.into_iter().chain(props.r#box.as_ref().map(|cuboid| cuboid.bounds(Bounds::BOX)))
+        {
+            eye += bounds.shift_to_hold(&Pose { position: eye, ..pose }, step.aspect());
+            step.set_bounds(bounds);
         }
         // A camera that is held by a box or a sphere goes on watching. One that slid in a region faces as it did.
         if let Some(focus) = pose.focus().filter(|_| props.regions.is_empty() && !pose.lens.is_orthographic())
@@ -79,62 +78,34 @@ impl Stage for Confine {
 
 impl Confine {
     fn shift_into_region(&mut self, props: &ConfineProps, pose: &Pose, step: &Step) -> DVec3 {
-        let subject = pose.pivot().unwrap_or(pose.position);
-        let gap = |index: &usize| props.regions[*index].gap(subject);
-        let last = self.region.filter(|index| *index < props.regions.len() && !step.is_waking());
-        // Of regions as near as each other, it keeps to the one that it has.
-        self.region = last.into_iter().chain(0..props.regions.len()).min_by(|a, b| gap(a).total_cmp(&gap(b)));
-        let Some(region) = self.region else { return DVec3::ZERO };
+        let (count, region) =
+            (props.regions.len(), |index: usize| props.regions[index].bounds(Bounds::REGION));
+        let regions = Regions { count, region, pose, aspect: step.aspect(), soft_edge: props.soft_edge };
+        let last =
+            self.regions.filter(|(home, other)| other.unwrap_or(0).max(*home) < count && !step.is_waking());
+        self.regions = regions.choose(last);
+        let Some(chosen) = self.regions else { return DVec3::ZERO };
 
-        let shift = |index: usize| props.regions[index].shift_to_hold(pose, step.aspect(), props.soft_edge);
+        let (shift, shown) = regions.shift(chosen);
         self.glide = match last {
-            Some(last) if last == region => self.glide,
-            Some(last) if !step.is_warp() => self.glide + shift(last) - shift(region),
+            Some(last) if last == chosen => self.glide,
+            Some(last) if !step.is_warp() => self.glide + regions.shift(last).0 - shift,
             _ => DVec3::ZERO,
         };
         self.glide *= damping::kept(step.dt(), props.half_life);
-        shift(region) + self.glide
+        step.set_bounds(shown);
+        shift + self.glide
     }
 }
 
 impl Cuboid {
-    /// The unit vector along its thinnest side. Of two as thin, depth comes before height.
-    fn normal(&self) -> DVec3 {
-        let axis = (0..3).rev().min_by(|a, b| self.size[*a].total_cmp(&self.size[*b]));
-        DVec3::AXES[axis.unwrap_or(2)]
-    }
-
-    /// How far outside it a point is, as seen along its normal.
-    fn gap(&self, point: DVec3) -> f64 {
-        let outside = ((point - self.center).abs() - self.size / 2.0).max(DVec3::ZERO);
-        outside.reject_from_normalized(self.normal()).length()
-    }
-
-    /// The least move that brings what a pose sees of its plane inside it. A view that is too big is centred.
-    fn shift_to_hold(&self, pose: &Pose, aspect: f64, soft_edge: f64) -> DVec3 {
-        let (normal, eye) = (self.normal(), pose.position - self.center);
-        let reach = if pose.lens.is_orthographic() { pose.lens.far } else { HORIZON * eye.dot(normal).abs() };
-        let (mut low, mut high) = (DVec3::INFINITY, DVec3::NEG_INFINITY);
-        for corner in [[-1.0, -1.0], [-1.0, 1.0], [1.0, -1.0], [1.0, 1.0]].map(DVec2::from) {
-            let [start, next] = [0.0, 1.0].map(|depth| {
-                eye + pose.rolled() * (corner * pose.lens.half_size(aspect, depth)).extend(-depth)
-            });
-            let depth = start.dot(normal) / (start - next).dot(normal);
-            let seen = start + (next - start) * if depth >= 0.0 { depth.min(reach) } else { reach };
-            (low, high) = (low.min(seen), high.max(seen));
-        }
-        let (middle, room) = ((low + high) / 2.0, ((self.size - (high - low)) / 2.0).max(DVec3::ZERO));
-        let held = DVec3::from_array([0, 1, 2].map(|axis| brake(middle[axis], room[axis], soft_edge)));
-        (held - middle).reject_from_normalized(normal)
+    fn bounds(&self, kind: u32) -> Bounds {
+        Bounds { center: self.center, size: self.size, kind }
     }
 }
 
-/// Holds a value within ±`limit`. One that grows steadily slows evenly, from `distance` before the limit to rest on it.
-fn brake(value: f64, limit: f64, distance: f64) -> f64 {
-    let distance = distance.min(limit);
-    let to_go = (limit + distance - value.abs()).max(0.0);
-    if to_go >= 2.0 * distance {
-        return value.clamp(-limit, limit);
+impl Sphere {
+    fn bounds(&self) -> Bounds {
+        Bounds { center: self.center, size: DVec3::splat(2.0 * self.radius), kind: Bounds::SPHERE }
     }
-    (limit - to_go * to_go / (4.0 * distance)).copysign(value)
 }

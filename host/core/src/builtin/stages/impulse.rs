@@ -39,6 +39,9 @@ pub struct ImpulseProps {
     /// The most strength that it shows, however many impulses meet.
     #[prop(default = 4.0, min = 0.0, max = 1000.0)]
     max_strength: f64,
+    /// Whether it feels the impulses that were sent to any one channel, as a camera that players share may want to.
+    #[prop(default = false)]
+    every_channel: bool,
 }
 
 /// It remembers nothing: the host does, so a camera that cuts in during a blast shakes too.
@@ -51,7 +54,7 @@ impl Stage for Impulse {
 
     fn update(&mut self, props: &ImpulseProps, step: &Step, pose: Pose) -> Pose {
         let mut push = DVec3::ZERO;
-        for impulse in step.impulses() {
+        let mut feel = |impulse: &camkit_api::Impulse| {
             let distance = impulse.source().map_or(0.0, |source| source.distance(pose.position));
             let age =
                 step.time() - impulse.time - if props.speed > 0.0 { distance / props.speed } else { 0.0 };
@@ -61,6 +64,10 @@ impl Stage for Impulse {
             {
                 push += impulse.push * size * (TAU * props.frequency * age).cos();
             }
+        };
+        match props.every_channel {
+            true => step.all_impulses().for_each(&mut feel),
+            false => step.impulses().for_each(&mut feel),
         }
         // It nods the way that it is pushed.
         let push = pose.rotation.inverse() * push.clamp_length_max(props.max_strength);

@@ -4,12 +4,14 @@ mod clamped_look;
 mod collide;
 mod compose;
 mod confine;
+mod duck;
 mod frame_group;
 mod impulse;
 mod lean;
 mod limit_aim;
 mod lookahead;
 mod noise;
+mod regions;
 mod tug;
 
 use camkit_api::Registration;

@@ -9,6 +9,10 @@ const SKIN: f64 = 1e-3;
 const FLAT: f64 = 0.7;
 /// How many surfaces one move may slide along. A corner of a room has three.
 const MAX_SLIDES: usize = 4;
+/// How many stairs one move may climb.
+const MAX_STEPS: usize = 16;
+/// How far past an edge it feels for a floor, in metres.
+const TOEHOLD: f64 = 0.01;
 const MAX_SPHERES: f64 = 16.0;
 
 /// It stands upright on its feet, and is swept as a stack of spheres.
@@ -20,22 +24,52 @@ pub struct Capsule<'a> {
 }
 
 impl Capsule<'_> {
-    /// Moves across. One that `climbs` goes up gentle slopes, and any other keeps its height.
-    pub fn stride(&mut self, motion: DVec3, climbs: bool) {
-        self.slide(motion, |normal| match climbs && normal.y >= FLAT {
+    /// Moves across, and says whether it stepped up. With a `step_height` it climbs gentle slopes and steps as high as
+    /// that, and with none it keeps its height.
+    pub fn stride(&mut self, mut motion: DVec3, step_height: Option<f64>) -> bool {
+        let plane = |normal: DVec3| match step_height.is_some() && normal.y >= FLAT {
             true => Some(normal),
             false => normal.with_y(0.0).try_normalize(),
+        };
+        let steps = (0..MAX_STEPS).take_while(|_| {
+            let Some(left) = self.slide(motion, step_height.unwrap_or(0.0), plane) else { return false };
+            motion = left;
+            left != DVec3::ZERO
         });
+        steps.count() > 0
     }
 
     /// Moves up or down, and returns whether a ceiling or a floor stopped it.
     pub fn lift(&mut self, metres: f64) -> bool {
-        self.slide(DVec3::Y * metres, |normal| (normal.y.abs() < FLAT).then_some(normal))
+        self.slide(DVec3::Y * metres, 0.0, |normal| (normal.y.abs() < FLAT).then_some(normal)).is_none()
     }
 
-    /// `plane` turns a surface's normal into that of the plane to slide along. With none the move ends there, and
-    /// this returns true.
-    fn slide(&mut self, mut motion: DVec3, plane: impl Fn(DVec3) -> Option<DVec3>) -> bool {
+    /// Whether there is an edge at the height of its feet under its rim, from which its round foot would slip.
+    pub fn overhangs_edge(&self) -> bool {
+        self.first_hit(DVec3::NEG_Y, self.radius).is_some_and(|hit| {
+            let below_feet = hit.distance - self.radius * (1.0 - hit.normal[1]);
+            hit.normal[1] < 1.0 - 1e-6 && below_feet < 3.0 * SKIN
+        })
+    }
+
+    /// Rises onto what it has walked into, if that has a floor on top that is low enough, and there is headroom.
+    fn step_up(&mut self, normal: DVec3, most: f64) -> Option<()> {
+        let inward = -normal.with_y(0.0);
+        let over =
+            self.feet + inward * self.radius + inward.try_normalize()? * TOEHOLD + DVec3::Y * (most + SKIN);
+        let top = self.step.cast(over, over.with_y(self.feet.y + SKIN), 0.0);
+        let rise = most + SKIN - top.filter(|top| top.distance > 0.0 && top.normal[1] >= FLAT)?.distance;
+        self.first_hit(DVec3::Y, rise).is_none().then(|| self.feet.y += rise)
+    }
+
+    /// `plane` turns a surface's normal into that of the plane to slide along. With none the move ends there, and so
+    /// this returns none. Otherwise it returns what is left of the move, which is something only after a step up.
+    fn slide(
+        &mut self,
+        mut motion: DVec3,
+        step_height: f64,
+        plane: impl Fn(DVec3) -> Option<DVec3>,
+    ) -> Option<DVec3> {
         let wanted = motion;
         for _ in 0..MAX_SLIDES {
             let Some((way, length)) = motion.try_normalize().zip(Some(motion.length())) else { break };
@@ -50,7 +84,14 @@ impl Capsule<'_> {
             if free > length + SKIN / 2.0 {
                 break;
             }
-            let Some(plane) = plane(normal) else { return true };
+            if step_height > 0.0
+                && normal.y < FLAT
+                && gone < length
+                && self.step_up(normal, step_height).is_some()
+            {
+                return Some(way * (length - gone));
+            }
+            let plane = plane(normal)?;
             // A graze can leave it nearer than its skin.
             self.feet += plane * (free * way.dot(normal)).max(0.0);
             motion = (way * (length - gone)).reject_from_normalized(plane);
@@ -59,7 +100,7 @@ impl Capsule<'_> {
                 break;
             }
         }
-        false
+        Some(DVec3::ZERO)
     }
 
     /// The nearest surface that it is heading into. One that it is stuck in never keeps it from leaving.

@@ -1,9 +1,11 @@
 //! The `walk` mover.
 
 mod capsule;
+mod forward;
 
 use camkit_api::prelude::*;
 use capsule::Capsule;
+use forward::Forward;
 
 /// The seconds after running off an edge in which a jump still counts.
 const LATE_JUMP: f64 = 0.1;
@@ -40,6 +42,9 @@ pub struct WalkProps {
     /// How high the `jump` button takes it.
     #[prop(default = 1.2, min = 0.0, max = 10_000.0, unit = "m")]
     jump_height: f64,
+    /// The highest kerb or stair that it steps up, if it has `gravity`.
+    #[prop(default = 0.3, min = 0.0, max = 1000.0, unit = "m")]
+    step_height: f64,
     /// The height at which it lands where no collider is under it.
     #[prop(default = 0.0, unit = "m")]
     ground: f64,
@@ -59,12 +64,13 @@ pub enum Facing {
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Walk {
-    /// The yaw of its player's latest view. Before the first, it is the target's own, as a camera behind it would have.
-    heading: Option<f64>,
+    forward: Forward,
     /// Metres a second, upward.
     rising: f64,
     /// The seconds left in which it can jump.
     footing: f64,
+    /// It has stepped up onto an edge that only the rim of its body is over.
+    is_on_edge: bool,
 }
 
 impl Mover for Walk {
@@ -73,21 +79,20 @@ impl Mover for Walk {
     fn update(&mut self, props: &WalkProps, step: &Step) -> Option<Placement> {
         let target = step.target()?;
         let yaw = angle::yaw_of(target.rotation);
-        self.heading = step.view().map(Pose::heading).or(self.heading);
-        let forward = match props.relative_to {
-            Axes::View => *self.heading.get_or_insert(yaw),
-            Axes::World => 0.0,
-        };
         let stick = step.input().movement * if props.side_on { DVec2::X } else { DVec2::ONE };
-        let stick = stick.clamp_length_max(1.0);
+        let (stick, most) = (stick.clamp_length_max(1.0), props.turn_rate * step.dt());
+        // A view cannot chase a walker who faces as it does.
+        let chased = if matches!(props.face, Facing::Travel) { stick } else { DVec2::ZERO };
+        let by_view = self.forward.update(chased, yaw, most, step);
+        let forward = if matches!(props.relative_to, Axes::View) { by_view } else { 0.0 };
         let way = angle::rotation(forward, 0.0) * DVec3::new(stick.x, 0.0, -stick.y);
         let speed = props.speed * if step.button("sprint") { props.sprint } else { 1.0 };
 
         let mut body = Capsule { feet: target.position, radius: props.radius, height: props.height, step };
-        body.stride(way * speed * step.dt(), props.gravity > 0.0);
+        let step_height = if self.footing > 0.0 { props.step_height } else { 0.0 };
+        self.is_on_edge |= body.stride(way * speed * step.dt(), (props.gravity > 0.0).then_some(step_height));
         self.fall(&mut body, props, step);
 
-        let most = props.turn_rate * step.dt();
         let yaw = match props.face {
             Facing::Forward => Some(forward),
             Facing::Travel => {
@@ -111,7 +116,8 @@ impl Walk {
         }
         let dt = step.dt();
         let rise = (self.rising - props.gravity * dt / 2.0) * dt;
-        let to_ground = (props.ground - body.feet.y).min(0.0);
+        self.is_on_edge = self.is_on_edge && self.rising <= 0.0 && body.overhangs_edge();
+        let to_ground = if self.is_on_edge { 0.0 } else { (props.ground - body.feet.y).min(0.0) };
         let stopped = body.lift(rise.max(to_ground)) || rise <= to_ground;
         self.rising = if stopped { 0.0 } else { self.rising - props.gravity * dt };
         self.footing = if stopped && rise <= 0.0 { LATE_JUMP } else { self.footing - dt };

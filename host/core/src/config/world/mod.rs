@@ -10,4 +10,4 @@ pub use group::{MemberDef, nesting};
 pub use tables::{TargetDef, TriggerDef, WorldDef};
 pub use track::{OnTrack, TrackDef};
 pub use tug::TugDef;
-pub use volume::{Volume, ZoneDef};
+pub use volume::{ColliderDef, Volume, ZoneDef};

@@ -91,7 +91,7 @@ impl WorldDef {
         check_each(&self.triggers, |_, trigger| self.check_trigger(trigger)).at("triggers")?;
         check_each(&self.zones, |_, zone| zone.check()).at("zones")?;
         check_each(&self.tugs, |_, tug| tug.check()).at("tugs")?;
-        check_each(&self.colliders, |_, collider| collider.volume().map(drop)).at("colliders")?;
+        check_each(&self.colliders, |_, collider| collider.check()).at("colliders")?;
         check_each(&self.groups, |name, group| {
             ensure!(!self.targets.contains_key(name), "there is also a target called `{name}`")?;
             MemberDef::check_all(&group.members)

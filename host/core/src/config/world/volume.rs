@@ -27,13 +27,23 @@ pub struct ZoneDef {
 
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[schemars(extend("oneOf" = [{ "required": ["box"] }, { "required": ["sphere"] }]))]
+#[schemars(extend("oneOf" = [{ "required": ["box"] }, { "required": ["sphere"] }, { "required": ["plane"] }]))]
 pub struct ColliderDef {
     /// Its shape, if a box.
     #[serde(rename = "box")]
     cuboid: Option<BoxDef>,
     /// Its shape, if a sphere.
     sphere: Option<SphereDef>,
+    /// Its shape, if level ground that has no end.
+    plane: Option<PlaneDef>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct PlaneDef {
+    /// The Y of its surface. All below is solid.
+    #[serde(default)]
+    height: f64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
@@ -101,7 +111,21 @@ impl ZoneDef {
 }
 
 impl ColliderDef {
-    pub fn volume(&self) -> Result<Volume> {
-        Volume::of(self.cuboid, self.sphere)
+    /// Its shape, unless it is a plane.
+    pub fn volume(&self) -> Option<Volume> {
+        Volume::of(self.cuboid, self.sphere).ok()
+    }
+
+    pub fn plane_height(&self) -> Option<f64> {
+        self.plane.map(|plane| plane.height)
+    }
+
+    pub(super) fn check(&self) -> Result<()> {
+        let shapes = [self.cuboid.is_some(), self.sphere.is_some(), self.plane.is_some()];
+        ensure!(
+            shapes.iter().filter(|is_given| **is_given).count() == 1,
+            "give one of `box`, `sphere` and `plane`"
+        )?;
+        self.plane.map_or_else(|| Volume::of(self.cuboid, self.sphere).map(drop), |_| Ok(()))
     }
 }

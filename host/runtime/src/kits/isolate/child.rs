@@ -103,6 +103,10 @@ impl Services for Link<'_> {
         self.queue(&Reply::SetColumn { job, name, value }).ok();
     }
 
+    fn set_bounds(&self, job: usize, bounds: camkit_api::Bounds) {
+        self.queue(&Reply::SetBounds { job, bounds }).ok();
+    }
+
     fn log(&self, text: &str) {
         self.send(&Reply::Log { text }).ok();
     }

@@ -168,6 +168,7 @@ impl Process {
                     wire::send(link.get_mut(), buffer, &value)?;
                 }
                 Reply::SetColumn { job, name, value } => host?.set_column(job, name, value),
+                Reply::SetBounds { job, bounds } => host?.set_bounds(job, bounds),
             }
         }
     }

@@ -60,6 +60,10 @@ pub enum Reply<'a> {
         name: &'a str,
         value: f64,
     },
+    SetBounds {
+        job: usize,
+        bounds: camkit_api::Bounds,
+    },
 }
 
 /// What a call that succeeded returns.

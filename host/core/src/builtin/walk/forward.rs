@@ -1,0 +1,50 @@
+//! The way that a walker takes for forward.
+//!
+//! That is the way that the view faces. But a view that swings round behind a walker who is turning by the view would
+//! chase them in circles, so that part of its turning is held back, and let through slowly.
+
+use camkit_api::prelude::*;
+
+/// How fast the walker takes up what was held back, in degrees a second. Walking straight at the view, it never does.
+const CURVE_RATE: f64 = 36.0;
+/// The degrees by which a stick may wobble and still count as held.
+const WOBBLE: f64 = 5.0;
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Forward {
+    /// The yaw of its player's latest view. Before the first, it is the target's own, as a camera behind it would have.
+    heading: Option<f64>,
+    /// Degrees that the view has turned, and the walker has not.
+    held_back: f64,
+    /// The way that the stick is held.
+    stick: Option<f64>,
+    /// Whether the player turned the view themselves, in the step that gave the next one.
+    has_looked: bool,
+}
+
+impl Forward {
+    /// `facing` is the walker's own yaw. A view that turns by more than `most` degrees at once has cut.
+    pub fn update(&mut self, stick: DVec2, facing: f64, most: f64, step: &Step) -> f64 {
+        let last = self.heading.or(step.view().map(Pose::heading)).unwrap_or(facing);
+        let heading = *self.heading.insert(step.view().map_or(last, Pose::heading));
+        let has_looked = std::mem::replace(&mut self.has_looked, step.look().x != 0.0);
+        let turned = angle::wrap(heading - last);
+        let Some(pushed) =
+            angle::yaw_along(DVec3::new(stick.x, 0.0, -stick.y)).filter(|_| turned.abs() <= most)
+        else {
+            (self.held_back, self.stick) = (0.0, None);
+            return heading;
+        };
+
+        if !has_looked && angle::wrap(facing - heading).abs() < angle::wrap(facing - last).abs() {
+            self.held_back += turned;
+        }
+        // A player who moves the stick means it by the view as it now is.
+        let moved = angle::wrap(pushed - self.stick.unwrap_or(pushed));
+        self.stick = Some(pushed - moved.clamp(-WOBBLE, WOBBLE));
+        let curve = CURVE_RATE * (2.0 * (pushed / 2.0).to_radians().cos()).min(1.0) * step.dt();
+        let let_through = curve + (moved.abs() - WOBBLE).max(0.0);
+        self.held_back -= self.held_back.clamp(-let_through, let_through);
+        heading - self.held_back
+    }
+}

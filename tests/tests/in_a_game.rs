@@ -87,6 +87,22 @@ fn a_target_that_ticks_at_50_hz_moves_evenly_at_144() {
     }
 }
 
+#[test]
+fn a_game_with_fixed_ticks_warps_and_then_gives_that_ticks_sample() {
+    let mut host = game("type = 'follow'\nprops.half_life = 0");
+    let x_at = |host: &mut Host, fraction| {
+        host.set_sample_fraction(fraction).unwrap();
+        host.step(0.01).unwrap().views[0].position[0]
+    };
+    let at = |x| Transform::at([x, 0.0, 0.0]);
+    [0.0, 1.0].into_iter().for_each(|x| host.add_target_sample("p", at(x)).unwrap());
+    assert_eq!(x_at(&mut host, 0.5), 0.5);
+    host.warp_target("p", at(100.0)).and_then(|()| host.add_target_sample("p", at(100.0))).unwrap();
+    assert_eq!(x_at(&mut host, 0.5), 100.0);
+    host.add_target_sample("p", at(101.0)).unwrap();
+    assert_eq!(x_at(&mut host, 0.5), 100.5);
+}
+
 /// Solid beyond this Z.
 struct Wall(f64);
 

@@ -93,3 +93,60 @@ fn a_ceiling_stops_a_jump() {
     let highest = heights.fold(0.0, f64::max);
     assert!((highest - (2.5 - 1.7)).abs() < 2.0 * SKIN, "{highest}");
 }
+
+#[test]
+fn a_walker_steps_up_a_kerb_at_any_rate_and_angle_and_a_wall_still_stops_it() {
+    let kerb = "kerb.box = { center = [0, 0.06, -12], size = [200, 0.12, 20] }
+        wall.box = { center = [0, 0.62, -9], size = [200, 1, 2] }
+        ground.plane = {}";
+    for (hertz, stick) in [(60, [0.0, 1.0]), (240, [0.0, 0.2]), (4, [0.0, 1.0]), (60, [0.95, 0.3])] {
+        let mut game = walker("gravity = 20", kerb);
+        game.call("set_input", json!({ "move": stick }));
+        game.steps(1.0 / f64::from(hertz), 12 * hertz);
+        assert_near(feet(&mut game).with_x(0.0), [0.0, 0.12, -7.65], SKIN);
+    }
+    let mut game = walker("gravity = 20, step_height = 0.1", kerb);
+    game.call("set_input", json!({ "move": [0, 1] }));
+    game.steps(1.0 / 60.0, 120);
+    assert!(feet(&mut game).z > -2.0);
+}
+
+#[test]
+fn a_walker_climbs_stairs_and_not_a_step_that_has_no_headroom() {
+    let stair = |n: u32| {
+        let [y, z] = [0.18 * f64::from(n) - 1.0, -0.28 * f64::from(n) - 51.0];
+        format!("s{n}.box = {{ center = [0, {y}, {z}], size = [4, 2, 100] }}\n")
+    };
+    let stairs: String = (1..=10).map(stair).collect();
+    for (roof, height) in [("", 1.8), ("roof.box = { center = [0, 2.8, 0], size = [4, 2, 100] }", 0.0)] {
+        let mut game = walker("gravity = 20", &(stairs.clone() + roof));
+        game.call("set_input", json!({ "move": [0, 1] }));
+        game.steps(1.0 / 60.0, 120);
+        assert!((feet(&mut game).y - height).abs() < SKIN, "{}", feet(&mut game));
+    }
+}
+
+#[test]
+fn a_walker_and_a_view_that_swings_behind_it_do_not_chase_each_other() {
+    let yaw = |rotation| camkit_api::angle::yaw_of(rotation);
+    for camera in ["props.recenter_after = 0.5", "type = 'chase'", "type = 'classic', props.leash = 1"] {
+        for (stick, rate) in [([1, 0], -36.0), ([-1, 0], 36.0), ([0, -1], 0.0)] {
+            let mut game = Game::new(&format!(
+                "manager = {{ primary_rig = 'r', target = 'p' }}
+                rigs.r.cameras.c = {{ {camera} }}
+                world.targets.p.mover.type = 'walk'"
+            ));
+            game.call("set_input", json!({ "move": stick }));
+            let [early, late] = [300, 60].map(|count| yaw(rotation(&game.steps(1.0 / 60.0, count), 0)));
+            let turned = camkit_api::angle::wrap(late - early);
+            assert!((turned - rate).abs() < 1.0, "{camera} turns {turned}° a second at {stick:?}");
+
+            // Pushed forward again, the stick means the way that the view faces.
+            game.call("set_input", json!({ "move": [0, 0] }));
+            let view = forward(&game.step(1.0 / 60.0), 0).with_y(0.0).normalize();
+            game.call("set_input", json!({ "move": [0, 1] }));
+            game.step(1.0 / 60.0);
+            assert!(vector(&game.describe("world/p")["velocity"]).normalize().dot(view) > 0.99, "{camera}");
+        }
+    }
+}

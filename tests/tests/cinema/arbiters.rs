@@ -192,3 +192,25 @@ fn clear_shot_passes_over_a_camera_that_faces_away_unless_that_is_not_its_to_jud
         assert_eq!(watch(&mut game, DT, 1), expected);
     }
 }
+
+#[test]
+fn a_cut_within_a_long_step_starts_its_camera_and_its_blend_at_the_cut() {
+    let arbiters = [
+        "type = 'sequence', props.shots = [{ camera = 'wide', seconds = 3 }, { camera = 'run', seconds = 3 }]",
+        "type = 'state', props.states = [{ state = 'go', camera = 'run', delay = 3 }]",
+    ];
+    for arbiter in arbiters {
+        for (dt, count) in [(DT, 240), (0.8, 5), (4.0, 1)] {
+            let mut game = serve(&format!(
+                "manager = {{ primary_rig = 'r', arbiter = {{ {arbiter} }} }}
+                rigs.r.cameras.wide = {{ type = 'fixed', priority = 1, props.position = [0, 2, 0] }}
+                rigs.r.cameras.run = {{ type = 'dolly', props = {{ track = 'rail', speed = 2 }} }}
+                world.tracks.rail.points = [[0, 2, 8], [40, 2, 8]]
+                blends = [{{ seconds = 2, curve = 'linear' }}]"
+            ));
+            game.step(0.0);
+            game.call("set_state", json!({ "state": "go" }));
+            assert_near(position(&game.steps(dt, count), 0), [1.0, 2.0, 4.0], 1e-4);
+        }
+    }
+}

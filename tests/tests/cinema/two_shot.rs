@@ -196,3 +196,44 @@ fn a_warp_of_both_subjects_takes_the_shot_along_with_its_lag() {
     }
     assert_near(position(&game.step(0.0), 0), position(&before, 0) + shift, 1e-6);
 }
+
+/// A damped shot of `a` and `b`, or of a group of them. `c` stands further off.
+fn with_a_stranger(camera: &str) -> Game {
+    let mut game = serve(&format!(
+        "manager = {{ primary_rig = 'rig', target = 'a' }}
+        rigs.rig.cameras.main = {{ type = 'two_shot', props.half_life = 0.3, {camera} }}
+        world.targets = {{ a = {{}}, b.position = [0, 0, 4], c.position = [10, 0, 4] }}
+        world.groups.pair.members = ['a', 'b']"
+    ));
+    game.step(DT);
+    game
+}
+
+#[test]
+fn it_glides_to_a_new_second_subject() {
+    let goal = position(&with_a_stranger("props.second = 'c'").step(DT), 0);
+    let changes = [
+        ("props.second = 'b'", "set_props", json!({ "camera": "ch0/main", "props": { "second": "c" } })),
+        ("target = 'pair'", "set_group", json!({ "name": "pair", "members": ["a", "c"] })),
+    ];
+    for (camera, method, params) in changes {
+        let mut game = with_a_stranger(camera);
+        let mut eyes = vec![position(&game.step(DT), 0)];
+        game.call(method, params);
+        eyes.extend((0..300).map(|_| position(&game.step(DT), 0)));
+        let longest = eyes.windows(2).map(|pair| pair[0].distance(pair[1])).fold(0.0, f64::max);
+        assert!(longest < 0.1 * eyes[0].distance(goal), "{method} moved it {longest} m in a step");
+        assert_near(eyes[300], goal, 0.01);
+    }
+}
+
+#[test]
+fn without_its_second_it_holds_or_follows_as_it_is_told() {
+    for (choice, moved) in [("hold", 0.0), ("follow", 20.0)] {
+        let mut game = with_a_stranger(&format!("props.second = 'b', props.without_second = '{choice}'"));
+        let before = position(&game.step(DT), 0);
+        game.call("remove_target", json!({ "name": "b" }));
+        put(&mut game, "a", [20.0, 0.0, 0.0]);
+        assert_near(position(&game.steps(DT, 600), 0), before + DVec3::X * moved, 1e-3);
+    }
+}

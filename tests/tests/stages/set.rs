@@ -79,3 +79,29 @@ pub fn on_screen(frame: &Value, point: impl Into<DVec3>) -> DVec2 {
 pub fn assert_close(found: f64, expected: f64, tolerance: f64) {
     assert!((found - expected).abs() <= tolerance, "found {found}, expected {expected} within {tolerance}");
 }
+
+/// Moves the hero in a straight line, and returns its place and the frame at each step.
+pub fn travel(game: &mut Game, from: [f64; 3], to: [f64; 3], speed: f64) -> Vec<(DVec3, Value)> {
+    let (from, to) = (DVec3::from(from), DVec3::from(to));
+    let steps = (from.distance(to) / speed / DT).round();
+    let places = (1..=steps as u32).map(|step| from.lerp(to, f64::from(step) / steps));
+    places.map(|place| (place, move_to(game, place, DT))).collect()
+}
+
+pub fn watch(game: &mut Game, seconds: f64) -> Vec<Value> {
+    (0..(seconds / DT).round() as u32).map(|_| game.step(DT)).collect()
+}
+
+/// A second camera, `ch0/other`, on standby.
+pub fn other(camera: &str, stages: &str) -> String {
+    format!("[rigs.rig.cameras.other]\npriority = -1\n{camera}\nstages = [{stages}]\n")
+}
+
+pub fn rank(game: &mut Game, camera: &str, priority: i32) {
+    game.call("set_priority", json!({ "camera": format!("ch0/{camera}"), "priority": priority }));
+}
+
+/// The degrees between two frames' views.
+pub fn turn(from: &Value, to: &Value) -> f64 {
+    angle::between(rotation(from, 0), rotation(to, 0))
+}

@@ -147,3 +147,23 @@ fn an_impulse_for_one_channel_shakes_no_other() {
     let frame = game.step(1.0);
     assert_eq!([0, 1].map(|view| position(&frame, view).y), [0.0, -0.25]);
 }
+
+#[test]
+fn a_shared_camera_feels_the_other_channels_impulses_if_it_is_set_to() {
+    for every_channel in [false, true] {
+        let mut game = Game::new(&format!(
+            "manager = {{ enable_instanced_channels = true, primary_rig = 'r', channels = [{{}}, {{}}] }}
+            rigs.r.cameras.own.type = 'fixed'
+            [level.cameras.shared]
+            type = 'fixed'
+            priority = 1
+            scope = 'true_unique'
+            all_channels_share = true
+            stages = [{}]",
+            stage("impulse", &format!("every_channel = {every_channel}"))
+        ));
+        let still = eye(&game.step(DT));
+        game.call("add_impulse", json!({ "channel": 1 }));
+        assert_eq!(eye(&game.steps(DT, 3)) != still, every_channel);
+    }
+}

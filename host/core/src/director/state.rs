@@ -256,8 +256,9 @@ impl Director {
     #[inline]
     pub fn forget_changes(&mut self) {
         self.changed.retain(|view| {
-            self.routes[view as usize].takes_over = None;
-            self.routes[view as usize].blends.is_blending()
+            let route = &mut self.routes[view as usize];
+            (route.takes_over, route.drawn_for) = (None, None);
+            route.blends.is_blending()
         });
         self.has_new_layout = false;
     }

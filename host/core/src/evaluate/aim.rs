@@ -53,7 +53,8 @@ impl Aim {
             sight.y.abs() > OVERHEAD || (!shallow && self.0.is_some_and(|last| last.is_overhead));
         let has_heading = pose.flags & Pose::HAS_HEADING != 0;
         let heading = if has_heading { pose.heading } else { 0.0 };
-        let wished = if is_overhead && has_heading { pose.keeping_bearing().rotation } else { pose.rotation };
+        let keeps_heading = is_overhead && has_heading && sight.y.abs() > NO_LEVELLING;
+        let wished = if keeps_heading { pose.keeping_bearing().rotation } else { pose.rotation };
         pose.rotation = match self.0 {
             None => wished,
             Some(last) if on_subject || (dt == 0.0 && wished == last.wished) => last.granted(),

@@ -23,7 +23,7 @@ pub struct Arrivals {
 }
 
 impl Arrivals {
-    /// Notes a row that has just been handed a view, and has been drawn for all of the step or just those `seconds`.
+    /// Notes the row that a changed view draws, and has drawn for all of the step or just those `seconds`.
     pub fn add(&mut self, row: Row, inputs: &CameraInputs, seconds: Option<f64>) {
         let inherits = inputs.handover.as_deref().is_some_and(|(_, inherits)| *inherits);
         self.heirs.extend((inherits && inputs.has_stages).then_some(row));

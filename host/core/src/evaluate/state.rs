@@ -88,10 +88,10 @@ impl Evaluator {
             route.takes_over.and_then(|inherit| Some((mixer.shown(table)?.stable.for_kits(), inherit)));
         mixer.follow(route.blends.layers(), aspect, table, rigs, types);
         mixer.watch(director.watched(view, rigs, types), aspect, table, rigs, types);
-        if let Some((handover, row)) =
-            handover.and_then(|handover| Some((handover, table.row_of(rigs[route.drawn?].instance)?)))
-        {
-            table.inputs[row as usize].handover = Some(Box::new(handover));
+        if let Some(row) = route.drawn.and_then(|drawn| table.row_of(rigs.camera(drawn)?.instance)) {
+            if let Some(handover) = handover {
+                table.inputs[row as usize].handover = Some(Box::new(handover));
+            }
             self.arrivals.add(row, &table.inputs[row as usize], route.drawn_for);
         }
     }

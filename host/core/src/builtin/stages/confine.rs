@@ -1,6 +1,6 @@
 //! The `confine` stage.
 
-use super::regions::Regions;
+use super::regions::{Choice, Regions};
 use camkit_api::prelude::*;
 use camkit_api::{Bounds, damping};
 
@@ -47,8 +47,7 @@ pub fn find_slip(props: &ConfineProps, _: &dyn Fn(&str) -> Option<String>) -> Op
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Confine {
-    /// The region that holds the subject, and any that joins it.
-    regions: Option<(usize, Option<usize>)>,
+    regions: Option<Choice>,
     /// What is left of the way from the last region to this one.
     glide: DVec3,
 }

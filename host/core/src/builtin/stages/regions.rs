@@ -8,9 +8,11 @@ use camkit_api::prelude::*;
 const ROUNDING: f64 = 1e-9;
 /// A view catches up with a subject who cut a corner within this many half pictures.
 const CATCH_UP: f64 = 2.0;
+/// It starts to turn back for a subject who is within this share of the picture's edge.
+const EDGE: f64 = 0.25;
 
 /// The region that holds the subject, and any that joins it.
-type Choice = (usize, Option<usize>);
+pub type Choice = (usize, Option<usize>);
 
 pub struct Regions<'a, F> {
     pub count: usize,
@@ -62,8 +64,11 @@ impl<F: Fn(usize) -> Bounds> Regions<'_, F> {
         let in_pictures = |way: DVec3| (way / half.max(DVec3::splat(ROUNDING))).abs().max_element();
         let [own, others] = [into_home, into_other].map(|shift| in_pictures(shift - joint));
         let lead = own.max(others) - own.min(others) * fade((own - others).abs(), CATCH_UP, 0.0);
-        // The subject stays in the picture, even at the dead end of a T.
-        let lead = lead.copysign(own - others).max((in_pictures(into_other) - 1.0).min(own));
+        // At the dead end of a T, the other region's picture does not reach the subject.
+        let along_own =
+            DVec3::select((into_home - joint).abs().cmpgt(DVec3::splat(ROUNDING)), into_other, DVec3::ZERO);
+        let beyond = in_pictures(along_own) - 1.0;
+        let lead = lead.copysign(own - others).max(beyond.min(beyond / EDGE).min(own));
         match lead >= 0.0 {
             true => (joint.lerp(into_home, lead / own.max(ROUNDING)), home),
             false => (joint.lerp(into_other, -lead / others), other),

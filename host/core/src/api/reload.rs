@@ -68,7 +68,7 @@ impl Manager {
     pub(super) fn adopt_code(&mut self, owners: &[Owner], how: CatchUp) -> BTreeSet<u32> {
         let channels = self.edit().adopt_code(owners, how);
         let fresh = BTreeSet::from_iter(self.types.take_fresh_starts());
-        self.director.soften(|id| {
+        self.director.blend_from_frozen(|id| {
             self.rigs
                 .camera(id)
                 .is_some_and(|camera| camera.instances().any(|instance| fresh.contains(&instance)))

@@ -112,7 +112,7 @@ impl Route {
     }
 
     /// Blends from where the view is, for when its cameras may suddenly be somewhere else.
-    pub(super) fn soften(&mut self) {
+    pub(super) fn blend_from_frozen(&mut self) {
         if let Some(drawn) = self.drawn {
             self.blends.cut_to(None);
             self.blends.blend_to(drawn, &BlendDef { seconds: FRESH_START_BLEND, ..BlendDef::default() });

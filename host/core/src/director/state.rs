@@ -100,10 +100,10 @@ impl Director {
     }
 
     /// Has each view that holds such a camera blend from where it is.
-    pub fn soften(&mut self, has_lost_state: impl Fn(EntityId) -> bool) {
+    pub fn blend_from_frozen(&mut self, has_lost_state: impl Fn(EntityId) -> bool) {
         for (view, route) in (0..).zip(&mut self.routes) {
             if route.blends.cameras().any(&has_lost_state) {
-                route.soften();
+                route.blend_from_frozen();
                 self.changed.mark(view);
             }
         }

@@ -5,13 +5,12 @@
 //! bearing.
 
 use camkit_api::Pose;
-use camkit_api::angle::{self, STEEP, arc, fade, twist_toward};
+use camkit_api::angle::{self, arc, twist_toward};
 use glam::{DQuat, DVec3};
 
-/// The sine of 86°. A camera is overhead from when it pitches by more, until it is no longer steep.
-const OVERHEAD: f64 = 0.9976;
-/// The sine of 80°. Beyond that, one that is overhead does not seek a level horizon at all.
-const NO_LEVELLING: f64 = 0.9848;
+/// The sines of 86° and 80°. A camera is overhead from when it pitches by more than the first, until it is back at the
+/// second. One that circles steeply, and never comes so near the vertical, stays level.
+const OVERHEAD: [f64; 2] = [0.9976, 0.9848];
 /// Nearer than this to its subject, in metres, an eye has no direction to look in.
 const ON_SUBJECT: f64 = 1e-6;
 
@@ -49,18 +48,19 @@ impl Aim {
     #[cold]
     fn grant(&mut self, pose: &mut Pose, shallow: bool, on_subject: bool, dt: f64) {
         let sight = (pose.subject - pose.position).normalize_or_zero();
-        let is_overhead =
-            sight.y.abs() > OVERHEAD || (!shallow && self.0.is_some_and(|last| last.is_overhead));
+        let is_overhead = sight.y.abs() > OVERHEAD[usize::from(self.0.is_some_and(|last| last.is_overhead))];
         let has_heading = pose.flags & Pose::HAS_HEADING != 0;
         let heading = if has_heading { pose.heading } else { 0.0 };
-        let keeps_heading = is_overhead && has_heading && sight.y.abs() > NO_LEVELLING;
-        let wished = if keeps_heading { pose.keeping_bearing().rotation } else { pose.rotation };
+        let wished = if is_overhead && has_heading { pose.keeping_bearing().rotation } else { pose.rotation };
         pose.rotation = match self.0 {
             None => wished,
             Some(last) if on_subject || (dt == 0.0 && wished == last.wished) => last.granted(),
             Some(last) if is_overhead && last.is_overhead => {
-                let freedom = if has_heading { 1.0 } else { fade(sight.y.abs(), NO_LEVELLING, STEEP) };
-                keep_bearing(angle::pan(heading - last.heading) * last.granted(), wished, freedom, dt)
+                let bearing = angle::bearing_of(last.granted().normalize()) + heading - last.heading;
+                let carried = angle::facing_with_bearing(sight, bearing);
+                // With no heading there is no right way up, so it stays as it came.
+                twist_toward(carried, wished, DVec3::NEG_Z, 0.0, if has_heading { dt } else { 0.0 })
+                    .unwrap_or(wished)
             }
             Some(last) => {
                 let from = if dt == 0.0 { last.turned_toward(sight) } else { last.granted() };
@@ -95,10 +95,4 @@ fn limit_twist(last: DQuat, wished: DQuat, has_heading: bool, dt: f64) -> Option
         return twist_toward(carried, wished, DVec3::NEG_Z, 0.0, 0.0);
     }
     twist_toward(carried, wished, DVec3::NEG_Z, was.cross(sight).length().atan2(was.dot(sight)), dt)
-}
-
-/// Points along `wished` with the bearing of `last`, and twists toward `wished` at a share of the usual rate.
-fn keep_bearing(last: DQuat, wished: DQuat, freedom: f64, dt: f64) -> DQuat {
-    let carried = angle::facing_with_bearing(wished * DVec3::NEG_Z, angle::bearing_of(last.normalize()));
-    twist_toward(carried, wished, DVec3::NEG_Z, 0.0, dt * freedom).unwrap_or(wished)
 }

@@ -28,6 +28,12 @@ const PREFACE: &str = "\
 #include <stddef.h>
 #include <stdint.h>
 
+/* windows.h defines these two as nothing. They are put back at the end. */
+#pragma push_macro(\"near\")
+#pragma push_macro(\"far\")
+#undef near
+#undef far
+
 typedef struct CamkitVec2 { double x, y; } CamkitVec2;
 typedef struct CamkitVec3 { double x, y, z; } CamkitVec3;
 typedef struct CamkitQuat { double x, y, z, w; } CamkitQuat;
@@ -141,7 +147,7 @@ fn generate() -> String {
     header
         + "#endif\n\n"
         + &fs::read_to_string(repository().join("kit-api/include/helpers.h.in")).unwrap()
-        + "\n#endif\n"
+        + "\n#pragma pop_macro(\"near\")\n#pragma pop_macro(\"far\")\n\n#endif\n"
 }
 
 #[cfg(target_pointer_width = "64")]

@@ -168,13 +168,13 @@ fn play_builds_at_each_save_and_shows_errors_while_the_old_code_plays_on() {
     wait_until("it plays", || view()["type"] == "my_kite");
 
     let source = fs::read_to_string(project.path("My Kite/kit.c")).unwrap();
-    project.write("My Kite/kit.c", source.replace(".fov = 55", ".fov = wide"));
+    project.write("My Kite/kit.c", source.replace("LENS(55", "LENS(wide"));
     wait_until("the error is shown", || game.log().contains("wide") && game.log().contains("kit.c:"));
     assert_eq!(view()["fov"], 55.0);
     project.write("My Kite/kit.c", source.replace("goal.z +=", "abort(); goal.z +="));
     wait_until("the crash is rolled back", || game.log().contains("previous build"));
     assert_eq!(view()["type"], "my_kite");
-    project.write("My Kite/kit.c", source.replace(".fov = 55", ".fov = 80"));
+    project.write("My Kite/kit.c", source.replace("LENS(55", "LENS(80"));
     wait_until("the new build plays", || view()["fov"] == 80.0);
 }
 

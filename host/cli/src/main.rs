@@ -3,6 +3,7 @@
 mod audit;
 mod build;
 mod check;
+mod children;
 mod headless;
 mod kit;
 mod mcp;
@@ -136,6 +137,7 @@ fn run(command: Command) -> Result<()> {
 }
 
 fn main() -> ExitCode {
+    children::keep_exit_statuses();
     match run(Cli::parse().command) {
         Ok(()) => ExitCode::SUCCESS,
         // Whoever was reading has all that they want, as with `| head`.

@@ -1,4 +1,4 @@
-//! Builds a kit from its folder: with Cargo if that has a `Cargo.toml`, and otherwise from its C files.
+//! Builds a kit from its folder: with Cargo if that has a `Cargo.toml`, and otherwise from its C and C++ files.
 
 mod c;
 mod cargo;

@@ -1,6 +1,6 @@
 //! Builds a kit again each time that its source is saved. The host's own watcher then finds the new library.
 
-use super::{Purpose, build};
+use super::{Purpose, build, c};
 use anyhow::Result;
 use camkit_viewer::Notices;
 use notify::{EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
@@ -60,5 +60,5 @@ fn holds_sources(folder: &Path) -> bool {
 fn is_source(path: &Path) -> bool {
     let name = name_of(path);
     !name.starts_with('.')
-        && (name == "Cargo.toml" || [".rs", ".c", ".h"].iter().any(|ending| name.ends_with(ending)))
+        && (name == "Cargo.toml" || name.ends_with(".rs") || c::is_source(path))
 }

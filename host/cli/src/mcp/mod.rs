@@ -1,5 +1,6 @@
 //! `camkit mcp`: an MCP server on stdio for the running game.
 
+mod stdio;
 mod tools;
 
 use crate::remote::SocketArgs;
@@ -12,11 +13,13 @@ use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
     PaginatedRequestParams, ServerCapabilities, ServerConfig,
 };
-use rmcp::service::RequestContext;
+use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use serde::Deserialize;
 use serde_json::{Value, json};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
+use stdio::Stdio;
+use tokio::sync::Mutex;
 use tools::{DEFAULT_WIDTH, MAX_SIDE, Screenshot};
 
 const INSTRUCTIONS: &str = "Steers the cameras of a game that is running under `camkit play` or that embeds camkit. \
@@ -32,15 +35,23 @@ pub struct Mcp {
 impl Mcp {
     pub fn run(self) -> Result<()> {
         // A graphics driver may print, and stdout is the protocol's.
-        let replies = tokio::fs::File::from_std(take_stdout()?);
+        let stdio = Stdio::new(take_stdout()?);
         let server = Server(Arc::new(Mutex::new(Game { socket: self.socket, client: None })));
-        tokio::runtime::Builder::new_current_thread().enable_time().build()?.block_on(async {
-            server.serve((tokio::io::stdin(), replies)).await?.waiting().await?;
-            Ok(())
-        })
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
+        let outcome = runtime.block_on(async {
+            match server.serve(stdio).await {
+                Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
+                // Once the input has ended, this waits 5 s at most for the calls that are left.
+                serving => Ok(serving?.waiting().await.map(drop)?),
+            }
+        });
+        // Dropping it would wait for a call to a game that has stopped.
+        runtime.shutdown_background();
+        outcome
     }
 }
 
+/// Calls take their turns at the game in the order that they came.
 struct Server(Arc<Mutex<Game>>);
 
 impl ServerHandler for Server {
@@ -61,14 +72,18 @@ impl ServerHandler for Server {
     async fn call_tool(
         &self,
         request: CallToolRequestParams,
-        _: RequestContext<RoleServer>,
+        context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         if tools::all().iter().all(|tool| tool.name != request.name) {
             return Err(ErrorData::invalid_params(format!("there is no tool `{}`", request.name), None));
         }
-        let (game, arguments) = (self.0.clone(), Value::Object(request.arguments.unwrap_or_default()));
-        let work =
-            move || game.lock().unwrap_or_else(PoisonError::into_inner).use_tool(&request.name, &arguments);
+        let turn = context.ct.run_until_cancelled(self.0.clone().lock_owned()).await;
+        let Some(mut game) = turn.filter(|_| !context.ct.is_cancelled()) else {
+            // rmcp sends no reply to a call that was cancelled.
+            return Err(ErrorData::internal_error("the call was cancelled", None));
+        };
+        let arguments = Value::Object(request.arguments.unwrap_or_default());
+        let work = move || game.use_tool(&request.name, &arguments);
         let result = match tokio::task::spawn_blocking(work).await.map_err(anyhow::Error::from).flatten() {
             Ok(content) => CallToolResult::success(vec![content]),
             Err(error) => CallToolResult::error(vec![ContentBlock::text(format!("{error:#}"))]),

@@ -73,10 +73,8 @@ impl Server {
 
         let ((sender, requests), shared) = (mpsc::channel(), Arc::<Shared>::default());
         let acceptor = Acceptor { shared: shared.clone(), requests: sender, scanner };
-        thread::Builder::new()
-            .name("camkit-control".to_owned())
-            .spawn(move || acceptor.run(&listener))
-            .map_err(explain)?;
+        let thread = thread::Builder::new().name("camkit-control".to_owned());
+        platform::without_signals(|| thread.spawn(move || acceptor.run(&listener))).map_err(explain)?;
         Ok(Self { path, requests, shared })
     }
 

@@ -1,9 +1,9 @@
 //! From a library's bytes to a kit that the manager can run.
 //!
 //! The bytes are checked, written under a new name in a private folder, tried in a child process, and only then
-//! loaded. A library that is overwritten while mapped kills the process, and one opened again under its old name
-//! silently runs the old code; the private copy avoids both.
+//! loaded.
 
+use super::copy::PrivateCopy;
 use super::headers;
 use super::isolate::{self, Deadline};
 use super::library::Library;
@@ -18,7 +18,7 @@ use camkit_core::config::KitsDef;
 use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
@@ -44,7 +44,7 @@ pub fn read_library(path: &Path) -> Result<Vec<u8>, String> {
 
 /// The child's side of a probe: loads a library, and answers with its kit's name or with why it is refused.
 pub fn probe_here(library: &Path) -> std::io::Result<()> {
-    platform::die_with_parent();
+    platform::become_child();
     probe::answer(library, &serde_json::to_string(&Build::load_here(library).map(|build| build.name))?)
 }
 
@@ -100,7 +100,7 @@ impl Loader {
         headers::check(bytes)?;
         let copy = PrivateCopy::of(file_name, bytes)?;
         if let Some(program) = &self.prober
-            && isolates(&program.probe(&copy.path).map_err(|cause| copy.hide_in(&cause))?)
+            && isolates(&program.probe(&copy.path).map_err(|cause| copy.explain(&cause))?)
         {
             let (program, loader) = (program.clone(), self.clone());
             return Build::new(Code::Isolated {
@@ -112,7 +112,7 @@ impl Loader {
         }
         let kept = (!platform::DELETES_LOADED_FILES).then(|| copy.folder.clone());
         let library =
-            Library::load(&copy.path, kept, self.unload.clone()).map_err(|cause| copy.hide_in(&cause))?;
+            Library::load(&copy.path, kept, self.unload.clone()).map_err(|cause| copy.explain(&cause))?;
         self.in_use.note(&library);
         let build = Build::new(Code::Here(library))?;
         if isolates(&build.name) {
@@ -122,26 +122,6 @@ impl Loader {
             );
         }
         Ok(build)
-    }
-}
-
-struct PrivateCopy {
-    folder: Arc<Scratch>,
-    path: PathBuf,
-}
-
-impl PrivateCopy {
-    fn of(file_name: &OsStr, bytes: &[u8]) -> Result<Self, String> {
-        let no_copy = |error| format!("it cannot be copied to a temporary folder: {error}");
-        let folder = Scratch::new().map_err(no_copy)?;
-        let path = folder.path().join(file_name);
-        fs::write(&path, bytes).map_err(no_copy)?;
-        Ok(Self { folder: Arc::new(folder), path })
-    }
-
-    /// The system's messages name the copy, which means nothing to the reader.
-    fn hide_in(&self, cause: &str) -> String {
-        cause.replace(&format!("{}: ", self.path.display()), "")
     }
 }
 

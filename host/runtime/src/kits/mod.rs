@@ -3,7 +3,11 @@
 #[cfg(feature = "load-kits")]
 mod callbacks;
 #[cfg(feature = "load-kits")]
+pub mod copy;
+#[cfg(feature = "load-kits")]
 mod driver;
+#[cfg(feature = "load-kits")]
+mod elf;
 #[cfg(feature = "load-kits")]
 mod headers;
 #[cfg(feature = "load-kits")]

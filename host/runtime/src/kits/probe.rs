@@ -1,12 +1,11 @@
 //! Tries a library in a child process first, so that one that crashes, hangs or exits as it loads takes only the
 //! child with it. This is no sandbox: the child runs with the host's rights.
 
-use crate::platform;
+use crate::platform::{self, Child};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 use std::{fs, io};
-use wait_timeout::ChildExt;
 
 const TIME_LIMIT: Duration = Duration::from_secs(5);
 
@@ -38,13 +37,12 @@ impl Prober {
             .map_err(|error| unable(error.into()))?
     }
 
-    /// A child that ends when its stdin does, so whoever starts it must keep that open.
     pub(super) fn command(&self, verb: &str, library: &Path) -> io::Result<Command> {
         let mut command = Command::new(match self {
             Self::ThisProgram => platform::own_program()?,
             Self::Program(path) => path.clone(),
         });
-        command.arg(verb).arg(library).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+        command.arg(verb).arg(library).stdout(Stdio::null()).stderr(Stdio::null());
         Ok(command)
     }
 
@@ -58,21 +56,17 @@ impl Prober {
     ) -> io::Result<Result<String, String>> {
         let printed = tempfile::NamedTempFile::new_in(library.parent().unwrap_or(library))?;
         let mut command = self.command(verb, library)?;
-        let mut child = command.args(args).stderr(printed.reopen()?).spawn().map_err(|error| {
+        let mut child = Child::spawn(command.args(args).stderr(printed.reopen()?)).map_err(|error| {
             io::Error::other(format!("cannot run the prober {}: {error}", command.get_program().display()))
         })?;
-        let _lifeline = child.stdin.take();
-        let status = child.wait_timeout(limit)?;
-        if status.is_none() {
-            child.kill()?;
-            child.wait()?;
-        }
+        let ending = child.wait(limit);
+        child.kill();
         let answer = fs::read_to_string(answer_path(library));
         fs::remove_file(answer_path(library)).ok();
-        Ok(match (status, answer) {
+        Ok(match (ending, answer) {
             (None, _) => Err(format!("hung for more than {} seconds", limit.as_secs())),
-            (Some(status), Ok(answer)) if status.success() => Ok(answer),
-            (Some(status), _) => Err(format!("crashed or exited ({status}){}", last_words(printed.path()))),
+            (Some(ending), Ok(answer)) if !ending.is_failure() => Ok(answer),
+            (Some(ending), _) => Err(format!("crashed or exited{ending}{}", last_words(printed.path()))),
         })
     }
 }

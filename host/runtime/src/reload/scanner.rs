@@ -30,6 +30,8 @@ pub struct Snapshot {
     pub kit_sources: IndexSet<PathBuf>,
     /// In file-name order.
     pub libraries: Vec<Found>,
+    /// Their paths, and those that lead to no file now, as a link does after a clean.
+    pub library_paths: Vec<PathBuf>,
 }
 
 /// A file that is a library by its name.
@@ -118,17 +120,19 @@ impl Scanner {
             });
         }
 
-        let files = kit_sources
+        let files: Vec<_> = kit_sources
             .iter()
-            .flat_map(|source| libraries_in(source).into_iter().map(move |path| (source, path)));
+            .flat_map(|source| libraries_in(source).into_iter().map(move |path| (source, path)))
+            .collect();
+        let library_paths = files.iter().map(|(_, path)| path.clone()).collect();
         let mut libraries: Vec<_> =
-            files.filter_map(|(source, path)| self.examine(source, path, thorough)).collect();
+            files.into_iter().filter_map(|(source, path)| self.examine(source, path, thorough)).collect();
         libraries.sort_by(|a, b| a.path.file_name().cmp(&b.path.file_name()));
 
         self.serial += 1;
         self.config = Some(config.clone());
         self.libraries.clone_from(&libraries);
-        Snapshot { serial: self.serial, config, edit, kit_sources, libraries }
+        Snapshot { serial: self.serial, config, edit, kit_sources, libraries, library_paths }
     }
 
     pub fn in_use(&self) -> &InUse {

@@ -21,7 +21,7 @@ pub struct Trail {
 impl Trail {
     pub fn of(snapshot: &Snapshot) -> Self {
         let mut trail = Self::default();
-        for file in snapshot.config.paths().chain(snapshot.libraries.iter().map(|found| &found.path)) {
+        for file in snapshot.config.paths().chain(&snapshot.library_paths) {
             trail.walk(PathBuf::new(), file, &mut 0);
         }
         for source in &snapshot.kit_sources {

@@ -2,7 +2,7 @@
 
 use super::trail::Trail;
 use super::{Scanner, Snapshot, lock};
-use crate::platform::REPORTS_CLOSE;
+use crate::platform::{REPORTS_CLOSE, without_signals};
 use notify::event::{AccessKind, AccessMode, ModifyKind};
 use notify::{EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
 use std::collections::BTreeSet;
@@ -53,7 +53,7 @@ impl Watcher {
             notify::Config::default().with_event_kinds(EventKindMask::CORE | EventKindMask::ACCESS_CLOSE);
         let mailbox = Arc::default();
         let worker = Worker {
-            system: RecommendedWatcher::new(forward, kinds)?,
+            system: without_signals(|| RecommendedWatcher::new(forward, kinds))?,
             watched: BTreeSet::new(),
             writing: BTreeSet::new(),
             mailbox: Arc::clone(&mailbox),
@@ -62,7 +62,8 @@ impl Watcher {
             trail,
             latest,
         };
-        let thread = thread::Builder::new().name("camkit-watch".to_owned()).spawn(|| drop(worker.run()))?;
+        let thread = thread::Builder::new().name("camkit-watch".to_owned());
+        let thread = without_signals(|| thread.spawn(|| drop(worker.run())))?;
         Ok(Self { mailbox, signals, thread: Some(thread) })
     }
 

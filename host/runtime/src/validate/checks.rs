@@ -1,10 +1,11 @@
 //! What is asked of each registration. A check that returns an error has failed, for that reason.
 
 use super::Outcome::{self, Pass, Skip};
-use super::rehearsal::{DT, HERO, Sight, Subject, Tamper, plain_value, required};
+use super::casting::{Casting, PATH, RIVAL};
+use super::rehearsal::{DT, HERO, Sight, Subject, Tamper};
 use camkit_api::driver::Role;
 use camkit_api::props::{Kind, Prop};
-use camkit_core::{InputChange, OnTrack};
+use camkit_core::{InputChange, Manager};
 use serde_json::{Value, json};
 use std::time::Duration;
 
@@ -87,14 +88,15 @@ fn extremes(prop: &Prop, kind: &Kind) -> Vec<Value> {
         Kind::Text => vec![json!(""), json!("é".repeat(1000))],
         Kind::Choice(names) => names.iter().map(|name| json!(name)).collect(),
         Kind::Target => vec![json!(HERO), json!("nobody")],
-        Kind::Track | Kind::Camera => vec![plain_value(prop, kind)],
+        Kind::Track => vec![json!(PATH)],
+        Kind::Camera => vec![json!(RIVAL)],
         Kind::Optional(kind) => extremes(prop, kind),
         Kind::List(kind) => {
             extremes(prop, kind).into_iter().map(|item| json!([item, item])).chain([json!([])]).collect()
         }
         Kind::Record(fields) => {
             let with = |field: &Prop, value| {
-                let mut record = required(fields);
+                let mut record = Casting::PLAINEST.props(fields);
                 record[&field.name] = value;
                 record
             };
@@ -126,10 +128,7 @@ fn focus(subject: &Subject) -> Finding {
     }
     let mut game = subject.start()?;
     for step in 1..=120 {
-        let sight = game.step(DT)?;
-        let seen = sight.rotation.inverse() * (game.hero() - sight.position);
-        let half_height = (sight.fov.to_radians() / 2.0).tan() * -seen.z;
-        if seen.y.abs() >= half_height || seen.x.abs() >= half_height * sight.aspect {
+        if !game.step(DT)?.shows(game.hero()) {
             return Err(format!(
                 "a target going at 10 m/s is out of view after {:.2} s",
                 f64::from(step) * DT
@@ -181,7 +180,7 @@ fn warp(subject: &Subject) -> Finding {
     let (mut game, mut control) = (subject.start()?, subject.start()?);
     control.steps(DT, 30).and(game.steps(DT, 30))?;
     let (from, along) = (game.hero(), game.along.unwrap_or(0.0) + 1000.0);
-    game.call(|manager| manager.warp_target_on_track(HERO, &OnTrack::new("path", [along, 0.0, 0.0])))?;
+    game.place(along, Manager::warp_target_on_track)?;
     let shift = game.hero() - from;
     game.along = game.along.and(Some(along));
     for _ in 0..30 {

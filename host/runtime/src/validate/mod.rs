@@ -1,16 +1,16 @@
 //! The validator behind `camkit kit check`. Each check of each registration runs in a process of its own, on a real
 //! manager, so a crash or a hang is one more verdict.
 
+mod casting;
 mod checks;
 mod rehearsal;
 
+use crate::kits::copy::PrivateCopy;
 use crate::kits::probe::Prober;
 use crate::kits::{Build, Loader};
 use crate::platform;
-use crate::scratch::Scratch;
 use camkit_api::driver::Declaration;
 use serde::{Deserialize, Serialize};
-use std::fs;
 use std::io;
 use std::path::Path;
 use std::time::Duration;
@@ -82,13 +82,13 @@ pub fn check(library: &Path, mut report: impl FnMut(Verdict)) -> io::Result<Opti
     report(Verdict { subject: "library".to_owned(), check: "layout", verdict, reason });
     let Ok(about) = about else { return Ok(None) };
 
-    let folder = Scratch::new()?;
-    let copy = folder.path().join("kit").with_extension(std::env::consts::DLL_EXTENSION);
-    fs::copy(library, &copy)?;
+    let bytes = crate::kits::read_library(library).map_err(io::Error::other)?;
+    let file_name = Path::new("kit").with_extension(std::env::consts::DLL_EXTENSION);
+    let copy = PrivateCopy::of(file_name.as_os_str(), &bytes).map_err(io::Error::other)?;
     for (index, registered) in about.registrations.iter().enumerate() {
         for (check, _) in checks::ALL {
             let args = [&index.to_string(), check];
-            let (verdict, reason) = match Prober::ThisProgram.ask("trial", &copy, &args, TIME_LIMIT)? {
+            let (verdict, reason) = match Prober::ThisProgram.ask("trial", &copy.path, &args, TIME_LIMIT)? {
                 Ok(answer) => serde_json::from_str(&answer)?,
                 Err(mishap) => (Outcome::Fail, format!("it {mishap}")),
             };
@@ -105,7 +105,7 @@ pub fn check(library: &Path, mut report: impl FnMut(Verdict)) -> io::Result<Opti
 
 /// The child's side: runs one check of one registration, and writes the verdict beside the library.
 pub fn trial_here(library: &Path, registration: usize, check: &str) -> io::Result<()> {
-    platform::die_with_parent();
+    platform::become_child();
     let (_, run) =
         checks::ALL.into_iter().find(|(name, _)| *name == check).ok_or(io::ErrorKind::InvalidInput)?;
     let verdict =

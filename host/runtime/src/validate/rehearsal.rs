@@ -1,11 +1,12 @@
 //! A small game in which one registration plays its part. Whatever its kind, its effect shows in the one view.
 
+use super::casting::{Casting, EXTRAS, PARTY, PATH, RAIL, RIVAL};
 use crate::kits::Build;
 use crate::reload::lock;
 use camkit_api::abi::{self, Job};
 use camkit_api::driver::{Declaration, Driver, Role, Scene, Services};
 use camkit_api::glam::{DQuat, DVec3};
-use camkit_api::props::{Kind, Prop, Value};
+use camkit_api::props::Value;
 use camkit_api::{Kit, Registration, angle};
 use camkit_core::config::Config;
 use camkit_core::{Event, Hosting, InputChange, Manager, OnTrack, Reload};
@@ -14,7 +15,15 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 pub const HERO: &str = "hero";
-/// Metres a second at which the hero goes down the track, unless the subject is what moves it.
+/// The second player's target.
+const OTHER: &str = "other";
+/// Each target, and the metres that it keeps ahead of the hero and to its right. They go and warp as one, so that a
+/// view of several is held to the same checks as a view of the hero.
+const TARGETS: [(&str, f64, f64); 5] =
+    [(HERO, 0.0, 0.0), (OTHER, 15.0, 3.0), (EXTRAS[0], 4.0, 1.5), (EXTRAS[1], 6.0, -2.0), (EXTRAS[2], 8.0, 0.5)];
+/// Metres along the track at which the hero starts.
+const START: f64 = 10.0;
+/// Metres a second at which the targets go down the track, unless the subject is what moves the hero.
 const SPEED: f64 = 10.0;
 pub const DT: f64 = 1.0 / 60.0;
 
@@ -23,15 +32,27 @@ pub struct Subject<'a> {
     build: &'a Build,
     index: usize,
     pub declaration: &'a Declaration,
+    /// What it is given in every check.
+    props: Json,
 }
 
 impl<'a> Subject<'a> {
+    /// It gets the plainest props with which it works, or else the plainest of all.
     pub fn new(build: &'a Build, index: usize) -> Result<Self, String> {
-        Ok(Self {
-            build,
-            index,
-            declaration: build.declarations.get(index).ok_or("its registrations have changed")?,
-        })
+        let declaration = build.declarations.get(index).ok_or("its registrations have changed")?;
+        let cast = |casting: Casting| Self { build, index, declaration, props: casting.props(&declaration.props) };
+        let mut subjects: Vec<_> = Casting::all().map(cast).collect();
+        subjects.dedup_by(|a, b| a.props == b.props);
+        let has_choice = subjects.len() > 1;
+        let chosen = subjects.iter().position(|subject| has_choice && subject.works() == Ok(true));
+        Ok(subjects.swap_remove(chosen.unwrap_or(0)))
+    }
+
+    /// Whether it gives a pose, with the hero in view if that is asked of it.
+    fn works(&self) -> Result<bool, String> {
+        let mut game = self.start()?;
+        let sight = game.step(DT)?;
+        Ok(game.has_pose(0) && (!self.aims() || sight.shows(game.hero())))
     }
 
     fn has(&self, flag: u32) -> bool {
@@ -53,19 +74,24 @@ impl<'a> Subject<'a> {
             || (self.declaration.role == Role::Camera && self.has(abi::TYPE_AIMS_AT_TARGET))
     }
 
-    /// A config with these props, plain values for any other that has no default, and so many players.
+    /// A config with these props laid over its own, and so many players.
     fn config(&self, props: &Json, players: usize) -> Result<Arc<Config>, String> {
-        let mut given = required(&self.declaration.props);
+        let mut given = self.props.clone();
         props.as_object().into_iter().flatten().for_each(|(key, value)| given[key] = value.clone());
         let used =
             json!({ "type": format!("{}:{}", self.build.name, self.declaration.name), "props": given });
-        let channels = [HERO, "other"].map(|target| json!({ "target": target }));
+        let channels = [HERO, OTHER].map(|target| json!({ "target": target }));
+        let place = |(name, ahead, across)| (name, json!({ "track": { "name": PATH, "along": START + ahead, "across": across } }));
         let mut config = json!({
             "manager": { "enable_instanced_channels": true, "primary_rig": "rig", "layout": "main", "channels": channels[..players] },
             "rigs": { "rig": { "cameras": { "main": { "type": "follow", "props": { "half_life": 0 } } } } },
             "world": {
-                "tracks": { "path": { "points": [[0, 0, 0], [0, -300, -3000]] } },
-                "targets": { HERO: { "track": { "name": "path", "along": 10 } }, "other": { "track": { "name": "path", "along": 25, "across": 3 } } },
+                "tracks": {
+                    PATH: { "points": [[0, 0, 0], [0, -300, -3000]] },
+                    RAIL: { "points": [[6, 4, 0], [6, -296, -3000]] },
+                },
+                "targets": Json::from_iter(TARGETS.map(place)),
+                "groups": { PARTY: { "members": [HERO, EXTRAS[0], EXTRAS[1]] } },
             },
         });
         let cameras = &mut config["rigs"]["rig"]["cameras"];
@@ -73,12 +99,12 @@ impl<'a> Subject<'a> {
             Role::Camera => cameras["main"] = used,
             Role::Stage => cameras["main"]["stages"] = json!([used]),
             Role::Mover => {
-                for target in [HERO, "other"].into_iter().take(players) {
+                for target in [HERO, OTHER].into_iter().take(players) {
                     config["world"]["targets"][target]["mover"] = used.clone();
                 }
             }
             Role::Arbiter => {
-                cameras["rival"] = json!({ "type": "fixed", "priority": -1 });
+                cameras[RIVAL] = json!({ "type": "fixed", "priority": -1 });
                 config["manager"]["arbiter"] = used;
             }
         }
@@ -93,7 +119,7 @@ impl<'a> Subject<'a> {
         let mut game = Rehearsal {
             subject: self,
             manager: Manager::empty(),
-            along: Some(10.0),
+            along: Some(START),
             timings: Arc::default(),
             warnings: Vec::new(),
         };
@@ -118,35 +144,6 @@ impl<'a> Subject<'a> {
     }
 }
 
-/// A value for each prop that must have one.
-pub fn required(props: &[Prop]) -> Json {
-    let must_be_given =
-        |prop: &&Prop| prop.default == Value::None && !matches!(prop.kind, Kind::Optional(_) | Kind::List(_));
-    props
-        .iter()
-        .filter(must_be_given)
-        .map(|prop| (prop.name.clone(), plain_value(prop, &prop.kind)))
-        .collect()
-}
-
-pub fn plain_value(prop: &Prop, kind: &Kind) -> Json {
-    let number = 1f64.max(prop.min).min(prop.max);
-    match kind {
-        Kind::Bool => json!(false),
-        Kind::Int => json!(number.ceil()),
-        Kind::Float => json!(number),
-        Kind::Vector => json!([number, number, number]),
-        Kind::Text => json!("text"),
-        Kind::Choice(names) => json!(names.first()),
-        Kind::Target => json!("other"),
-        Kind::Track => json!("path"),
-        Kind::Camera => json!("rival"),
-        Kind::Optional(kind) => plain_value(prop, kind),
-        Kind::List(kind) => json!([plain_value(prop, kind)]),
-        Kind::Record(fields) => required(fields),
-    }
-}
-
 /// The view after a step.
 #[derive(Clone, Copy)]
 pub struct Sight {
@@ -157,6 +154,12 @@ pub struct Sight {
 }
 
 impl Sight {
+    pub fn shows(&self, point: DVec3) -> bool {
+        let seen = self.rotation.inverse() * (point - self.position);
+        let half_height = (self.fov.to_radians() / 2.0).tan() * -seen.z;
+        seen.y.abs() < half_height && seen.x.abs() < half_height * self.aspect
+    }
+
     /// Metres between two views, and the larger of the degrees between their rotations and between their lenses.
     pub fn gap(&self, other: &Self) -> (f64, f64) {
         let turn = angle::between(self.rotation, other.rotation);
@@ -181,11 +184,22 @@ impl Rehearsal<'_> {
         call(&mut self.manager).map_err(|error| error.to_string())
     }
 
+    /// Puts the hero so far along the track, and the other targets in their places round it.
+    pub fn place(
+        &mut self,
+        along: f64,
+        put: fn(&mut Manager, &str, &OnTrack) -> camkit_core::Result<()>,
+    ) -> Result<(), String> {
+        TARGETS.into_iter().try_for_each(|(name, ahead, across)| {
+            self.call(|manager| put(manager, name, &OnTrack::new(PATH, [along + ahead, across, 0.0])))
+        })
+    }
+
     /// Takes a step. A fault is an error.
     pub fn step(&mut self, dt: f64) -> Result<Sight, String> {
         if let Some(along) = self.along.map(|along| along + SPEED * dt) {
             self.along = Some(along);
-            self.call(|manager| manager.set_track_position(HERO, &OnTrack::new("path", [along, 0.0, 0.0])))?;
+            self.place(along, Manager::set_track_position)?;
         }
         self.call(|manager| manager.advance(dt, None))?;
         let frame = self.manager.take_frame();

@@ -1,4 +1,15 @@
 # What `camkit kit build .` does, for those who would rather run make.
-build/libKIT_NAME.so: $(wildcard *.c *.h)
+usual := -fPIC -O2 -g -Wall
+cpp := $(wildcard *.cpp *.cc *.cxx *.c++)
+headers := $(wildcard *.h *.hpp *.hh *.hxx)
+linker := $(if $(cpp),$(CXX) $(CXXFLAGS),$(CC) $(CFLAGS))
+ifeq ($(shell uname),Linux)
+linker += -Wl,--no-undefined,-Bsymbolic
+endif
+
+build/libKIT_NAME.so: $(patsubst %,build/%.o,$(cpp) $(wildcard *.c))
+	$(linker) -shared -o $@ $^ $(LDFLAGS) $(LDLIBS) -lm
+
+build/%.o: % $(headers)
 	mkdir -p build
-	$(CC) -shared -fPIC -O2 -g -Wall -o $@ $(filter %.c,$^) -lm
+	$(if $(filter %.c,$<),$(CC) $(usual) $(CFLAGS),$(CXX) $(usual) $(CXXFLAGS)) $(CPPFLAGS) -c -o $@ $<

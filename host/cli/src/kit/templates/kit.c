@@ -77,7 +77,7 @@ static const CamkitTypeDecl CAMERAS[] = {{
     .prop_count = sizeof PROPS / sizeof *PROPS,
     .flags = CAMKIT_TYPE_FOLLOWS_TARGET | CAMKIT_TYPE_AIMS_AT_TARGET,
     .state_version = 1,
-    .lens = {.fov = 55, .near = 0.1, .far = 2000},
+    .lens = CAMKIT_LENS(55, 0.1, 2000), /* Its fov, and its near and far planes. */
     .create = create, .set_props = set_props, .destroy = destroy, .save = save, .restore = restore, .update = update,
 }};
 

@@ -15,7 +15,7 @@ use std::path::Path;
 
 /// Serves a library until the host goes. `channel` is what this process was given as its stdout.
 pub fn host_kit(library: &Path, channel: File) -> io::Result<()> {
-    platform::die_with_parent();
+    platform::become_child();
     let link = Link {
         from_host: BufReader::with_capacity(1 << 16, &channel).into(),
         to_host: BufWriter::with_capacity(1 << 16, &channel).into(),

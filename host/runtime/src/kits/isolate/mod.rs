@@ -9,7 +9,7 @@ pub use child::host_kit;
 pub use deadline::Deadline;
 
 use super::probe::Prober;
-use crate::platform::{self, Channel};
+use crate::platform::{self, Channel, Child};
 use crate::reload::{InUse, lock};
 use camkit_api::abi::Job;
 use camkit_api::driver::{Driver, Scene, Services};
@@ -18,10 +18,9 @@ use camkit_api::{Kit, Registration};
 use std::borrow::Cow;
 use std::io::{self, BufReader, Read, Write};
 use std::path::Path;
-use std::process::{Child, Stdio};
+use std::process::Stdio;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
-use wait_timeout::ChildExt;
 use wire::{Call, Greeting, Reply, Request, Returned, SentScene, Tracks};
 
 /// How long a kit's process may take to start.
@@ -41,7 +40,7 @@ pub fn open(
 ) -> Result<Kit, String> {
     let spawn = || {
         let (ours, theirs) = platform::channel()?;
-        let child = program.command("host-kit", library)?.stdout(theirs).stderr(Stdio::inherit()).spawn()?;
+        let child = Child::spawn(program.command("host-kit", library)?.stdout(theirs).stderr(Stdio::inherit()))?;
         io::Result::Ok((
             child,
             BufReader::with_capacity(1 << 16, Timed { channel: ours, until: Instant::now() + START_LIMIT }),
@@ -52,7 +51,6 @@ pub fn open(
         child,
         link,
         deadline: deadline.clone(),
-        core: None,
         tracks: None,
         buffer: Vec::new(),
         death: None,
@@ -106,8 +104,6 @@ struct Process {
     child: Child,
     link: BufReader<Timed>,
     deadline: Arc<Deadline>,
-    /// The processor core that it was last drawn to.
-    core: Option<usize>,
     /// The revision of the tracks that it holds.
     tracks: Option<u64>,
     buffer: Vec<u8>,
@@ -117,12 +113,9 @@ struct Process {
 
 impl Drop for Process {
     fn drop(&mut self) {
-        // The end of its requests tells it to close the kit. Closing its stdin would kill it.
-        let _lifeline = self.child.stdin.take();
+        // The end of its requests tells it to close the kit.
         self.link.get_ref().channel.shutdown(std::net::Shutdown::Write).ok();
-        self.child.wait_timeout(self.deadline.allowance().min(CLOSE_LIMIT)).ok();
-        self.child.kill().ok();
-        self.child.wait().ok();
+        self.child.wait(self.deadline.allowance().min(CLOSE_LIMIT));
     }
 }
 
@@ -138,7 +131,7 @@ impl Process {
         self.death.clone().map_or(Ok(()), Err)?;
         let (limit, began) = (self.deadline.limit(), Instant::now());
         self.link.get_mut().until = began + self.deadline.allowance();
-        platform::draw_to_this_core(&self.child, &mut self.core);
+        self.child.draw_to_this_core();
 
         let outcome = self.converse(request, host, read).unwrap_or_else(|error| Err(self.die(&error, limit)));
         self.deadline.charge(began.elapsed());
@@ -179,13 +172,12 @@ impl Process {
                 format!("it ran past its share of the deadline of {limit:?}, so its process was stopped")
             }
             GARBLED => "its process sent nonsense, and was stopped".to_owned(),
-            _ => match self.child.wait_timeout(self.link.get_ref().left().unwrap_or_default()) {
-                Ok(Some(status)) => format!("its process died ({status})"),
-                _ => "its process died".to_owned(),
+            _ => match self.child.wait(self.link.get_ref().left().unwrap_or_default()) {
+                Some(ending) => format!("its process died{ending}"),
+                None => "its process died".to_owned(),
             },
         };
-        self.child.kill().ok();
-        self.child.wait().ok();
+        self.child.kill();
         self.death.insert(cause).clone()
     }
 }

@@ -1,5 +1,14 @@
 //! All that differs between operating systems.
 
+#[cfg(feature = "load-kits")]
+mod child;
+mod signals;
+
+#[cfg(feature = "load-kits")]
+pub use child::{Child, become_child};
+#[cfg(any(feature = "watch", feature = "control"))]
+pub use signals::without_signals;
+
 use std::fs::Metadata;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -38,11 +47,32 @@ pub unsafe fn open_library(path: &Path) -> Result<libloading::Library, libloadin
         #[cfg(unix)]
         {
             use libloading::os::unix::{Library, RTLD_LOCAL, RTLD_NOW};
-            Library::open(Some(path), RTLD_NOW | RTLD_LOCAL).map(Into::into)
+            /// It has room for any system's `fenv_t`.
+            type FloatMode = [u64; 32];
+            unsafe extern "C" {
+                fn fegetenv(mode: *mut FloatMode) -> std::ffi::c_int;
+                fn fesetenv(mode: *const FloatMode) -> std::ffi::c_int;
+            }
+            // A library that was linked with `-ffast-math` has the thread that loads it flush small numbers to zero.
+            let mut mode = FloatMode::default();
+            fegetenv(&mut mode);
+            let library = Library::open(Some(path), RTLD_NOW | RTLD_LOCAL);
+            fesetenv(&mode);
+            library.map(Into::into)
         }
         #[cfg(not(unix))]
         libloading::Library::new(path)
     }
+}
+
+/// Whether a folder is mounted so that no library in it can load.
+#[allow(unused_variables, reason = "only Linux is asked")]
+pub fn forbids_code(folder: &Path) -> bool {
+    #[cfg(target_os = "linux")]
+    return rustix::fs::statvfs(folder)
+        .is_ok_and(|mount| mount.f_flag.contains(rustix::fs::StatVfsMountFlags::NOEXEC));
+    #[cfg(not(target_os = "linux"))]
+    false
 }
 
 /// Whether a loaded library's file can be deleted, which leaves nothing behind if the host is killed.
@@ -274,11 +304,6 @@ mod processes {
     pub fn channel() -> io::Result<(Channel, Stdio)> {
         Channel::pair().map(|(ours, theirs)| (ours, OwnedFd::from(theirs).into()))
     }
-
-    /// Ends this process at once. An orderly exit would wait for a library that is stuck while loading.
-    pub(super) fn vanish() {
-        rustix::process::kill_process(rustix::process::getpid(), rustix::process::Signal::KILL).ok();
-    }
 }
 
 #[cfg(all(feature = "load-kits", windows))]
@@ -290,42 +315,5 @@ mod processes {
 
     pub fn channel() -> io::Result<(Channel, std::process::Stdio)> {
         Err(io::Error::other("isolation needs a Unix system"))
-    }
-
-    pub(super) fn vanish() {
-        std::process::abort()
-    }
-}
-
-/// Ends this process when its parent does, whatever its other threads are doing. The parent holds the other end of
-/// its stdin and never writes there, so that ends only with the parent, even one that was killed.
-#[cfg(feature = "load-kits")]
-pub fn die_with_parent() {
-    // A thread needs the loader's lock to start, and a library that hangs as it loads holds that for good.
-    static STARTED: std::sync::Barrier = std::sync::Barrier::new(2);
-    std::thread::spawn(|| {
-        let mut lifeline = std::io::stdin();
-        STARTED.wait();
-        std::io::copy(&mut lifeline, &mut std::io::sink()).ok();
-        processes::vanish();
-    });
-    STARTED.wait();
-}
-
-/// Keeps a child on the core that this thread is on, which is about to wait for it. Waking an idle core takes far
-/// longer than the call itself. `core` remembers where it was last put.
-#[cfg(feature = "load-kits")]
-#[allow(unused_variables, reason = "only Linux can do this")]
-pub fn draw_to_this_core(child: &std::process::Child, core: &mut Option<usize>) {
-    #[cfg(target_os = "linux")]
-    {
-        use rustix::thread::{CpuSet, sched_getcpu, sched_setaffinity};
-        let here = sched_getcpu();
-        if core.replace(here) != Some(here) && here < CpuSet::MAX_CPU {
-            let mut only_here = CpuSet::new();
-            only_here.set(here);
-            // Where this is not allowed, calls are just slower.
-            sched_setaffinity(Some(rustix::process::Pid::from_child(child)), &only_here).ok();
-        }
     }
 }

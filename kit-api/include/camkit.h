@@ -18,6 +18,12 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* windows.h defines these two as nothing. They are put back at the end. */
+#pragma push_macro("near")
+#pragma push_macro("far")
+#undef near
+#undef far
+
 typedef struct CamkitVec2 { double x, y; } CamkitVec2;
 typedef struct CamkitVec3 { double x, y, z; } CamkitVec3;
 typedef struct CamkitQuat { double x, y, z, w; } CamkitQuat;
@@ -652,6 +658,21 @@ static_assert(sizeof(CamkitColumnTable) == 16 && offsetof(CamkitColumnTable, set
 #define CAMKIT_FLOAT_PROP(name, default_value, min, max, unit, help) \
   {(name), (help), (unit), CAMKIT_PROP_FLOAT, (min), (max), {CAMKIT_VALUE_FLOAT, 0, (default_value), {0, 0, 0}, NULL, NULL, 0}, NULL, 0}
 
+/** Initialises a `CamkitLens`. This and the next three serve where windows.h has made macros of `near` and `far`. */
+#define CAMKIT_LENS(fov, near_plane, far_plane) {(fov), (near_plane), (far_plane), 0, 0}
+
+/** Metres to a lens's near plane. */
+static inline double camkit_near_plane(const CamkitLens *lens) { return lens->near; }
+
+/** Metres to a lens's far plane. */
+static inline double camkit_far_plane(const CamkitLens *lens) { return lens->far; }
+
+/** Sets the metres to a lens's near and far planes. */
+static inline void camkit_set_planes(CamkitLens *lens, double near_plane, double far_plane) {
+  lens->near = near_plane;
+  lens->far = far_plane;
+}
+
 /** The target at that index, or NULL if there is none or it is absent. */
 static inline const CamkitTarget *camkit_target(const CamkitRawScene *scene, uint32_t index) {
   return index < scene->target_count && (scene->targets[index].flags & CAMKIT_TARGET_PRESENT) ? &scene->targets[index] : NULL;
@@ -724,5 +745,8 @@ static inline int camkit_damped_is_sound(const CamkitDamped *damped) {
   for (int axis = 0; axis < 3; axis++) sound = sound && fabs(damped->goal[axis]) < 1e15 && fabs(damped->lag[axis]) < 1e15;
   return sound;
 }
+
+#pragma pop_macro("near")
+#pragma pop_macro("far")
 
 #endif

@@ -91,7 +91,7 @@ static const CamkitTypeDecl CAMERAS[] = {{
     .prop_count = sizeof PROPS / sizeof *PROPS,
     .flags = CAMKIT_TYPE_AIMS_AT_TARGET,
     .state_version = 1,
-    .lens = {.fov = 60, .near = 0.1, .far = 2000},
+    .lens = CAMKIT_LENS(60, 0.1, 2000),
     .create = create, .set_props = set_props, .destroy = destroy, .save = save, .restore = restore, .update = update,
 }};
 

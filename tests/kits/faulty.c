@@ -55,6 +55,9 @@ static CamkitFailure update(void *context, const CamkitRawScene *scene, CamkitJo
         nanosleep(&(struct timespec){0, 600000}, NULL);
 #elif defined(AFTER_A_SECOND)
         if (scene->time > 1) { AFTER_A_SECOND; }
+#elif defined(PLACED)
+        double place(void); /* Another file has it. */
+        eye.x = place();
 #endif
         camkit_look_at(job, eye, subject);
     }

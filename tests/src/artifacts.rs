@@ -45,6 +45,11 @@ pub fn library(name: &str) -> &'static Path {
     BUILT[name]
 }
 
+/// The linker's flag with which a game finds the shared C library as it starts.
+pub fn rpath_to_c_library() -> String {
+    format!("-Wl,-rpath,{}", library("camkit_host").parent().unwrap().display())
+}
+
 /// `rustc`, with these crates of the workspace's build at hand. Each is a name and how its version begins, as in `serde@1.`.
 pub fn rustc(crates: &[&str]) -> Command {
     let mut rustc = Command::new("rustc");

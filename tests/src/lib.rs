@@ -11,7 +11,7 @@ pub mod session;
 mod signals;
 mod waiting;
 
-pub use artifacts::{camkit, compile_c, library, repository, rustc};
+pub use artifacts::{camkit, compile_c, library, repository, rpath_to_c_library, rustc};
 pub use files::{assert_current, code_after};
 pub use frames::{
     assert_about, assert_finite, assert_near, events, forward, names, position, rotation, vector,

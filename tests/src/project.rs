@@ -101,6 +101,18 @@ impl Project {
         serde_json::from_str(&crate::printed(self.run(&args))).unwrap()
     }
 
+    /// A `camkit mcp` with these flags, which has shaken hands.
+    pub fn mcp(self, flags: &[&str]) -> Game {
+        let mut command = self.command(&["mcp"]);
+        let mut server = Game::spawn(self, command.args(flags));
+        let hello = serde_json::json!({
+            "protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": { "name": "agent", "version": "1" },
+        });
+        server.call("initialize", hello);
+        server.send(b"{\"jsonrpc\": \"2.0\", \"method\": \"notifications/initialized\"}\n");
+        server
+    }
+
     /// Serves `camkit.toml` with these flags.
     pub fn serve(self, flags: &[&str]) -> Game {
         Game::start(self, "camkit.toml", flags)

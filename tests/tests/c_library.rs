@@ -20,7 +20,7 @@ fn static_library() -> PathBuf {
 fn compile(project: &Project, source: &Path, library: &Path) {
     let mut cc = Command::new("cc");
     cc.args(["-std=c11", "-g", "-Wall", "-Wextra", "-pedantic", "-Werror", "-I"]);
-    cc.args([&repository().join("host/c/include"), source, library]);
+    cc.args([&repository().join("host/c/include"), source, library]).arg(rpath_to_c_library());
     printed(cc.args(["-lm", "-lpthread", "-ldl", "-o"]).arg(project.path("game")).output().unwrap());
 }
 
@@ -58,6 +58,59 @@ fn a_game_uses_handles_outputs_and_the_kinds_of_errors() {
 #[test]
 fn a_frame_that_moves_and_tunes_by_handle_allocates_nothing() {
     assert_passes("allocations.c", &shared_library(), &["./game"]);
+}
+
+/// Runs one scene of `tests/c/guest.c`.
+fn assert_is_a_good_guest(scene: &str) {
+    let project = Project::new("");
+    let tells_its_id = r#"-DON_SET_PROPS=FILE *id = fopen("id", "w"); fprintf(id, "%d", getpid()); fclose(id)"#;
+    // This is what linking with `-ffast-math` adds.
+    let rounds_down = "-DON_LOAD=fesetround(FE_DOWNWARD)";
+    let sound = ["-include", "unistd.h", "-include", "fenv.h", tells_its_id, rounds_down];
+    project.write("sound/libfaulty.so", compile_c("tests/kits/faulty.c", &sound));
+    project.write("crashing/libfaulty.so", compile_c("tests/kits/faulty.c", &["-DON_LOAD=abort()"]));
+    compile(&project, &repository().join("tests/c/guest.c"), &shared_library());
+    let mut game = Command::new(project.path("game"));
+    game.arg(scene).arg(camkit().get_program()).current_dir(project.path(""));
+    let output = game.output().unwrap();
+    assert_eq!(output.status.code(), Some(0), "{output:?}");
+}
+
+#[test]
+fn a_host_leaves_the_games_signals_umask_and_rounding_as_they_were() {
+    assert_is_a_good_guest("settings");
+}
+
+#[test]
+fn kits_load_and_fault_in_a_game_that_ignores_or_reaps_its_children() {
+    assert_is_a_good_guest("children");
+}
+
+#[test]
+fn kits_load_and_fault_in_a_game_whose_timer_interrupts_every_wait() {
+    assert_is_a_good_guest("timer");
+}
+
+#[test]
+fn a_signal_that_the_game_blocks_waits_for_the_game() {
+    assert_is_a_good_guest("blocked");
+}
+
+#[test]
+fn a_kits_process_holds_none_of_the_games_files_and_misses_its_ctrl_c() {
+    assert_is_a_good_guest("apart");
+}
+
+#[test]
+fn a_game_that_is_linked_by_path_finds_the_library_by_the_name_that_it_had_in_1_0() {
+    let project = Project::new("");
+    project.write("game.c", "#include <camkit_host.h>\nint main(void) { return !camkit_host_version(); }\n");
+    project.write("built/libcamkit_host.so", fs::read(shared_library()).unwrap());
+    let mut cc = Command::new("cc");
+    cc.arg("-I").arg(repository().join("host/c/include")).current_dir(project.path(""));
+    printed(cc.args(["game.c", "built/libcamkit_host.so", "-Wl,-rpath,$ORIGIN/lib"]).output().unwrap());
+    fs::rename(project.path("built"), project.path("lib")).unwrap();
+    printed(Command::new(project.path("a.out")).output().unwrap());
 }
 
 #[test]

@@ -101,6 +101,57 @@ fn compile_both_headers(compiler: &str, file: &str, standard: &str) {
     }
 }
 
+/// What windows.h defines that could be a name in a header.
+const WINDOWS_H: &str = "
+#define near
+#define far
+#define pascal
+#define cdecl
+#define IN
+#define OUT
+#define OPTIONAL
+#define ERROR 0
+#define small char
+#define hyper long long
+#define interface struct
+#define min(a, b) (((a) < (b)) ? (a) : (b))
+#define max(a, b) (((a) > (b)) ? (a) : (b))
+";
+
+const USES_A_LENS: &str = r#"
+int main(void) {
+    static const CamkitPropDecl prop = CAMKIT_FLOAT_PROP("height", 3, 0, 10, "m", "");
+    CamkitLens near lens = CAMKIT_LENS(60, 1, 9), far other = lens;
+    camkit_set_planes(&other, 2, 8);
+    return camkit_near_plane(&lens) != 1 || camkit_far_plane(&lens) != 9 || camkit_near_plane(&other) != 2
+        || camkit_far_plane(&other) != 8 || prop.max != 10;
+}
+"#;
+
+/// Runs a program that has windows.h's macros before the two headers, and needs them after.
+fn use_headers_after_windows_h(compiler: &str, file: &str, standard: &str) {
+    let project = Project::new("");
+    project.write(file, format!("{WINDOWS_H}#include <camkit.h>\n#include <camkit_host.h>\n{USES_A_LENS}"));
+    let mut compile = Command::new(compiler);
+    compile.args([standard, "-Wall", "-Wextra", "-pedantic", "-Werror", file]).current_dir(project.path(""));
+    for folder in ["kit-api/include", "host/c/include"] {
+        compile.arg("-I").arg(repository().join(folder));
+    }
+    printed(compile.args(["-o", "program"]).output().unwrap());
+    printed(Command::new(project.path("program")).output().unwrap());
+}
+
+#[test]
+fn a_c_file_can_include_windows_h_first() {
+    use_headers_after_windows_h("cc", "late.c", "-std=c11");
+}
+
+#[test]
+#[ignore = "needs a C++ compiler"]
+fn a_cpp_file_can_include_windows_h_first() {
+    use_headers_after_windows_h("c++", "late.cpp", "-std=c++11");
+}
+
 #[test]
 fn one_c_file_can_include_both_headers() {
     compile_both_headers("cc", "both.c", "-std=c11");

@@ -77,6 +77,26 @@ fn a_library_that_cargo_removes_and_writes_again_reloads() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn a_link_to_a_library_or_to_its_folder_is_followed_through_each_clean() {
+    let file = format!("libride.{}", std::env::consts::DLL_EXTENSION);
+    let built = format!("target/debug/{file}");
+    for (link, to) in [(format!("kits/{file}"), built.as_str()), ("kits".to_owned(), "target/debug")] {
+        let project = Project::new("");
+        fs::create_dir_all(project.path(&link).parent().unwrap()).unwrap();
+        std::os::unix::fs::symlink(project.path(to), project.path(&link)).unwrap();
+        let mut game = project.serve(&[]);
+        game.step(0.0);
+        for build in ["camkit_ride", "ride_wide"] {
+            game.project.write(&built, fs::read(library(build)).unwrap());
+            game.wait_for("kit_loaded");
+            fs::remove_dir_all(game.project.path("target")).unwrap();
+            game.wait_for("kit_removed");
+        }
+    }
+}
+
 #[test]
 fn the_same_bytes_are_no_reload_even_under_another_name() {
     let mut game = riding(&["--no-watch"]);

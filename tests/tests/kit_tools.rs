@@ -69,6 +69,15 @@ fn each_check_fails_the_kit_that_has_its_fault_and_no_other_check_does() {
 }
 
 #[test]
+fn a_camera_that_needs_more_than_its_target_passes_and_is_still_held_to_each_check() {
+    let project = Project::new("");
+    project.write("sound.so", compile_c("tests/kits/lock_on.c", &[]));
+    assert_eq!(failures(&project, Path::new("sound.so")), [""; 0]);
+    project.write("askew.so", compile_c("tests/kits/lock_on.c", &["-DASKEW=100"]));
+    assert_eq!(failures(&project, Path::new("askew.so")), ["focus"; 4]);
+}
+
+#[test]
 fn a_crash_in_a_check_is_a_verdict_with_its_reason() {
     let project = Project::new("");
     faulty(&project, "faulty.so", &["-DMISSING_TARGET"]);

@@ -51,25 +51,13 @@ fn a_param_is_required_just_where_the_host_misses_it() {
     }
 }
 
-/// A `camkit mcp` that has shaken hands.
-fn agent(project: Project) -> Game {
-    let mut command = project.command(&["mcp"]);
-    let mut server = Game::spawn(project, &mut command);
-    let hello = json!({
-        "protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": { "name": "agent", "version": "1" },
-    });
-    server.call("initialize", hello);
-    server.send(b"{\"jsonrpc\": \"2.0\", \"method\": \"notifications/initialized\"}\n");
-    server
-}
-
 fn tools(server: &mut Game) -> Vec<Value> {
     serde_json::from_value(server.call("tools/list", json!({}))["tools"].take()).unwrap()
 }
 
 #[test]
 fn the_tools_are_plain_and_documented_and_say_which_only_read() {
-    let tools = tools(&mut agent(Project::new("")));
+    let tools = tools(&mut Project::new("").mcp(&[]));
     let page = std::fs::read_to_string(repository().join("docs/tools.md")).unwrap();
     for tool in &tools {
         let (name, schema) = (tool["name"].as_str().unwrap(), &tool["inputSchema"]);
@@ -91,7 +79,7 @@ fn the_tools_are_plain_and_documented_and_say_which_only_read() {
 fn a_tools_schema_takes_what_the_game_takes_and_a_refusal_shows_its_kind() {
     let project = Project::new("manager.primary_rig = 'r'\nrigs.r.cameras.eye.type = 'follow'");
     let _game = project.play(&["--no-watch"]);
-    let mut server = agent(project);
+    let mut server = project.mcp(&[]);
     let tools = tools(&mut server);
     // Each has whether its schema takes it, and the kind of its refusal.
     let calls = json!([

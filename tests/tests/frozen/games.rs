@@ -45,7 +45,7 @@ fn a_c_game_plays_with_its_own_header_and_with_todays() {
             cc.args(["-std=c11", "-Wall", "-Werror", "-I"]).arg(headers).arg(release.join("game.c"));
             printed(
                 cc.arg(library("camkit_host"))
-                    .args(["-lm", "-o"])
+                    .args([&rpath_to_c_library(), "-lm", "-o"])
                     .arg(project.path("game"))
                     .output()
                     .unwrap(),

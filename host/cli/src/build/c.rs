@@ -85,7 +85,7 @@ pub fn build(folder: &Path, purpose: Purpose) -> Result<PathBuf> {
     let (draft, library) = (work.join("draft"), output.join(format!("{DLL_PREFIX}{name}{DLL_SUFFIX}")));
     let mut link = linker.compiler()?;
     link.args(["-shared", "-o"]).arg(&draft);
-    // The second has it call its own functions even in a host that does not see to that.
+    // With `-Bsymbolic` it calls its own functions even in a 1.0 host.
     link.args(cfg!(target_os = "linux").then_some("-Wl,--no-undefined,-Bsymbolic"));
 
     for (language, source) in &sources {
@@ -94,7 +94,9 @@ pub fn build(folder: &Path, purpose: Purpose) -> Result<PathBuf> {
         compile(compiler.arg("-c").arg(source).arg("-o").arg(&object), folder, purpose)?;
         link.arg(object);
     }
-    for variable in [linker.flags_variable, "LDFLAGS", "LDLIBS"] {
+    // A flag such as `--coverage` must reach the linker too.
+    let used = LANGUAGES.iter().filter(|language| files.iter().any(|file| language.compiles(file)));
+    for variable in used.map(|language| language.flags_variable).chain(["LDFLAGS", "LDLIBS"]) {
         link.args(words_of(variable)?);
     }
     compile(link.arg("-lm"), folder, purpose)?;

@@ -12,6 +12,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use tokio::sync::mpsc::{self, Receiver, Sender};
 
 const MAX_LINE_BYTES: u64 = 16 << 20;
+const REQUEST_FORM: &str = "a request is one object, with `jsonrpc` as \"2.0\", a string or a whole number as `id`, a \
+    string as `method`, and an object as any `params`";
 
 pub struct Stdio {
     messages: Receiver<ClientJsonRpcMessage>,
@@ -79,18 +81,24 @@ fn read(mut input: impl BufRead, messages: &Sender<ClientJsonRpcMessage>, replie
     }
 }
 
+/// The message on a line. If there is none, its sender is told why.
 fn parse(text: &[u8], replies: &Replies) -> io::Result<Option<ClientJsonRpcMessage>> {
-    let (id, error) = match serde_json::from_slice::<Value>(text) {
-        Err(error) => (None, ErrorData::parse_error(format!("the message is not JSON: {error}"), None)),
-        Ok(value) => match ClientJsonRpcMessage::deserialize(&value) {
-            Ok(message) => return Ok(Some(message)),
-            // A notification gets no reply, whatever is wrong with it.
-            Err(_) if value["method"].is_string() && value.get("id").is_none() => return Ok(None),
-            Err(error) => (
-                value.get("id").filter(|id| id.is_string() || id.is_number()).cloned(),
-                ErrorData::invalid_request(error.to_string(), None),
-            ),
-        },
+    let value: Value = match serde_json::from_slice(text) {
+        Ok(value) => value,
+        Err(error) => {
+            let error = ErrorData::parse_error(format!("the message is not JSON: {error}"), None);
+            return replies.refuse(None, error).map(|()| None);
+        }
     };
-    replies.refuse(id.as_ref(), error).map(|()| None)
+    let is_notification = value["method"].is_string() && value.get("id").is_none();
+    match ClientJsonRpcMessage::deserialize(&value) {
+        // rmcp takes a request with a bad id for a notification.
+        Ok(ClientJsonRpcMessage::Notification(_)) if !is_notification => {}
+        Ok(message) => return Ok(Some(message)),
+        // A notification gets no reply, whatever is wrong with it.
+        Err(_) if is_notification => return Ok(None),
+        Err(_) => {}
+    }
+    let id = value.get("id").filter(|id| id.is_string() || id.is_number());
+    replies.refuse(id, ErrorData::invalid_request(REQUEST_FORM, None)).map(|()| None)
 }

@@ -32,11 +32,10 @@ impl<'a> PrivateCopy<'a> {
     pub fn explain(&self, cause: &str) -> String {
         let temporary = self.folder.path().parent().unwrap_or(&self.path);
         let cause = cause.replace(&format!("{}: ", self.path.display()), "");
-        // The system's words depend on the game's locale, but it starts with the file that it could not find.
-        let is_missing = |name: &&str| {
-            let file = cause.split(": ").nth(1).map(Path::new);
-            file.is_some_and(|file| file.ends_with(name) && !file.exists())
-        };
+        // The system's words depend on the game's locale, but they start with the file at fault. One that it has
+        // found goes by its whole path.
+        let missing = cause.split(": ").nth(1).map(Path::new).filter(|file| file.is_relative() || !file.exists());
+        let is_missing = |name: &&str| missing.is_some_and(|file| file.ends_with(name));
         if platform::forbids_code(temporary) {
             format!(
                 "it is loaded from a copy in {}, which is mounted `noexec`; set TMPDIR to a folder where code may run",

@@ -2,6 +2,7 @@
 
 #[cfg(feature = "load-kits")]
 mod child;
+#[cfg(any(feature = "watch", feature = "control"))]
 mod signals;
 
 #[cfg(feature = "load-kits")]
@@ -66,6 +67,7 @@ pub unsafe fn open_library(path: &Path) -> Result<libloading::Library, libloadin
 }
 
 /// Whether a folder is mounted so that no library in it can load.
+#[cfg(feature = "load-kits")]
 #[allow(unused_variables, reason = "only Linux is asked")]
 pub fn forbids_code(folder: &Path) -> bool {
     #[cfg(target_os = "linux")]

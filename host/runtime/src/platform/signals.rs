@@ -40,14 +40,3 @@ impl Drop for Blocked {
         unsafe { libc::pthread_sigmask(libc::SIG_SETMASK, &self.0, std::ptr::null_mut()) };
     }
 }
-
-/// For a child process, which starts with the mask of the thread that made it.
-#[cfg(unix)]
-pub(super) fn unblock_all() {
-    // SAFETY: a set is plain data.
-    unsafe {
-        let mut none = std::mem::zeroed();
-        libc::sigemptyset(&mut none);
-        libc::pthread_sigmask(libc::SIG_SETMASK, &none, std::ptr::null_mut());
-    }
-}

@@ -2,7 +2,7 @@
 usual := -fPIC -O2 -g -Wall
 cpp := $(wildcard *.cpp *.cc *.cxx *.c++)
 headers := $(wildcard *.h *.hpp *.hh *.hxx)
-linker := $(if $(cpp),$(CXX) $(CXXFLAGS),$(CC) $(CFLAGS))
+linker := $(if $(cpp),$(CXX) $(CXXFLAGS),$(CC)) $(CFLAGS)
 ifeq ($(shell uname),Linux)
 linker += -Wl,--no-undefined,-Bsymbolic
 endif

@@ -112,6 +112,21 @@ fn a_library_that_only_origin_could_find_is_named_with_the_cure() {
 }
 
 #[test]
+#[ignore = "needs the right to mount a folder"]
+fn a_temporary_folder_where_no_code_may_run_is_named_with_the_cure() {
+    let project = project("", &[("place.c", "double place(void) { return 7; }")]);
+    build_by_hand(&project, "place.c");
+    fs::create_dir(project.path("tmp")).unwrap();
+    for args in ["check camkit.toml", "kit install kits/libmine.so"] {
+        let script = format!("mount -t tmpfs -o noexec none tmp && TMPDIR=$PWD/tmp exec \"$0\" {args}");
+        let mut unshare = Command::new("unshare");
+        unshare.args(["--map-root-user", "--mount", "sh", "-c", &script]).arg(camkit().get_program());
+        let said = complaint(unshare.current_dir(project.path("")).output().unwrap());
+        assert!(said.contains("/tmp, which is mounted `noexec`; set TMPDIR"), "{said}");
+    }
+}
+
+#[test]
 fn build_takes_its_compiler_and_flags_from_the_environment() {
     let source = "double more(void);\ndouble place(void) { return A + B + C + more(); }";
     let project = project("", &[("place.c", source), ("my libs/more.c", "double more(void) { return 4000; }")]);

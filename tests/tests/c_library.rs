@@ -63,7 +63,8 @@ fn a_frame_that_moves_and_tunes_by_handle_allocates_nothing() {
 /// Runs one scene of `tests/c/guest.c`.
 fn assert_is_a_good_guest(scene: &str) {
     let project = Project::new("");
-    let tells_its_id = r#"-DON_SET_PROPS=FILE *id = fopen("id", "w"); fprintf(id, "%d", getpid()); fclose(id)"#;
+    let tells_its_id =
+        r#"-DON_SET_PROPS=FILE *id = fopen("id", "w"); fprintf(id, "%d", getpid()); fclose(id)"#;
     // This is what linking with `-ffast-math` adds.
     let rounds_down = "-DON_LOAD=fesetround(FE_DOWNWARD)";
     let sound = ["-include", "unistd.h", "-include", "fenv.h", tells_its_id, rounds_down];

@@ -15,7 +15,10 @@ world.targets.p = {}
 /// A project whose folder `mine` has a kit's source, with these other files.
 fn project(settings: &str, files: &[(&str, &str)]) -> Project {
     let project = Project::new(&format!("{settings}\n{TRAILED}"));
-    project.write("mine/kit.c", format!("#define PLACED\n#include {:?}\n", repository().join("tests/kits/faulty.c")));
+    project.write(
+        "mine/kit.c",
+        format!("#define PLACED\n#include {:?}\n", repository().join("tests/kits/faulty.c")),
+    );
     files.iter().for_each(|(name, text)| project.write(format!("mine/{name}"), text));
     fs::create_dir(project.path("kits")).unwrap();
     project
@@ -35,7 +38,8 @@ fn build_by_hand(project: &Project, rest: &str) {
 
 #[track_caller]
 fn kit_build(project: &Project, variables: &[(&str, &str)]) {
-    let built = printed(project.command(&["kit", "build", "mine"]).envs(variables.to_vec()).output().unwrap());
+    let built =
+        printed(project.command(&["kit", "build", "mine"]).envs(variables.to_vec()).output().unwrap());
     fs::copy(PathBuf::from(built.trim()), project.kit_path("mine")).unwrap();
 }
 
@@ -129,7 +133,8 @@ fn a_temporary_folder_where_no_code_may_run_is_named_with_the_cure() {
 #[test]
 fn build_takes_its_compiler_and_flags_from_the_environment() {
     let source = "double more(void);\ndouble place(void) { return A + B + C + more(); }";
-    let project = project("", &[("place.c", source), ("my libs/more.c", "double more(void) { return 4000; }")]);
+    let project =
+        project("", &[("place.c", source), ("my libs/more.c", "double more(void) { return 4000; }")]);
     shell(&project, "cd 'my libs' && cc -c -fPIC more.c && ar rc libmore.a more.o");
     let variables = [
         ("CC", "cc -DA=1"),
@@ -140,7 +145,9 @@ fn build_takes_its_compiler_and_flags_from_the_environment() {
     ];
     kit_build(&project, &variables);
 
-    for (variable, value, cause) in [("CFLAGS", "'", "CFLAGS has a quote"), ("CC", "no-such-cc", "no-such-cc")] {
+    for (variable, value, cause) in
+        [("CFLAGS", "'", "CFLAGS has a quote"), ("CC", "no-such-cc", "no-such-cc")]
+    {
         let build = project.command(&["kit", "build", "mine"]).env(variable, value).output();
         assert!(complaint(build.unwrap()).contains(cause));
     }
@@ -162,7 +169,10 @@ fn build_knows_success_from_failure_when_it_inherits_an_ignored_sigchld() {
 #[ignore = "needs a C++ compiler and make"]
 fn build_and_the_makefile_take_cpp_files_beside_c_ones() {
     let files = [
-        ("kit.cpp", "#include <string>\nint more();\nextern \"C\" double place() { return std::stod(A) + more(); }"),
+        (
+            "kit.cpp",
+            "#include <string>\nint more();\nextern \"C\" double place() { return std::stod(A) + more(); }",
+        ),
         ("more.cc", "int more() { return 20; }"),
     ];
     let (built, made) = (project("", &files), project("", &files));

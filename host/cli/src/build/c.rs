@@ -72,7 +72,9 @@ pub fn build(folder: &Path, purpose: Purpose) -> Result<PathBuf> {
     files.sort();
     let sources: Vec<_> = LANGUAGES
         .iter()
-        .flat_map(|language| files.iter().filter(|file| language.compiles(file)).map(move |file| (language, file)))
+        .flat_map(|language| {
+            files.iter().filter(|file| language.compiles(file)).map(move |file| (language, file))
+        })
         .collect();
     let (linker, _) = sources.first().with_context(|| {
         format!("cannot build {}: it has no Cargo.toml, and no C or C++ files", folder.display())

@@ -59,6 +59,5 @@ fn holds_sources(folder: &Path) -> bool {
 
 fn is_source(path: &Path) -> bool {
     let name = name_of(path);
-    !name.starts_with('.')
-        && (name == "Cargo.toml" || name.ends_with(".rs") || c::is_source(path))
+    !name.starts_with('.') && (name == "Cargo.toml" || name.ends_with(".rs") || c::is_source(path))
 }

@@ -62,7 +62,11 @@ impl Replies {
 }
 
 /// Passes on each message until the input ends, and answers each line that is none.
-fn read(mut input: impl BufRead, messages: &Sender<ClientJsonRpcMessage>, replies: &Replies) -> io::Result<()> {
+fn read(
+    mut input: impl BufRead,
+    messages: &Sender<ClientJsonRpcMessage>,
+    replies: &Replies,
+) -> io::Result<()> {
     loop {
         let mut line = Vec::new();
         if input.by_ref().take(MAX_LINE_BYTES + 1).read_until(b'\n', &mut line)? == 0 {

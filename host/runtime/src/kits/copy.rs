@@ -34,14 +34,16 @@ impl<'a> PrivateCopy<'a> {
         let cause = cause.replace(&format!("{}: ", self.path.display()), "");
         // The system's words depend on the game's locale, but they start with the file at fault. One that it has
         // found goes by its whole path.
-        let missing = cause.split(": ").nth(1).map(Path::new).filter(|file| file.is_relative() || !file.exists());
+        let missing =
+            cause.split(": ").nth(1).map(Path::new).filter(|file| file.is_relative() || !file.exists());
         let is_missing = |name: &&str| missing.is_some_and(|file| file.ends_with(name));
         if platform::forbids_code(temporary) {
             format!(
                 "it is loaded from a copy in {}, which is mounted `noexec`; set TMPDIR to a folder where code may run",
                 temporary.display()
             )
-        } else if let Some(name) = elf::needed_by_origin(self.library).into_iter().flatten().find(is_missing) {
+        } else if let Some(name) = elf::needed_by_origin(self.library).into_iter().flatten().find(is_missing)
+        {
             format!(
                 "it needs {name}, and `$ORIGIN` cannot find that, since a kit is loaded from a private copy; \
                 link it in statically, give an absolute rpath, or put it on LD_LIBRARY_PATH"

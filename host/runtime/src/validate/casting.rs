@@ -48,7 +48,11 @@ impl Casting {
             (prop.default == Value::None && !matches!(prop.kind, Kind::Optional(_) | Kind::List(_)))
                 || (names_all && names_something(&prop.kind))
         };
-        props.iter().filter(needs_value).map(|prop| (prop.name.clone(), self.value(prop, &prop.kind))).collect()
+        props
+            .iter()
+            .filter(needs_value)
+            .map(|prop| (prop.name.clone(), self.value(prop, &prop.kind)))
+            .collect()
     }
 
     fn value(&mut self, prop: &Prop, kind: &Kind) -> Json {

@@ -19,8 +19,13 @@ pub const HERO: &str = "hero";
 const OTHER: &str = "other";
 /// Each target, and the metres that it keeps ahead of the hero and to its right. They go and warp as one, so that a
 /// view of several is held to the same checks as a view of the hero.
-const TARGETS: [(&str, f64, f64); 5] =
-    [(HERO, 0.0, 0.0), (OTHER, 15.0, 3.0), (EXTRAS[0], 4.0, 1.5), (EXTRAS[1], 6.0, -2.0), (EXTRAS[2], 8.0, 0.5)];
+const TARGETS: [(&str, f64, f64); 5] = [
+    (HERO, 0.0, 0.0),
+    (OTHER, 15.0, 3.0),
+    (EXTRAS[0], 4.0, 1.5),
+    (EXTRAS[1], 6.0, -2.0),
+    (EXTRAS[2], 8.0, 0.5),
+];
 /// Metres along the track at which the hero starts.
 const START: f64 = 10.0;
 /// Metres a second at which the targets go down the track, unless the subject is what moves the hero.
@@ -36,23 +41,40 @@ pub struct Subject<'a> {
     props: Json,
 }
 
+/// What a subject's first frame shows.
+#[derive(Clone, Copy, PartialEq)]
+enum Showing {
+    Nothing,
+    /// It gives a pose, but the hero is out of view and should not be.
+    SomethingElse,
+    AllThatIsAsked,
+}
+
 impl<'a> Subject<'a> {
-    /// It gets the plainest props with which it works, or else the plainest of all.
+    /// It gets the plainest props with which it shows the most.
     pub fn new(build: &'a Build, index: usize) -> Result<Self, String> {
         let declaration = build.declarations.get(index).ok_or("its registrations have changed")?;
-        let cast = |casting: Casting| Self { build, index, declaration, props: casting.props(&declaration.props) };
+        let cast =
+            |casting: Casting| Self { build, index, declaration, props: casting.props(&declaration.props) };
         let mut subjects: Vec<_> = Casting::all().map(cast).collect();
         subjects.dedup_by(|a, b| a.props == b.props);
-        let has_choice = subjects.len() > 1;
-        let chosen = subjects.iter().position(|subject| has_choice && subject.works() == Ok(true));
-        Ok(subjects.swap_remove(chosen.unwrap_or(0)))
+        // A later choice is tried only if need be, since it could crash a type that is sound with an earlier one.
+        let first = |wanted| subjects.iter().position(|subject| subject.showing() == Ok(wanted));
+        let best = || first(Showing::AllThatIsAsked).or_else(|| first(Showing::SomethingElse));
+        let chosen = if subjects.len() > 1 { best().unwrap_or(0) } else { 0 };
+        Ok(subjects.swap_remove(chosen))
     }
 
-    /// Whether it gives a pose, with the hero in view if that is asked of it.
-    fn works(&self) -> Result<bool, String> {
+    fn showing(&self) -> Result<Showing, String> {
         let mut game = self.start()?;
         let sight = game.step(DT)?;
-        Ok(game.has_pose(0) && (!self.aims() || sight.shows(game.hero())))
+        Ok(if !game.has_pose(0) {
+            Showing::Nothing
+        } else if self.aims() && !sight.shows(game.hero()) {
+            Showing::SomethingElse
+        } else {
+            Showing::AllThatIsAsked
+        })
     }
 
     fn has(&self, flag: u32) -> bool {
@@ -81,7 +103,9 @@ impl<'a> Subject<'a> {
         let used =
             json!({ "type": format!("{}:{}", self.build.name, self.declaration.name), "props": given });
         let channels = [HERO, OTHER].map(|target| json!({ "target": target }));
-        let place = |(name, ahead, across)| (name, json!({ "track": { "name": PATH, "along": START + ahead, "across": across } }));
+        let place = |(name, ahead, across)| {
+            (name, json!({ "track": { "name": PATH, "along": START + ahead, "across": across } }))
+        };
         let mut config = json!({
             "manager": { "enable_instanced_channels": true, "primary_rig": "rig", "layout": "main", "channels": channels[..players] },
             "rigs": { "rig": { "cameras": { "main": { "type": "follow", "props": { "half_life": 0 } } } } },

@@ -40,21 +40,16 @@ pub fn open(
 ) -> Result<Kit, String> {
     let spawn = || {
         let (ours, theirs) = platform::channel()?;
-        let child = Child::spawn(program.command("host-kit", library)?.stdout(theirs).stderr(Stdio::inherit()))?;
+        let child =
+            Child::spawn(program.command("host-kit", library)?.stdout(theirs).stderr(Stdio::inherit()))?;
         io::Result::Ok((
             child,
             BufReader::with_capacity(1 << 16, Timed { channel: ours, until: Instant::now() + START_LIMIT }),
         ))
     };
     let (child, link) = spawn().map_err(|error| format!("its process cannot be started: {error}"))?;
-    let mut process = Process {
-        child,
-        link,
-        deadline: deadline.clone(),
-        tracks: None,
-        buffer: Vec::new(),
-        death: None,
-    };
+    let mut process =
+        Process { child, link, deadline: deadline.clone(), tracks: None, buffer: Vec::new(), death: None };
     let greeting = wire::receive::<Greeting>(&mut process.link, &mut process.buffer);
     let (manifest, declarations) = greeting.map_err(|error| process.die(&error, START_LIMIT))??;
 

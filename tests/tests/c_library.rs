@@ -65,7 +65,7 @@ fn assert_is_a_good_guest(scene: &str) {
     let project = Project::new("");
     let tells_its_id =
         r#"-DON_SET_PROPS=FILE *id = fopen("id", "w"); fprintf(id, "%d", getpid()); fclose(id)"#;
-    // This is what linking with `-ffast-math` adds.
+    // A kit that was linked with `-ffast-math` also changes the floating-point mode as it loads.
     let rounds_down = "-DON_LOAD=fesetround(FE_DOWNWARD)";
     let sound = ["-include", "unistd.h", "-include", "fenv.h", tells_its_id, rounds_down];
     project.write("sound/libfaulty.so", compile_c("tests/kits/faulty.c", &sound));

@@ -115,6 +115,21 @@ fn a_game_that_is_linked_by_path_finds_the_library_by_the_name_that_it_had_in_1_
 }
 
 #[test]
+fn a_game_that_is_linked_statically_as_the_docs_say_keeps_libms_functions() {
+    let project = Project::new("");
+    project.write(
+        "game.c",
+        "#include <camkit_host.h>\n#include <errno.h>\n#include <math.h>
+        int main(int count, char **words) { return !(camkit_host_version() && isnan(sqrt(-count)) && errno == EDOM); }",
+    );
+    std::os::unix::fs::symlink(repository().join("host/c/include"), project.path("include")).unwrap();
+    std::os::unix::fs::symlink(static_library().parent().unwrap(), project.path("lib")).unwrap();
+    let commands = code_after("docs/c.md", "# ", "sh");
+    let script = format!("{}\n./a.out", commands.lines().next().unwrap());
+    printed(Command::new("sh").args(["-ec", &script]).current_dir(project.path("")).output().unwrap());
+}
+
+#[test]
 #[ignore = "needs valgrind"]
 fn valgrind_finds_no_bad_access_and_no_leak() {
     let leaks = "--errors-for-leak-kinds=definite,indirect";

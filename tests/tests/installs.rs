@@ -148,7 +148,7 @@ fn the_release_archive_rides_the_sled_and_builds_a_c_game_wherever_it_is_unpacke
     let output = user.run(
         r#"cd ~/camkit-*/
         for config in configs/*.toml examples/raylib/race.toml; do bin/camkit check "$config" --kits kits; done
-        cc -I include ~/game.c lib/libcamkit_host.a -lm -lpthread -ldl -o static
+        cc -I include ~/game.c -lm lib/libcamkit_host.a -lm -lpthread -ldl -o static
         cc -I include ~/game.c -L lib -lcamkit_host -Wl,-rpath,'$ORIGIN/lib' -o shared
         cp configs/sled.toml camkit.toml
         ./static

@@ -69,6 +69,15 @@ fn each_check_fails_the_kit_that_has_its_fault_and_no_other_check_does() {
 }
 
 #[test]
+fn a_camera_that_needs_more_than_its_target_passes_and_is_still_held_to_each_check() {
+    let project = Project::new("");
+    project.write("sound.so", compile_c("tests/kits/lock_on.c", &[]));
+    assert_eq!(failures(&project, Path::new("sound.so")), [""; 0]);
+    project.write("askew.so", compile_c("tests/kits/lock_on.c", &["-DASKEW=100"]));
+    assert_eq!(failures(&project, Path::new("askew.so")), ["focus"; 4]);
+}
+
+#[test]
 fn a_crash_in_a_check_is_a_verdict_with_its_reason() {
     let project = Project::new("");
     faulty(&project, "faulty.so", &["-DMISSING_TARGET"]);
@@ -168,13 +177,13 @@ fn play_builds_at_each_save_and_shows_errors_while_the_old_code_plays_on() {
     wait_until("it plays", || view()["type"] == "my_kite");
 
     let source = fs::read_to_string(project.path("My Kite/kit.c")).unwrap();
-    project.write("My Kite/kit.c", source.replace(".fov = 55", ".fov = wide"));
+    project.write("My Kite/kit.c", source.replace("LENS(55", "LENS(wide"));
     wait_until("the error is shown", || game.log().contains("wide") && game.log().contains("kit.c:"));
     assert_eq!(view()["fov"], 55.0);
     project.write("My Kite/kit.c", source.replace("goal.z +=", "abort(); goal.z +="));
     wait_until("the crash is rolled back", || game.log().contains("previous build"));
     assert_eq!(view()["type"], "my_kite");
-    project.write("My Kite/kit.c", source.replace(".fov = 55", ".fov = 80"));
+    project.write("My Kite/kit.c", source.replace("LENS(55", "LENS(80"));
     wait_until("the new build plays", || view()["fov"] == 80.0);
 }
 

@@ -18,6 +18,12 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* windows.h defines these two as nothing. They are put back at the end. */
+#pragma push_macro("near")
+#pragma push_macro("far")
+#undef near
+#undef far
+
 typedef struct CamkitVec2 { double x, y; } CamkitVec2;
 typedef struct CamkitVec3 { double x, y, z; } CamkitVec3;
 typedef struct CamkitQuat { double x, y, z, w; } CamkitQuat;
@@ -37,6 +43,9 @@ typedef uint32_t CamkitTargetRef, CamkitTrackRef, CamkitCameraRef;
 /** The name of the host's extension that is a `CamkitColumnTable`. */
 #define CAMKIT_COLUMNS "columns/1"
 
+/** The name of the host's extension that is a `CamkitBoundsTable`. */
+#define CAMKIT_BOUNDS "bounds/1"
+
 /** The `unit` of a vector that is a point in the world, and of a float that is one coordinate of one. */
 #define CAMKIT_UNIT_PLACE "m (place)"
 #define CAMKIT_UNIT_PLACE_X "m (place x)"
@@ -55,7 +64,7 @@ typedef uint32_t CamkitTargetRef, CamkitTrackRef, CamkitCameraRef;
 #define CAMKIT_CANDIDATE_POSED (1 << 1)
 
 // The instance is new or was on standby. It should settle at once, and keep the player's angles.
-// For an arbiter, the channel has had no winner.
+// For an arbiter, it is new or the channel has had no winner. One that a reload left with no state is new.
 #define CAMKIT_JOB_WAKING 1
 
 // A target has teleported, and no time passes. The instance should go along, and keep its lag.
@@ -595,7 +604,8 @@ typedef struct CamkitTypeTable {
 //
 // A camera or stage sets a column afresh in each update, and later stages of that camera may read and replace it. The
 // host blends it, counting it as 0 in a camera that lacks it, and hands it to the game in the view's `outputs`. The
-// columns of a mover or an arbiter are ignored.
+// columns of a mover are ignored, and of an arbiter all but `backdate`: the seconds before the step's end at which its
+// choice fell due.
 //
 // A name has from 1 to 63 bytes, a value is from -1e12 to 1e12, and a pose has at most 64 columns. A `set` that breaks
 // one of those rules, or whose job is out of range, fails the update. A `get` with such a name or job reads as none.
@@ -605,6 +615,32 @@ typedef struct CamkitColumnTable {
   // Gives the job's pose that column, or replaces its value.
   void (*set)(void *context, size_t job, const char *name, double value);
 } CamkitColumnTable;
+
+// A volume that holds the eye, or a flat region that holds the whole picture. Its sides lie along the world's axes.
+typedef struct CamkitBounds {
+  // Its middle.
+  CamkitVec3 center;
+  // Its sides. Each of a sphere's is its diameter.
+  CamkitVec3 size;
+  // One of the three kinds.
+  uint32_t kind;
+} CamkitBounds;
+// The picture stays in it, as seen along its thinnest side.
+#define CAMKIT_BOUNDS_REGION 0
+// The eye stays in it.
+#define CAMKIT_BOUNDS_SPHERE 1
+// The eye stays in it.
+#define CAMKIT_BOUNDS_BOX 2
+
+// Asks the host to keep a pose within bounds, through later stages, blends, shake and reduced motion.
+//
+// A camera or stage sets its bounds afresh in each update. A pose has at most one of each kind, and a later one
+// replaces an earlier. Bounds that the pose is outside when it is returned are moved as far as they must be to hold it.
+typedef struct CamkitBoundsTable {
+  // Takes the host table's `context`, and the index of a job in this update's `jobs`. A job that is out of range, an
+  // unknown kind, a negative size or a number that is not finite fails the update.
+  void (*set)(void *context, size_t job, const struct CamkitBounds *bounds);
+} CamkitBoundsTable;
 
 /* The layout that a 64-bit host expects. A packing flag or an odd compiler stops here, and not in the game. */
 #if UINTPTR_MAX == UINT64_MAX
@@ -632,6 +668,8 @@ static_assert(sizeof(CamkitCandidate) == 200 && offsetof(CamkitCandidate, flags)
 static_assert(sizeof(CamkitHit) == 32 && offsetof(CamkitHit, normal) == 8, "CamkitHit");
 static_assert(sizeof(CamkitSpan) == 8 && offsetof(CamkitSpan, count) == 4, "CamkitSpan");
 static_assert(sizeof(CamkitColumnTable) == 16 && offsetof(CamkitColumnTable, set) == 8, "CamkitColumnTable");
+static_assert(sizeof(CamkitBounds) == 56 && offsetof(CamkitBounds, kind) == 48, "CamkitBounds");
+static_assert(sizeof(CamkitBoundsTable) == 8 && offsetof(CamkitBoundsTable, set) == 0, "CamkitBoundsTable");
 #endif
 
 /* Helpers. They are no part of the ABI. */
@@ -658,6 +696,21 @@ static_assert(sizeof(CamkitColumnTable) == 16 && offsetof(CamkitColumnTable, set
 /** Initialises the `CamkitPropDecl` of a float. */
 #define CAMKIT_FLOAT_PROP(name, default_value, min, max, unit, help) \
   {(name), (help), (unit), CAMKIT_PROP_FLOAT, (min), (max), {CAMKIT_VALUE_FLOAT, 0, (default_value), {0, 0, 0}, NULL, NULL, 0}, NULL, 0}
+
+/** Initialises a `CamkitLens`. This and the next three serve where windows.h has made macros of `near` and `far`. */
+#define CAMKIT_LENS(fov, near_plane, far_plane) {(fov), (near_plane), (far_plane), 0, 0}
+
+/** Metres to a lens's near plane. */
+static inline double camkit_near_plane(const CamkitLens *lens) { return lens->near; }
+
+/** Metres to a lens's far plane. */
+static inline double camkit_far_plane(const CamkitLens *lens) { return lens->far; }
+
+/** Sets the metres to a lens's near and far planes. */
+static inline void camkit_set_planes(CamkitLens *lens, double near_plane, double far_plane) {
+  lens->near = near_plane;
+  lens->far = far_plane;
+}
 
 /** The target at that index, or NULL if there is none or it is absent. */
 static inline const CamkitTarget *camkit_target(const CamkitRawScene *scene, uint32_t index) {
@@ -691,6 +744,12 @@ static inline double camkit_column(const CamkitRawScene *scene, size_t job, cons
 static inline void camkit_set_column(const CamkitRawScene *scene, size_t job, const char *name, double value) {
   const CamkitColumnTable *columns = camkit_columns(scene);
   if (columns) columns->set(scene->host->context, job, name, value);
+}
+
+/** Has the host keep the pose of the job at that index within bounds. It does nothing in a host that cannot. */
+static inline void camkit_set_bounds(const CamkitRawScene *scene, size_t job, const CamkitBounds *bounds) {
+  const CamkitBoundsTable *table = (const CamkitBoundsTable *)scene->host->extension(scene->host->context, CAMKIT_BOUNDS);
+  if (table) table->set(scene->host->context, job, bounds);
 }
 
 /** A point that trails a goal. It starts as all zeros. */
@@ -731,5 +790,8 @@ static inline int camkit_damped_is_sound(const CamkitDamped *damped) {
   for (int axis = 0; axis < 3; axis++) sound = sound && fabs(damped->goal[axis]) < 1e15 && fabs(damped->lag[axis]) < 1e15;
   return sound;
 }
+
+#pragma pop_macro("near")
+#pragma pop_macro("far")
 
 #endif

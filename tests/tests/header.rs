@@ -28,6 +28,12 @@ const PREFACE: &str = "\
 #include <stddef.h>
 #include <stdint.h>
 
+/* windows.h defines these two as nothing. They are put back at the end. */
+#pragma push_macro(\"near\")
+#pragma push_macro(\"far\")
+#undef near
+#undef far
+
 typedef struct CamkitVec2 { double x, y; } CamkitVec2;
 typedef struct CamkitVec3 { double x, y, z; } CamkitVec3;
 typedef struct CamkitQuat { double x, y, z, w; } CamkitQuat;
@@ -54,7 +60,7 @@ fn generate() -> String {
     };
     config.documentation_style = cbindgen::DocumentationStyle::C99;
     config.export.prefix = Some("Camkit".to_owned());
-    config.export.include = ["Entry", "TypeTable", "ColumnTable"].map(str::to_owned).into();
+    config.export.include = ["Entry", "TypeTable", "ColumnTable", "BoundsTable"].map(str::to_owned).into();
     config.export.rename = [("DVec2", "Vec2"), ("DVec3", "Vec3"), ("DQuat", "Quat")]
         .map(|(from, to)| (from.into(), to.into()))
         .into();
@@ -67,6 +73,8 @@ fn generate() -> String {
         "abi/props.rs",
         "abi/entry.rs",
         "abi/columns.rs",
+        "bounds.rs",
+        "abi/bounds.rs",
     ]
     .map(|file| source.join(file));
     let builder = files
@@ -88,9 +96,11 @@ fn generate() -> String {
     for role in Role::ALL {
         header += &format!("#define CAMKIT_{}S {:?}\n", role.noun().to_uppercase(), role.extension());
     }
-    header += &format!(
-        "\n/** The name of the host's extension that is a `CamkitColumnTable`. */\n#define CAMKIT_COLUMNS {COLUMNS:?}\n"
-    );
+    for (table, constant, name) in [("Column", "COLUMNS", COLUMNS), ("Bounds", "BOUNDS", BOUNDS)] {
+        header += &format!(
+            "\n/** The name of the host's extension that is a `Camkit{table}Table`. */\n#define CAMKIT_{constant} {name:?}\n"
+        );
+    }
     header += "\n/** The `unit` of a vector that is a point in the world, and of a float that is one coordinate of one. */\n";
     for (axis, unit) in [("", UNIT_PLACE), ("_X", UNIT_PLACE_X), ("_Y", UNIT_PLACE_Y), ("_Z", UNIT_PLACE_Z)] {
         header += &format!("#define CAMKIT_UNIT_PLACE{axis} {unit:?}\n");
@@ -106,7 +116,10 @@ fn generate() -> String {
             None if line.is_empty() && header.ends_with("\n\n") => continue,
             None => format!("{docs}{line}\n"),
             Some(constant) if constant.contains("Camkit") || constant.starts_with("NONE") => continue,
-            Some(constant) => format!("{docs}#define CAMKIT_{}\n", constant.replace("Pose_", "POSE_")),
+            Some(constant) => format!(
+                "{docs}#define CAMKIT_{}\n",
+                constant.replace("Pose_", "POSE_").replace("Bounds_", "BOUNDS_")
+            ),
         };
     }
 
@@ -135,7 +148,9 @@ fn generate() -> String {
         Candidate.flags,
         Hit.normal,
         Span.count,
-        ColumnTable.set
+        ColumnTable.set,
+        Bounds.kind,
+        BoundsTable.set
     );
     for (name, size, field, offset) in layouts {
         header += &format!(
@@ -145,7 +160,7 @@ fn generate() -> String {
     header
         + "#endif\n\n"
         + &fs::read_to_string(repository().join("kit-api/include/helpers.h.in")).unwrap()
-        + "\n#endif\n"
+        + "\n#pragma pop_macro(\"near\")\n#pragma pop_macro(\"far\")\n\n#endif\n"
 }
 
 #[cfg(target_pointer_width = "64")]

@@ -3,6 +3,7 @@
 mod audit;
 mod build;
 mod check;
+mod children;
 mod files;
 mod headless;
 mod kit;
@@ -148,6 +149,7 @@ fn parse() -> Cli {
 }
 
 fn main() -> ExitCode {
+    children::keep_exit_statuses();
     match run(parse().command) {
         Ok(()) => ExitCode::SUCCESS,
         // Whoever was reading has all that they want, as with `| head`.

@@ -100,10 +100,10 @@ impl Director {
     }
 
     /// Has each view that holds such a camera blend from where it is.
-    pub fn soften(&mut self, has_lost_state: impl Fn(EntityId) -> bool) {
+    pub fn blend_from_frozen(&mut self, has_lost_state: impl Fn(EntityId) -> bool) {
         for (view, route) in (0..).zip(&mut self.routes) {
             if route.blends.cameras().any(&has_lost_state) {
-                route.soften();
+                route.blend_from_frozen();
                 self.changed.mark(view);
             }
         }
@@ -182,13 +182,24 @@ impl Director {
             let winner = || self.arbitration.winner_of(route.channel?, rigs);
             let chosen = self.override_of(route, rigs, types);
             self.overridden.extend(chosen.map(|_| view as u32));
+            let mut drawn_for = None;
             match chosen.or_else(winner) {
                 wanted if wanted == route.drawn => {}
-                Some(camera) => events.extend(self.switch(view, camera, rigs, world, shots)),
+                Some(camera) => {
+                    drawn_for = route
+                        .channel
+                        .filter(|_| chosen.is_none())
+                        .and_then(|id| self.arbitration.backdate_of(id));
+                    events
+                        .extend(drawn_for.and_then(|seconds| self.routes[view].advance(dt - seconds, rigs)));
+                    events.extend(self.switch(view, camera, rigs, world, shots));
+                }
                 None => self.routes[view].hold(),
             }
-            events.extend(self.routes[view].advance(dt, rigs));
+            self.routes[view].drawn_for = drawn_for;
+            events.extend(self.routes[view].advance(drawn_for.unwrap_or(dt), rigs));
         }
+        self.arbitration.backdates.clear();
         self.changed = changed;
     }
 
@@ -245,8 +256,9 @@ impl Director {
     #[inline]
     pub fn forget_changes(&mut self) {
         self.changed.retain(|view| {
-            self.routes[view as usize].takes_over = None;
-            self.routes[view as usize].blends.is_blending()
+            let route = &mut self.routes[view as usize];
+            (route.takes_over, route.drawn_for) = (None, None);
+            route.blends.is_blending()
         });
         self.has_new_layout = false;
     }

@@ -3,7 +3,7 @@
 use super::trail::Trail;
 use super::{Scanner, Snapshot, lock};
 use crate::config::shorten;
-use crate::platform::REPORTS_CLOSE;
+use crate::platform::{REPORTS_CLOSE, without_signals};
 use camkit_core::one_line;
 use notify::event::{AccessKind, AccessMode, ModifyKind};
 use notify::{EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
@@ -55,7 +55,7 @@ impl Watcher {
             notify::Config::default().with_event_kinds(EventKindMask::CORE | EventKindMask::ACCESS_CLOSE);
         let mailbox = Arc::default();
         let worker = Worker {
-            system: RecommendedWatcher::new(forward, kinds)?,
+            system: without_signals(|| RecommendedWatcher::new(forward, kinds))?,
             watched: BTreeSet::new(),
             writing: BTreeSet::new(),
             mailbox: Arc::clone(&mailbox),
@@ -64,7 +64,8 @@ impl Watcher {
             trail,
             latest,
         };
-        let thread = thread::Builder::new().name("camkit-watch".to_owned()).spawn(|| drop(worker.run()))?;
+        let thread = thread::Builder::new().name("camkit-watch".to_owned());
+        let thread = without_signals(|| thread.spawn(|| drop(worker.run())))?;
         Ok(Self { mailbox, signals, thread: Some(thread) })
     }
 

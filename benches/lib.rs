@@ -12,7 +12,7 @@ pub use game::{
     DT, LAP, LAP_RADIUS, Players, STAGES, channels_config, chase_config, lap, show, shuffled, start,
 };
 pub use heap::{Counting, allocations_in, live_bytes};
-pub use project::{Project, built};
+pub use project::{Project, built, built_command};
 pub use race::{median, percentile, race};
 pub use table::Table;
 

@@ -11,9 +11,12 @@ use std::sync::LazyLock;
 use tempfile::TempDir;
 
 /// `cargo bench` builds no examples, so this does.
-static BUILT: LazyLock<HashMap<String, PathBuf>> = LazyLock::new(|| {
+static BUILT: LazyLock<HashMap<String, PathBuf>> = LazyLock::new(|| build(&["--examples"]));
+
+/// Builds these targets for release, and returns each program and library by its name.
+fn build(targets: &[&str]) -> HashMap<String, PathBuf> {
     let mut cargo = Command::new(env!("CARGO"));
-    cargo.args(["build", "--release", "--examples", "--message-format=json-render-diagnostics"]);
+    cargo.args(["build", "--release", "--message-format=json-render-diagnostics"]).args(targets);
     let output = cargo.current_dir(env!("CARGO_MANIFEST_DIR")).output().expect("cargo runs");
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
 
@@ -23,7 +26,13 @@ static BUILT: LazyLock<HashMap<String, PathBuf>> = LazyLock::new(|| {
         Some((message["target"]["name"].as_str()?.to_owned(), PathBuf::from(file)))
     };
     Deserializer::from_slice(&output.stdout).into_iter().flatten().filter_map(artifact).collect()
-});
+}
+
+/// A release build of the `camkit` command, or the one that `CAMKIT` names.
+pub fn built_command() -> Command {
+    let built = || build(&["--manifest-path=../Cargo.toml", "--bin=camkit"])["camkit"].clone();
+    Command::new(std::env::var_os("CAMKIT").map_or_else(built, PathBuf::from))
+}
 
 /// A release build of the library `camkit_ride`, or of one of this package's examples.
 pub fn built(name: &str) -> &'static Path {

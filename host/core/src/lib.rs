@@ -28,9 +28,10 @@ mod output;
 mod api;
 
 pub use api::{
-    CameraHandle, CameraInfo, CameraKey, Command, Hosting, Manager, NewCamera, PropValue, Reload, Tuning,
+    CallLog, CameraHandle, CameraInfo, CameraKey, Command, Hosting, Manager, NewCamera, PropValue, Reload,
+    Tuning,
 };
-pub use base::{At, Columns, Error, ErrorKind, Event, Key, Result, excerpt, json, suggest};
+pub use base::{At, Columns, Error, ErrorKind, Event, Key, Result, check_memory, excerpt, json, suggest};
 pub use builtin::CameraType;
 pub use config::OnTrack;
 pub use director::Viewer;

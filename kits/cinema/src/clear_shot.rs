@@ -23,11 +23,25 @@ pub struct ClearShotProps {
 }
 
 #[derive(Default, Serialize, Deserialize)]
-pub struct ClearShot(PerChannel<Booth>);
+pub struct ClearShot {
+    booths: PerChannel<Booth>,
+    #[serde(skip)]
+    roll: Roll,
+}
+
+/// One ballot's cameras, sorted by name so that each is quick to find. It keeps its memory from step to step.
+#[derive(Default)]
+struct Roll {
+    /// Those that the props list.
+    listed: Vec<u32>,
+    /// The first candidate of each name.
+    candidates: Vec<(u32, usize)>,
+}
 
 /// What it knows of one channel.
 #[derive(Default, Serialize, Deserialize)]
 struct Booth {
+    /// By name.
     sights: Vec<Sight>,
     /// Seconds since its last cut, once it has seen a pose.
     held: Option<f64>,
@@ -48,19 +62,20 @@ impl Arbiter for ClearShot {
     const NEEDS_POSES: bool = true;
 
     fn evaluate_channel(&mut self, props: &ClearShotProps, ballot: &Ballot) -> Option<usize> {
-        let (booth, candidates) = (self.0.of(ballot), ballot.candidates());
-        booth.watch(props, ballot);
+        self.roll.call(props, ballot);
+        let (booth, roll, candidates) = (self.booths.of(ballot), &self.roll, ballot.candidates());
+        booth.watch(props, roll, ballot);
         let standard = ballot.standard()?;
-        if booth.sights.is_empty() || !props.covers(&candidates[standard]) {
+        if booth.sights.is_empty() || !roll.covers(&candidates[standard]) {
             booth.held = None;
             return Some(standard);
         }
 
-        let sight = |index: usize| booth.sights.iter().find(|sight| sight.camera == candidates[index].name);
+        let sight = |index: usize| find(&booth.sights, candidates[index].name);
         let best = (0..candidates.len())
             .find(|index| sight(*index).is_some_and(|sight| sight.is_trusted && sight.is_clear));
         let held = booth.held.map(|held| held + ballot.step().dt());
-        let sitting = ballot.incumbent().filter(|index| props.covers(&candidates[*index])).zip(held);
+        let sitting = ballot.incumbent().filter(|index| roll.covers(&candidates[*index])).zip(held);
         let Some((incumbent, held)) = sitting else {
             booth.held = Some(0.0);
             return best.or(Some(standard));
@@ -74,30 +89,58 @@ impl Arbiter for ClearShot {
     }
 }
 
+impl Roll {
+    fn call(&mut self, props: &ClearShotProps, ballot: &Ballot) {
+        self.listed.clear();
+        self.listed.extend(props.cameras.iter().map(|camera| camera.0));
+        self.listed.sort_unstable();
+        self.candidates.clear();
+        self.candidates.extend(ballot.candidates().iter().map(|candidate| candidate.name.0).zip(0..));
+        self.candidates.sort_unstable();
+        self.candidates.dedup_by_key(|(name, _)| *name);
+    }
+
+    fn covers(&self, candidate: &Candidate) -> bool {
+        self.listed.is_empty() || self.listed.binary_search(&candidate.name.0).is_ok()
+    }
+}
+
 impl Booth {
     /// Brings `sights` up to date with the cameras that have a pose.
-    fn watch(&mut self, props: &ClearShotProps, ballot: &Ballot) {
+    fn watch(&mut self, props: &ClearShotProps, roll: &Roll, ballot: &Ballot) {
         let step = ballot.step();
-        let entrant = |name| {
-            let candidate = &ballot.candidates()[ballot.find(name)?];
-            Some((candidate, candidate.latest_pose().filter(|_| props.covers(candidate))?))
+        let entrant = |&(_, index): &(u32, usize)| {
+            let candidate = &ballot.candidates()[index];
+            Some((candidate, candidate.latest_pose().filter(|_| roll.covers(candidate))?))
         };
         self.sights.retain_mut(|sight| {
-            let Some((candidate, pose)) = entrant(sight.camera) else { return false };
+            let place = roll.candidates.binary_search_by_key(&sight.camera.0, |(name, _)| *name).ok();
+            let Some((candidate, pose)) = place.and_then(|place| entrant(&roll.candidates[place])) else {
+                return false;
+            };
             if step.dt() > 0.0 {
                 sight.weigh(props.sees(candidate, pose, &step), props.patience, step.dt());
             }
             true
         });
-        for camera in ballot.candidates().iter().map(|candidate| candidate.name) {
-            if self.sights.iter().all(|sight| sight.camera != camera)
-                && let Some((candidate, pose)) = entrant(camera)
-            {
+        let known = self.sights.len();
+        for (candidate, pose) in roll.candidates.iter().filter_map(entrant) {
+            if find(&self.sights[..known], candidate.name).is_none() {
                 let is_clear = props.sees(candidate, pose, &step);
-                self.sights.push(Sight { camera, is_clear, is_trusted: is_clear, doubt: 0.0 });
+                self.sights.push(Sight {
+                    camera: candidate.name,
+                    is_clear,
+                    is_trusted: is_clear,
+                    doubt: 0.0,
+                });
             }
         }
+        self.sights.sort_unstable_by_key(|sight| sight.camera.0);
     }
+}
+
+fn find(sights: &[Sight], camera: CameraRef) -> Option<&Sight> {
+    sights.binary_search_by_key(&camera.0, |sight| sight.camera.0).ok().map(|place| &sights[place])
 }
 
 impl Sight {
@@ -112,10 +155,6 @@ impl Sight {
 }
 
 impl ClearShotProps {
-    fn covers(&self, candidate: &Candidate) -> bool {
-        self.cameras.is_empty() || self.cameras.contains(&candidate.name)
-    }
-
     /// Whether a camera has its target on the screen, with nothing in between. With no target, nothing is hidden.
     fn sees(&self, candidate: &Candidate, pose: &Pose, step: &Step) -> bool {
         let Some(target) = step.find(candidate.target) else { return true };

@@ -5,6 +5,7 @@ use camkit::{Depth, Host, View};
 use glam::{DMat4, DQuat, DVec2, DVec3};
 use serde::Deserialize;
 use serde_json::Value;
+use std::collections::HashSet;
 
 /// A line of sight stops this many metres short, so that a floor does not hide the feet that stand on it.
 const SHORT: f64 = 0.01;
@@ -31,7 +32,7 @@ impl Framing {
     pub fn subjects(&self, host: &Host, camera: &Value) -> Vec<Subject> {
         let mut names: Vec<String> =
             self.target.as_deref().or(camera["target"].as_str()).map(str::to_owned).into_iter().collect();
-        let (mut subjects, mut next) = (Vec::new(), 0);
+        let (mut subjects, mut next, mut seen) = (Vec::new(), 0, HashSet::<_>::from_iter(names.clone()));
         while let Some(name) = names.get(next).cloned() {
             next += 1;
             let target = host.describe_entity(&format!("world/{name}")).unwrap_or_default();
@@ -41,7 +42,7 @@ impl Framing {
             };
             let counted = members.iter().filter(|member| member["weight"] != 0.0);
             for member in counted.filter_map(|member| member["target"].as_str()) {
-                if !names.iter().any(|name| name == member) {
+                if seen.insert(member.to_owned()) {
                     names.push(member.to_owned());
                 }
             }

@@ -7,7 +7,7 @@ use super::tally::{Cuts, Peak, Spells, Tick};
 use camkit::api::angle;
 use camkit::{Event, Host, View};
 use glam::{DQuat, DVec3};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 /// Whose a view is. A channel keeps its record whichever core serves it.
@@ -15,6 +15,13 @@ use std::sync::Arc;
 enum Owner {
     Channel(u32),
     FreeCore(Arc<str>),
+}
+
+/// The channels that a frame's events spawn, and the targets that they lose.
+#[derive(Default)]
+struct News<'a> {
+    spawned: HashSet<u32>,
+    lost: HashSet<&'a str>,
 }
 
 pub struct Watches {
@@ -35,6 +42,14 @@ impl Watches {
         let time = host.frame().time;
         let dt = time - std::mem::replace(&mut self.time, time);
         self.frames += 1;
+        let mut news = News::default();
+        for event in &host.frame().events {
+            match event {
+                Event::ChannelSpawned { channel, .. } => _ = news.spawned.insert(*channel),
+                Event::TargetLost { target, .. } => _ = news.lost.insert(target),
+                _ => {}
+            }
+        }
         for view in host.frame().views.iter().filter(|view| view.visible) {
             let owner = view.channel.map_or_else(|| Owner::FreeCore(view.core.clone()), Owner::Channel);
             let camera =
@@ -48,7 +63,7 @@ impl Watches {
             let tick = Tick { time, dt, camera: view.camera.as_ref().unwrap_or(&view.core) };
             let subjects = self.framing.subjects(host, &camera);
             watch.frame = self.frames;
-            watch.note_breaks(host, view, &subjects, &tick, was_shown);
+            watch.note_breaks(host, &news, view, &subjects, &tick, was_shown);
             watch.follow(&tick, pose_of(host, view, self.ignores_shake));
             if dt > 0.0 {
                 watch.look(&tick, &Sight::new(host, view), &subjects, self.framing.height);
@@ -100,19 +115,22 @@ impl Watch {
     }
 
     /// Counts cuts and warps, and forgets the motion before any such break in the picture.
-    fn note_breaks(&mut self, host: &Host, view: &View, subjects: &[Subject], tick: &Tick, was_shown: bool) {
+    fn note_breaks(
+        &mut self,
+        host: &Host,
+        news: &News,
+        view: &View,
+        subjects: &[Subject],
+        tick: &Tick,
+        was_shown: bool,
+    ) {
         let core = host.describe_entity(&view.core).unwrap_or_default();
         let counts = ["cuts", "warps"].map(|key| core[key].as_u64().unwrap_or(0));
         let [cuts, warps] = std::mem::replace(&mut self.counts, counts);
-        let events = &host.frame().events;
         let is_new_core = std::mem::replace(&mut self.report.core, view.core.clone()) != view.core
-            || events.iter().any(|event| matches!(event, Event::ChannelSpawned { channel, .. } if Some(*channel) == view.channel));
+            || view.channel.is_some_and(|channel| news.spawned.contains(&channel));
         // A target that is made anew has its cameras start at rest, wherever it is.
-        let is_lost = |subject: &Subject| {
-            events
-                .iter()
-                .any(|event| matches!(event, Event::TargetLost { target, .. } if **target == subject.name))
-        };
+        let is_lost = |subject: &Subject| news.lost.contains(subject.name.as_str());
         let had_target = std::mem::replace(&mut self.had_target, !subjects.is_empty());
         let is_new_target = !subjects.is_empty() && (!had_target || subjects.iter().all(is_lost));
 

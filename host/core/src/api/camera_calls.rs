@@ -6,7 +6,7 @@ use super::params::CameraParams;
 use super::values::{CameraHandle, CameraKey, NewCamera, PropValue};
 use crate::base::json::{self, Table};
 use crate::base::{At, Name, Result, names};
-use crate::config::LensDef;
+use crate::config::{LensDef, memory};
 use crate::rigs::EntityId;
 use crate::world::Influence;
 use serde_json::{Value, json};
@@ -140,10 +140,14 @@ impl Manager {
     ) -> Result<()> {
         names::check_optional(target).at("target")?;
         names::check(camera).at("camera")?;
+        self.world.make_room(memory::for_names([source, camera].into_iter().chain(target)))?;
         let on = self.world.refer_to_target(target);
-        let influence =
-            Influence { source: source.to_owned(), camera: self.world.refer_to_camera(camera), amount };
-        self.director.arbitration.add_influence(on, influence, &mut self.rigs)?;
+        let name = self.world.refer_to_camera(camera);
+        let held = self.director.arbitration.influence(on, source);
+        if held.is_none_or(|held| (held.camera, held.amount) != (name, amount)) {
+            let influence = Influence { source: source.to_owned(), camera: name, amount };
+            self.director.arbitration.add_influence(on, influence, &mut self.rigs)?;
+        }
         self.journal.accept(|| Command::AddInfluence {
             source: source.into(),
             target: target.map(Into::into),

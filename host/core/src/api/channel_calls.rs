@@ -3,6 +3,7 @@
 use super::command::Command;
 use super::manager::Manager;
 use crate::base::{At, Event, Result, check_share, ensure, names};
+use crate::config::memory;
 use crate::rigs::Phase;
 use crate::world::{Impulse, InputChange};
 
@@ -19,7 +20,7 @@ impl Manager {
         ensure!(self.rigs.phase() != Phase::Lobby, WrongState, "the game has not started")?;
         ensure!(!self.is_loading_stage(), WrongState, "a stage is already loading")?;
         self.director.overrides.release_all();
-        self.end_picks(|_| true);
+        self.end_picks(..);
         self.world.clear_impulses();
         self.enter(Phase::Loading);
         self.journal.accept(|| Command::BeginLoadStage { config: None })
@@ -51,9 +52,11 @@ impl Manager {
 
     /// Sets how many of the listed channels play. It applies at once, or at startup.
     pub fn set_active_channel_count(&mut self, count: u32) {
-        self.edit().set_channel_count(count);
-        self.sync_channels(self.rigs.channels().ids());
-        self.finish_rig_changes();
+        let concerned = self.edit().set_channel_count(count);
+        if !concerned.is_empty() {
+            self.sync_channels(concerned);
+            self.finish_rig_changes();
+        }
         self.journal.note(|| Command::SetActiveChannelCount { count });
     }
 
@@ -97,6 +100,7 @@ impl Manager {
     pub fn set_channel_target(&mut self, channel: u32, target: Option<&str>) -> Result<()> {
         self.rigs.config().check_channel(channel)?;
         names::check_optional(target).at("target")?;
+        self.world.make_room(memory::for_names(target))?;
         self.edit().retarget(channel, target);
         self.journal
             .accept(|| Command::SetChannelTarget { channel: channel.into(), target: target.map(Into::into) })

@@ -290,7 +290,7 @@ impl Command {
             Self::Explain { channel } => return game.explain(channel.id()),
             Self::DescribeWorld {} => return Ok(game.describe_world()),
             Self::DescribeScene {} => return Ok(game.describe_scene()),
-            Self::Dump {} => return Ok(game.dump()),
+            Self::Dump {} => return game.check_room_to_dump().map(|()| game.dump()),
 
             Self::Step { .. }
             | Self::Frame {}

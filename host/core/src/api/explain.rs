@@ -1,11 +1,14 @@
 //! Why a channel draws what it draws.
 
 use super::manager::Manager;
-use crate::base::Result;
+use crate::base::{Result, check_memory};
 use crate::director::Ranking;
 use crate::rigs::{Camera, EntityId};
 use serde_json::{Value, json};
 use std::cmp::Reverse;
+
+/// The most memory that it takes to describe a candidate.
+const CANDIDATE_BYTES: usize = 2500;
 
 impl Manager {
     /// Says why a channel draws what it draws: each candidate's standing, and whatever hides the winner.
@@ -18,7 +21,8 @@ impl Manager {
         let dispatch = core.and_then(|core| director.overrides.dispatch_of(core, rigs, types));
         let (ranking, mut table) =
             (director.arbitration.ranking(channel, rigs, world), Vec::from_iter(rigs.table(channel)));
-        table.sort_by_key(|(_, camera)| Reverse((camera.is_eligible(types), ranking.rank(camera))));
+        check_memory(table.len() * CANDIDATE_BYTES, "this explanation")?;
+        table.sort_by_cached_key(|(_, camera)| Reverse((camera.is_eligible(types), ranking.rank(camera))));
 
         let eligible = table.iter().filter(|(_, camera)| camera.is_eligible(types));
         let mut reason = self.reason(

@@ -1,9 +1,10 @@
 //! What only the owner of a manager's files and clock does.
 
+use super::journal::CallLog;
 use super::manager::Manager;
 use super::reload::Reload;
 use super::tooling::Tuning;
-use crate::base::{Event, Result};
+use crate::base::{Event, Result, check_memory};
 use crate::builtin;
 use crate::config::{CameraCounts, Config};
 use crate::output::Frame;
@@ -18,7 +19,8 @@ pub trait Hosting {
     fn empty() -> Self;
     /// The types that a config may name.
     fn catalog(&self) -> &Catalog;
-    /// Refuses a config that would pass a limit on cameras, together with those that calls have added.
+    /// Refuses a config that would pass a limit on cameras, together with those that calls have added, or for which
+    /// there is no memory.
     fn check_room(&self, config: &Config) -> Result<()>;
     /// What calls have changed in a camera's props and lens.
     fn tuning(&self, camera: &str) -> Result<Tuning>;
@@ -28,9 +30,8 @@ pub trait Hosting {
     fn announce(&mut self, event: Event);
     /// The events since the last frame.
     fn pending_events(&self) -> &[Event];
-    /// The calls accepted since this list was last drained, as the protocol's methods and params. They are noted
-    /// while it is `Some`. Steps and reloads are not among them.
-    fn journal(&mut self) -> &mut Option<Vec<(String, serde_json::Value)>>;
+    /// What takes each accepted call, if anything does. Steps and reloads are not among them.
+    fn journal(&mut self) -> &mut Option<Box<dyn CallLog>>;
     /// Lets `dt` seconds pass.
     fn advance(&mut self, dt: f64, physics: Option<&dyn Physics>) -> Result<()>;
     /// The latest step's views, with every event since this was last called.
@@ -64,7 +65,8 @@ impl Hosting for Manager {
     }
 
     fn check_room(&self, config: &Config) -> Result<()> {
-        self.rigs.check_room(config, CameraCounts::default())
+        self.rigs.check_room(config, CameraCounts::default())?;
+        check_memory(config.memory_beyond(self.rigs.config()), "playing this config")
     }
 
     fn tuning(&self, camera: &str) -> Result<Tuning> {
@@ -85,7 +87,7 @@ impl Hosting for Manager {
     }
 
     #[inline]
-    fn journal(&mut self) -> &mut Option<Vec<(String, serde_json::Value)>> {
+    fn journal(&mut self) -> &mut Option<Box<dyn CallLog>> {
         &mut self.journal.0
     }
 

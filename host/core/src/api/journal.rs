@@ -1,19 +1,26 @@
-//! The calls that a manager has accepted, for a recording.
+//! Hands each call that a manager accepts to a recording.
 
 use crate::base::Result;
 use serde::Serialize;
 use serde_json::Value;
+use std::any::Any;
 
-/// Each call as the protocol's method and params, while anyone wants them.
+/// Takes each accepted call, as the protocol's method and params.
+#[doc(hidden)]
+pub trait CallLog: Any + Send {
+    /// Takes the next.
+    fn add_call(&mut self, method: String, params: Value);
+}
+
 #[derive(Default)]
-pub struct Journal(pub Option<Vec<(String, Value)>>);
+pub struct Journal(pub Option<Box<dyn CallLog>>);
 
 impl Journal {
     /// The command is made only if it is wanted.
     #[inline(always)]
     pub fn note<C: Serialize>(&mut self, command: impl FnOnce() -> C) {
-        if let Some(calls) = &mut self.0 {
-            add(calls, command);
+        if let Some(log) = &mut self.0 {
+            add(&mut **log, command);
         }
     }
 
@@ -26,11 +33,11 @@ impl Journal {
 }
 
 #[cold]
-fn add<C: Serialize>(calls: &mut Vec<(String, Value)>, command: impl FnOnce() -> C) {
+fn add<C: Serialize>(log: &mut dyn CallLog, command: impl FnOnce() -> C) {
     let Ok(Value::Object(tagged)) = serde_json::to_value(command()) else { return };
-    calls.extend(tagged.into_iter().map(|(method, mut params)| {
+    for (method, mut params) in tagged {
         // A param that is null is one that was left out.
         params.as_object_mut().into_iter().for_each(|params| params.retain(|_, value| !value.is_null()));
-        (method, params)
-    }));
+        log.add_call(method, params);
+    }
 }

@@ -1,7 +1,7 @@
 //! The layers, side by side.
 
 use super::journal::Journal;
-use crate::base::Event;
+use crate::base::Events;
 use crate::director::Director;
 use crate::evaluate::Evaluator;
 use crate::output::FrameWriter;
@@ -21,7 +21,7 @@ pub struct Manager {
     pub(super) evaluator: Evaluator,
     pub(super) output: FrameWriter,
     /// Those of the next frame.
-    pub(super) events: Vec<Event>,
+    pub(super) events: Events,
     pub(super) journal: Journal,
     /// The running config's warnings, each of which is given once.
     pub(super) config_warnings: IndexSet<String>,

@@ -20,6 +20,7 @@ mod view_calls;
 
 pub use command::Command;
 pub use hosting::Hosting;
+pub use journal::CallLog;
 pub use manager::Manager;
 pub use reload::Reload;
 pub use tooling::Tuning;

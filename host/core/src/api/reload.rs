@@ -117,6 +117,7 @@ impl Manager {
     }
 
     pub(super) fn judge_new_rig(&mut self, channel: u32) {
+        self.world.apply_group_changes();
         self.director.arbitration.judge_by_priority(
             channel,
             &mut self.rigs,
@@ -129,6 +130,7 @@ impl Manager {
     /// Arbitrates at once, and tidies up after any core that has gone.
     pub(super) fn finish_rig_changes(&mut self) {
         let Self { types, world, rigs, director, evaluator, events, .. } = self;
+        world.apply_group_changes();
         // The manager's arbiter judges the channels together, so one that leaves can change the rest.
         if rigs.overall_arbiter().is_some() {
             rigs.mark_all_stale();
@@ -144,7 +146,7 @@ impl Manager {
         director.arbitration.watch_collapse(rigs, events);
         events.extend(director.watch_main_view(rigs));
         director.overrides.release_lapsed(rigs);
-        let picks = director.overrides.take_picks(|channel| rigs.core_of(channel).is_none());
+        let picks = director.overrides.take_picks(.., |channel| rigs.core_of(channel).is_none());
         picks.into_iter().for_each(|pick| self.edit().remove_camera(pick));
     }
 }

@@ -1,13 +1,15 @@
 //! The world's fixed shapes, for a tool to draw.
 
 use crate::config::{TrackDef, TriggerDef, Volume, WorldDef};
-use camkit_api::abi::{Span, TrackSpan};
+use camkit_api::abi::TrackSpan;
 use camkit_api::{Track, TrackPoint, TrackRef};
 use serde_json::{Value, json};
 
 /// Metres between the slices of a track, unless it is so long that there would be more than `MAX_SLICES`.
 const SLICE_SPACING: f64 = 2.0;
 const MAX_SLICES: f64 = 4096.0;
+/// Tracks that would have more than this between them have fewer each.
+const MAX_SLICES_IN_ALL: f64 = 131_072.0;
 
 impl WorldDef {
     pub(crate) fn scenery(&self) -> Value {
@@ -27,8 +29,10 @@ impl WorldDef {
             let mover = def.mover.as_ref()?;
             Some(json!({ "target": name, "type": mover.type_name, "props": mover.props }))
         });
+        let tracks = || self.tracks.iter().filter_map(|(name, def)| Some((name, self.centreline(def)?)));
+        let share = (MAX_SLICES_IN_ALL / tracks().map(|(_, track)| slices_for(&track)).sum::<f64>()).min(1.0);
         json!({
-            "tracks": self.tracks.iter().filter_map(|(name, def)| describe_track(name, def)).collect::<Value>(),
+            "tracks": tracks().map(|(name, track)| describe_track(name, &track, share)).collect::<Value>(),
             "triggers": self.triggers.iter().map(|(name, def)| self.describe_trigger(name, def)).collect::<Value>(),
             "zones": zones.collect::<Value>(),
             "tugs": tugs.collect::<Value>(),
@@ -41,7 +45,7 @@ impl WorldDef {
         let entrance = self
             .tracks
             .get(&def.track)
-            .and_then(centreline)
+            .and_then(|track| self.centreline(track))
             .zip(def.along)
             .map(|(track, [along, _])| track.at(along));
         json!({
@@ -53,22 +57,26 @@ impl WorldDef {
             "entrance": entrance.map(describe_slice),
         })
     }
+
+    fn centreline(&self, def: &TrackDef) -> Option<Track<'_>> {
+        Track::in_scene(
+            &[TrackSpan { samples: def.samples, closed: def.closed.into() }],
+            &self.samples,
+            TrackRef(0),
+        )
+    }
 }
 
-fn centreline(def: &TrackDef) -> Option<Track<'_>> {
-    let span =
-        TrackSpan { samples: Span { first: 0, count: def.samples.len() as u32 }, closed: def.closed.into() };
-    Track::in_scene(&[span], &def.samples, TrackRef(0))
+fn slices_for(track: &Track) -> f64 {
+    (track.length() / SLICE_SPACING).ceil().clamp(8.0, MAX_SLICES)
 }
 
-fn describe_track(name: &str, def: &TrackDef) -> Option<Value> {
-    let track = centreline(def)?;
-    let count = (track.length() / SLICE_SPACING).ceil().clamp(8.0, MAX_SLICES);
+/// It gets that `share` of the slices that it would have alone.
+fn describe_track(name: &str, track: &Track, share: f64) -> Value {
+    let count = (slices_for(track) * share).ceil();
     let slices =
         (0..=count as u32).map(|index| describe_slice(track.at(track.length() * f64::from(index) / count)));
-    Some(
-        json!({ "name": name, "length": track.length(), "closed": def.closed, "slices": slices.collect::<Value>() }),
-    )
+    json!({ "name": name, "length": track.length(), "closed": track.is_closed(), "slices": slices.collect::<Value>() })
 }
 
 fn describe_slice(point: TrackPoint) -> Value {

@@ -3,7 +3,7 @@
 use super::command::Command;
 use super::manager::Manager;
 use super::params::{Placing, Warp};
-use crate::base::{At, Result, check_share, ensure};
+use crate::base::{At, Result, check_share};
 use crate::config::{MemberDef, OnTrack};
 use crate::world::{Destination, TargetHandle, Transform};
 
@@ -94,21 +94,14 @@ impl Manager {
 
     /// Creates a group, or replaces its members.
     pub fn set_group(&mut self, name: &str, members: impl IntoIterator<Item = MemberDef>) -> Result<()> {
-        self.world.set_group(name, members.into_iter().collect())?;
-        self.journal.accept(|| Command::SetGroup {
-            name: name.into(),
-            members: self.world.members_of(name).unwrap_or_default(),
-        })
+        let members = Vec::from_iter(members);
+        self.world.set_group(name, &members)?;
+        self.journal.accept(|| Command::SetGroup { name: name.into(), members })
     }
 
     /// Adds a member to a group, or replaces its weight and radius.
     pub fn add_group_member(&mut self, group: &str, member: MemberDef) -> Result<()> {
-        let mut members = self.world.members_of(group)?;
-        match members.iter_mut().find(|held| held.target == member.target) {
-            Some(held) => held.clone_from(&member),
-            None => members.push(member.clone()),
-        }
-        self.world.set_group(group, members)?;
+        self.world.add_group_member(group, &member)?;
         let (weight, radius) = (Some(member.weight), Some(member.radius));
         self.journal.accept(|| Command::AddGroupMember {
             group: group.into(),
@@ -120,10 +113,7 @@ impl Manager {
 
     /// Takes a member out of a group.
     pub fn remove_group_member(&mut self, group: &str, target: &str) -> Result<()> {
-        let mut members = self.world.members_of(group)?;
-        let removed = members.extract_if(.., |held| held.target == target).count();
-        ensure!(removed > 0, NotFound, "`{target}` is not in the group `{group}`")?;
-        self.world.set_group(group, members)?;
+        self.world.remove_group_member(group, target)?;
         self.journal.accept(|| Command::RemoveGroupMember { group: group.into(), target: target.into() })
     }
 }

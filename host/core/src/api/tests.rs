@@ -1,8 +1,15 @@
 //! Commands, on a manager with an empty config.
 
-use super::{Command, Hosting, Manager, PropValue};
+use super::{CallLog, Command, Hosting, Manager, PropValue};
 use crate::base::ErrorKind;
 use serde_json::{Value, json};
+use std::sync::mpsc::{Sender, channel};
+
+impl CallLog for Sender<(String, Value)> {
+    fn add_call(&mut self, method: String, params: Value) {
+        self.send((method, params)).unwrap();
+    }
+}
 
 fn run(manager: &mut Manager, method: &str, params: &Value) -> Result<Value, ErrorKind> {
     Command::read(method, params).and_then(|command| command.run(manager)).map_err(|error| error.kind())
@@ -11,7 +18,8 @@ fn run(manager: &mut Manager, method: &str, params: &Value) -> Result<Value, Err
 #[test]
 fn the_journal_holds_each_accepted_call_as_it_was_given() {
     let mut manager = Manager::empty();
-    *manager.journal() = Some(Vec::new());
+    let (log, logged) = channel();
+    *manager.journal() = Some(Box::new(log));
     let calls = [
         ("set_target", json!({ "name": "hero", "position": [1.0, 2.0, 3.0] })),
         ("add_camera", json!({ "name": "eye", "type": "follow", "priority": 3 })),
@@ -24,7 +32,7 @@ fn the_journal_holds_each_accepted_call_as_it_was_given() {
             Err(ErrorKind::NotFound)
         );
     }
-    assert_eq!(*manager.journal(), Some(calls.map(|(method, params)| (method.to_owned(), params)).into()));
+    assert_eq!(Vec::from_iter(logged.try_iter()), calls.map(|(method, params)| (method.to_owned(), params)));
 }
 
 #[test]

@@ -68,6 +68,7 @@ impl Manager {
     #[doc(hidden)]
     pub fn preview_standby_cameras(&mut self) -> Vec<Value> {
         let Self { types, world, rigs, director, evaluator, .. } = self;
+        world.apply_group_changes();
         let resting = rigs
             .cameras()
             .filter(|(_, camera)| evaluator.aspect(camera).is_none() && camera.is_eligible(types));

@@ -11,6 +11,7 @@ use crate::director::Viewer;
 use crate::rigs::EntityId;
 use camkit_api::driver::Role;
 use serde_json::Value;
+use std::ops::RangeBounds;
 
 impl Manager {
     /// Has a core draw any camera, while arbitration goes on underneath. It blends as the table says.
@@ -47,7 +48,7 @@ impl Manager {
         let is_available = self.types.is_available(self.types.catalog().find(Role::Camera, name)?);
         ensure!(is_available, WrongState, "`{name}` is on the bench: its kit was removed or has faulted")?;
 
-        self.end_picks(|id| id == channel);
+        self.end_picks(channel..=channel);
         let pick = self.edit().add_pick(channel, def);
         self.director.overrides.set_pick(channel, pick);
         self.journal.accept(|| Command::PickCamera {
@@ -70,7 +71,7 @@ impl Manager {
     /// Cuts a channel back from its pick, if it has one.
     pub fn release_pick(&mut self, channel: u32) -> Result<()> {
         self.rigs.config().check_channel(channel)?;
-        self.end_picks(|id| id == channel);
+        self.end_picks(channel..=channel);
         self.journal.accept(|| Command::PickCamera {
             r#type: None,
             channel: channel.into(),
@@ -98,8 +99,8 @@ impl Manager {
         self.journal.accept(|| Command::SetScreen { width: Some(width), height: Some(height) })
     }
 
-    pub(super) fn end_picks(&mut self, of_channel: impl Fn(u32) -> bool) {
-        let picks = self.director.overrides.take_picks(of_channel);
+    pub(super) fn end_picks(&mut self, channels: impl RangeBounds<u32>) {
+        let picks = self.director.overrides.take_picks(channels, |_| true);
         picks.into_iter().for_each(|pick| self.edit().remove_camera(pick));
     }
 

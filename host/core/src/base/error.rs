@@ -1,5 +1,6 @@
 //! Why a call or a config was refused.
 
+use super::suggestions::{FEW, suggest, suggest_from_table};
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 use std::fmt::{self, Display};
@@ -110,13 +111,27 @@ impl Error {
     /// A name that is not among the known ones, which are listed unless there are very many.
     pub fn unknown<S: AsRef<str>>(what: &str, name: &str, known: impl IntoIterator<Item = S>) -> Self {
         let known: Vec<_> = known.into_iter().collect();
+        Self::not_found(what, name, suggest(name, &known), &known)
+    }
+
+    /// Like [`unknown`](Self::unknown), in a time that does not grow with the table.
+    pub(crate) fn not_in_table<S: AsRef<str>>(
+        what: &str,
+        name: &str,
+        known: impl IntoIterator<Item = S>,
+        is_known: impl Fn(&str) -> bool,
+    ) -> Self {
+        let first = Vec::from_iter(known.into_iter().take(FEW + 1));
+        Self::not_found(what, name, suggest_from_table(name, &first, is_known), &first)
+    }
+
+    fn not_found<S: AsRef<str>>(what: &str, name: &str, hint: String, known: &[S]) -> Self {
         let listed = match known.len() {
             0 => " There are none.".to_owned(),
-            1..=64 => format!(" Known: {}.", known.iter().map(S::as_ref).collect::<Vec<_>>().join(", ")),
+            1..=FEW => format!(" Known: {}.", known.iter().map(S::as_ref).collect::<Vec<_>>().join(", ")),
             _ => String::new(),
         };
-        Self::new(format!("unknown {what} `{}`.{}{listed}", excerpt(name), suggest(name, &known)))
-            .of_kind(ErrorKind::NotFound)
+        ErrorKind::NotFound.because(format!("unknown {what} `{}`.{hint}{listed}", excerpt(name)))
     }
 }
 
@@ -132,15 +147,6 @@ fn abridge(text: &str, most: usize) -> Cow<'_, str> {
     }
     let (head, tail) = (text.floor_char_boundary(most / 2), text.ceil_char_boundary(text.len() - most / 2));
     format!("{}…{}", &text[..head], &text[tail..]).into()
-}
-
-/// A sentence that offers the name nearest to a mistyped one, or nothing if none is near.
-pub fn suggest<S: AsRef<str>>(name: &str, known: impl IntoIterator<Item = S>) -> String {
-    let typed = name.chars().take(128).collect::<String>().to_lowercase();
-    let scored =
-        known.into_iter().map(|known| (strsim::jaro_winkler(&typed, &known.as_ref().to_lowercase()), known));
-    let nearest = scored.filter(|(score, _)| *score > 0.75).min_by(|a, b| b.0.total_cmp(&a.0));
-    nearest.map(|(_, known)| format!(" Did you mean `{}`?", known.as_ref())).unwrap_or_default()
 }
 
 impl Display for Error {

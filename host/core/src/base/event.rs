@@ -2,6 +2,10 @@
 
 use super::names::Name;
 use serde::Serialize;
+use std::ops::Deref;
+
+/// The most that one frame reports.
+pub const MAX_EVENTS: usize = 500_000;
 
 /// Something that happened since the last frame. Cameras and cores are named as entities, like `ch0/follow`.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -88,5 +92,45 @@ impl Event {
 
     pub fn warning(message: String) -> Self {
         Self::Warning { message }
+    }
+}
+
+/// The events that wait for the next frame. Past the limit, one warning stands for the rest.
+#[derive(Default)]
+pub struct Events(Vec<Event>);
+
+impl Events {
+    #[inline]
+    pub fn push(&mut self, event: Event) {
+        if self.0.len() < MAX_EVENTS {
+            self.0.push(event);
+        } else if self.0.len() == MAX_EVENTS {
+            self.0.push(Event::warning(format!(
+                "a frame is limited to {MAX_EVENTS} events, so the rest are lost"
+            )));
+        }
+    }
+
+    /// Puts them all in place of those in `list`, and keeps the memory of that.
+    #[inline]
+    pub fn move_to(&mut self, list: &mut Vec<Event>) {
+        list.clear();
+        std::mem::swap(list, &mut self.0);
+    }
+}
+
+impl Extend<Event> for Events {
+    #[inline]
+    fn extend<I: IntoIterator<Item = Event>>(&mut self, events: I) {
+        events.into_iter().for_each(|event| self.push(event));
+    }
+}
+
+impl Deref for Events {
+    type Target = [Event];
+
+    #[inline]
+    fn deref(&self) -> &[Event] {
+        &self.0
     }
 }

@@ -19,6 +19,13 @@ impl Marks {
         self.words[word] |= 1 << (index % WORD);
     }
 
+    pub fn unmark(&mut self, index: u32) {
+        if let Some(word) = self.words.get_mut((index / WORD) as usize) {
+            *word &= !(1 << (index % WORD));
+        }
+        while self.words.pop_if(|word| *word == 0).is_some() {}
+    }
+
     pub fn has(&self, index: u32) -> bool {
         self.words.get((index / WORD) as usize).is_some_and(|word| word >> (index % WORD) & 1 == 1)
     }

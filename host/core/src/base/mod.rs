@@ -6,12 +6,16 @@ mod error;
 mod event;
 pub mod json;
 mod marks;
+mod memory;
 pub mod names;
+mod suggestions;
 
 pub use checks::{NUMBER_LIMIT, check_count, check_numbers, check_place, check_range, check_share};
 pub use columns::Columns;
 pub(crate) use error::ensure;
-pub use error::{At, Error, ErrorKind, Key, Result, excerpt, suggest};
-pub use event::Event;
+pub use error::{At, Error, ErrorKind, Key, Result, excerpt};
+pub use event::{Event, Events, MAX_EVENTS};
 pub use marks::Marks;
+pub use memory::{Allowance, check_memory};
 pub use names::Name;
+pub use suggestions::{suggest, suggest_from_table};

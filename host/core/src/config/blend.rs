@@ -29,6 +29,12 @@ pub struct BlendDef {
 /// Matches any camera in a blend.
 pub const ANY: &str = "*";
 
+impl BlendDef {
+    pub(super) fn ends(&self) -> (&str, &str) {
+        (&self.from, &self.to)
+    }
+}
+
 impl Default for BlendDef {
     fn default() -> Self {
         let (from, to) = (ANY.to_owned(), ANY.to_owned());

@@ -6,7 +6,7 @@ use super::counts::CameraCounts;
 use super::limits::{MAX_CHANNELS, MAX_ENTRIES, MAX_PARENTS, MAX_STAGES};
 use super::manager::Policy;
 use super::root::{Cameras, Config, RigDef};
-use super::world::TrackDef;
+use super::world::sample_tracks;
 use crate::base::{At, Error, Result, check_count, check_share, ensure, json, names};
 use serde_json::Value;
 use std::collections::HashMap;
@@ -18,7 +18,9 @@ impl Config {
         let mut config: Self = json::read(document)?;
         config.counts = config.count_cameras();
         config.check()?;
-        config.world.tracks.values_mut().for_each(TrackDef::sample);
+        config.world.samples =
+            sample_tracks(&mut config.world.tracks).map_err(|error| error.at("tracks").at("world"))?.into();
+        config.index_blends();
         Ok(config)
     }
 

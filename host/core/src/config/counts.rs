@@ -26,10 +26,14 @@ impl CameraCounts {
         Self(self.0.map(|[cameras, stages, _]| [cameras, stages, 0]))
     }
 
-    pub(crate) fn check(self, channels: u32) -> Result<()> {
+    /// The cameras, stages and bytes of props, with every channel playing.
+    pub(crate) fn totals(self, channels: u32) -> [u64; 3] {
         let Self([once, per_channel]) = self;
-        LIMITS.iter().enumerate().try_for_each(|(index, (most, what))| {
-            let total = once[index] + per_channel[index] * u64::from(channels);
+        [0, 1, 2].map(|index| once[index] + per_channel[index] * u64::from(channels))
+    }
+
+    pub(crate) fn check(self, channels: u32) -> Result<()> {
+        LIMITS.iter().zip(self.totals(channels)).try_for_each(|((most, what), total)| {
             ensure!(
                 total <= *most,
                 Limit,

@@ -11,6 +11,7 @@ mod kits;
 mod lens;
 mod limits;
 mod manager;
+pub(crate) mod memory;
 mod root;
 pub(crate) mod schema;
 mod world;

@@ -40,6 +40,9 @@ pub struct Config {
     /// No key: it is worked out from the others.
     #[serde(skip)]
     pub counts: CameraCounts,
+    /// No key: the places of the blends, by `from` and then by `to`.
+    #[serde(skip)]
+    blend_order: Vec<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
@@ -129,8 +132,16 @@ impl Config {
 
     /// The most exact entry for a switch. Of two alike, the later wins, so a file overrides its includes.
     pub fn blend(&self, from: &str, to: &str) -> Option<&BlendDef> {
-        let entry = |(from, to)| self.blends.iter().rfind(|blend| blend.from == from && blend.to == to);
+        let entry = |ends| {
+            let after = self.blend_order.partition_point(|place| self.blends[*place].ends() <= ends);
+            Some(&self.blends[*self.blend_order[..after].last()?]).filter(|blend| blend.ends() == ends)
+        };
         [(from, to), (ANY, to), (from, ANY), (ANY, ANY)].into_iter().find_map(entry)
+    }
+
+    pub(super) fn index_blends(&mut self) {
+        self.blend_order = (0..self.blends.len()).collect();
+        self.blend_order.sort_by_key(|place| self.blends[*place].ends());
     }
 
     /// Every camera of every rig, and then the level's.
@@ -153,7 +164,7 @@ mod tests {
             { "to": "c", "seconds": 3 },
             { "from": "a", "seconds": 4 },
         ]);
-        let config: Config = read(&json!({ "blends": blends })).unwrap();
+        let config = Config::read(&json!({ "blends": blends })).unwrap();
         let seconds = |from, to| config.blend(from, to).map(|blend| blend.seconds);
         assert_eq!(["b", "c", "d"].map(|to| seconds("a", to)), [Some(2.0), Some(3.0), Some(4.0)]);
         assert_eq!(seconds("b", "a"), None);

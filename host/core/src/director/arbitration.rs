@@ -3,7 +3,7 @@
 use super::arbiters::Ballots;
 use super::influences::{Influences, Ranking};
 use super::shots::Shots;
-use crate::base::{Event, Marks, Result};
+use crate::base::{Event, Events, Marks, Result};
 use crate::rigs::{Binding, EntityId, Mention, Phase, Rigs};
 use crate::types::{Registry, Surroundings};
 use crate::world::{Influence, World, ZoneWatch};
@@ -45,6 +45,10 @@ impl Arbitration {
         self.influences.ranking(rigs.channels()[channel].target, world)
     }
 
+    pub fn influence(&self, target: Option<TargetRef>, source: &str) -> Option<&Influence> {
+        self.influences.get(target, source)
+    }
+
     /// It replaces any from the same source on the same target.
     pub fn add_influence(
         &mut self,
@@ -81,7 +85,7 @@ impl Arbitration {
         world: &World,
         around: &Surroundings,
         shots: &dyn Shots,
-        events: &mut Vec<Event>,
+        events: &mut Events,
     ) {
         if !world.zones().is_empty() && rigs.phase() == Phase::Playing {
             self.watch_zones(rigs, world);
@@ -126,7 +130,7 @@ impl Arbitration {
         rigs: &mut Rigs,
         types: &Registry,
         world: &World,
-        events: &mut Vec<Event>,
+        events: &mut Events,
     ) -> bool {
         if rigs.arbiter_of(channel, types).is_some() {
             return false;
@@ -158,7 +162,7 @@ impl Arbitration {
         }
     }
 
-    fn set_winner(&mut self, channel: u32, winner: Option<EntityId>, rigs: &Rigs, events: &mut Vec<Event>) {
+    fn set_winner(&mut self, channel: u32, winner: Option<EntityId>, rigs: &Rigs, events: &mut Events) {
         if winner == self.last_winner(channel, rigs) {
             return;
         }
@@ -173,7 +177,7 @@ impl Arbitration {
         ));
     }
 
-    pub fn watch_collapse(&mut self, rigs: &Rigs, events: &mut Vec<Event>) {
+    pub fn watch_collapse(&mut self, rigs: &Rigs, events: &mut Events) {
         let mut winners = rigs.channels().active().map(|channel| self.winner_of(channel, rigs));
         let shared = winners.next().flatten().filter(|first| rigs[*first].binding == Binding::Shared);
         let agreed = shared.filter(|first| winners.all(|winner| winner == Some(*first)));

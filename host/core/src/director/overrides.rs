@@ -3,6 +3,7 @@
 use crate::rigs::{EntityId, Rigs};
 use crate::types::Registry;
 use std::collections::BTreeMap;
+use std::ops::RangeBounds;
 
 #[derive(Default)]
 pub struct Overrides {
@@ -31,9 +32,9 @@ impl Overrides {
         self.has_changed |= self.picks.insert(channel, camera) != Some(camera);
     }
 
-    /// Ends the picks of the channels that `ends` wants, and returns their cameras for the caller to remove.
-    pub fn take_picks(&mut self, ends: impl Fn(u32) -> bool) -> Vec<EntityId> {
-        self.picks.extract_if(.., |channel, _| ends(*channel)).map(|(_, pick)| pick).collect()
+    /// Ends the picks of the channels in a range that `ends` wants, and returns their cameras for the caller to remove.
+    pub fn take_picks(&mut self, among: impl RangeBounds<u32>, ends: impl Fn(u32) -> bool) -> Vec<EntityId> {
+        self.picks.extract_if(among, |channel, _| ends(*channel)).map(|(_, pick)| pick).collect()
     }
 
     pub fn dispatch(&mut self, core: EntityId, camera: EntityId) {

@@ -57,7 +57,8 @@ impl Screen {
         // Between stages the cores are only away for a while.
         let is_loading = rigs.phase() == Phase::Loading;
         if self.main_core(rigs).is_none() && !is_loading {
-            self.main = rigs.channels().ids().find(|id| rigs.core_of(*id).is_some()).map(MainView::Channel);
+            self.main =
+                rigs.channels().active().find(|id| rigs.core_of(*id).is_some()).map(MainView::Channel);
         }
         let Some(id) = self.main_core(rigs) else {
             self.announced.take_if(|_| !is_loading);

@@ -5,7 +5,7 @@ use super::overrides::Overrides;
 use super::routing::{Route, Viewer};
 use super::screen::{MainView, Screen, Tile};
 use super::shots::Shots;
-use crate::base::{Event, Marks};
+use crate::base::{Event, Events, Marks};
 use crate::config::Layout;
 use crate::rigs::{Camera, EntityId, Rigs};
 use crate::types::Registry;
@@ -173,7 +173,7 @@ impl Director {
         types: &Registry,
         world: &World,
         shots: &dyn Shots,
-        events: &mut Vec<Event>,
+        events: &mut Events,
     ) {
         self.take_changed_channels(rigs);
         let changed = std::mem::take(&mut self.changed);

@@ -1,7 +1,7 @@
 //! Keeps one frame up to date. Names are shared and not copied, so a step allocates nothing here.
 
 use super::frame::{Frame, View};
-use crate::base::Event;
+use crate::base::Events;
 use crate::director::Director;
 use crate::rigs::{EntityId, Rigs};
 use crate::types::Registry;
@@ -44,9 +44,8 @@ impl FrameWriter {
 
     /// Gives the frame these events, in place of its last ones.
     #[inline]
-    pub fn finish(&mut self, events: &mut Vec<Event>) -> &Frame {
-        self.frame.events.clear();
-        std::mem::swap(&mut self.frame.events, events);
+    pub fn finish(&mut self, events: &mut Events) -> &Frame {
+        events.move_to(&mut self.frame.events);
         &self.frame
     }
 

@@ -6,7 +6,7 @@ use super::editor::RigEditor;
 use super::tree::{EntityId, channel_prefix};
 use crate::base::names::PICK;
 use crate::base::{At, Result, check_count, ensure, json, names};
-use crate::config::{CameraCounts, CameraDef, LensDef, MAX_PARENTS};
+use crate::config::{CameraCounts, CameraDef, LensDef, MAX_PARENTS, memory};
 use crate::types::{Owner, props};
 use serde_json::Value;
 use std::collections::BTreeSet;
@@ -47,6 +47,7 @@ impl RigEditor<'_> {
         let entity = tree.name_under(root, name);
         ensure!(tree.lookup(&entity).is_none(), AlreadyExists, "{entity} already exists").at("name")?;
         self.rigs.check_room(config, CameraCounts::of_camera(&def))?;
+        self.world.make_room(memory::for_cameras(CameraCounts::of_camera(&def), config.channel_count()))?;
 
         let id = self.create_camera(&entity, parent, def.into(), Origin::Call);
         self.activate(id);
@@ -135,7 +136,7 @@ impl RigEditor<'_> {
 
     /// Checks new values for some of a camera's props and lens keys, and gives them to it.
     pub fn tune(&mut self, id: EntityId, changes: &[(&str, &Value)], lens: LensDef) -> Result<()> {
-        self.check_tuning(&self.rigs.cameras[id], changes, lens)?;
+        self.check_tuning(id, changes, lens)?;
         self.with_copies(id, |editor, id| {
             let camera = &mut editor.rigs.cameras[id];
             let (lens, was_ready) = (lens.or(camera.def.lens), editor.types.is_ready(camera.instance));
@@ -159,7 +160,8 @@ impl RigEditor<'_> {
         Ok(())
     }
 
-    fn check_tuning(&self, camera: &Camera, changes: &[(&str, &Value)], lens: LensDef) -> Result<()> {
+    fn check_tuning(&mut self, id: EntityId, changes: &[(&str, &Value)], lens: LensDef) -> Result<()> {
+        let camera = &self.rigs.cameras[id];
         let (config, declaration) = (&self.rigs.config, self.types.declaration(camera.instance));
         for (name, value) in changes {
             let mut check_reference = |kind: &_, name: &_| config.check_reference(kind, name);
@@ -173,7 +175,9 @@ impl RigEditor<'_> {
             let mut changed = CameraDef { lens: lens.or(camera.def.lens), ..CameraDef::clone(&camera.def) };
             props::change(&mut changed.props, changes);
             config.fit_camera(&changed, self.types.catalog())?;
-            CameraCounts::of_camera(&changed).check(config.channel_count())?;
+            let counts = CameraCounts::of_camera(&changed);
+            counts.check(config.channel_count())?;
+            self.world.make_room(memory::for_cameras(counts, config.channel_count()))?;
         }
         Ok(())
     }

@@ -6,6 +6,7 @@ use crate::base::{Marks, Name};
 use crate::config::Config;
 use crate::types::InstanceId;
 use camkit_api::{CameraRef, TargetRef};
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::{Index, IndexMut};
 
 /// One player's place. It keeps its target and its highest token while it has no rig.
@@ -22,8 +23,6 @@ pub struct Channel {
     pub(super) inert: bool,
     /// What a call has set, in place of the config's.
     pub reduced_motion: Option<f64>,
-    /// A join or a drop that overrides the config.
-    joined: Option<bool>,
     active: bool,
     pub(super) table: PriorityTable,
     /// How often it has become active or inactive. A winner does not outlast that.
@@ -77,6 +76,9 @@ impl Binding {
 pub struct Channels {
     channels: Vec<Channel>,
     shared: PriorityTable,
+    active: Marks,
+    /// The joins and drops that override the config.
+    joined: BTreeMap<u32, bool>,
     /// The lobby's count, if a call has set it.
     count: Option<u32>,
     /// Those in which something has changed that could change the winner.
@@ -107,7 +109,7 @@ impl Channels {
     }
 
     pub fn active(&self) -> impl Iterator<Item = u32> {
-        self.ids().filter(|id| self[*id].active)
+        self.active.iter()
     }
 
     /// An active channel has every shared camera in its table. An inactive one has none, and no winner.
@@ -115,12 +117,15 @@ impl Channels {
         let channel = &mut self.channels[id as usize];
         match (std::mem::replace(&mut channel.active, active), active) {
             (false, true) => self.shared.entries().for_each(|(id, name)| channel.table.insert(id, name)),
-            (true, false) => {
-                self.shared.entries().rev().for_each(|(id, name)| channel.table.remove(id, name))
-            }
+            (true, false) => self.shared.entries().for_each(|(id, name)| channel.table.remove(id, name)),
             _ => return,
         }
         channel.restarts = channel.restarts.wrapping_add(1);
+        if active {
+            self.active.mark(id)
+        } else {
+            self.active.unmark(id)
+        }
         self.mark_stale(id);
     }
 
@@ -176,12 +181,13 @@ impl Channels {
     }
 
     /// Sets the lobby's count. It drops anyone beyond it, and invites those whom it newly reaches.
-    pub fn set_count(&mut self, count: u32, config: &Config) {
-        let unchanged = self.count(config).min(count);
-        for (id, channel) in (0..).zip(&mut self.channels).skip(unchanged as usize) {
-            channel.joined = channel.joined.filter(|joined| *joined && id < count);
-        }
+    /// Returns the channels that it may concern.
+    pub fn set_count(&mut self, count: u32, config: &Config) -> BTreeSet<u32> {
+        let was = self.count(config);
         self.count = Some(count);
+        let now = self.count(config);
+        let overruled = self.joined.extract_if(was.min(now).., |id, joined| !(*joined && *id < count));
+        overruled.map(|(id, _)| id).chain(was.min(now)..was.max(now)).collect()
     }
 
     /// Goes back to the config's count.
@@ -191,7 +197,8 @@ impl Channels {
 
     /// Whether a channel's player is in the game.
     pub fn is_playing(&self, id: u32, config: &Config) -> bool {
-        id < config.channel_count() && self[id].joined.unwrap_or_else(|| self.plays_by_default(id, config))
+        id < config.channel_count()
+            && self.joined.get(&id).copied().unwrap_or_else(|| self.plays_by_default(id, config))
     }
 
     fn plays_by_default(&self, id: u32, config: &Config) -> bool {
@@ -200,6 +207,9 @@ impl Channels {
 
     /// Joins or drops a player. With `None`, the config decides again.
     pub fn set_playing(&mut self, id: u32, playing: Option<bool>, config: &Config) {
-        self[id].joined = playing.filter(|playing| *playing != self.plays_by_default(id, config));
+        match playing.filter(|playing| *playing != self.plays_by_default(id, config)) {
+            Some(playing) => self.joined.insert(id, playing),
+            None => self.joined.remove(&id),
+        };
     }
 }

@@ -1,7 +1,7 @@
 //! The one way to change what exists.
 
 use super::state::Rigs;
-use crate::base::Event;
+use crate::base::{Event, Events};
 use crate::types::Registry;
 use crate::world::World;
 
@@ -10,7 +10,7 @@ pub struct RigEditor<'a> {
     pub(super) rigs: &'a mut Rigs,
     pub(super) types: &'a mut Registry,
     pub(super) world: &'a mut World,
-    pub(super) events: &'a mut Vec<Event>,
+    pub(super) events: &'a mut Events,
 }
 
 impl<'a> RigEditor<'a> {
@@ -18,7 +18,7 @@ impl<'a> RigEditor<'a> {
         rigs: &'a mut Rigs,
         types: &'a mut Registry,
         world: &'a mut World,
-        events: &'a mut Vec<Event>,
+        events: &'a mut Events,
     ) -> Self {
         Self { rigs, types, world, events }
     }
@@ -30,7 +30,10 @@ impl<'a> RigEditor<'a> {
     /// Gives a channel a target, which need not exist yet.
     pub fn retarget(&mut self, channel: u32, target: Option<&str>) {
         let target = self.world.refer_to_target(target);
-        if std::mem::replace(&mut self.rigs.channels[channel].target, target) != target {
+        let was = std::mem::replace(&mut self.rigs.channels[channel].target, target);
+        if was != target {
+            was.into_iter().for_each(|was| _ = self.rigs.followers.remove(&(was.0, channel)));
+            self.rigs.followers.extend(target.map(|target| (target.0, channel)));
             self.rigs.channels.mark_stale(channel);
             self.rigs.changes.retargeted.mark(channel);
             self.rigs.steering.take();

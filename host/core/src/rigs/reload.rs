@@ -60,11 +60,11 @@ impl RigEditor<'_> {
     }
 
     fn edit_level_cores(&mut self, new: &Config) {
-        for core in self.rigs.level_cores.clone() {
-            if !new.level.cores.contains_key(self.rigs.tree.short_name(core)) {
-                self.remove_core(core);
-            }
-        }
+        let is_kept = |core: &_| new.level.cores.contains_key(self.rigs.tree.short_name(*core));
+        let (kept, gone): (Vec<_>, _) =
+            std::mem::take(&mut self.rigs.level_cores).into_iter().partition(is_kept);
+        gone.into_iter().for_each(|core| self.remove_core(core));
+        self.rigs.level_cores = kept;
         for name in new.level.cores.keys() {
             let existing = self.rigs.tree.lookup_under(None, name);
             if !existing.is_some_and(|id| self.rigs.cores.contains_key(id)) {
@@ -74,7 +74,7 @@ impl RigEditor<'_> {
         }
         self.rigs
             .level_cores
-            .sort_by_key(|core| new.level.cores.get_index_of(self.rigs.tree.short_name(*core)));
+            .sort_by_cached_key(|core| new.level.cores.get_index_of(self.rigs.tree.short_name(*core)));
     }
 
     /// Despawns a rig that its channel should no longer have, or edits it in place and returns true.

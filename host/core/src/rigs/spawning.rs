@@ -7,6 +7,7 @@ use super::tree::{EntityId, channel_prefix};
 use crate::base::Event;
 use crate::base::names::CORE;
 use crate::config::RigDef;
+use std::collections::BTreeSet;
 
 impl RigEditor<'_> {
     /// Like the two after it, it takes effect as channels are next [synced](Self::sync_channel).
@@ -14,8 +15,9 @@ impl RigEditor<'_> {
         self.rigs.phase = phase;
     }
 
-    pub fn set_channel_count(&mut self, count: u32) {
-        self.rigs.channels.set_count(count, &self.rigs.config);
+    /// Returns the channels that it may concern.
+    pub fn set_channel_count(&mut self, count: u32) -> BTreeSet<u32> {
+        self.rigs.channels.set_count(count, &self.rigs.config)
     }
 
     pub fn set_playing(&mut self, channel: u32, playing: bool) {

@@ -13,6 +13,7 @@ use foldhash::HashMap;
 use indexmap::{IndexMap, IndexSet};
 use slotmap::SecondaryMap;
 use std::cell::OnceCell;
+use std::collections::BTreeSet;
 use std::ops::Index;
 use std::sync::Arc;
 
@@ -47,6 +48,8 @@ pub struct Rigs {
     pub(super) arbiter: Option<InstanceId>,
     /// The lowest channel that has each target. It is worked out again after any change.
     pub(super) steering: OnceCell<HashMap<TargetRef, u32>>,
+    /// Each target's slot, with each channel that has it.
+    pub(super) followers: BTreeSet<(u32, u32)>,
     pub(super) changes: CameraChanges,
     /// Cores have come, gone or been renamed, or the config or the code is new.
     pub(super) has_new_cores: bool,
@@ -103,12 +106,17 @@ impl Rigs {
 
     /// The cameras that stand in a channel.
     pub fn table(&self, channel: u32) -> impl Iterator<Item = (EntityId, &Camera)> + Clone {
-        self.channels[channel].table.cameras().iter().map(|id| (*id, &self[*id]))
+        self.channels[channel].table.cameras().map(|id| (id, &self[id]))
     }
 
     pub fn find_camera(&self, name: &str) -> Result<EntityId> {
-        let found = self.tree.lookup(name).filter(|id| self.cameras.contains_key(*id));
-        found.ok_or_else(|| Error::unknown("camera", name, self.cameras.keys().map(|id| self.name(id))))
+        self.find("camera", name, &self.cameras)
+    }
+
+    fn find<T>(&self, what: &str, name: &str, among: &SecondaryMap<EntityId, T>) -> Result<EntityId> {
+        let look_up = |name: &str| self.tree.lookup(name).filter(|id| among.contains_key(*id));
+        let known = among.keys().map(|id| self.name(id));
+        look_up(name).ok_or_else(|| Error::not_in_table(what, name, known, |name| look_up(name).is_some()))
     }
 
     /// A camera's own target, or else its channel's.
@@ -117,8 +125,7 @@ impl Rigs {
     }
 
     pub fn find_core(&self, name: &str) -> Result<EntityId> {
-        let found = self.tree.lookup(name).filter(|id| self.is_core(*id));
-        found.ok_or_else(|| Error::unknown("core", name, self.cores.keys().map(|id| self.name(id))))
+        self.find("core", name, &self.cores)
     }
 
     pub fn is_core(&self, id: EntityId) -> bool {
@@ -178,6 +185,11 @@ impl Rigs {
         self.channels[channel].reduced_motion = Some(amount);
     }
 
+    /// How many cameras, stages and bytes of props there are with every channel playing.
+    pub fn totals(&self) -> [u64; 3] {
+        (self.config.counts + self.added).totals(self.config.channel_count())
+    }
+
     /// Refuses a config that, with the cameras that calls have added and with `more`, would pass a limit.
     pub fn check_room(&self, config: &Config, more: CameraCounts) -> Result<()> {
         (config.counts + self.added + more).check(config.channel_count())
@@ -186,7 +198,7 @@ impl Rigs {
     /// The camera in a channel that ranks highest. One that cannot win has no rank.
     pub fn best(&mut self, channel: u32, rank: impl Fn(&Camera) -> Option<Rank>) -> Option<EntityId> {
         let channel = &mut self.channels[channel];
-        channel.shortlist.best(channel.table.cameras(), |id| rank(&self.cameras[id]))
+        channel.shortlist.best(&channel.table, |id| rank(&self.cameras[id]))
     }
 }
 
@@ -202,11 +214,12 @@ impl Rigs {
 
     /// Says that cameras of one name rank anew in the channels that have a target, or with none in all.
     pub fn reconsider(&mut self, name: CameraRef, target: Option<TargetRef>) {
-        for id in self.channels.ids() {
-            if target.is_none() || self.channels[id].target == target {
-                self.channels.reconsider(id, name);
-            }
-        }
+        let Some(TargetRef(slot)) = target else {
+            return self.channels.ids().for_each(|id| self.channels.reconsider(id, name));
+        };
+        self.followers
+            .range((slot, 0)..=(slot, u32::MAX))
+            .for_each(|(_, id)| self.channels.reconsider(*id, name));
     }
 
     /// Says that code has come or gone, which may concern any camera, channel or view.

@@ -2,7 +2,8 @@
 
 use super::tree::EntityId;
 use camkit_api::CameraRef;
-use std::ops::Range;
+use indexmap::IndexMap;
+use smallvec::SmallVec;
 
 /// With more changes than this between two verdicts, the whole table is ranked.
 const MAX_SHORTLISTED: usize = 16;
@@ -10,43 +11,33 @@ const MAX_SHORTLISTED: usize = 16;
 /// Priority plus influences, and then the tie-break. The greatest wins.
 pub type Rank = (i64, u64);
 
-/// The cameras that are registered in a channel. Those of one name lie side by side.
+/// The cameras that are registered in a channel, by name.
 #[derive(Default)]
-pub struct PriorityTable {
-    cameras: Vec<EntityId>,
-    /// Of each camera, in rising order.
-    names: Vec<CameraRef>,
-}
+pub struct PriorityTable(IndexMap<CameraRef, SmallVec<[EntityId; 2]>, foldhash::fast::FixedState>);
 
 impl PriorityTable {
-    pub fn cameras(&self) -> &[EntityId] {
-        &self.cameras
+    pub fn cameras(&self) -> impl Iterator<Item = EntityId> + Clone {
+        self.0.values().flatten().copied()
     }
 
     pub fn named(&self, name: CameraRef) -> &[EntityId] {
-        &self.cameras[self.places_of(name)]
+        self.0.get(&name).map_or(&[], |cameras| cameras)
     }
 
     pub fn insert(&mut self, camera: EntityId, name: CameraRef) {
-        let place = self.places_of(name).end;
-        self.cameras.insert(place, camera);
-        self.names.insert(place, name);
+        self.0.entry(name).or_default().push(camera);
     }
 
     pub fn remove(&mut self, camera: EntityId, name: CameraRef) {
-        if let Some(place) = self.places_of(name).find(|place| self.cameras[*place] == camera) {
-            self.cameras.remove(place);
-            self.names.remove(place);
+        let Some(cameras) = self.0.get_mut(&name) else { return };
+        cameras.retain(|other| *other != camera);
+        if cameras.is_empty() {
+            self.0.swap_remove(&name);
         }
     }
 
-    pub fn entries(&self) -> impl DoubleEndedIterator<Item = (EntityId, CameraRef)> {
-        self.cameras.iter().copied().zip(self.names.iter().copied())
-    }
-
-    fn places_of(&self, name: CameraRef) -> Range<usize> {
-        let first = self.names.partition_point(|other| other.0 < name.0);
-        first..first + self.names[first..].iter().take_while(|other| **other == name).count()
+    pub fn entries(&self) -> impl Iterator<Item = (EntityId, CameraRef)> {
+        self.0.iter().flat_map(|(name, cameras)| cameras.iter().map(|camera| (*camera, *name)))
     }
 }
 
@@ -75,7 +66,11 @@ impl Shortlist {
     }
 
     /// The camera in `table` that ranks highest. One that cannot win has no rank.
-    pub fn best(&mut self, table: &[EntityId], rank: impl Fn(EntityId) -> Option<Rank>) -> Option<EntityId> {
+    pub fn best(
+        &mut self,
+        table: &PriorityTable,
+        rank: impl Fn(EntityId) -> Option<Rank>,
+    ) -> Option<EntityId> {
         let mut best = (self.bar, None);
         self.cameras.retain(|&camera| {
             let rank = rank(camera);
@@ -85,9 +80,13 @@ impl Shortlist {
         best.1.or_else(|| self.rank_all(table, rank))
     }
 
-    fn rank_all(&mut self, table: &[EntityId], rank: impl Fn(EntityId) -> Option<Rank>) -> Option<EntityId> {
+    fn rank_all(
+        &mut self,
+        table: &PriorityTable,
+        rank: impl Fn(EntityId) -> Option<Rank>,
+    ) -> Option<EntityId> {
         let (mut best, mut runner_up) = ((None, None), None);
-        for &camera in table {
+        for camera in table.cameras() {
             let rank = rank(camera);
             runner_up = runner_up.max(rank.min(best.0));
             best = if rank > best.0 { (rank, Some(camera)) } else { best };

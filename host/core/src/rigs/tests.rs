@@ -1,7 +1,7 @@
 //! The rigs with only the layers above them. Later layers' tests start from the same game.
 
 use super::{Binding, CatchUp, EntityId, Phase, RigEditor, Rigs};
-use crate::base::Event;
+use crate::base::Events;
 use crate::builtin;
 use crate::config::{Config, LensDef};
 use crate::types::{Owner, Registry};
@@ -14,7 +14,7 @@ pub struct Game {
     pub types: Registry,
     pub world: World,
     pub rigs: Rigs,
-    pub events: Vec<Event>,
+    pub events: Events,
 }
 
 impl Game {

@@ -3,6 +3,7 @@
 use crate::base::{Error, Name, Result, ensure};
 use foldhash::HashMap;
 use slotmap::SlotMap;
+use std::collections::BTreeMap;
 
 slotmap::new_key_type! {
     /// An entity. The id of a removed one never comes to mean another.
@@ -34,7 +35,10 @@ pub struct Mention {
 struct Entity {
     name: Name,
     parent: Option<EntityId>,
-    children: Vec<EntityId>,
+    /// In the order in which they came.
+    children: BTreeMap<u64, EntityId>,
+    /// Its key among its parent's children.
+    place: u64,
     stamp: Option<Stamp>,
 }
 
@@ -76,8 +80,9 @@ impl Tree {
     }
 
     pub fn find(&self, name: &str) -> Result<EntityId> {
+        let known = self.entities.values().map(|entity| &entity.name);
         self.lookup(name)
-            .ok_or_else(|| Error::unknown("entity", name, self.entities.values().map(|entity| &entity.name)))
+            .ok_or_else(|| Error::not_in_table("entity", name, known, |name| self.lookup(name).is_some()))
     }
 
     /// The full name of something in a rig, or with no root in the level.
@@ -94,7 +99,8 @@ impl Tree {
         let id = self.entities.insert(Entity {
             name: name.into(),
             parent: None,
-            children: Vec::new(),
+            children: BTreeMap::new(),
+            place: 0,
             stamp: None,
         });
         self.by_name.insert(self.name(id).clone(), id);
@@ -107,20 +113,18 @@ impl Tree {
         if old == parent {
             return;
         }
-        // A rig is taken apart from its last child to its first.
-        if let Some(siblings) = old.map(|old| &mut self.entities[old].children)
-            && let Some(place) = siblings.iter().rposition(|child| *child == id)
-        {
-            siblings.remove(place);
-        }
-        if let Some(parent) = parent {
-            self.entities[parent].children.push(id);
+        let place = self.entities[id].place;
+        old.into_iter().for_each(|old| _ = self.entities[old].children.remove(&place));
+        if let Some(siblings) = parent.map(|parent| &mut self.entities[parent].children) {
+            let place = siblings.last_key_value().map_or(0, |(last, _)| last + 1);
+            siblings.insert(place, id);
+            self.entities[id].place = place;
         }
     }
 
     /// Removes one entity. Its children pass to its parent.
     pub(super) fn remove(&mut self, id: EntityId) {
-        for child in std::mem::take(&mut self.entities[id].children) {
+        for child in std::mem::take(&mut self.entities[id].children).into_values() {
             self.set_parent(child, self.parent(id));
         }
         self.set_parent(id, None);
@@ -133,7 +137,7 @@ impl Tree {
     pub fn subtree(&self, root: EntityId) -> Vec<EntityId> {
         let (mut found, mut visited) = (vec![root], 0);
         while let Some(&id) = found.get(visited) {
-            found.extend(&self.entities[id].children);
+            found.extend(self.entities[id].children.values());
             visited += 1;
         }
         found

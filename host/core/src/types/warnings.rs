@@ -2,7 +2,7 @@
 
 use super::catalog::{Catalog, Owner};
 use super::props;
-use crate::base::{excerpt, suggest};
+use crate::base::{excerpt, suggest_from_table};
 use crate::config::{ANY, Config, Scope, Use};
 use camkit_api::driver::Role;
 use camkit_api::props::{Kind, Value};
@@ -34,6 +34,7 @@ impl Config {
             _ => {}
         }
 
+        let tags = self.world.tugs.values().flat_map(|tug| &tug.tags).map(String::as_str).collect();
         for (name, camera) in self.cameras() {
             if camera.scope != Scope::TrueUnique
                 && (camera.all_channels_share || camera.bound_channel.is_some())
@@ -43,7 +44,7 @@ impl Config {
                 ));
             }
             for stage in &camera.stages {
-                let slip = self.slip_in(stage, catalog, find_slip);
+                let slip = Self::slip_in(stage, &tags, catalog, find_slip);
                 warnings
                     .extend(slip.map(|slip| format!("the `{}` stage of `{name}` {slip}", stage.type_name)));
             }
@@ -58,20 +59,20 @@ impl Config {
             if name != ANY && !cameras.contains(name.as_str()) {
                 warnings.insert(format!(
                     "{user} names the camera `{name}`, which the config lacks.{}",
-                    suggest(name, &cameras)
+                    suggest_from_table(name, &cameras, |name| cameras.contains(name))
                 ));
             }
         }
         warnings
     }
 
-    fn slip_in(&self, stage: &Use, catalog: &Catalog, find_slip: FindSlip) -> Option<String> {
+    fn slip_in(stage: &Use, tags: &IndexSet<&str>, catalog: &Catalog, find_slip: FindSlip) -> Option<String> {
         let kind = catalog.find(Role::Stage, &stage.type_name).ok();
         let declaration = catalog.declaration(kind.filter(|kind| *catalog.owner(*kind) == Owner::BuiltIn)?);
         let props = props::check(&declaration.props, &stage.props, &mut |_, _| Ok(0)).ok()?;
-        let tags = || self.world.tugs.values().flat_map(|tug| &tug.tags);
-        let stray = |tag: &str| format!("`{}`, which no tug has.{}", excerpt(tag), suggest(tag, tags()));
-        find_slip(&declaration.name, &props, &|tag| tags().all(|known| known != tag).then(|| stray(tag)))
+        let hint = |tag: &str| suggest_from_table(tag, tags, |tag| tags.contains(tag));
+        let stray = |tag: &str| format!("`{}`, which no tug has.{}", excerpt(tag), hint(tag));
+        find_slip(&declaration.name, &props, &|tag| (!tags.contains(tag)).then(|| stray(tag)))
     }
 
     fn cameras_named_by_arbiters(&self, catalog: &Catalog) -> Vec<String> {

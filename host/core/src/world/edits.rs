@@ -3,80 +3,52 @@
 use super::colliders::Colliders;
 use super::place::{Destination, Place, Transform};
 use super::state::World;
-use super::targets::Jump;
 use super::tugs::Tugs;
 use super::zones::Zones;
-use crate::base::{Error, Event, Result, ensure};
-use crate::config::{MemberDef, OnTrack, TargetDef, WorldDef};
+use crate::base::{Event, Events, Result};
+use crate::config::{OnTrack, TargetDef, WorldDef};
 use crate::types::Registry;
 use camkit_api::driver::Role;
 use camkit_api::{TargetRef, TrackPosition};
+use foldhash::HashSet;
 use glam::{DQuat, DVec3};
 use serde_json::{Value, json};
 
 impl World {
-    pub fn remove_target(&mut self, id: TargetRef, types: &mut Registry, events: &mut Vec<Event>) {
-        let was_group = self.groups.has(self.targets.name(id));
-        self.end_target(id, types, events);
-        if was_group {
-            self.groups.arrange(&mut self.targets);
-        }
-    }
-
-    /// If it is a group, those that are left must then be arranged.
-    fn end_target(&mut self, id: TargetRef, types: &mut Registry, events: &mut Vec<Event>) {
+    pub fn remove_target(&mut self, id: TargetRef, types: &mut Registry, events: &mut Events) {
         let target = self.targets.name(id).clone();
         self.targets.destroy(id).into_iter().for_each(|mover| types.remove(mover));
         self.groups.note_change(id, &mut self.targets);
-        self.groups.define(&target, None);
+        if self.groups.membership().is_group(id) {
+            self.groups.edit().dissolve(id);
+        }
         events.push(Event::TargetLost { target });
     }
 
-    pub fn members_of(&self, group: &str) -> Result<Vec<MemberDef>> {
-        let groups = self.targets.ids().map(|id| self.targets.name(id)).filter(|name| self.groups.has(name));
-        self.groups.members_of(group).cloned().ok_or_else(|| Error::unknown("group", group, groups))
-    }
-
-    pub fn set_group(&mut self, name: &str, members: Vec<MemberDef>) -> Result<()> {
-        match self.targets.existing(name) {
-            Some(_) => {
-                ensure!(self.groups.has(name), AlreadyExists, "`{name}` is a single target, not a group")?
-            }
-            None => self.check_newcomer(name)?,
-        }
-        self.groups.check(&name.to_owned(), &members)?;
-        self.define_group(name, members);
-        self.groups.arrange(&mut self.targets);
-        Ok(())
-    }
-
-    fn define_group(&mut self, name: &str, members: Vec<MemberDef>) {
-        let id = self.targets.existing(name).unwrap_or_else(|| self.targets.create(name, false));
-        self.groups.define(name, Some(members));
-        self.targets.note_jump(id, Jump::Shift);
-    }
-
     /// Applies the difference between two checked configs.
-    pub fn apply(&mut self, old: &WorldDef, new: &WorldDef, types: &mut Registry, events: &mut Vec<Event>) {
-        if old.tracks != new.tracks {
-            self.tracks.replace(&new.tracks);
-            self.move_riders(|track| old.tracks.get(track) != new.tracks.get(track));
+    pub fn apply(&mut self, old: &WorldDef, new: &WorldDef, types: &mut Registry, events: &mut Events) {
+        let names = old.tracks.keys().chain(new.tracks.keys()).map(String::as_str);
+        let reshaped: HashSet<_> =
+            names.filter(|name| old.tracks.get(*name) != new.tracks.get(*name)).collect();
+        self.tracks.replace(new, !reshaped.is_empty());
+        if !reshaped.is_empty() {
+            self.move_riders(|track| reshaped.contains(track));
         }
         self.triggers.replace(&new.triggers, &mut self.tracks);
 
         let edited: Vec<_> =
             new.targets.iter().filter(|(name, def)| old.targets.get(*name) != Some(def)).collect();
-        let groups: Vec<_> =
+        let mut groups: Vec<_> =
             new.groups.iter().filter(|(name, def)| old.groups.get(*name) != Some(def)).collect();
 
         // What the file dropped goes, and so does anything of the wrong kind under a name that it defines.
         let mut gone: Vec<_> = old.targets.keys().filter(|name| !new.targets.contains_key(*name)).collect();
         gone.extend(old.groups.keys().filter(|name| !new.groups.contains_key(*name)));
-        gone.extend(edited.iter().map(|(name, _)| *name).filter(|name| self.groups.has(name)));
-        gone.extend(groups.iter().map(|(name, _)| *name).filter(|name| !self.groups.has(name)));
+        gone.extend(edited.iter().map(|(name, _)| *name).filter(|name| self.group(name).is_some()));
+        gone.extend(groups.iter().map(|(name, _)| *name).filter(|name| self.group(name).is_none()));
         for name in gone {
             if let Some(id) = self.targets.existing(name) {
-                self.end_target(id, types, events);
+                self.remove_target(id, types, events);
             }
         }
 
@@ -91,10 +63,12 @@ impl World {
                 self.targets.goals.extras_mut(id).mover = mover;
             }
         }
-        for (name, def) in groups {
-            self.define_group(name, def.members.clone());
-        }
-        self.groups.arrange(&mut self.targets);
+        groups.iter().for_each(|(name, _)| self.create_group(name));
+        // Members take their slots, and so their turn at triggers, from the innermost group outward.
+        let depths = new.group_depths().expect("the config's groups are checked when it is read");
+        groups.sort_by_cached_key(|(name, _)| new.groups.get_index_of(*name).map(|index| depths[index]));
+        groups.iter().for_each(|(name, def)| self.define_group(name, &def.members));
+        self.update_groups();
         self.zones = Zones::new(&new.zones, &mut self.targets, &mut self.camera_names, &self.zones);
         self.tugs = Tugs::new(new.tugs.values(), &mut self.targets);
         if old.colliders != new.colliders {
@@ -176,13 +150,14 @@ impl World {
     }
 
     pub fn describe_target(&self, id: TargetRef, types: &Registry) -> Value {
-        let (target, slot) = (&self.targets.data[id.0 as usize], &self.targets.slots[id.0 as usize]);
+        let (target, slot) = (self.groups.foresee(id, &self.targets), &self.targets.slots[id.0 as usize]);
         // A track position reads back as soon as it is set.
-        let Place { position, rotation, track, .. } =
-            Some(self.targets.goals.get(id)).filter(|goal| goal.by_track).unwrap_or(self.targets.place(id));
+        let Place { position, rotation, track, .. } = Some(self.targets.goals.get(id))
+            .filter(|goal| goal.by_track)
+            .unwrap_or(self.targets.goals.reached(id, &target));
         let on_track = (track != TrackPosition::OFF_TRACK)
             .then(|| OnTrack::new(self.tracks.name(track.track), [track.along, track.across, track.above]));
-        let members = self.groups.members_of(&slot.name);
+        let members = self.members_of(&slot.name);
         json!({
             "entity": format!("world/{}", slot.name),
             "kind": if members.is_some() { "group" } else { "target" },
@@ -193,7 +168,7 @@ impl World {
             "radius": target.radius,
             "track": on_track,
             "lap": track.lap,
-            "triggers": slot.inside,
+            "triggers": self.triggers.names_of(&slot.rider).collect::<Vec<_>>(),
             "mover": self.targets.goals.extras(id).mover.map(|mover| types.label(mover)),
             "members": members,
         })

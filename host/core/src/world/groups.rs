@@ -1,22 +1,20 @@
 //! Groups: targets that stand at the weighted centre of others.
 
+use super::membership::Membership;
 use super::targets::{Jump, Targets};
-use crate::base::Result;
-use crate::config::{MemberDef, nesting};
 use camkit_api::abi::{Span, TARGET_PRESENT};
-use camkit_api::{Member, TargetRef};
+use camkit_api::{Member, Target, TargetRef};
+use foldhash::HashMap;
 use glam::DVec3;
-use indexmap::IndexMap;
-use std::collections::HashMap;
 
+/// A call changes only the membership. The groups are laid out afresh when they next update, once for all such calls.
 #[derive(Default)]
 pub struct Groups {
-    defs: IndexMap<String, Vec<MemberDef>>,
+    membership: Membership,
+    is_outdated: bool,
     /// Each group and its members, after any group that it holds.
     order: Vec<(TargetRef, Span)>,
     members: Vec<Member>,
-    /// The groups that each target is in.
-    holders: HashMap<TargetRef, Vec<TargetRef>>,
 }
 
 impl Groups {
@@ -24,92 +22,92 @@ impl Groups {
         &self.members
     }
 
-    pub fn has(&self, name: &str) -> bool {
-        self.defs.contains_key(name)
+    pub fn membership(&self) -> &Membership {
+        &self.membership
     }
 
-    pub fn members_of(&self, name: &str) -> Option<&Vec<MemberDef>> {
-        self.defs.get(name)
+    pub fn edit(&mut self) -> &mut Membership {
+        self.is_outdated = true;
+        &mut self.membership
     }
 
-    /// Checks that a group could have those members.
-    pub fn check(&self, name: &String, members: &Vec<MemberDef>) -> Result<()> {
-        MemberDef::check_all(members)?;
-        nesting(self.defs.iter().chain([(name, members)])).map(drop)
-    }
-
-    /// Gives a group its members, or with `None` forgets it. [`arrange`](Self::arrange) must follow.
-    pub fn define(&mut self, name: &str, members: Option<Vec<MemberDef>>) {
-        match members {
-            Some(members) => self.defs.insert(name.to_owned(), members),
-            None => self.defs.swap_remove(name),
-        };
-    }
-
-    pub fn arrange(&mut self, targets: &mut Targets) {
-        // An edit can close a cycle with a group that a call made. Those groups then lag by a step.
-        let depths = nesting(self.defs.iter()).unwrap_or_else(|_| vec![0; self.defs.len()]);
-        let mut groups: Vec<_> = depths.into_iter().zip(&self.defs).collect();
-        groups.sort_by_key(|(depth, _)| *depth);
-        self.order.clear();
-        self.members.clear();
-        for (_, (name, members)) in groups {
-            self.order.push((
-                targets.refer(name),
-                Span { first: self.members.len() as u32, count: members.len() as u32 },
-            ));
-            let member = |def: &MemberDef| Member {
-                target: targets.refer(&def.target),
-                weight: def.weight,
-                radius: def.radius,
-            };
-            self.members.extend(members.iter().map(member));
-        }
-        self.holders.clear();
-        for (group, span) in &self.order {
-            for member in span.of(&self.members) {
-                self.holders.entry(member.target).or_default().push(*group);
-            }
-        }
-        self.update(targets);
+    /// Whether the membership has changed since the last update.
+    #[inline]
+    pub fn is_outdated(&self) -> bool {
+        self.is_outdated
     }
 
     /// Tells the groups that hold a target that it has come or gone.
     pub fn note_change(&self, member: TargetRef, targets: &mut Targets) {
-        for group in self.holders.get(&member).into_iter().flatten() {
-            targets.note_jump(*group, Jump::Shift);
-        }
+        self.membership.holders(member).for_each(|group| targets.note_jump(group, Jump::Shift));
     }
 
-    /// Puts each group at its members' centre. One with nobody in it is absent, so its cameras hold.
+    /// Puts each group at its members' centre.
     #[inline]
-    pub fn update(&self, targets: &mut Targets) {
+    pub fn update(&mut self, targets: &mut Targets) {
+        if self.is_outdated {
+            self.lay_out();
+        }
         for &(id, span) in &self.order {
-            let members = span.of(&self.members).iter().filter(|member| member.weight > 0.0);
-            let present = members.clone().filter_map(|member| Some((member, targets.get(member.target)?)));
-            let total: f64 = present.clone().map(|(member, _)| member.weight).sum();
-            let (center, velocity) =
-                present.clone().fold((DVec3::ZERO, DVec3::ZERO), |sum, (member, target)| {
-                    let share = member.weight / total;
-                    (sum.0 + target.position * share, sum.1 + target.velocity * share)
-                });
-            let heaviest = present.clone().map(|(member, _)| member.weight).fold(0.0, f64::max);
-            let reach = present.map(|(member, target)| {
-                (target.position.distance(center) + member.radius.max(target.radius))
-                    * member.presence(heaviest)
-            });
-            let radius = reach.fold(0.0, f64::max);
-
-            for member in members {
+            let members = span.of(&self.members);
+            for member in members.iter().filter(|member| member.weight > 0.0) {
                 match targets.jump(member.target) {
                     Some(Jump::Warp(_)) => targets.note_jump(id, Jump::Warp(0.0)),
                     Some(Jump::Shift) => targets.note_jump(id, Jump::Shift),
                     None => {}
                 }
             }
-            let group = &mut targets.data[id.0 as usize];
-            (group.position, group.velocity, group.radius, group.members) = (center, velocity, radius, span);
-            group.flags = if total > 0.0 { TARGET_PRESENT } else { 0 };
+            let group = Target { members: span, ..targets.data[id.0 as usize] };
+            targets.data[id.0 as usize] = centered(group, members.iter(), |member| targets.get(member));
         }
     }
+
+    #[cold]
+    fn lay_out(&mut self) {
+        self.is_outdated = false;
+        self.order.clear();
+        self.members.clear();
+        for id in self.membership.innermost_first() {
+            let first = self.members.len() as u32;
+            self.members.extend(self.membership.members(id));
+            self.order.push((id, Span { first, count: self.members.len() as u32 - first }));
+        }
+    }
+
+    /// A target or a group, with any change of membership that no update has yet followed.
+    pub fn foresee(&self, id: TargetRef, targets: &Targets) -> Target {
+        if !(self.is_outdated && self.membership.is_group(id)) {
+            return targets.data[id.0 as usize];
+        }
+        let mut placed = HashMap::<_, Target>::default();
+        for group in self.membership.within(id) {
+            let find =
+                |member| placed.get(&member).or(targets.get(member)).filter(|found| found.is_present());
+            let target = centered(targets.data[group.0 as usize], self.membership.members(group), find);
+            placed.insert(group, target);
+        }
+        placed[&id]
+    }
+}
+
+/// A group at its members' centre. One with nobody in it is absent, so its cameras hold.
+#[inline]
+fn centered<'a>(
+    group: Target,
+    members: impl Iterator<Item = &'a Member> + Clone,
+    find: impl Fn(TargetRef) -> Option<&'a Target>,
+) -> Target {
+    let members = members.filter(|member| member.weight > 0.0);
+    let present = members.filter_map(|member| Some((member, find(member.target)?)));
+    let total: f64 = present.clone().map(|(member, _)| member.weight).sum();
+    let (position, velocity) = present.clone().fold((DVec3::ZERO, DVec3::ZERO), |sum, (member, target)| {
+        let share = member.weight / total;
+        (sum.0 + target.position * share, sum.1 + target.velocity * share)
+    });
+    let heaviest = present.clone().map(|(member, _)| member.weight).fold(0.0, f64::max);
+    let reach = present.map(|(member, target)| {
+        (target.position.distance(position) + member.radius.max(target.radius)) * member.presence(heaviest)
+    });
+    let flags = if total > 0.0 { TARGET_PRESENT } else { 0 };
+    Target { position, velocity, radius: reach.fold(0.0, f64::max), flags, ..group }
 }

@@ -20,6 +20,23 @@ impl PlaceIndex {
     }
 }
 
+/// Like a [`PlaceIndex`], for some of a list.
+#[derive(Default)]
+pub struct PartIndex {
+    places: Vec<usize>,
+    index: PlaceIndex,
+}
+
+impl PartIndex {
+    pub fn new(places: Vec<usize>, bounds: impl Fn(usize) -> [DVec3; 2]) -> Self {
+        Self { index: PlaceIndex::new(places.iter().copied().map(bounds)), places }
+    }
+
+    pub fn visit(&self, corners: [DVec3; 2], mut visit: impl FnMut(usize)) {
+        self.index.visit(corners, |index| visit(self.places[index]));
+    }
+}
+
 /// The box that reaches that far from a point along each axis, and a hair further, so that rounding loses nothing.
 pub fn around(center: DVec3, reach: DVec3) -> [DVec3; 2] {
     let reach = reach + (reach + center.abs()) * 1e-12;

@@ -113,6 +113,6 @@ impl World {
     }
 
     fn refuse_group(&self, name: &str) -> Result<()> {
-        ensure!(!self.groups.has(name), "`{name}` is a group, which goes where its members go")
+        ensure!(self.group(name).is_none(), "`{name}` is a group, which goes where its members go")
     }
 }

@@ -10,8 +10,9 @@ use super::targets::Targets;
 use super::tracks::Tracks;
 use super::triggers::Triggers;
 use super::tugs::Tugs;
-use super::zones::Zones;
-use crate::base::{Event, Result, suggest};
+use super::zones::{Influence, Zones};
+use crate::base::{Allowance, Event, Events, Result, suggest_from_table};
+use crate::config::memory;
 use crate::types::{Queries, Surroundings};
 use camkit_api::abi::Label;
 use camkit_api::driver::Scene;
@@ -22,6 +23,7 @@ use indexmap::IndexSet;
 
 #[derive(Default)]
 pub struct World {
+    allowance: Allowance,
     pub(super) time: f64,
     /// Where the game's origin is. Everything here stays in the config's coordinates.
     pub(super) origin: DVec3,
@@ -62,6 +64,20 @@ impl World {
     #[inline]
     pub fn zones(&self) -> &Zones {
         &self.zones
+    }
+
+    /// The influence of each zone that a target is in, in the config's order.
+    pub fn influences_on(&self, target: Option<TargetRef>) -> impl Iterator<Item = &Influence> {
+        let found =
+            target.filter(|_| !self.zones.is_empty()).map(|id| (id, self.groups.foresee(id, &self.targets)));
+        self.zones.influences_at(
+            found.and_then(|(id, target)| target.is_present().then_some((id, target.position))),
+        )
+    }
+
+    /// Refuses a call that would keep so many more bytes, if memory is short. Its table of names may have to double.
+    pub fn make_room(&mut self, bytes: usize) -> Result<()> {
+        self.allowance.spend(bytes, (self.targets.slots.len() + self.camera_names.len()) * memory::PER_SLOT)
     }
 
     pub fn set_sample_fraction(&mut self, fraction: f64) {
@@ -123,7 +139,8 @@ impl World {
     pub fn report_missing(&mut self, target: TargetRef, camera: &str) -> Option<Event> {
         self.targets.newly_missed(target).then(|| {
             let name = self.targets.name(target);
-            let hint = suggest(name, self.targets.ids().map(|id| self.targets.name(id)));
+            let known = self.targets.ids().map(|id| self.targets.name(id));
+            let hint = suggest_from_table(name, known, |name| self.targets.existing(name).is_some());
             Event::warning(format!("{camera} needs the target `{name}`, which does not exist.{hint}"))
         })
     }
@@ -134,8 +151,15 @@ impl World {
         self.groups.update(&mut self.targets);
     }
 
+    /// Updates the groups if calls have changed any, for work that cannot wait for the step.
+    pub fn apply_group_changes(&mut self) {
+        if self.groups.is_outdated() {
+            self.update_groups();
+        }
+    }
+
     #[inline]
-    pub fn sweep_triggers(&mut self, events: &mut Vec<Event>) {
+    pub fn sweep_triggers(&mut self, events: &mut Events) {
         self.triggers.sweep(&mut self.targets, &self.tracks, events);
     }
 

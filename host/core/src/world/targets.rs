@@ -70,10 +70,18 @@ pub(super) struct Slot {
     /// Its absence has been reported, by a warning or by `target_lost`.
     missed: bool,
     jump: Option<Jump>,
-    /// Where its next sweep through triggers begins.
+    pub rider: Rider,
+}
+
+/// What the triggers know of a target.
+#[derive(Default)]
+pub(super) struct Rider {
+    /// Where its next sweep begins.
     pub swept_from: Option<TrackPosition>,
-    /// The triggers that it is in.
-    pub inside: Vec<Name>,
+    /// The revision of the triggers among which it has been swept standing still there.
+    pub rests_in: Option<u32>,
+    /// The triggers that it is in, by the indices of their names, in the order in which it entered them.
+    pub inside: Vec<u32>,
 }
 
 /// A change of place that took no time.
@@ -112,7 +120,9 @@ impl Targets {
     }
 
     pub fn find(&self, name: &str) -> Result<TargetRef> {
-        self.existing(name).ok_or_else(|| Error::unknown("target", name, self.ids().map(|id| self.name(id))))
+        let (known, is_known) =
+            (self.ids().map(|id| self.name(id)), |name: &str| self.existing(name).is_some());
+        self.existing(name).ok_or_else(|| Error::not_in_table("target", name, known, is_known))
     }
 
     /// Finds a target that is no group.
@@ -208,7 +218,8 @@ impl Targets {
     pub(super) fn land(&mut self, id: TargetRef, place: Place) {
         self.goals.send(id, place);
         self.goals.put(id, place, &mut self.data[id.0 as usize]);
-        self.slots[id.0 as usize].swept_from = Some(place.track);
+        let rider = &mut self.slots[id.0 as usize].rider;
+        (rider.swept_from, rider.rests_in) = (Some(place.track), None);
     }
 }
 

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 fn world(tables: Value) -> World {
     let (mut world, config) = (World::default(), Config::read(&json!({ "world": tables })).unwrap());
-    world.apply(&Default::default(), &config.world, &mut Registry::default(), &mut Vec::new());
+    world.apply(&Default::default(), &config.world, &mut Registry::default(), &mut Default::default());
     world.forget_jumps();
     world
 }
@@ -37,7 +37,7 @@ fn a_target_has_the_velocity_of_its_last_step_and_a_warp_gives_it_none() {
 fn a_handle_does_not_come_to_mean_a_later_target_of_its_name() {
     let mut world = world(json!({ "targets": { "hero": {} } }));
     let old = world.handle_of("hero").unwrap();
-    world.remove_target(old.slot(), &mut Registry::default(), &mut Vec::new());
+    world.remove_target(old.slot(), &mut Registry::default(), &mut Default::default());
     step_to(&mut world, [0.0; 3], 1.0);
     let new = world.handle_of("hero").unwrap();
     let refusal =
@@ -71,7 +71,7 @@ fn a_watch_sees_just_the_crossings_that_a_look_at_every_zone_would() {
         let holding =
             centers.clone().enumerate().filter(|(index, center)| center.distance(position) <= radius(*index));
         let expected = Vec::from_iter(holding.map(|(index, _)| index as i32));
-        let found = world.zones().influences_on(hero, world.targets()).map(|influence| influence.amount);
+        let found = world.influences_on(hero).map(|influence| influence.amount);
         assert_eq!(Vec::from_iter(found), expected);
         assert_eq!(
             world.zones().has_crossed(&mut watch, hero, world.targets()),

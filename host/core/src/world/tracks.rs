@@ -1,17 +1,19 @@
 //! The world's tracks, laid out as kits read them.
 
 use crate::base::{Error, Result};
-use crate::config::TrackDef;
-use camkit_api::abi::{Span, TrackSample, TrackSpan};
+use crate::config::WorldDef;
+use camkit_api::abi::{TrackSample, TrackSpan};
 use camkit_api::{Track, TrackRef};
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexSet;
+use std::sync::Arc;
 
 /// A name keeps its index for good, whether or not a track bears it.
 #[derive(Default)]
 pub struct Tracks {
     names: IndexSet<String>,
     spans: Vec<TrackSpan>,
-    samples: Vec<TrackSample>,
+    /// The config's own.
+    samples: Arc<Vec<TrackSample>>,
     pub revision: u64,
 }
 
@@ -45,26 +47,24 @@ impl Tracks {
 
     pub fn find(&self, name: &str) -> Result<TrackRef> {
         let existing = || (0..).map(TrackRef).zip(&self.names).filter(|(id, _)| self.get(*id).is_some());
-        let found = self
-            .names
-            .get_index_of(name)
-            .map(|index| TrackRef(index as u32))
-            .filter(|id| self.get(*id).is_some());
-        found.ok_or_else(|| Error::unknown("track", name, existing().map(|(_, name)| name)))
+        let look_up = |name: &str| {
+            self.names
+                .get_index_of(name)
+                .map(|index| TrackRef(index as u32))
+                .filter(|id| self.get(*id).is_some())
+        };
+        let (known, is_known) = (existing().map(|(_, name)| name), |name: &str| look_up(name).is_some());
+        look_up(name).ok_or_else(|| Error::not_in_table("track", name, known, is_known))
     }
 
-    pub fn replace(&mut self, defs: &IndexMap<String, TrackDef>) {
-        self.names.extend(defs.keys().cloned());
-        self.spans = vec![TrackSpan::default(); self.names.len()];
-        self.samples.clear();
-        self.revision += 1;
-        for (name, def) in defs {
-            let (id, samples) = (
-                self.refer(name),
-                Span { first: self.samples.len() as u32, count: def.samples.len() as u32 },
-            );
-            self.spans[id.0 as usize] = TrackSpan { samples, closed: def.closed.into() };
-            self.samples.extend_from_slice(&def.samples);
-        }
+    pub fn replace(&mut self, world: &WorldDef, is_reshaped: bool) {
+        self.names.extend(world.tracks.keys().cloned());
+        let span = |name| {
+            let def = world.tracks.get(name);
+            def.map(|def| TrackSpan { samples: def.samples, closed: def.closed.into() }).unwrap_or_default()
+        };
+        let spans: Vec<_> = self.names.iter().map(span).collect();
+        self.revision += u64::from(is_reshaped || spans != self.spans);
+        (self.spans, self.samples) = (spans, world.samples.clone());
     }
 }

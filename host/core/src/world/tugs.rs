@@ -1,6 +1,6 @@
 //! The world's tugs, laid out as kits read them.
 
-use super::index::{PlaceIndex, around};
+use super::index::{PartIndex, around};
 use super::targets::Targets;
 use crate::config::TugDef;
 use camkit_api::abi::{self, Label, Span};
@@ -11,9 +11,7 @@ use glam::DVec3;
 pub struct Tugs {
     pub tugs: Vec<Tug>,
     pub tags: Vec<Label>,
-    /// Those that stand still, and the index of that list.
-    still: Vec<usize>,
-    index: PlaceIndex,
+    still: PartIndex,
     /// Those that a target carries, which may be anywhere.
     carried: Vec<usize>,
 }
@@ -36,13 +34,13 @@ impl Tugs {
         let tugs: Vec<_> = defs.map(tug).collect();
         let (still, carried): (Vec<_>, _) =
             (0..tugs.len()).partition(|index| tugs[*index].target.0 == abi::NONE);
-        let reach = |index: &usize| around(tugs[*index].position, DVec3::splat(tugs[*index].radius));
-        Self { index: PlaceIndex::new(still.iter().map(reach)), still, carried, tugs, tags }
+        let reach = |index: usize| around(tugs[index].position, DVec3::splat(tugs[index].radius));
+        Self { still: PartIndex::new(still, reach), carried, tugs, tags }
     }
 
     /// Hands over each that may reach a point.
     pub fn visit_at(&self, point: DVec3, visit: &mut dyn FnMut(usize)) {
-        self.index.visit([point; 2], |index| visit(self.still[index]));
+        self.still.visit([point; 2], &mut *visit);
         self.carried.iter().copied().for_each(visit);
     }
 }

@@ -1,18 +1,21 @@
 //! Reads a config and its includes, and merges them into one.
 
 mod changes;
-mod nesting;
 mod save;
 mod source;
+mod survey;
 
 pub use changes::changes;
+pub use survey::{MAX_VALUES, Survey};
 
 use camkit_core::config::{Config, FORMAT, MAX_INCLUDES};
 use camkit_core::json::{self, Table};
-use camkit_core::{Error, Key, excerpt, suggest};
+use camkit_core::{Error, Key, check_memory, excerpt, suggest};
+use indexmap::IndexSet;
 use serde::Deserialize;
 use serde_json::Value;
 use source::Source;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::string::FromUtf8Error;
 use std::sync::Arc;
@@ -37,30 +40,31 @@ pub enum Root {
 pub struct Loaded {
     pub config: Arc<Config>,
     /// The merged files.
-    pub document: Value,
+    pub document: Arc<Value>,
     pub kit_folders: Vec<PathBuf>,
     /// The root file's folder.
     pub folder: PathBuf,
     /// Each file, after those that it includes, with the index of its first blend.
     sources: Vec<(Source, usize)>,
     /// Where each of those really is.
-    real_paths: Vec<PathBuf>,
+    real_paths: IndexSet<PathBuf>,
 }
 
 impl Loaded {
     /// An error in the merged config, with the file and line that it concerns.
     pub fn explain(&self, error: &Error) -> String {
         let mut path = error.path().to_vec();
-        let source = match path.as_mut_slice() {
+        let sources = match path.as_mut_slice() {
             [Key::Name(table), Key::Index(index), ..] if table == "blends" => {
-                self.sources.iter().rfind(|(_, first)| first <= index).inspect(|(_, first)| *index -= first)
+                let holder = self.sources.iter().rfind(|(_, first)| first <= index);
+                holder.inspect(|(_, first)| *index -= first).map_or(&[][..], std::slice::from_ref)
             }
-            _ => self.sources.iter().max_by_key(|(source, _)| source.locate(&path).0),
+            _ => &self.sources,
         };
-        source.map_or_else(
-            || error.to_string(),
-            |(source, _)| source.render(&error.to_string(), source.locate(&path).1),
-        )
+        let places = sources.iter().map(|(source, _)| (source, source.locate(&path)));
+        let nearest = places.max_by_key(|(_, (depth, _))| *depth);
+        nearest
+            .map_or_else(|| error.to_string(), |(source, (_, span))| source.render(&error.to_string(), span))
     }
 }
 
@@ -77,12 +81,18 @@ type Contents = Result<(PathBuf, String), String>;
 impl Reading {
     pub fn of(root: &Root) -> Self {
         let mut reader = Reader::default();
-        let outcome = reader.read_root(root).and_then(|()| {
+        let outcome = reader.read_root(root).and_then(|document| {
             let mut loaded = std::mem::take(&mut reader.loaded);
             loaded.real_paths = std::mem::take(&mut reader.done);
-            loaded.document = std::mem::take(&mut reader.merged).into();
-            loaded.config = Arc::new(Config::read(&loaded.document).map_err(|error| loaded.explain(&error))?);
-            Ok(Arc::new(loaded))
+            check_memory(reader.tree_bytes, "checking this config").map_err(|error| error.to_string())?;
+            match Config::read(&document) {
+                Ok(config) => Ok(Arc::new(Loaded { config: config.into(), document, ..loaded })),
+                Err(error) => {
+                    // Finding the line takes another tree.
+                    drop(document);
+                    Err(loaded.explain(&error))
+                }
+            }
         });
         Self { outcome: outcome.map_err(Arc::from), files: reader.files.into() }
     }
@@ -99,7 +109,8 @@ impl Reading {
 
     /// Whether a file is empty that was not so in `earlier`, as one is for a moment while it is saved.
     pub fn has_emptied_since(&self, earlier: &Self) -> bool {
-        self.empty_files().any(|path| earlier.empty_files().all(|was_empty| was_empty != path))
+        let were_empty: HashSet<_> = earlier.empty_files().collect();
+        self.empty_files().any(|path| !were_empty.contains(path))
     }
 
     fn empty_files(&self) -> impl Iterator<Item = &PathBuf> {
@@ -157,11 +168,13 @@ struct Reader {
     loaded: Loaded,
     merged: Table,
     files: Vec<(PathBuf, Contents)>,
-    /// The size of them all.
+    /// The size of them all, and of their tree.
     bytes: usize,
+    values: usize,
+    tree_bytes: usize,
     /// The real paths of the files being read, outermost first, and of those that are done.
     open: Vec<PathBuf>,
-    done: Vec<PathBuf>,
+    done: IndexSet<PathBuf>,
 }
 
 /// The keys that belong to each file alone.
@@ -179,23 +192,25 @@ struct KitsHeader {
 }
 
 impl Reader {
-    fn read_root(&mut self, root: &Root) -> Result<(), String> {
+    /// Returns the merged document.
+    fn read_root(&mut self, root: &Root) -> Result<Arc<Value>, String> {
         match root {
             Root::File(path) => {
                 let (real, text) = self.fetch(path)?;
                 self.loaded.folder = real.parent().unwrap_or(&real).to_owned();
-                self.read_source(Source::new(shorten(path), &text), real, &["kits"])
+                self.read_source(Source::new(shorten(path), &text), real, &["kits"])?;
             }
             Root::Text(text) => {
                 self.loaded.folder = std::env::current_dir().unwrap_or_default();
                 let name = "(config text)";
-                self.read_source(Source::new(name.to_owned(), text), self.loaded.folder.join(name), &[])
+                self.read_source(Source::new(name.to_owned(), text), self.loaded.folder.join(name), &[])?;
             }
             Root::Recorded(document) => {
-                self.merged = json::read(document).map_err(|error| error.to_string())?;
-                Ok(())
+                self.tree_bytes = Survey::of_json(document.to_string().as_bytes()).tree_bytes;
+                return Ok(document.clone());
             }
         }
+        Ok(Arc::new(std::mem::take(&mut self.merged).into()))
     }
 
     fn fetch(&mut self, path: &Path) -> Contents {
@@ -212,7 +227,9 @@ impl Reader {
     }
 
     fn read_source(&mut self, source: Source, real: PathBuf, default_folders: &[&str]) -> Result<(), String> {
-        let mut document = source.parse()?;
+        let survey = source.survey(self.values)?;
+        (self.values, self.tree_bytes) = (self.values + survey.values, self.tree_bytes + survey.tree_bytes);
+        let mut document = source.parse_surveyed(survey)?;
         let Header { format, include, kits } =
             json::read(&document).map_err(|error| source.explain(&error))?;
         if let Some(format) = format.filter(|format| *format != FORMAT) {

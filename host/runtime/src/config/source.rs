@@ -1,11 +1,15 @@
 //! One config file: its TOML as a JSON tree, and the way back from an error to its line.
 
-use super::nesting::{MAX_NESTING, find_too_deep};
+use super::survey::Survey;
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
-use camkit_core::{Error, Key, excerpt};
+use camkit_core::json::Table;
+use camkit_core::{Error, Key, check_memory, excerpt};
 use serde_json::Value;
 use std::ops::Range;
 use toml::de::{DeTable, DeValue};
+
+/// The most bytes that a message quotes, from the start of the place that it concerns.
+const MAX_QUOTED: usize = 4000;
 
 pub struct Source {
     /// What to call it in a message.
@@ -24,13 +28,25 @@ impl Source {
         Self::new(String::new(), text).text == self.text
     }
 
+    /// Checks it against the limits, as the file that comes after `earlier` values.
+    pub fn survey(&self, earlier: usize) -> Result<Survey, String> {
+        Survey::of_toml(&self.text, earlier).map_err(|(cause, span)| self.render(&cause, span))
+    }
+
     pub fn parse(&self) -> Result<Value, String> {
-        if let Some(span) = find_too_deep(&self.text) {
-            let cause = format!("tables and lists are limited to {MAX_NESTING} deep");
-            return Err(self.render(&cause, span));
-        }
+        self.parse_surveyed(self.survey(0)?)
+    }
+
+    pub fn parse_surveyed(&self, survey: Survey) -> Result<Value, String> {
+        to_json(self.tree(survey)?).map_err(|error| self.explain(&error))
+    }
+
+    fn tree(&self, Survey { tree_bytes, parser_bytes, .. }: Survey) -> Result<DeValue<'_>, String> {
+        // The parser is done before the second tree is made.
+        let bytes = tree_bytes + parser_bytes.max(tree_bytes);
+        check_memory(bytes, &format!("reading {}", self.name)).map_err(|error| error.to_string())?;
         let table = DeTable::parse(&self.text).map_err(|error| self.explain_syntax(&error))?;
-        to_json(&DeValue::Table(table.into_inner())).map_err(|error| self.explain(&error))
+        Ok(DeValue::Table(table.into_inner()))
     }
 
     fn explain_syntax(&self, error: &toml::de::Error) -> String {
@@ -60,9 +76,8 @@ impl Source {
 
     /// How many of the keys this file has, and where the last of those stands.
     pub fn locate(&self, path: &[Key]) -> (usize, Range<usize>) {
-        let Ok(table) = DeTable::parse(&self.text) else { return (0, 0..0) };
-        let (root, mut span) = (DeValue::Table(table.into_inner()), 0..0);
-        let mut value = &root;
+        let Ok(root) = self.survey(0).and_then(|survey| self.tree(survey)) else { return (0, 0..0) };
+        let (mut value, mut span) = (&root, 0..0);
         for (depth, key) in path.iter().enumerate() {
             let found = match (value, key) {
                 (DeValue::Table(table), Key::Name(name)) => {
@@ -87,17 +102,25 @@ impl Source {
     }
 
     pub fn render(&self, cause: &str, span: Range<usize>) -> String {
-        let span = self.text.floor_char_boundary(span.start)..self.text.ceil_char_boundary(span.end);
-        let snippet =
-            Snippet::source(&self.text).path(&self.name).annotation(AnnotationKind::Primary.span(span));
+        // The renderer takes memory for every line and letter that it is given, so it gets just those near the place.
+        let floor = |place: usize| self.text.floor_char_boundary(place);
+        let (start, limit) = (floor(span.start), floor(span.start + MAX_QUOTED));
+        let end = self.text.ceil_char_boundary(span.end).min(limit);
+        // A place at the very end of the file is shown on the line before it.
+        let first = self.text[..floor(start.saturating_sub(1))].rfind('\n').map_or(0, |newline| newline + 1);
+        let snippet = Snippet::source(&self.text[first..limit])
+            .line_start(self.text[..first].split('\n').count())
+            .path(&self.name)
+            .annotation(AnnotationKind::Primary.span(start - first..end - first));
         Renderer::plain().render(&[Level::ERROR.no_name().primary_title(cause).element(snippet)])
     }
 }
 
-fn to_json(value: &DeValue) -> Result<Value, Error> {
+/// Each part of the tree is freed as soon as it has been turned.
+fn to_json(value: DeValue) -> Result<Value, Error> {
     Ok(match value {
         DeValue::String(text) => text.as_ref().into(),
-        DeValue::Boolean(flag) => (*flag).into(),
+        DeValue::Boolean(flag) => flag.into(),
         DeValue::Integer(integer) => i64::from_str_radix(integer.as_str(), integer.radix())
             .map_err(|_| Error::new("this number is out of range"))?
             .into(),
@@ -108,15 +131,21 @@ fn to_json(value: &DeValue) -> Result<Value, Error> {
                 .into()
         }
         DeValue::Datetime(_) => return Err(Error::new("no key takes a date; put text in quotes")),
-        DeValue::Array(items) => items
-            .iter()
-            .enumerate()
-            .map(|(index, item)| to_json(item.get_ref()).map_err(|error| error.at(index)))
-            .collect::<Result<_, _>>()?,
-        DeValue::Table(table) => table
-            .iter()
-            .map(|(key, value)| (key.get_ref().as_ref(), value.get_ref()))
-            .map(|(key, value)| Ok((key, to_json(value).map_err(|error| error.at(key))?)))
-            .collect::<Result<_, Error>>()?,
+        DeValue::Array(items) => {
+            let mut list = Vec::with_capacity(items.len());
+            for (index, item) in items.into_iter().enumerate() {
+                list.push(to_json(item.into_inner()).map_err(|error| error.at(index))?);
+            }
+            list.into()
+        }
+        DeValue::Table(entries) => {
+            let mut table = Table::with_capacity(entries.len());
+            for (key, value) in entries {
+                let key = key.into_inner().into_owned();
+                let value = to_json(value.into_inner()).map_err(|error| error.at(&key))?;
+                table.insert(key, value);
+            }
+            table.into()
+        }
     })
 }

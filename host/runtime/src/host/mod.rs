@@ -11,7 +11,7 @@ use crate::config::Root;
 #[cfg(feature = "control")]
 use crate::control::Server;
 use crate::kits::Loader;
-use crate::recording::{Casts, Load, RecordedKit, Recorder, note_load};
+use crate::recording::{Casts, RecordedKit, Recorder, note_load};
 #[cfg(feature = "watch")]
 use crate::reload::Watcher;
 use crate::reload::{Reconciler, Scanner, Snapshot, lock};
@@ -37,7 +37,6 @@ pub struct Host {
     wants_watcher: bool,
     #[cfg(feature = "control")]
     control: Option<Server>,
-    recorder: Option<Recorder>,
     loader: Loader,
     /// Each kit's last fault, until another build of it loads.
     faults: BTreeMap<String, String>,
@@ -62,7 +61,7 @@ impl Host {
         let scanner = Arc::new(Mutex::new(Scanner::new(loader.clone(), reconciler.in_force())));
         let mut manager = Manager::empty();
         // Until the first step it may yet be asked to record, and a recording begins at the beginning.
-        *manager.journal() = Some(Vec::new());
+        *manager.journal() = Some(Box::<Recorder>::default());
         Self {
             manager,
             reconciler,
@@ -71,7 +70,6 @@ impl Host {
             watcher: None,
             #[cfg(feature = "control")]
             control: None,
-            recorder: None,
             loader,
             faults: BTreeMap::new(),
             wants_watcher: !options.no_watch,
@@ -86,7 +84,7 @@ impl Host {
         if !self.reconciler.claim(name) {
             return Err(ErrorKind::AlreadyExists.because(format!("there is already a kit called `{name}`")));
         }
-        note_load(&mut self.manager, || Load { kits: vec![RecordedKit::linked(&kit)], ..Load::default() });
+        note_load(&mut self.manager, None, vec![RecordedKit::linked(&kit)], &[]);
         self.manager.apply(Reload { kits: vec![kit], ..Reload::default() });
         Ok(())
     }
@@ -191,7 +189,10 @@ impl Host {
         if let Some(requests) = self.control.as_ref().map(Server::take_requests) {
             requests.into_iter().for_each(|request| crate::protocol::answer_client(self, request));
         }
-        let hits = physics.and(self.recorder.as_ref()).map(|_| Casts::default());
+        let hits = physics
+            .and_then(|_| Recorder::of(&mut self.manager))
+            .filter(|recorder| recorder.has_file())
+            .map(|_| Casts::default());
         let overheard = hits.as_ref().zip(physics).map(|(hits, physics)| hits.overhear(physics));
         let physics = overheard.as_ref().map_or(physics, |overheard| Some(overheard));
         for _ in 0..steps {

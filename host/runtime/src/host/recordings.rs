@@ -3,7 +3,7 @@
 use super::Host;
 use crate::config::{Root, shorten};
 use crate::kits::seal;
-use crate::recording::{Casts, Load, RecordedKit, Recorder};
+use crate::recording::{Casts, Load, MAX_LINE_BYTES, RecordedKit, Recorder};
 use crate::reload::{Found, Snapshot, lock};
 use camkit_core::{Error, ErrorKind, Event, Hosting, Result};
 use std::io::ErrorKind::{QuotaExceeded, StorageFull};
@@ -12,20 +12,28 @@ use std::sync::Arc;
 
 impl Host {
     /// Records the game to a file for [`Replay`](crate::Replay) and `camkit replay`: its configs, calls and steps,
-    /// from the moment that the host was made. Call it before the first step.
+    /// from the moment that the host was made. Call it before the first step, and before those configs and calls come
+    /// to 64 MiB of text.
     ///
     /// It replaces an earlier recording, and refuses any other file. A full disk ends the recording with a
     /// [warning](Event::Warning), and the game goes on.
     pub fn record(&mut self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
         let refuse = |cause: &str| format!("cannot record to {}: {cause}", shorten(path));
-        if self.recorder.is_some() {
-            return Err(ErrorKind::WrongState.because(refuse("this host is already recording")));
-        } else if self.manager.journal().is_none() {
+        let Some(recorder) = Recorder::of(&mut self.manager) else {
             return Err(ErrorKind::WrongState.because(refuse("a recording must begin before the first step")));
+        };
+        if recorder.has_file() {
+            return Err(ErrorKind::WrongState.because(refuse("this host is already recording")));
+        } else if !recorder.is_whole() {
+            let cause = format!(
+                "the configs and calls before a recording begins are limited to {} MiB",
+                MAX_LINE_BYTES >> 20
+            );
+            return Err(ErrorKind::Limit.because(refuse(&cause)));
         }
-        match Recorder::create(path) {
-            Ok(recorder) => self.recorder = Some(recorder),
+        match recorder.start(path) {
+            Ok(()) => {}
             Err(error) if matches!(error.kind(), StorageFull | QuotaExceeded) => {
                 self.manager.announce(Event::warning(refuse(&error.to_string())))
             }
@@ -35,15 +43,11 @@ impl Host {
     }
 
     pub(super) fn record_frame(&mut self, dt: f64, count: u32, casts: Option<Casts>) {
-        if let Some(recorder) = &mut self.recorder
-            && let Err(message) = recorder.write_frame(&mut self.manager, dt, count, casts)
+        if self.manager.journal().is_some()
+            && let Err(message) = Recorder::write_frame(&mut self.manager, dt, count, casts)
         {
-            self.recorder = None;
             self.manager.announce(Event::warning(message));
             self.log_events();
-        }
-        if self.recorder.is_none() {
-            *self.manager.journal() = None;
         }
     }
 

@@ -9,12 +9,15 @@ pub(crate) use methods::{check_count, read};
 pub(crate) use refusal::Refusal;
 
 use crate::Host;
-use camkit_core::{Error, ErrorKind, excerpt};
+use crate::config::Survey;
+use camkit_core::{Error, ErrorKind, check_memory, excerpt};
 use refusal::{INVALID_PARAMS, INVALID_REQUEST, PARSE_ERROR};
 use serde_json::{Value, json};
 use std::io::{self, BufRead, BufWriter, Read, Write};
 
 const MAX_REQUEST_BYTES: u64 = 4 << 20;
+/// How many copies of its params a call may hold at once.
+const COPIES: usize = 3;
 
 pub(crate) type Outcome = Result<Value, Refusal>;
 
@@ -91,8 +94,16 @@ pub(crate) fn converse(
     }
 }
 
+/// Refuses a line of JSON whose calls there is no memory to make.
+pub(crate) fn check_room(line: &[u8]) -> Result<(), Error> {
+    check_memory(Survey::of_json(line).tree_bytes * COPIES, "this request")
+}
+
 /// Writes the reply to one line. A notification gets none.
 fn respond(handler: &mut impl Handler, line: &[u8], output: &mut impl Write) -> io::Result<()> {
+    if let Err(error) = check_room(line) {
+        return writeln!(output, "{}", reply(&Value::Null, Err(Refusal(INVALID_REQUEST, error))));
+    }
     match serde_json::from_slice(line) {
         Err(error) => {
             let refusal = Refusal(PARSE_ERROR, Error::new(format!("the request is not JSON: {error}")));
@@ -136,7 +147,8 @@ fn answer(handler: &mut impl Handler, request: &Value) -> Option<Value> {
 
 pub(crate) fn reply(id: &Value, outcome: Outcome) -> Value {
     match outcome {
-        Ok(result) => json!({ "jsonrpc": "2.0", "id": id, "result": result }),
+        // The result is moved in, since it can be large.
+        Ok(result) => Value::from_iter([("jsonrpc", "2.0".into()), ("id", id.clone()), ("result", result)]),
         Err(Refusal(code, error)) => {
             let error =
                 json!({ "code": code, "message": error.to_string(), "data": { "kind": error.kind() } });

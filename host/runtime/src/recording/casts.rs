@@ -41,7 +41,17 @@ impl From<Struck> for Hit {
     }
 }
 
+/// A number that differs between two points by no more than their distance, and seldom by nothing.
+fn sort_key(from: [f64; 3]) -> f64 {
+    DVec3::from(from).dot(DVec3::new(0.7, 0.3, 0.59))
+}
+
 impl Casts {
+    /// Readies them to answer casts.
+    pub fn sort(&self) {
+        self.0.borrow_mut().sort_by(|a, b| sort_key(a.from).total_cmp(&sort_key(b.from)));
+    }
+
     /// The same physics, with its answers noted here.
     pub fn overhear<'a>(&'a self, physics: &'a dyn Physics) -> Overheard<'a> {
         Overheard { physics, casts: self }
@@ -50,10 +60,13 @@ impl Casts {
 
 impl Physics for Casts {
     fn cast(&self, cast: &Cast) -> Option<Hit> {
-        let casts = self.0.borrow();
-        let gaps = casts.iter().map(|answered| (answered.gap(cast), answered.hit));
-        let (_, hit) = gaps.filter(|(gap, _)| *gap <= ROUNDING).min_by(|a, b| a.0.total_cmp(&b.0))?;
-        hit.map(Hit::from)
+        let (casts, key) = (self.0.borrow(), sort_key(cast.from));
+        let first = casts.partition_point(|answered| sort_key(answered.from) < key - ROUNDING);
+        let near = casts[first..].iter().take_while(|answered| sort_key(answered.from) <= key + ROUNDING);
+        let gaps =
+            near.map(|answered| (answered.gap(cast), answered.hit)).filter(|(gap, _)| *gap <= ROUNDING);
+        let exact = gaps.clone().find(|(gap, _)| *gap == 0.0);
+        exact.or_else(|| gaps.min_by(|a, b| a.0.total_cmp(&b.0)))?.1.map(Hit::from)
     }
 }
 

@@ -44,13 +44,13 @@ impl Header {
 
 /// Every other line.
 #[derive(Serialize, Deserialize)]
-pub struct Entry {
+pub struct Entry<P = Value> {
     pub method: String,
-    pub params: Value,
+    pub params: P,
 }
 
 /// A config and kits that took effect together.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Load {
     /// With its includes merged in.

@@ -1,6 +1,6 @@
 //! Recordings: all that reached the manager, in order, as JSON Lines. `docs/recordings.md` has the format.
 //!
-//! The manager's journal notes each call. Configs, kits and steps are noted there too, which keeps them in order.
+//! The manager hands each call to the recorder. Configs, kits and steps go there too, which keeps them in order.
 
 mod casts;
 mod fingerprint;
@@ -10,7 +10,7 @@ mod recorder;
 mod replay;
 
 pub use casts::Casts;
-pub use format::{Load, RecordedKit};
+pub use format::{Load, MAX_LINE_BYTES, RecordedKit};
 pub use recorder::{Recorder, announce, note_load};
 pub use replay::Replay;
 

@@ -1,8 +1,8 @@
 //! Reads a recording a line at a time, so that its length costs no memory.
 
 use super::format::{Entry, FORMAT, Header, MAX_LINE_BYTES};
-use crate::config::shorten;
-use camkit_core::{Error, ErrorKind, Result};
+use crate::config::{MAX_VALUES, Survey, shorten};
+use camkit_core::{Error, ErrorKind, Result, check_memory};
 use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read, Seek};
@@ -60,6 +60,11 @@ impl Reader {
             } else if length > MAX_LINE_BYTES {
                 return Err(self.blame(format!("a line is limited to {} MiB", MAX_LINE_BYTES >> 20)));
             }
+            let survey = Survey::of_json(&self.line);
+            if survey.values > MAX_VALUES {
+                return Err(self.blame(format!("a line is limited to {MAX_VALUES} keys and items of lists")));
+            }
+            check_memory(survey.tree_bytes, "reading this line").map_err(|error| self.blame(error))?;
             match serde_json::from_slice(self.line.trim_ascii_end()) {
                 Ok(entry) => return Ok(Some(entry)),
                 Err(_) if self.line.trim_ascii().is_empty() => {}
@@ -67,6 +72,11 @@ impl Reader {
                 Err(error) => return Err(self.blame(format!("this line is damaged ({error})"))),
             }
         }
+    }
+
+    /// Refuses the call in the line that was read last, if there is no memory to make it.
+    pub fn check_room_for_call(&self) -> Result<()> {
+        crate::protocol::check_room(&self.line)
     }
 
     /// An error in the line that was read last.

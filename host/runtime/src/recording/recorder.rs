@@ -1,47 +1,84 @@
-//! Writes a recording.
+//! Writes a recording. Until a host's first step it holds the lines back, in case it is given a file.
 
+use super::Casts;
 use super::fingerprint::Fingerprinter;
-use super::format::{ANNOUNCE, Entry, Header, LOAD, MAX_LINE_BYTES, STEP, Steps};
-use super::{Casts, Load};
+use super::format::{ANNOUNCE, Entry, Header, LOAD, MAX_LINE_BYTES, RecordedKit, STEP, Steps};
 use crate::config::shorten;
 use crate::kits::seal;
-use camkit_core::{Event, Hosting, Manager};
+use camkit_core::{CallLog, Event, Hosting, Manager};
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::Value;
+use std::any::Any;
 use std::fs::{self, File, TryLockError};
 use std::io::{self, BufReader, Seek, Write};
 use std::path::Path;
 
+/// With a file, lines that come to this many bytes go out without waiting for their frame.
+const BATCH_BYTES: usize = 1 << 20;
+
 /// Notes a config and kits that are about to take effect.
-pub fn note_load(manager: &mut Manager, load: impl FnOnce() -> Load) {
-    if let Some(journal) = manager.journal() {
-        // The config is moved in, since a copy of a large one is slow.
-        let mut load = load();
-        let (config, mut params) = (load.config.take(), json!(load));
-        params["config"] = config.into();
-        journal.push((LOAD.into(), params));
+pub fn note_load(
+    manager: &mut Manager,
+    config: Option<&Value>,
+    kits: Vec<RecordedKit>,
+    removed_kits: &[String],
+) {
+    if let Some(recorder) = Recorder::of(manager) {
+        recorder.add_line(|recorder| {
+            write!(recorder.lines, r#"{{"method":"{LOAD}","params":{{"config":"#)?;
+            recorder.lines.add(&config)?;
+            write!(recorder.lines, r#","kits":"#)?;
+            recorder.unsealed.push((recorder.lines.bytes.len(), kits));
+            write!(recorder.lines, r#","removed_kits":"#)?;
+            recorder.lines.add(&removed_kits)?;
+            write!(recorder.lines, "}}}}")
+        });
     }
 }
 
 /// Adds news of the files to the next frame, and to any recording.
 pub fn announce(manager: &mut Manager, event: Event) {
-    if let Some(journal) = manager.journal() {
-        journal.push((ANNOUNCE.into(), json!(event)));
-    }
+    Recorder::of(manager).into_iter().for_each(|recorder| recorder.add_entry(ANNOUNCE, &event));
     manager.announce(event);
 }
 
+/// It is the manager's journal.
+#[derive(Default)]
 pub struct Recorder {
     name: String,
-    file: File,
-    /// The lines that go out with the next frame.
-    lines: Vec<u8>,
+    file: Option<File>,
+    lines: Lines,
+    /// The kits of each `load`, and where in the lines they go. They are sealed only as they are written, so that a
+    /// game which never records never needs a key.
+    unsealed: Vec<(usize, Vec<RecordedKit>)>,
+    /// Why it has stopped.
+    failure: Option<io::Error>,
     fingerprinter: Fingerprinter,
 }
 
+impl CallLog for Recorder {
+    fn add_call(&mut self, method: String, params: Value) {
+        self.add_entry(&method, params);
+    }
+}
+
 impl Recorder {
+    #[inline]
+    pub fn of(manager: &mut Manager) -> Option<&mut Self> {
+        (manager.journal().as_deref_mut()? as &mut dyn Any).downcast_mut()
+    }
+
+    pub fn has_file(&self) -> bool {
+        self.file.is_some()
+    }
+
+    /// Whether it has all that has reached the manager.
+    pub fn is_whole(&self) -> bool {
+        self.failure.is_none()
+    }
+
     /// Starts a file, in place of any earlier recording.
-    pub fn create(path: &Path) -> io::Result<Self> {
+    pub fn start(&mut self, path: &Path) -> io::Result<()> {
         // Opening a pipe would wait for its other end.
         if fs::metadata(path).is_ok_and(|file| !file.is_file()) {
             return Err(io::Error::other("it is not a file"));
@@ -54,55 +91,91 @@ impl Recorder {
         }
         file.set_len(0)?;
         file.rewind()?;
-        let mut recorder =
-            Self { name: shorten(path), file, lines: Vec::new(), fingerprinter: Fingerprinter::default() };
-        recorder.add_line(&Header::ours())?;
-        recorder.flush()?;
-        Ok(recorder)
+        file.write_all((serde_json::to_string(&Header::ours())? + "\n").as_bytes())?;
+        (self.name, self.file) = (shorten(path), Some(file));
+        Ok(())
     }
 
     /// Writes the manager's latest frame, after all that led to it. Nothing is held back, so a crash loses nothing.
+    /// A recorder that has no file by now, or that fails, leaves the manager.
     pub fn write_frame(
-        &mut self,
         manager: &mut Manager,
         dt: f64,
         count: u32,
         casts: Option<Casts>,
     ) -> Result<(), String> {
-        self.fingerprinter.add_events(&manager.frame().events);
-        let steps = Steps { dt, count, casts, fingerprint: self.fingerprinter.finish(manager.frame()) };
-        let noted = manager.journal().iter_mut().flat_map(|journal| journal.drain(..));
-        let added = noted.chain([(STEP.into(), json!(steps))]).try_for_each(|(method, mut params)| {
-            if method == LOAD {
-                seal_kits(&mut params);
-            }
-            self.add_line(&Entry { method, params })
-        });
-        added.and_then(|()| self.flush()).map_err(|error| {
-            format!("the recording in {} ends at {:.1} s: {error}", self.name, manager.frame().time)
-        })
-    }
+        let journal = manager.journal().take().map(|journal| journal as Box<dyn Any>);
+        let recorder = journal.and_then(|journal| journal.downcast::<Self>().ok());
+        let Some(mut recorder) = recorder.filter(|recorder| recorder.has_file()) else { return Ok(()) };
 
-    fn add_line(&mut self, line: &impl Serialize) -> io::Result<()> {
-        let start = self.lines.len();
-        serde_json::to_writer(&mut self.lines, line)?;
-        self.lines.push(b'\n');
-        if (self.lines.len() - start) as u64 > MAX_LINE_BYTES {
-            return Err(io::Error::other(format!("a line is limited to {} MiB", MAX_LINE_BYTES >> 20)));
+        let frame = manager.frame();
+        recorder.fingerprinter.add_events(&frame.events);
+        let fingerprint = recorder.fingerprinter.finish(frame);
+        recorder.add_entry(STEP, Steps { dt, count, casts, fingerprint });
+        if let Some(error) = recorder.failure.take().or_else(|| recorder.flush().err()) {
+            return Err(format!("the recording in {} ends at {:.1} s: {error}", recorder.name, frame.time));
         }
+        *manager.journal() = Some(recorder);
         Ok(())
     }
 
+    fn add_entry(&mut self, method: &str, params: impl Serialize) {
+        self.add_line(|recorder| recorder.lines.add(&Entry { method: method.to_owned(), params }));
+    }
+
+    fn add_line(&mut self, write: impl FnOnce(&mut Self) -> io::Result<()>) {
+        if !self.is_whole() {
+            return;
+        }
+        // With no file, one limit holds for all the lines together.
+        if self.has_file() {
+            self.lines.counted_from = self.lines.bytes.len();
+        }
+        let added = write(self).and_then(|()| writeln!(self.lines));
+        let is_due = self.lines.bytes.len() >= BATCH_BYTES;
+        if let Err(error) = added.and_then(|()| if is_due { self.flush() } else { Ok(()) }) {
+            (self.failure, self.lines, self.unsealed) = (Some(error), Lines::default(), Vec::new());
+        }
+    }
+
     fn flush(&mut self) -> io::Result<()> {
-        self.file.write_all(&self.lines)?;
-        self.lines.clear();
+        let Some(file) = &mut self.file else { return Ok(()) };
+        let mut written = 0;
+        for (place, mut kits) in self.unsealed.drain(..) {
+            kits.iter_mut().for_each(|kit| kit.seal = kit.file.as_deref().and_then(seal::make));
+            file.write_all(&self.lines.bytes[std::mem::replace(&mut written, place)..place])?;
+            file.write_all(&serde_json::to_vec(&kits)?)?;
+        }
+        file.write_all(&self.lines.bytes[written..])?;
+        self.lines.bytes.clear();
+        self.lines.bytes.shrink_to(2 * BATCH_BYTES);
         Ok(())
     }
 }
 
-/// This waits until a line is written, so that a game which never records never needs a key.
-fn seal_kits(load: &mut Value) {
-    for kit in load["kits"].as_array_mut().into_iter().flatten() {
-        kit["seal"] = json!(kit["file"].as_str().and_then(seal::make));
+/// Text that has yet to be written. It refuses to grow past the limit of a line.
+#[derive(Default)]
+struct Lines {
+    bytes: Vec<u8>,
+    counted_from: usize,
+}
+
+impl Lines {
+    fn add(&mut self, value: &impl Serialize) -> io::Result<()> {
+        Ok(serde_json::to_writer(self, value)?)
+    }
+}
+
+impl Write for Lines {
+    fn write(&mut self, more: &[u8]) -> io::Result<usize> {
+        if (self.bytes.len() - self.counted_from + more.len()) as u64 > MAX_LINE_BYTES {
+            return Err(io::Error::other(format!("a line is limited to {} MiB", MAX_LINE_BYTES >> 20)));
+        }
+        self.bytes.try_reserve(more.len())?;
+        self.bytes.write(more)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }

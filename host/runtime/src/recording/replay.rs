@@ -3,10 +3,11 @@
 use super::fingerprint::Fingerprinter;
 use super::format::{ANNOUNCE, Announcement, Entry, Header, LOAD, STEP, Steps};
 use super::reader::Reader;
-use super::{Load, announce};
+use super::{Casts, Load, announce};
 use crate::{Host, protocol};
 use camkit_core::{Error, Frame, Physics, Result, json};
 use indexmap::IndexSet;
+use serde_json::Value;
 use std::path::{Path, PathBuf};
 
 /// How many different warnings are kept.
@@ -153,7 +154,7 @@ impl Replay {
         }
     }
 
-    fn follow(&mut self, host: &mut Host, Entry { method, params }: Entry) -> Result<()> {
+    fn follow(&mut self, host: &mut Host, Entry { method, mut params }: Entry) -> Result<()> {
         let damaged = |error| self.reader.blame(format!("this `{method}` is damaged: {error}"));
         match method.as_str() {
             STEP => {
@@ -161,15 +162,23 @@ impl Replay {
                 let steps: Steps =
                     serde_json::from_value(params).map_err(|error| damaged(Error::new(error.to_string())))?;
                 protocol::check_count(steps.count).map_err(damaged)?;
+                steps.casts.iter().for_each(Casts::sort);
                 self.due = steps;
             }
-            LOAD => self.load(host, json::read(&params).map_err(damaged)?)?,
+            LOAD => {
+                // The config is moved, since a copy of a large one takes much memory.
+                let config = params.get_mut("config").map(Value::take).filter(|config| !config.is_null());
+                self.load(host, Load { config, ..json::read(&params).map_err(damaged)? })?
+            }
             ANNOUNCE if matches!(self.configs, Configs::Recorded) => {
                 announce(host, json::read::<Announcement>(&params).map_err(damaged)?.into());
             }
             ANNOUNCE => {}
             _ => {
-                let command = protocol::read(&method, &params).map_err(|refusal| refusal.1);
+                let command = self
+                    .reader
+                    .check_room_for_call()
+                    .and_then(|()| protocol::read(&method, &params).map_err(|refusal| refusal.1));
                 if let Err(refusal) = command.and_then(|command| command.run(host)) {
                     self.refused_calls += 1;
                     self.warn(format!("the call `{method}` is refused: {refusal}"));

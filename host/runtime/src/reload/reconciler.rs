@@ -4,7 +4,7 @@ use super::scanner::Found;
 use super::{Edit, InForce, Snapshot, lock};
 use crate::config::{Loaded, Reading, shorten};
 use crate::kits::Loader;
-use crate::recording::{Load, RecordedKit, announce, note_load};
+use crate::recording::{RecordedKit, announce, note_load};
 use camkit_api::Kit;
 use camkit_core::config::Isolate;
 use camkit_core::{Catalog, Error, ErrorKind, Event, Hosting, Key, Manager, Reload, suggest};
@@ -158,7 +158,10 @@ impl Reconciler {
             plan.kits.insert(kit.manifest.name.clone(), Some(found.clone()));
             plan.offers.push((found.clone(), kit));
         }
-        self.fit(config.as_ref().unwrap_or(&self.running), manager.catalog(), builds.iter().copied())
+        (config.iter().try_for_each(|loaded| manager.check_room(&loaded.config)))
+            .and_then(|()| {
+                self.fit(config.as_ref().unwrap_or(&self.running), manager.catalog(), builds.iter().copied())
+            })
             .map_err(|error| error.to_string())?;
         self.commit(manager, config, plan);
         Ok(())
@@ -335,11 +338,8 @@ impl Reconciler {
             self.kits.keys().filter(|name| !plan.kits.contains_key(*name)).cloned().collect();
         self.kits = plan.kits;
         if config.is_some() || !plan.offers.is_empty() || !removed_kits.is_empty() {
-            note_load(manager, || Load {
-                config: config.as_ref().map(|loaded| loaded.document.clone()),
-                kits: plan.offers.iter().map(|(found, kit)| RecordedKit::loaded(kit, found)).collect(),
-                removed_kits: removed_kits.clone(),
-            });
+            let recorded = plan.offers.iter().map(|(found, kit)| RecordedKit::loaded(kit, found)).collect();
+            note_load(manager, config.as_ref().map(|loaded| &*loaded.document), recorded, &removed_kits);
             let kits = plan.offers.into_iter().map(|(_, kit)| kit).collect();
             manager.apply(Reload { config: config.map(|loaded| loaded.config.clone()), kits, removed_kits });
         }

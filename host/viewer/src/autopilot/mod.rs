@@ -1,20 +1,25 @@
 //! Plays for those whom nobody else does, through the same input calls as a person.
 
+mod atlas;
 mod pilot;
 mod route;
 
-use crate::world::{Body, Scenery};
+use crate::world::Body;
+use atlas::Atlas;
 use camkit::api::angle;
-use camkit::{Event, Host, Transform, View};
+use camkit::{Event, Host, Transform};
 use glam::DQuat;
 use pilot::Pilot;
 use route::Route;
 use std::collections::{BTreeMap, HashMap};
 
+/// The steady rotation of each channel's view.
+type Views = HashMap<u32, DQuat>;
+
 /// Walkers follow their route, or stroll between their start and the zones. Riders weave down their track.
 #[derive(Default)]
 pub struct Autopilot {
-    scenery: Option<Scenery>,
+    atlas: Option<Atlas>,
     pilots: BTreeMap<String, Pilot>,
     /// Each channel's count of moves when the autopilot last had it. A higher one means that someone else has it.
     moves: HashMap<u32, u64>,
@@ -25,14 +30,18 @@ impl Autopilot {
     /// else has set. As a game would, it also reports each hard landing as an impulse.
     pub fn drive(&mut self, host: &mut Host, person: Option<u32>) {
         if changes_the_world(&host.frame().events) {
-            self.scenery = None;
+            self.atlas = None;
         }
         let (time, bodies) = (host.frame().time, Body::all_in(&host.list_targets()));
         let is_free = |channel| Some(channel) != person && !self.has_yielded(host, channel);
         let seats: Vec<_> = seats(host).map(|(channel, name)| (channel, name, is_free(channel))).collect();
-        let scenery = self.scenery.get_or_insert_with(|| Scenery::of(host));
+        let atlas = self.atlas.get_or_insert_with(|| Atlas::of(host));
+        let bodies: HashMap<_, _> = bodies.iter().map(|body| (body.name(), body)).collect();
+        let views = host.frame().views.iter();
+        let views: Views =
+            views.filter_map(|view| Some((view.channel?, DQuat::from_array(view.stable_rotation)))).collect();
         for (channel, name, is_free) in seats {
-            let Some(body) = bodies.iter().find(|body| body.name() == name && body.mover.is_some()) else {
+            let Some(body) = bodies.get(name.as_str()).filter(|body| body.mover.is_some()) else {
                 continue;
             };
             let (start, route) = host.configured_target(&name).map_or_else(Default::default, |def| {
@@ -43,7 +52,7 @@ impl Autopilot {
             });
             let route = Route { start, points: route };
             // A route is how a config asks for a player who has no view, such as a boss.
-            if view_of(host, channel).is_none() && route.points.is_empty() {
+            if !views.contains_key(&channel) && route.points.is_empty() {
                 continue;
             }
             let pilot = self.pilots.entry(name).or_default();
@@ -54,11 +63,11 @@ impl Autopilot {
             if !is_free {
                 pilot.leave_route();
             }
-            if pilot.has_rested(body, &route, scenery, time) {
+            if pilot.has_rested(body, &route, atlas, time) {
                 restart(host, body.name());
             } else if is_free {
-                pilot.orient(body, walkers_forward(host, channel, body, scenery));
-                let input = pilot.steer(body, &route, scenery, time, channel.into());
+                pilot.orient(body, walkers_forward(&views, channel, body, atlas));
+                let input = pilot.steer(body, &route, atlas, time, channel.into());
                 // The channel exists, so it takes input.
                 host.set_input(channel, &input).ok();
                 self.moves.insert(channel, host.move_count(channel));
@@ -113,15 +122,11 @@ pub(crate) fn seats(host: &Host) -> impl Iterator<Item = (u32, String)> {
 }
 
 /// The yaw that the `walk` mover takes for forward. A player with no view of their own watches channel 0.
-fn walkers_forward(host: &Host, channel: u32, body: &Body, scenery: &Scenery) -> Option<f64> {
+fn walkers_forward(views: &Views, channel: u32, body: &Body, atlas: &Atlas) -> Option<f64> {
     if body.mover.as_deref() != Some("walk") {
         return None;
-    } else if scenery.walk_prop(body.name(), "relative_to").is_some_and(|axes| axes == "world") {
+    } else if atlas.world_walkers.contains(body.name()) {
         return Some(0.0);
     }
-    Some(angle::yaw_of(DQuat::from_array(view_of(host, channel).or(view_of(host, 0))?.stable_rotation)))
-}
-
-fn view_of(host: &Host, channel: u32) -> Option<&View> {
-    host.frame().views.iter().find(|view| view.channel == Some(channel))
+    views.get(&channel).or(views.get(&0)).copied().map(angle::yaw_of)
 }

@@ -1,7 +1,8 @@
 //! How the autopilot moves one target.
 
+use super::atlas::Atlas;
 use super::route::{Progress, Route};
-use crate::world::{Body, Scenery};
+use crate::world::Body;
 use camkit::api::angle;
 use camkit::{Impulse, InputChange};
 use glam::{DVec2, DVec3};
@@ -50,10 +51,9 @@ impl Pilot {
     }
 
     /// Whether it is time to start again.
-    pub fn has_rested(&mut self, body: &Body, route: &Route, scenery: &Scenery, time: f64) -> bool {
+    pub fn has_rested(&mut self, body: &Body, route: &Route, atlas: &Atlas, time: f64) -> bool {
         let ends_track = body.track.as_ref().is_some_and(|place| {
-            let track = scenery.tracks.iter().find(|track| track.name == place.name);
-            track.is_some_and(|track| !track.closed && place.along >= track.length - 0.01)
+            atlas.track_ends.get(&place.name).is_some_and(|end| place.along >= end - 0.01)
         });
         let ends_route = self.progress.is_some_and(|progress| route.ends_at(progress, body.position));
         let at_end = ends_route || (ends_track && body.velocity.length() < 0.01);
@@ -74,14 +74,7 @@ impl Pilot {
     }
 
     /// `phase` keeps the players from moving in step.
-    pub fn steer(
-        &mut self,
-        body: &Body,
-        route: &Route,
-        scenery: &Scenery,
-        time: f64,
-        phase: f64,
-    ) -> InputChange {
+    pub fn steer(&mut self, body: &Body, route: &Route, atlas: &Atlas, time: f64, phase: f64) -> InputChange {
         if let Some(place) = &body.track {
             let weave = 2.0 * (time * 0.7 + phase * 2.0).sin();
             return InputChange::default()
@@ -89,7 +82,7 @@ impl Pilot {
         }
         self.progress = route.advance(self.progress, body.position, time);
         let Some(progress) = self.progress else {
-            let place = place_to_visit(body, route.start, scenery, time);
+            let place = atlas.zone_to_visit(body.name(), (time / VISIT) as usize).unwrap_or(route.start);
             return self
                 .make_for(place + angle::direction(time * 60.0 + phase * 90.0) * STROLL - body.position);
         };
@@ -104,13 +97,4 @@ impl Pilot {
         self.stick = DVec2::new(way.x, -way.z);
         InputChange::default().movement(self.stick.x, self.stick.y)
     }
-}
-
-/// Everyone is at the last place at the same time, which is where a finale would be.
-fn place_to_visit(body: &Body, start: DVec3, scenery: &Scenery, time: f64) -> DVec3 {
-    let zones = scenery.zones.iter().filter(|zone| {
-        zone.targets.as_ref().is_none_or(|names| names.iter().any(|name| name == body.name()))
-    });
-    let round = (time / VISIT) as usize % (scenery.zones.len() + 1);
-    zones.take(round).last().map_or(start, |zone| zone.shape.center())
 }

@@ -122,9 +122,10 @@ impl Scenery {
         serde_json::from_value(host.describe_world()).unwrap_or_default()
     }
 
-    /// A prop that the config gives to a target's `walk` mover.
-    pub fn walk_prop(&self, target: &str, prop: &str) -> Option<&Value> {
-        self.movers.iter().find(|mover| mover.target == target && mover.kind == "walk")?.props.get(prop)
+    /// Each target whose `walk` mover the config gives this prop, and its value.
+    pub fn walk_props(&self, prop: &str) -> impl Iterator<Item = (&str, &Value)> {
+        let walkers = self.movers.iter().filter(|mover| mover.kind == "walk");
+        walkers.filter_map(move |mover| Some((mover.target.as_str(), mover.props.get(prop)?)))
     }
 
     /// Where a walker's shadow falls.

@@ -1,6 +1,6 @@
 //! `[world.groups]`.
 
-use crate::base::{At, Error, Result, check_count, check_numbers, ensure, names};
+use crate::base::{At, Result, check_count, check_numbers, ensure, names};
 use crate::config::schema::{is, name, or};
 use indexmap::IndexMap;
 use schemars::JsonSchema;
@@ -8,7 +8,7 @@ use serde::de::value::MapAccessDeserializer;
 use serde::{Deserialize, Deserializer, Serialize, de};
 
 const MAX_MEMBERS: usize = 65_536;
-const MAX_NESTING: usize = 16;
+pub const MAX_NESTING: usize = 16;
 
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -55,22 +55,29 @@ impl MemberDef {
         Self { radius, ..self }
     }
 
+    pub(crate) fn check(&self) -> Result<()> {
+        names::check(&self.target)?;
+        check_numbers(&[self.weight, self.radius])?;
+        ensure!(self.weight >= 0.0 && self.radius >= 0.0, OutOfRange, "a weight or radius cannot be negative")
+    }
+
     pub(crate) fn check_all(members: &[Self]) -> Result<()> {
-        check_count(members.len(), MAX_MEMBERS, "a group", "members").at("members")?;
+        check_member_count(members.len())?;
         let mut seen = indexmap::IndexSet::new();
-        members.iter().enumerate().try_for_each(|(index, Self { target, weight, radius })| {
-            names::check(target)
-                .and(ensure!(seen.insert(target), "`{target}` is in the group twice"))
-                .and(check_numbers(&[*weight, *radius]))
-                .and(ensure!(
-                    *weight >= 0.0 && *radius >= 0.0,
-                    OutOfRange,
-                    "a weight or radius cannot be negative"
-                ))
-                .at(index)
-                .at("members")
+        members.iter().enumerate().try_for_each(|(index, member @ Self { target, .. })| {
+            let is_new = ensure!(seen.insert(target), "`{target}` is in the group twice");
+            member.check().and(is_new).at(index).at("members")
         })
     }
+}
+
+pub fn check_member_count(count: usize) -> Result<()> {
+    check_count(count, MAX_MEMBERS, "a group", "members").at("members")
+}
+
+/// Refuses a group with too many levels of groups inside it.
+pub fn check_nesting(depth: usize) -> Result<()> {
+    ensure!(depth <= MAX_NESTING, "groups hold each other, or nest more than {MAX_NESTING} deep")
 }
 
 /// How many levels of groups lie inside each group.
@@ -82,12 +89,7 @@ pub fn nesting<'a>(groups: impl Iterator<Item = (&'a String, &'a Vec<MemberDef>)
         for (index, (name, members)) in groups.iter().enumerate() {
             let inner = members.iter().filter_map(|member| groups.get_index_of(&member.target));
             let depth = inner.map(|inner| depths[inner] + 1).max().unwrap_or(0);
-            if depth > MAX_NESTING {
-                return Err(Error::new(format!(
-                    "groups hold each other, or nest more than {MAX_NESTING} deep"
-                ))
-                .at(*name));
-            }
+            check_nesting(depth).at(*name)?;
             settled &= std::mem::replace(&mut depths[index], depth) == depth;
         }
         if settled {

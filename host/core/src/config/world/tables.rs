@@ -8,10 +8,12 @@ use crate::base::{At, Error, Result, check_count, check_numbers, check_place, en
 use crate::config::camera::Use;
 use crate::config::limits::MAX_ENTRIES;
 use crate::config::schema::{is, name};
+use camkit_api::abi::TrackSample;
 use indexmap::IndexMap;
 use schemars::{JsonSchema, Schema};
 use serde::Deserialize;
 use serde_json::Value;
+use std::sync::Arc;
 
 /// In all tracks together. Each point becomes many samples.
 const MAX_POINTS: usize = 250_000;
@@ -34,6 +36,9 @@ pub struct WorldDef {
     pub tugs: IndexMap<String, TugDef>,
     /// Solid shapes.
     pub colliders: IndexMap<String, ColliderDef>,
+    /// No key: the samples of every track. The running world shares them.
+    #[serde(skip)]
+    pub samples: Arc<Vec<TrackSample>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
@@ -96,8 +101,20 @@ impl WorldDef {
             ensure!(!self.targets.contains_key(name), "there is also a target called `{name}`")?;
             MemberDef::check_all(&group.members)
         })
-        .and_then(|()| nesting(self.groups.iter().map(|(name, group)| (name, &group.members))).map(drop))
+        .and_then(|()| self.group_depths().map(drop))
         .at("groups")
+    }
+
+    /// How many levels of groups lie inside each group.
+    pub(crate) fn group_depths(&self) -> Result<Vec<usize>> {
+        nesting(self.groups.iter().map(|(name, group)| (name, &group.members)))
+    }
+
+    /// The names that its groups, zones and tugs list.
+    pub(in crate::config) fn listed_names(&self) -> impl Iterator<Item = &str> {
+        let members = self.groups.values().flat_map(|group| &group.members).map(|member| &member.target);
+        let targets = self.zones.values().flat_map(|zone| &zone.targets).flatten();
+        members.chain(targets).chain(self.tugs.values().flat_map(|tug| &tug.tags)).map(String::as_str)
     }
 
     pub(crate) fn check_track(&self, name: &str) -> Result<()> {

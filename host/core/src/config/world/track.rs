@@ -1,16 +1,19 @@
 //! `[world.tracks]`.
 
-use crate::base::{At, Result, check_count, check_numbers, ensure};
+use crate::base::{At, Result, check_count, check_memory, check_numbers, ensure};
 use crate::config::schema::{is, name, or};
-use camkit_api::abi::TrackSample;
+use camkit_api::abi::{Span, TrackSample};
 use camkit_api::driver::{Knot, sample_track};
 use glam::DVec3;
+use indexmap::IndexMap;
 use schemars::{JsonSchema, Schema};
 use serde::de::value::SeqAccessDeserializer;
 use serde::{Deserialize, Deserializer, Serialize, de};
 use serde_json::{Value, json};
 
 const MAX_TRACK_POINTS: usize = 100_000;
+/// The most samples that lie between one point and the next.
+const MAX_SAMPLES: usize = 32;
 /// Points closer than this, in metres, are the same point.
 const SAME_POINT: f64 = 1e-4;
 
@@ -35,12 +38,12 @@ pub struct TrackDef {
     /// Whether it is a loop.
     #[serde(default)]
     pub closed: bool,
-    /// Worked out while reading, so that applying the config is quick.
+    /// Its part of the world's samples.
     #[serde(skip)]
-    pub samples: Vec<TrackSample>,
+    pub samples: Span,
 }
 
-/// The samples follow from the rest, and are slow to compare.
+/// The samples follow from the rest.
 impl PartialEq for TrackDef {
     fn eq(&self, Self { points, width, bank, closed, samples: _ }: &Self) -> bool {
         (&self.points, &self.width, &self.bank, &self.closed) == (points, width, bank, closed)
@@ -120,14 +123,29 @@ impl TrackDef {
         ensure!(self.width.iter().all(|width| *width > 0.0), "a width must be above 0").at("width")
     }
 
-    pub(in crate::config) fn sample(&mut self) {
+    fn sample(&self) -> Vec<TrackSample> {
         let knot = |index: usize| Knot {
             position: self.points[index].into(),
             width: self.width[index % self.width.len()],
             bank: self.bank[index % self.bank.len()],
         };
-        self.samples = sample_track(&(0..self.distinct_points()).map(knot).collect::<Vec<_>>(), self.closed);
+        sample_track(&(0..self.distinct_points()).map(knot).collect::<Vec<_>>(), self.closed)
     }
+}
+
+/// Samples checked tracks into one list. That is done while reading, so that applying the config is quick.
+pub(in crate::config) fn sample_tracks(tracks: &mut IndexMap<String, TrackDef>) -> Result<Vec<TrackSample>> {
+    let most = || tracks.values().map(|track| track.points.len() * MAX_SAMPLES + 1);
+    let (in_all, in_one) = (most().sum::<usize>(), most().max().unwrap_or(0).next_power_of_two());
+    check_memory((in_all + in_one) * size_of::<TrackSample>(), "sampling the tracks")?;
+    let mut samples = Vec::with_capacity(in_all);
+    for track in tracks.values_mut() {
+        let first = samples.len() as u32;
+        samples.append(&mut track.sample());
+        track.samples = Span { first, count: samples.len() as u32 - first };
+    }
+    samples.shrink_to_fit();
+    Ok(samples)
 }
 
 /// A place on a track.

@@ -5,6 +5,7 @@ use super::pen::CORNERS;
 use crate::world::{Body, Cuboid, Eye, Frustum, Moment, Scenery, Shape, Slice, Sphere, Track};
 use camkit::api::angle;
 use glam::{DQuat, DVec2, DVec3};
+use std::collections::HashMap;
 
 const SNOW: [Colour; 2] = [[0.98, 0.99, 1.0], [0.84, 0.9, 0.97]];
 const BANK: [Colour; 2] = [[0.74, 0.8, 0.84], [0.7, 0.77, 0.82]];
@@ -119,8 +120,9 @@ fn add_footprint(mesh: &mut Mesh, shape: Shape, ground: f64) {
 pub fn moment(moment: &Moment, scenery: &Scenery) -> [Mesh; 2] {
     let origin = moment.eyes.first().map_or(DVec3::ZERO, |eye| eye.position);
     let [mut solids, mut shadows] = [Mesh::around(origin), Mesh::around(origin)];
+    let heights: HashMap<_, _> = scenery.walk_props("height").collect();
     for (body, colour) in moment.bodies.iter().zip(PLAYERS.into_iter().cycle()) {
-        let height = scenery.walk_prop(body.name(), "height").and_then(|height| height.as_f64());
+        let height = heights.get(body.name()).and_then(|height| height.as_f64());
         let scale = height.map_or(1.0, |height| height / HEIGHT).max(0.1);
         add_player(&mut solids, body, scale, colour, &moment.eyes);
         let (floor, tilt) = match &body.track {

@@ -1,7 +1,7 @@
 //! Every table at 3,000 entries beside 300, alone and in pairs: `cargo bench -p camkit-benches --bench growth`.
 //!
 //! Each figure is how many times as long some work takes with the larger table. It fails if one is above 15.
-//! Names as arguments choose the tables, as in `-- Zones Cameras`; the last one is `Autopilot`.
+//! Names as arguments choose the tables, as in `-- Zones Cameras` or `-- Autopilot`.
 
 #[path = "growth/tables.rs"]
 mod tables;
@@ -10,7 +10,7 @@ use camkit::{Event, Host, Options};
 use camkit_benches::{DT, Project, Table, built_command, chase_config, show};
 use std::process::ExitCode;
 use std::time::Instant;
-use tables::{KINDS, Kind, Tables};
+use tables::{KINDS, Kind, PRODUCTS, Tables};
 
 const SIZES: [usize; 2] = [300, 3000];
 const TARGET: f64 = 15.0;
@@ -95,7 +95,8 @@ fn main() -> ExitCode {
 
     let table = Table::new(["Paired with each later table", "Worst with", "In", "Ratio"]);
     for (place, &kind) in kinds.iter().enumerate() {
-        let pairs = kinds[place + 1..].iter().map(|&other| (other, grow([kind, other])));
+        let others = kinds[place + 1..].iter().filter(|other| !PRODUCTS.contains(&[kind, **other]));
+        let pairs = others.map(|&other| (other, grow([kind, other])));
         let figures =
             pairs.flat_map(|(other, ratios)| WORK.into_iter().zip(ratios).map(move |of| (other, of)));
         let mut figures = Vec::from_iter(figures);

@@ -13,6 +13,7 @@ pub enum Kind {
     Channels,
     Rigs,
     Cameras,
+    ClonedCameras,
     ClearShotCameras,
     Cores,
     Blends,
@@ -34,6 +35,8 @@ pub enum Kind {
     AddedTargets,
     AddedCameras,
     Influences,
+    Joins,
+    Warps,
     RepeatedCalls,
     RefusedCalls,
 }
@@ -41,11 +44,16 @@ pub enum Kind {
 use Kind::*;
 
 #[rustfmt::skip]
-pub const KINDS: [Kind; 26] = [
-    Channels, Rigs, Cameras, ClearShotCameras, Cores, Blends, MisspeltCameras, Includes, Targets, Tracks, TrackPoints,
+pub const KINDS: [Kind; 29] = [
+    Channels, Rigs, Cameras, ClonedCameras, ClearShotCameras, Cores, Blends, MisspeltCameras, Includes, Targets, Tracks, TrackPoints,
     Triggers, OverlappingTriggers, Groups, Members, Zones, OverlappingZones, Tugs, Colliders, SetGroups, AddedMembers,
-    AddedTargets, AddedCameras, Influences, RepeatedCalls, RefusedCalls,
+    AddedTargets, AddedCameras, Influences, Joins, Warps, RepeatedCalls, RefusedCalls,
 ];
+
+/// Pairs whose work is their product by definition: each join makes a copy of each cloned camera, and has `clear_shot`
+/// judge its channel again.
+pub const PRODUCTS: [[Kind; 2]; 3] =
+    [[Channels, ClonedCameras], [ClonedCameras, Joins], [ClearShotCameras, Joins]];
 
 /// The `grown` tables have `size` entries, and the rest have one.
 #[derive(Clone, Copy)]
@@ -109,6 +117,9 @@ impl Tables {
                 format!("rigs.r{index}.cameras.eye_{edition}.stages = [{{ type = 'tug' }}, {{ type = 'collide' }}]\n")
             }),
             self.each(Cameras, |index| format!("level.cameras.{} = {{}}\n", camera(index))),
+            self.each(ClonedCameras, |index| {
+                format!("level.cameras.twin_{edition}{index} = {{ scope = 'all_channels', clone_per_channel = true }}\n")
+            }),
             self.each(ClearShotCameras, |index| {
                 format!("level.cameras.shot_{edition}{index} = {{ scope = 'true_unique', bound_channel = 1 }}\n")
             }),
@@ -182,6 +193,12 @@ impl Tables {
         }
         for index in 0..self.count(Influences) {
             host.add_influence(&format!("quest{index}"), Some("hero"), &format!("late{index}"), 1).unwrap();
+        }
+        for channel in (0..self.count(Joins)).map(|index| (2 + index % self.count(Channels)) as u32) {
+            host.disable_channel(channel).and_then(|()| host.enable_channel(channel)).unwrap();
+        }
+        for index in 0..self.count(Warps) {
+            host.warp_target(&target(index), Transform::default()).unwrap();
         }
         for _ in 0..self.count(RepeatedCalls) {
             host.add_influence("mood", None, "late0", 1).unwrap();

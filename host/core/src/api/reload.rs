@@ -135,6 +135,7 @@ impl Manager {
         if rigs.overall_arbiter().is_some() {
             rigs.mark_all_stale();
         }
+        director.arbitration.watch_zones_between_steps(rigs, world);
         director.arbitration.run(
             rigs,
             types,

@@ -80,6 +80,7 @@ impl Manager {
         let (queries, origin) = (world.queries(physics), world.origin());
         let around = queries.surroundings(dt);
 
+        director.arbitration.watch_zones(rigs.channels().ids(), rigs, world);
         director.arbitration.run(rigs, types, world, &around, evaluator, events);
         director.route(dt, rigs, types, world, evaluator, events);
         director.lay_out(rigs, types);

@@ -87,9 +87,6 @@ impl Arbitration {
         shots: &dyn Shots,
         events: &mut Events,
     ) {
-        if !world.zones().is_empty() && rigs.phase() == Phase::Playing {
-            self.watch_zones(rigs, world);
-        }
         self.take_stale(rigs);
         if self.due.is_empty() {
             return;
@@ -113,10 +110,24 @@ impl Arbitration {
         self.watch_collapse(rigs, events);
     }
 
-    /// Marks the channels whose target has gone into or out of a zone.
-    fn watch_zones(&mut self, rigs: &mut Rigs, world: &World) {
+    /// Like [`watch_zones`](Self::watch_zones), for just the channels that calls can have changed since the last step.
+    pub fn watch_zones_between_steps(&mut self, rigs: &mut Rigs, world: &mut World) {
+        let mut changed = Marks::default();
+        self.take_stale(rigs);
+        changed.extend(self.due.iter());
+        world.take_displaced(|target| changed.extend(rigs.followers(target)));
+        self.watch_zones(changed.iter(), rigs, world);
+    }
+
+    /// Marks those of the channels whose target has gone into or out of a zone.
+    #[inline]
+    pub fn watch_zones(&mut self, channels: impl Iterator<Item = u32>, rigs: &mut Rigs, world: &World) {
+        if world.zones().is_empty() || rigs.phase() != Phase::Playing {
+            return;
+        }
         self.zones.resize_with(rigs.channels().ids().len(), ZoneWatch::default);
-        for (channel, watch) in (0..).zip(&mut self.zones) {
+        for channel in channels {
+            let watch = &mut self.zones[channel as usize];
             if world.zones().has_crossed(watch, rigs.channels()[channel].target, world.targets()) {
                 rigs.mark_stale(channel);
             }

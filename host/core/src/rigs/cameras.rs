@@ -94,7 +94,7 @@ impl RigEditor<'_> {
 
     /// Removes a camera, unless it has gone already.
     pub fn remove_camera(&mut self, id: EntityId) {
-        let copies = self.rigs.copies.shift_remove(&id).unwrap_or_default();
+        let copies = self.rigs.copies.remove_original(id);
         for id in [id].into_iter().chain(copies) {
             let Some(camera) = self.rigs.cameras.remove(id) else { continue };
             self.rigs.channels.unregister(id, camera.name, camera.binding);
@@ -103,7 +103,7 @@ impl RigEditor<'_> {
             camera.instances().for_each(|instance| self.types.remove(instance));
             self.rigs.tree.remove(id);
             if let Origin::CopyOf(original) = camera.origin {
-                self.rigs.copies.entry(original).and_modify(|copies| _ = copies.swap_remove(&id));
+                self.rigs.copies.remove(original, id);
             }
         }
     }
@@ -230,15 +230,18 @@ impl RigEditor<'_> {
     /// Changes a camera, and then the copies that rigs have of it.
     fn with_copies(&mut self, id: EntityId, mut change: impl FnMut(&mut Self, EntityId)) {
         change(self, id);
-        for index in 0..self.rigs.copies.get(&id).map_or(0, |copies| copies.len()) {
-            change(self, self.rigs.copies[&id][index]);
+        for index in 0.. {
+            let Some(&copy) = self.rigs.copies.of(id).and_then(|copies| copies.get_index(index)) else {
+                break;
+            };
+            change(self, copy);
         }
     }
 
     /// Gives each rig its copy of a new level camera, if that has `clone_per_channel`.
     pub(super) fn copy_into_rigs(&mut self, original: EntityId) {
         if self.rigs.cameras[original].def.clone_per_channel {
-            self.rigs.copies.entry(original).or_default();
+            self.rigs.copies.add_original(original);
             for channel in self.rigs.channels.ids() {
                 if let Some(root) = self.rigs.channels[channel].rig.as_ref().map(|rig| rig.root) {
                     self.copy_camera(original, root);
@@ -252,7 +255,7 @@ impl RigEditor<'_> {
         if self.rigs.tree.lookup(&entity).is_none() {
             let def = self.rigs.cameras[original].def.clone();
             let copy = self.create_camera(&entity, Some(root), def, Origin::CopyOf(original));
-            self.rigs.copies[&original].insert(copy);
+            self.rigs.copies.add(original, copy);
             self.activate(copy);
         }
     }

@@ -32,8 +32,7 @@ impl<'a> RigEditor<'a> {
         let target = self.world.refer_to_target(target);
         let was = std::mem::replace(&mut self.rigs.channels[channel].target, target);
         if was != target {
-            was.into_iter().for_each(|was| _ = self.rigs.followers.remove(&(was.0, channel)));
-            self.rigs.followers.extend(target.map(|target| (target.0, channel)));
+            self.rigs.followers.change(channel, was, target);
             self.rigs.channels.mark_stale(channel);
             self.rigs.changes.retargeted.mark(channel);
             self.rigs.steering.take();

@@ -18,9 +18,7 @@ impl RigEditor<'_> {
         let created = self.sync_cameras(None, &old.level.cameras, &new.level.cameras);
         let edited = self.rigs.channels.ids().filter(|channel| self.edit_rig(*channel, &old, &new)).collect();
         if (old.tier() == 2) != (new.tier() == 2) {
-            for index in 0..self.rigs.copies.len() {
-                self.register_camera(self.rigs.copies.keys()[index]);
-            }
+            self.rigs.copies.originals().into_iter().for_each(|original| self.register_camera(original));
         }
         created.into_iter().for_each(|camera| self.copy_into_rigs(camera));
         edited

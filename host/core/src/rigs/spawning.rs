@@ -63,8 +63,8 @@ impl RigEditor<'_> {
         self.rigs.channels[channel].rig = Some(Rig { root, name: name.into() });
 
         self.sync_rig_core(root, def.core);
-        for index in 0..self.rigs.copies.len() {
-            self.copy_camera(self.rigs.copies.keys()[index], root);
+        for original in self.rigs.copies.originals() {
+            self.copy_camera(original, root);
         }
         self.sync_cameras(Some(root), &Default::default(), &def.cameras);
         self.announce_rig(channel);

@@ -3,6 +3,8 @@
 use super::camera::Camera;
 use super::changes::CameraChanges;
 use super::channels::Channels;
+use super::copies::Copies;
+use super::followers::Followers;
 use super::table::Rank;
 use super::tree::{EntityId, Stamp, Tree};
 use crate::base::{Error, Name, Result};
@@ -10,10 +12,8 @@ use crate::config::{CameraCounts, Config};
 use crate::types::{InstanceId, Registry};
 use camkit_api::{CameraRef, TargetRef};
 use foldhash::HashMap;
-use indexmap::{IndexMap, IndexSet};
 use slotmap::SecondaryMap;
 use std::cell::OnceCell;
-use std::collections::BTreeSet;
 use std::ops::Index;
 use std::sync::Arc;
 
@@ -39,8 +39,7 @@ pub struct Rigs {
     pub(super) cores: SecondaryMap<EntityId, Option<Stamp>>,
     /// In the config's order.
     pub(super) level_cores: Vec<EntityId>,
-    /// The level cameras that have `clone_per_channel`, and the rigs' copies of each.
-    pub(super) copies: IndexMap<EntityId, IndexSet<EntityId>>,
+    pub(super) copies: Copies,
     /// The cameras that came from `add_camera`.
     pub(super) added: CameraCounts,
     pub(super) activations: u64,
@@ -48,8 +47,7 @@ pub struct Rigs {
     pub(super) arbiter: Option<InstanceId>,
     /// The lowest channel that has each target. It is worked out again after any change.
     pub(super) steering: OnceCell<HashMap<TargetRef, u32>>,
-    /// Each target's slot, with each channel that has it.
-    pub(super) followers: BTreeSet<(u32, u32)>,
+    pub(super) followers: Followers,
     pub(super) changes: CameraChanges,
     /// Cores have come, gone or been renamed, or the config or the code is new.
     pub(super) has_new_cores: bool,
@@ -160,6 +158,11 @@ impl Rigs {
         steering.get(&target).copied()
     }
 
+    /// The channels that have a target.
+    pub fn followers(&self, target: TargetRef) -> impl Iterator<Item = u32> {
+        self.followers.of(target)
+    }
+
     /// The arbiter that serves a channel in place of the standard rules: its own, or else the manager's.
     pub fn arbiter_of(&self, channel: u32, types: &Registry) -> Option<InstanceId> {
         self.channels[channel].arbiter.or(self.arbiter).filter(|arbiter| types.is_ready(*arbiter))
@@ -214,12 +217,10 @@ impl Rigs {
 
     /// Says that cameras of one name rank anew in the channels that have a target, or with none in all.
     pub fn reconsider(&mut self, name: CameraRef, target: Option<TargetRef>) {
-        let Some(TargetRef(slot)) = target else {
+        let Some(target) = target else {
             return self.channels.ids().for_each(|id| self.channels.reconsider(id, name));
         };
-        self.followers
-            .range((slot, 0)..=(slot, u32::MAX))
-            .for_each(|(_, id)| self.channels.reconsider(*id, name));
+        self.followers.of(target).for_each(|id| self.channels.reconsider(id, name));
     }
 
     /// Says that code has come or gone, which may concern any camera, channel or view.

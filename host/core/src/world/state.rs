@@ -151,6 +151,11 @@ impl World {
         self.groups.update(&mut self.targets);
     }
 
+    /// Hands over each target that has come, gone or jumped since this was last called.
+    pub fn take_displaced(&mut self, mut visit: impl FnMut(TargetRef)) {
+        self.targets.displaced.take(|slot| visit(TargetRef(slot)));
+    }
+
     /// Updates the groups if calls have changed any, for work that cannot wait for the step.
     pub fn apply_group_changes(&mut self) {
         if self.groups.is_outdated() {

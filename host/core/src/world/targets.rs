@@ -2,7 +2,7 @@
 
 use super::goals::Goals;
 use super::place::Place;
-use crate::base::{Error, Name, Result, ensure};
+use crate::base::{Error, Marks, Name, Result, ensure};
 use crate::types::InstanceId;
 use camkit_api::abi::{Span, TARGET_PRESENT};
 use camkit_api::{Target, TargetRef, TrackPosition};
@@ -57,6 +57,8 @@ pub struct Targets {
     /// How many have ever been made.
     births: u32,
     jumped: Vec<TargetRef>,
+    /// The slots of those that have come, gone or jumped since this was last taken.
+    pub(super) displaced: Marks,
 }
 
 /// What the host alone knows of a target.
@@ -191,6 +193,7 @@ impl Targets {
         self.goals.reset(id, if is_single { self.births } else { 0 });
         self.data[id.0 as usize].flags = TARGET_PRESENT;
         self.count += 1;
+        self.displaced.mark(id.0);
         id
     }
 
@@ -198,6 +201,7 @@ impl Targets {
     pub(super) fn destroy(&mut self, id: TargetRef) -> Option<InstanceId> {
         self.data[id.0 as usize] = ABSENT;
         self.count -= 1;
+        self.displaced.mark(id.0);
         let slot = &mut self.slots[id.0 as usize];
         let Slot { name, referred_to, .. } = std::mem::take(slot);
         if referred_to {
@@ -243,6 +247,7 @@ impl Targets {
     }
 
     pub(super) fn note_jump(&mut self, id: TargetRef, jump: Jump) {
+        self.displaced.mark(id.0);
         let noted = &mut self.slots[id.0 as usize].jump;
         self.jumped.extend(noted.is_none().then_some(id));
         *noted = Some(match (*noted, jump) {

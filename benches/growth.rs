@@ -18,10 +18,17 @@ const TARGET: f64 = 15.0;
 const RUNS: std::ops::Range<usize> = 2..8;
 const WORK: [&str; 5] = ["load", "calls", "steps", "explain", "reload"];
 
+/// The seconds of processor time that some work takes, as Linux reports it. Other programs disturb that little.
 fn time<T>(work: impl FnOnce() -> T) -> f64 {
-    let began = Instant::now();
+    let now = || {
+        // This brings the scheduler's count up to date.
+        std::thread::yield_now();
+        let counts = std::fs::read_to_string("/proc/thread-self/schedstat").unwrap();
+        counts.split(' ').next().unwrap().parse::<f64>().unwrap() / 1e9
+    };
+    let began = now();
     work();
-    began.elapsed().as_secs_f64()
+    now() - began
 }
 
 /// The seconds that each kind of [`WORK`] takes.
@@ -58,7 +65,9 @@ fn run_autopilot(channels: usize) -> [f64; 1] {
     let project = Project::new(&(chase_config(channels) + &String::from_iter(world)), &[]);
     let mut audit = built_command();
     audit.arg("audit").arg(project.config_path()).args(["--seconds", "0.1"]);
-    [time(|| assert!(audit.output().unwrap().status.success()))]
+    let began = Instant::now();
+    assert!(audit.output().unwrap().status.success());
+    [began.elapsed().as_secs_f64()]
 }
 
 /// How many times as long each part of a run takes at the larger size.

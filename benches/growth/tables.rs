@@ -11,6 +11,7 @@ const SPACING: usize = 20;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
     Channels,
+    ChannelsWithNoTarget,
     Rigs,
     Cameras,
     ClonedCameras,
@@ -44,16 +45,20 @@ pub enum Kind {
 use Kind::*;
 
 #[rustfmt::skip]
-pub const KINDS: [Kind; 29] = [
-    Channels, Rigs, Cameras, ClonedCameras, ClearShotCameras, Cores, Blends, MisspeltCameras, Includes, Targets, Tracks, TrackPoints,
+pub const KINDS: [Kind; 30] = [
+    Channels, ChannelsWithNoTarget, Rigs, Cameras, ClonedCameras, ClearShotCameras, Cores, Blends, MisspeltCameras, Includes, Targets, Tracks, TrackPoints,
     Triggers, OverlappingTriggers, Groups, Members, Zones, OverlappingZones, Tugs, Colliders, SetGroups, AddedMembers,
     AddedTargets, AddedCameras, Influences, Joins, Warps, RepeatedCalls, RefusedCalls,
 ];
 
 /// Pairs whose work is their product by definition: each join makes a copy of each cloned camera, and has `clear_shot`
 /// judge its channel again.
-pub const PRODUCTS: [[Kind; 2]; 3] =
-    [[Channels, ClonedCameras], [ClonedCameras, Joins], [ClearShotCameras, Joins]];
+pub const PRODUCTS: [[Kind; 2]; 4] = [
+    [Channels, ClonedCameras],
+    [ChannelsWithNoTarget, ClonedCameras],
+    [ClonedCameras, Joins],
+    [ClearShotCameras, Joins],
+];
 
 /// The `grown` tables have `size` entries, and the rest have one.
 #[derive(Clone, Copy)]
@@ -103,6 +108,7 @@ impl Tables {
                 index % self.count(Rigs)
             )
         });
+        let waiting = self.each(ChannelsWithNoTarget, |index| format!("{{ target = 'nobody{index}' }},"));
         [
             format!(
                 "manager.enable_instanced_channels = true
@@ -110,7 +116,7 @@ impl Tables {
                 manager.channels = [
                     {{ target = 'hero' }},
                     {{ target = 'p0', arbiter = {{ type = 'clear_shot', props.cameras = [{shots}] }} }},
-                    {channels}
+                    {channels}{waiting}
                 ]\n"
             ),
             self.each(Rigs, |index| {

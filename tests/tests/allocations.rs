@@ -1,8 +1,8 @@
-//! A step that brings only motion, input and new numbers for props allocates nothing.
+//! A step that brings only motion, input and new numbers for props allocates nothing, and a call allocates little.
 
 #![allow(unsafe_code, reason = "an allocator is the only way to count allocations")]
 
-use camkit::{Host, Impulse, InputChange, Options, Transform};
+use camkit::{Host, Impulse, InputChange, Member, Options, Transform};
 use camkit_tests::*;
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
@@ -134,4 +134,52 @@ fn allocations_in(host: &mut Host, steps: std::ops::Range<u32>) -> u64 {
         host.step(1.0 / 60.0).unwrap();
     }
     ALLOCATIONS.get() - before
+}
+
+/// A host that has taken its first step, so that it keeps no calls for a recording.
+fn playing(config: &str) -> Host {
+    let mut host = Host::new(Options::default().watch(false));
+    host.load_str(config).unwrap();
+    host.start().unwrap();
+    host.step(0.0).unwrap();
+    host
+}
+
+#[test]
+fn a_call_allocates_no_more_in_a_large_table_than_in_a_small_one() {
+    let calls: [fn(&mut Host, &str) -> camkit::Result<()>; 4] = [
+        |host, name| host.set_group(name, [Member::new("hero")]),
+        |host, name| host.add_group_member("party", Member::new(name)),
+        |host, name| host.add_influence(name, Some("hero"), name, 1),
+        |host, name| host.add_camera(name, Some("ch0"), &json!({}), None).map(drop),
+    ];
+    for (index, call) in calls.into_iter().enumerate() {
+        let [few, many] = [100, 1000].map(|count| {
+            let (mut host, before) = (playing(&CONFIG.replace("STAGES", "")), ALLOCATIONS.get());
+            for name in (0..count).map(|index| format!("n{index}")) {
+                call(&mut host, &name).unwrap();
+                host.set_priority(&format!("ch0/no_{name}"), 1).unwrap_err();
+            }
+            host.step(0.1).unwrap();
+            ALLOCATIONS.get() - before
+        });
+        assert!(many < 12 * few, "call {index}: {few} and {many}");
+    }
+}
+
+#[test]
+fn a_call_that_changes_nothing_allocates_nothing() {
+    let mut host = playing(&CONFIG.replace("STAGES", ""));
+    let mut allocations = || {
+        let (members, member) = (vec![Member::new("hero"), Member::new("friend")], Member::new("hero"));
+        let before = ALLOCATIONS.get();
+        host.add_influence("quest", Some("hero"), "chase", 5).unwrap();
+        host.set_group("party", members).unwrap();
+        host.add_group_member("party", member).unwrap();
+        host.set_active_channel_count(2);
+        host.step(0.1).unwrap();
+        ALLOCATIONS.get() - before
+    };
+    assert!(allocations() > 0);
+    assert_eq!([allocations(), allocations()], [0, 0]);
 }

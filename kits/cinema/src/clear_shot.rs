@@ -23,6 +23,7 @@ pub struct ClearShotProps {
 }
 
 #[derive(Default, Serialize, Deserialize)]
+#[serde(transparent)]
 pub struct ClearShot {
     booths: PerChannel<Booth>,
     #[serde(skip)]
@@ -136,6 +137,8 @@ impl Booth {
             }
         }
         self.sights.sort_unstable_by_key(|sight| sight.camera.0);
+        // A state from an earlier build may not have been in order.
+        self.sights.dedup_by_key(|sight| sight.camera);
     }
 }
 

@@ -1,8 +1,9 @@
-//! Attempts to break a running game: through its watcher, by killing it, past its limits, and by wear.
+//! Attempts to break a running game: through its watcher, by killing it, past its limits, out of memory, and by wear.
 
 #![cfg(target_os = "linux")]
 
 mod leftovers;
 mod limits;
+mod memory;
 mod soak;
 mod watcher;

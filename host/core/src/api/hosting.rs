@@ -66,7 +66,7 @@ impl Hosting for Manager {
 
     fn check_room(&self, config: &Config) -> Result<()> {
         self.rigs.check_room(config, CameraCounts::default())?;
-        check_memory(config.memory_beyond(self.rigs.config()), "playing this config")
+        check_memory(config.memory.beyond(self.rigs.config().memory), "playing this config")
     }
 
     fn tuning(&self, camera: &str) -> Result<Tuning> {

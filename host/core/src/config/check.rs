@@ -5,6 +5,7 @@ use super::camera::{CameraDef, Scope};
 use super::counts::CameraCounts;
 use super::limits::{MAX_CHANNELS, MAX_ENTRIES, MAX_PARENTS, MAX_STAGES};
 use super::manager::Policy;
+use super::memory::MemoryNeeds;
 use super::root::{Cameras, Config, RigDef};
 use super::world::sample_tracks;
 use crate::base::{At, Error, Result, check_count, check_share, ensure, json, names};
@@ -21,6 +22,7 @@ impl Config {
         config.world.samples =
             sample_tracks(&mut config.world.tracks).map_err(|error| error.at("tracks").at("world"))?.into();
         config.index_blends();
+        config.memory = MemoryNeeds::of(&config);
         Ok(config)
     }
 

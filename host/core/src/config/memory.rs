@@ -2,14 +2,20 @@
 
 use super::counts::CameraCounts;
 use super::root::Config;
+use super::world::WorldDef;
+use foldhash::{HashMap, HashSet};
 
 /// For a camera, a stage, and a byte of their props.
-const PER_COUNT: [usize; 3] = [1200, 500, 16];
+const PER_COUNT: [usize; 3] = [1200, 500, 20];
 const PER_CHANNEL: usize = 4000;
 /// For a core, or an entry in a table of the world.
 const PER_ENTRY: usize = 1500;
 /// For a name in the world's tables, whether or not anything bears it.
-pub const PER_SLOT: usize = 500;
+pub const PER_SLOT: usize = 800;
+/// For each time that a group, a zone, a tug or an influence lists a name.
+const PER_MENTION: usize = 160;
+/// For each trigger that a rider is in.
+const PER_OVERLAP: usize = 8;
 
 /// What some cameras take with every channel playing.
 pub fn for_cameras(counts: CameraCounts, channels: u32) -> usize {
@@ -18,19 +24,59 @@ pub fn for_cameras(counts: CameraCounts, channels: u32) -> usize {
 
 /// What it takes to refer to these names, if they are new.
 pub fn for_names<'a>(names: impl IntoIterator<Item = &'a str>) -> usize {
-    names.into_iter().map(|name| PER_SLOT + 2 * name.len()).sum()
+    names.into_iter().map(|name| PER_SLOT + PER_MENTION + 2 * name.len()).sum()
 }
 
-impl Config {
-    /// What it may take on top of a running config, whose cameras it uses again.
-    pub(crate) fn memory_beyond(&self, running: &Self) -> usize {
-        let world = &self.world;
-        let tables = [world.targets.len(), world.triggers.len(), world.groups.len(), world.zones.len()];
+/// What it takes to play a config.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct MemoryNeeds {
+    rigs: usize,
+    world: usize,
+}
+
+impl MemoryNeeds {
+    pub(super) fn of(config: &Config) -> Self {
+        let cameras = for_cameras(config.counts, config.channel_count());
+        let rigs = cameras + config.channels().len() * PER_CHANNEL + config.level.cores.len() * PER_ENTRY;
+        Self { rigs, world: config.world.memory() }
+    }
+
+    /// What it takes on top of a running config. The memory of that one's cameras is used again.
+    pub(crate) fn beyond(self, running: Self) -> usize {
+        self.rigs.saturating_sub(running.rigs) + self.world
+    }
+}
+
+impl WorldDef {
+    fn memory(&self) -> usize {
+        let Self { targets, triggers, groups, zones, tugs, colliders, .. } = self;
         let entries =
-            tables.iter().sum::<usize>() + world.tugs.len() + world.colliders.len() + self.level.cores.len();
-        let rigs = |config: &Self| {
-            for_cameras(config.counts, config.channel_count()) + config.channels().len() * PER_CHANNEL
-        };
-        rigs(self).saturating_sub(rigs(running)) + entries * PER_ENTRY + for_names(world.listed_names())
+            targets.len() + triggers.len() + groups.len() + zones.len() + tugs.len() + colliders.len();
+        let (mentions, names) = (self.listed_names().count(), HashSet::from_iter(self.listed_names()).len());
+        entries * PER_ENTRY + mentions * PER_MENTION + names * PER_SLOT + self.most_overlaps() * PER_OVERLAP
+    }
+
+    /// The names that its groups, zones and tugs list.
+    fn listed_names(&self) -> impl Iterator<Item = &String> {
+        let members = self.groups.values().flat_map(|group| &group.members).map(|member| &member.target);
+        let targets = self.zones.values().flat_map(|zone| &zone.targets).flatten();
+        members.chain(targets).chain(self.tugs.values().flat_map(|tug| &tug.tags))
+    }
+
+    /// How many triggers its riders would be in between them, each at the busiest point along its track.
+    fn most_overlaps(&self) -> usize {
+        let ends = self.triggers.values().flat_map(|trigger| {
+            let [from, to] = trigger.along.unwrap_or([f64::NEG_INFINITY, f64::INFINITY]);
+            [(&trigger.track, from, 1), (&trigger.track, to, -1)]
+        });
+        let mut ends = Vec::from_iter(ends);
+        ends.sort_unstable_by(|a, b| a.0.cmp(b.0).then(a.1.total_cmp(&b.1)).then(b.2.cmp(&a.2)));
+        let (mut busiest, mut depth) = (HashMap::<_, isize>::default(), 0);
+        for (track, _, change) in ends {
+            depth += change;
+            busiest.entry(track).and_modify(|most| *most = depth.max(*most)).or_insert(depth);
+        }
+        let riders = self.targets.values().filter_map(|target| target.track.as_ref());
+        riders.filter_map(|place| busiest.get(&place.name)).map(|most| most.unsigned_abs()).sum()
     }
 }

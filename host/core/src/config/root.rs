@@ -6,6 +6,7 @@ use super::counts::CameraCounts;
 use super::kits::KitsDef;
 use super::limits::{FORMAT, MAX_CAMERAS, MAX_ENTRIES, MAX_INCLUDES};
 use super::manager::{ChannelDef, ManagerDef, Policy, yes};
+use super::memory::MemoryNeeds;
 use super::schema::word;
 use super::world::WorldDef;
 use indexmap::IndexMap;
@@ -40,6 +41,9 @@ pub struct Config {
     /// No key: it is worked out from the others.
     #[serde(skip)]
     pub counts: CameraCounts,
+    /// No key either.
+    #[serde(skip)]
+    pub(crate) memory: MemoryNeeds,
     /// No key: the places of the blends, by `from` and then by `to`.
     #[serde(skip)]
     blend_order: Vec<usize>,

@@ -53,6 +53,7 @@ pub struct Targets {
     /// A short name lies in the map itself, which spares each lookup a wait for memory.
     by_name: HashMap<CompactString, TargetRef>,
     free: Vec<TargetRef>,
+    existing: Marks,
     count: usize,
     /// How many have ever been made.
     births: u32,
@@ -144,7 +145,7 @@ impl Targets {
     }
 
     pub fn ids(&self) -> impl Iterator<Item = TargetRef> {
-        (0..self.slots.len() as u32).map(TargetRef).filter(|id| self.exists(*id))
+        self.existing.iter().map(TargetRef)
     }
 
     pub(super) fn count(&self) -> usize {
@@ -193,6 +194,7 @@ impl Targets {
         self.goals.reset(id, if is_single { self.births } else { 0 });
         self.data[id.0 as usize].flags = TARGET_PRESENT;
         self.count += 1;
+        self.existing.mark(id.0);
         self.displaced.mark(id.0);
         id
     }
@@ -201,6 +203,7 @@ impl Targets {
     pub(super) fn destroy(&mut self, id: TargetRef) -> Option<InstanceId> {
         self.data[id.0 as usize] = ABSENT;
         self.count -= 1;
+        self.existing.unmark(id.0);
         self.displaced.mark(id.0);
         let slot = &mut self.slots[id.0 as usize];
         let Slot { name, referred_to, .. } = std::mem::take(slot);

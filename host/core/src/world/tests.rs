@@ -50,8 +50,13 @@ fn a_handle_does_not_come_to_mean_a_later_target_of_its_name() {
 
 #[test]
 fn a_watch_sees_just_the_crossings_that_a_look_at_every_zone_would() {
+    // In the second field, too many are near for a watch to remember them.
+    [5.0, 1.0].into_iter().for_each(walk_through_zones);
+}
+
+fn walk_through_zones(spacing: f64) {
     let centers =
-        (0..200).map(|index| DVec3::new(f64::from(index % 20) * 5.0, 0.0, f64::from(index / 20) * 5.0));
+        (0..200).map(|index| DVec3::new(f64::from(index % 20), 0.0, f64::from(index / 20)) * spacing);
     let radius = |index: usize| 1.0 + (index % 7) as f64;
     let zone = |(index, center)| {
         (
@@ -66,7 +71,7 @@ fn a_watch_sees_just_the_crossings_that_a_look_at_every_zone_would() {
     for step in 0..2000 {
         // It mostly creeps, and now and then leaps.
         let time = f64::from(step) * 0.004 + f64::from(step / 97);
-        let position = DVec3::new(50.0 + 60.0 * time.sin(), 0.0, 25.0 + 30.0 * (1.3 * time).cos());
+        let position = DVec3::new(10.0 + 12.0 * time.sin(), 0.0, 5.0 + 6.0 * (1.3 * time).cos()) * spacing;
         step_to(&mut world, position.into(), 0.1);
         let holding =
             centers.clone().enumerate().filter(|(index, center)| center.distance(position) <= radius(*index));

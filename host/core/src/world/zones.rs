@@ -8,9 +8,12 @@ use foldhash::HashMap;
 use glam::DVec3;
 use indexmap::{IndexMap, IndexSet};
 use smallvec::SmallVec;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 /// Metres. A target can go this far along each axis before the zones near it are looked up again.
 const NEARBY: f64 = 4.0;
+/// Where more zones than this are near, the index is asked at every look.
+const MAX_NEAR: usize = 64;
 
 /// An amount that is added to the priority of the cameras of one name.
 pub struct Influence {
@@ -31,6 +34,7 @@ pub struct Zones {
 
 struct Zone {
     volume: Volume,
+    hash: u64,
     influence: Influence,
 }
 
@@ -40,8 +44,10 @@ pub struct ZoneWatch {
     target: Option<TargetRef>,
     center: DVec3,
     revision: u32,
-    /// Each that is nearby, and whether the target was in it.
-    near: SmallVec<[(u32, bool); 2]>,
+    /// Those that are nearby, up to one more than [`MAX_NEAR`].
+    near: SmallVec<[u32; 4]>,
+    /// The sum of a hash of each that the target was in.
+    inside: u64,
 }
 
 impl Zones {
@@ -62,7 +68,8 @@ impl Zones {
             }
             let camera = CameraRef(cameras.insert_full(def.camera.clone()).0 as u32);
             let influence = Influence { source: format!("world/{name}"), camera, amount: def.amount };
-            zones.push(Zone { volume, influence });
+            let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(name);
+            zones.push(Zone { volume, hash, influence });
         }
         let index = |places| PartIndex::new(places, |place| bounds(zones[place].volume));
         let by_target = by_target.into_iter().map(|(target, places)| (target, index(places))).collect();
@@ -92,35 +99,33 @@ impl Zones {
     /// Looks again, and says whether the target has gone into or out of a zone.
     #[inline]
     pub fn has_crossed(&self, watch: &mut ZoneWatch, target: Option<TargetRef>, targets: &Targets) -> bool {
-        let position = target.and_then(|id| targets.get(id)).map(|target| target.position);
-        let mut crossed = false;
-        if let Some((id, position)) = target.zip(position)
-            && ((watch.revision, watch.target) != (self.revision, target)
-                || (position - watch.center).abs().max_element() > NEARBY)
-        {
-            crossed = self.look_around(watch, id, position);
+        let mut inside = 0u64;
+        if let Some((id, position)) = target.and_then(|id| Some((id, targets.get(id)?.position))) {
+            let has_strayed = (position - watch.center).abs().max_element() > NEARBY;
+            if has_strayed || (watch.revision, watch.target) != (self.revision, target) {
+                self.look_around(watch, id, position);
+            }
+            let mut look_at = |index: usize| {
+                let Zone { volume, hash, .. } = &self.zones[index];
+                inside = inside.wrapping_add(if volume.contains(position) { *hash } else { 0 });
+            };
+            if watch.near.len() <= MAX_NEAR {
+                watch.near.iter().for_each(|index| look_at(*index as usize));
+            } else {
+                self.visit(id, [position; 2], look_at);
+            }
         }
-        for (index, was_inside) in &mut watch.near {
-            let zone = self.zones.get(*index as usize).zip(position);
-            let is_inside = zone.is_some_and(|(zone, position)| zone.volume.contains(position));
-            crossed |= std::mem::replace(was_inside, is_inside) != is_inside;
-        }
-        crossed
+        std::mem::replace(&mut watch.inside, inside) != inside
     }
 
-    /// Lists the zones near a point, and says whether any that held the target is not among them.
-    fn look_around(&self, watch: &mut ZoneWatch, target: TargetRef, center: DVec3) -> bool {
+    fn look_around(&self, watch: &mut ZoneWatch, target: TargetRef, center: DVec3) {
         (watch.target, watch.center, watch.revision) = (Some(target), center, self.revision);
-        watch.near.retain(|(_, was_inside)| *was_inside);
-        let (held, mut still_near) = (watch.near.len(), 0);
+        watch.near.clear();
         self.visit(target, around(center, DVec3::splat(NEARBY)), |index| {
-            let was_inside = watch.near[..held].binary_search(&(index as u32, true)).is_ok();
-            still_near += usize::from(was_inside);
-            watch.near.push((index as u32, was_inside));
+            if watch.near.len() <= MAX_NEAR {
+                watch.near.push(index as u32);
+            }
         });
-        watch.near.drain(..held);
-        watch.near.sort_unstable();
-        still_near < held
     }
 
     /// Hands over each zone that answers to a target, and may meet a box.

@@ -42,8 +42,8 @@ impl Source {
     }
 
     fn tree(&self, Survey { tree_bytes, parser_bytes, .. }: Survey) -> Result<DeValue<'_>, String> {
-        // The parser is done before the second tree is made.
-        let bytes = tree_bytes + parser_bytes.max(tree_bytes);
+        // The parser is done before the second tree is made, which is smaller and frees the first as it grows.
+        let bytes = tree_bytes + parser_bytes.max(tree_bytes / 3 * 2);
         check_memory(bytes, &format!("reading {}", self.name)).map_err(|error| error.to_string())?;
         let table = DeTable::parse(&self.text).map_err(|error| self.explain_syntax(&error))?;
         Ok(DeValue::Table(table.into_inner()))

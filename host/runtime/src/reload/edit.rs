@@ -19,11 +19,13 @@ impl Edit {
         if Arc::ptr_eq(old, new) || !tracing::enabled!(tracing::Level::INFO) {
             return None;
         }
-        let changes = changes(&old.document, &new.document);
-        let mut lines: Vec<_> =
-            changes.iter().take(MAX_LINES).map(|change| format!("Edit: {change}")).collect();
-        if changes.len() > MAX_LINES {
-            lines.push(format!("Edit: and {} more", changes.len() - MAX_LINES));
+        let (mut lines, mut count) = (Vec::new(), 0);
+        changes(&old.document, &new.document, |change| {
+            count += 1;
+            lines.extend((count <= MAX_LINES).then(|| format!("Edit: {change}")));
+        });
+        if count > MAX_LINES {
+            lines.push(format!("Edit: and {} more", count - MAX_LINES));
         }
         let [was, now] = [old, new].map(|loaded| loaded.config.tier());
         if was != now {

@@ -110,13 +110,6 @@ impl WorldDef {
         nesting(self.groups.iter().map(|(name, group)| (name, &group.members)))
     }
 
-    /// The names that its groups, zones and tugs list.
-    pub(in crate::config) fn listed_names(&self) -> impl Iterator<Item = &str> {
-        let members = self.groups.values().flat_map(|group| &group.members).map(|member| &member.target);
-        let targets = self.zones.values().flat_map(|zone| &zone.targets).flatten();
-        members.chain(targets).chain(self.tugs.values().flat_map(|tug| &tug.tags)).map(String::as_str)
-    }
-
     pub(crate) fn check_track(&self, name: &str) -> Result<()> {
         if self.tracks.contains_key(name) {
             Ok(())

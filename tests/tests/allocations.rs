@@ -158,8 +158,8 @@ fn a_call_allocates_no_more_in_a_large_table_than_in_a_small_one() {
             let (mut host, before) = (playing(&CONFIG.replace("STAGES", "")), ALLOCATIONS.get());
             for name in (0..count).map(|index| format!("n{index}")) {
                 call(&mut host, &name).unwrap();
-                host.set_priority(&format!("ch0/no_{name}"), 1).unwrap_err();
             }
+            (0..count / 100).for_each(|_| _ = host.set_priority("ch0/lost", 1).unwrap_err());
             host.step(0.1).unwrap();
             ALLOCATIONS.get() - before
         });

@@ -1,6 +1,6 @@
 //! A game whose memory is capped refuses what would not fit, and goes on.
 
-use camkit::{ErrorKind, Event, Host, Member, OnTrack, Options};
+use camkit::{ErrorKind, Event, Host, Member, Options};
 use camkit_tests::*;
 use std::process::Command;
 
@@ -117,18 +117,12 @@ fn a_host_keeps_only_so_much_for_a_recording_that_has_not_begun() {
 }
 
 #[test]
-fn a_frame_has_only_so_many_events_and_a_rider_still_ends_where_it_is() {
-    let triggers = each(400, |id| format!("triggers.q{id} = {{ track = 'lap', along = [1, 2] }}\n"));
+fn a_frame_has_only_so_many_events_and_riders_still_enter_their_triggers() {
+    let entries = each(710, |id| format!("targets.p{id}.track.name = 't'\ntriggers.q{id}.track = 't'\n"));
     let mut host = Host::new(Options::default().watch(false));
-    let track = "{ closed = true, points = [[0, 0, 0], [9, 0, 0], [0, 0, 9]] }";
-    host.load_str(&format!("[world]\ntracks.lap = {track}\ntargets.hero.track.name = 'lap'\n{triggers}"))
-        .unwrap();
-    host.step(0.0).unwrap();
-    let lap = host.describe_world()["tracks"][0]["length"].as_f64().unwrap();
-    host.set_track_position("hero", &OnTrack::new("lap", [900.0 * lap + 1.5, 0.0, 0.0])).unwrap();
-
+    host.load_str(&format!("[world]\ntracks.t.points = [[0, 0, 0], [0, 0, 9]]\n{entries}")).unwrap();
     let events = &host.step(1.0).unwrap().events;
     assert_eq!(events.len(), 500_001);
-    assert!(matches!(&events[500_000], Event::Warning { message } if message.contains("500000 events")));
-    assert_eq!(host.describe_entity("world/hero").unwrap()["triggers"].as_array().unwrap().len(), 400);
+    assert!(matches!(&events[500_000], Event::Warning { message, .. } if message.contains("500000 events")));
+    assert_eq!(host.describe_entity("world/p709").unwrap()["triggers"].as_array().unwrap().len(), 710);
 }

@@ -30,6 +30,7 @@ impl Check {
             _ => None,
         };
         let mut warnings: Vec<_> = host.pending_events().iter().filter_map(warning).collect();
+        host.check_room_to_dump()?;
         let dump = host.dump();
         // A kit's code first runs in a step. That step's warnings are of targets that the game has yet to create.
         warnings.extend(host.step(1.0 / 60.0)?.events.iter().filter_map(|event| match event {

@@ -93,6 +93,21 @@ fn calls_that_keep_adding_are_refused_before_memory_runs_out() {
 }
 
 #[test]
+fn a_report_that_would_not_fit_is_refused() {
+    let mut game = capped(512, &[]);
+    let tracks = each(40, |id| format!("world.tracks.t{id}.points = [[0, 0, 0], [0, 0, 9000]]\n"));
+    game.project.write("camkit.toml", format!("{CONFIG}\n{tracks}"));
+    game.reload();
+    let members = Vec::from_iter((0..30_000).map(|id| id.to_string()));
+    for name in 0..12 {
+        game.call("set_group", json!({ "name": format!("g{name}"), "members": members }));
+    }
+    for method in ["dump", "describe_scene", "describe_world"] {
+        assert!(game.try_call(method, json!({})).unwrap_err().contains(NO_MEMORY), "{method}");
+    }
+}
+
+#[test]
 fn a_call_before_the_first_step_is_kept_as_the_call_that_it_was() {
     let mut game = capped(256, &["--record", "run.jsonl"]);
     game.call("set_group", json!({ "name": "all", "members": [] }));

@@ -288,8 +288,12 @@ impl Command {
             Self::ListTypes {} => return Ok(game.list_types().into()),
             Self::DescribeEntity { entity } => return game.describe_entity(&entity),
             Self::Explain { channel } => return game.explain(channel.id()),
-            Self::DescribeWorld {} => return Ok(game.describe_world()),
-            Self::DescribeScene {} => return Ok(game.describe_scene()),
+            Self::DescribeWorld {} => {
+                return game.check_room_to_describe_world().map(|()| game.describe_world());
+            }
+            Self::DescribeScene {} => {
+                return game.check_room_to_describe_scene().map(|()| game.describe_scene());
+            }
             Self::Dump {} => return game.check_room_to_dump().map(|()| game.dump()),
 
             Self::Step { .. }

@@ -1,15 +1,12 @@
 //! The manager's state as JSON, for people and tools. `docs/protocol.md` lists the fields.
 
 use super::manager::Manager;
-use crate::base::{Error, Name, Result, check_memory};
+use crate::base::{Error, Name, Result};
 use crate::config::RigDef;
 use crate::director::Shots;
 use crate::rigs::{Binding, EntityId};
 use crate::types::props;
 use serde_json::{Value, json};
-
-/// The most memory that a dump takes for an entity, a stage, and a byte of props.
-const DUMP_BYTES: [usize; 3] = [20_000, 8000, 100];
 
 impl Manager {
     /// Describes a root, core, camera, target or group, such as `ch0`, `ch0/follow` or `world/p1`.
@@ -26,16 +23,6 @@ impl Manager {
                 |entity: &str| target(entity).is_some() || self.rigs.tree().lookup(entity).is_some();
             Error::not_in_table("entity", entity, known, is_known)
         })
-    }
-
-    /// Refuses a [dump](Self::dump) for which there is no memory.
-    pub(super) fn check_room_to_dump(&self) -> Result<()> {
-        let counts =
-            self.rigs.totals().into_iter().zip(DUMP_BYTES).map(|(count, bytes)| count as usize * bytes);
-        let others = self.rigs.channels().ids().len()
-            + self.rigs.level_cores().len()
-            + self.world.targets().ids().count();
-        check_memory(counts.sum::<usize>() + others * DUMP_BYTES[0], "a dump")
     }
 
     /// The whole state: every channel explained, every entity described, and the kits.

@@ -10,6 +10,7 @@ mod journal;
 mod manager;
 mod params;
 mod reload;
+mod report_sizes;
 mod scenery;
 mod step;
 mod target_calls;

@@ -41,6 +41,13 @@ impl WorldDef {
         })
     }
 
+    /// The most shapes and slices that its scenery can have.
+    pub(crate) fn most_shapes(&self) -> usize {
+        let slices = (self.tracks.len() * MAX_SLICES as usize).min(MAX_SLICES_IN_ALL as usize);
+        let entries = self.triggers.len() + self.zones.len() + self.tugs.len() + self.colliders.len();
+        slices + 2 * self.tracks.len() + entries + self.targets.len()
+    }
+
     fn describe_trigger(&self, name: &str, def: &TriggerDef) -> Value {
         let entrance = self
             .tracks

@@ -12,6 +12,10 @@ impl World {
         self.targets.lookup(name).filter(|id| self.groups.membership().is_group(*id))
     }
 
+    pub fn member_count(&self) -> usize {
+        self.groups.membership().member_count()
+    }
+
     fn find_group(&self, name: &str) -> Result<TargetRef> {
         let groups = self.groups.membership().groups().map(|id| self.targets.name(id));
         let refuse = || Error::not_in_table("group", name, groups, |name| self.group(name).is_some());

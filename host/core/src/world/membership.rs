@@ -41,6 +41,11 @@ impl Membership {
         self.groups.contains_key(&id)
     }
 
+    /// How many members the groups have between them.
+    pub fn member_count(&self) -> usize {
+        self.keys.len()
+    }
+
     pub fn groups(&self) -> impl Iterator<Item = TargetRef> {
         self.groups.keys().copied()
     }

@@ -148,7 +148,7 @@ impl Targets {
         self.existing.iter().map(TargetRef)
     }
 
-    pub(super) fn count(&self) -> usize {
+    pub fn count(&self) -> usize {
         self.count
     }
 

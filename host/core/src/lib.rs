@@ -28,10 +28,12 @@ mod output;
 mod api;
 
 pub use api::{
-    CameraHandle, CameraInfo, CameraKey, Command, Hosting, Manager, NewCamera, PropValue, Reload, Tuning,
+    CallLog, CameraHandle, CameraInfo, CameraKey, Command, Hosting, Manager, NewCamera, PropValue, Reload,
+    Tuning,
 };
 pub use base::{
-    At, Columns, Error, ErrorKind, Event, Key, Result, excerpt, in_lines, json, one_line, suggest,
+    At, Columns, Error, ErrorKind, Event, Key, Result, check_memory, excerpt, in_lines, json, one_line,
+    suggest,
 };
 pub use builtin::CameraType;
 pub use config::OnTrack;

@@ -12,16 +12,16 @@ impl Manager {
     /// Describes a root, core, camera, target or group, such as `ch0`, `ch0/follow` or `world/p1`.
     pub fn describe_entity(&self, entity: &str) -> Result<Value> {
         let targets = self.world.targets();
-        if let Some(target) = entity.strip_prefix("world/").and_then(|name| targets.existing(name)) {
+        let target = |entity: &str| entity.strip_prefix("world/").and_then(|name| targets.existing(name));
+        if let Some(target) = target(entity) {
             return Ok(self.world.describe_target(target, &self.types));
         }
         self.rigs.tree().lookup(entity).map(|id| self.describe(id)).ok_or_else(|| {
             let in_tree = self.rigs.tree().ids().map(|id| self.rigs.name(id).to_string());
-            Error::unknown(
-                "entity",
-                entity,
-                in_tree.chain(targets.ids().map(|id| format!("world/{}", targets.name(id)))),
-            )
+            let known = in_tree.chain(targets.ids().map(|id| format!("world/{}", targets.name(id))));
+            let is_known =
+                |entity: &str| target(entity).is_some() || self.rigs.tree().lookup(entity).is_some();
+            Error::not_in_table("entity", entity, known, is_known)
         })
     }
 

@@ -2,7 +2,7 @@
 
 use super::journal::Journal;
 use super::slips::Slips;
-use crate::base::Event;
+use crate::base::Events;
 use crate::director::Director;
 use crate::evaluate::Evaluator;
 use crate::output::FrameWriter;
@@ -22,7 +22,7 @@ pub struct Manager {
     pub(super) evaluator: Evaluator,
     pub(super) output: FrameWriter,
     /// Those of the next frame.
-    pub(super) events: Vec<Event>,
+    pub(super) events: Events,
     pub(super) journal: Journal,
     /// The running config's warnings, each of which is given once.
     pub(super) config_warnings: IndexSet<String>,

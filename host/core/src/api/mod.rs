@@ -10,6 +10,7 @@ mod journal;
 mod manager;
 mod params;
 mod reload;
+mod report_sizes;
 mod scenery;
 mod slip_warnings;
 mod slips;
@@ -22,6 +23,7 @@ mod view_calls;
 
 pub use command::Command;
 pub use hosting::Hosting;
+pub use journal::CallLog;
 pub use manager::Manager;
 pub use reload::Reload;
 pub use tooling::Tuning;

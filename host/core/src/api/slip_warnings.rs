@@ -2,13 +2,11 @@
 //! are needed and have never existed. Both wait for a step, by when the game has made all of a frame's calls.
 
 use super::manager::Manager;
-use crate::base::{Event, Marks, suggest};
+use crate::base::{Event, Marks, suggest_from_table};
 use crate::rigs::{Camera, EntityId};
 use crate::types::{InstanceId, limits};
 use camkit_api::{TargetRef, abi};
 
-/// How many of a frame's events may offer other names. Each such offer looks through every target.
-const MAX_HINTS: usize = 64;
 /// With no name near a missing one, the targets are listed if there are at most this many.
 const MAX_LISTED: usize = 8;
 
@@ -146,8 +144,7 @@ impl Manager {
         for (user, target) in missing {
             if self.world.stop_awaiting(target) {
                 let (user, name) = (self.name_user(user), self.world.targets().name(target));
-                let hint =
-                    if self.events.len() < MAX_HINTS { self.offer_targets(name) } else { String::new() };
+                let hint = self.offer_targets(name);
                 self.events.push(Event::warning(format!(
                     "{user} needs the target `{name}`, which does not exist.{hint}"
                 )));
@@ -157,10 +154,11 @@ impl Manager {
 
     fn offer_targets(&self, name: &str) -> String {
         let targets = self.world.targets();
-        let known = Vec::from_iter(targets.ids().map(|id| &**targets.name(id)));
-        match suggest(name, &known) {
-            none if none.is_empty() && (1..=MAX_LISTED).contains(&known.len()) => {
-                format!(" Known: `{}`.", known.join("`, `"))
+        let known = || targets.ids().map(|id| &**targets.name(id));
+        let first = Vec::from_iter(known().take(MAX_LISTED + 1));
+        match suggest_from_table(name, known(), |name| targets.existing(name).is_some()) {
+            none if none.is_empty() && (1..=MAX_LISTED).contains(&first.len()) => {
+                format!(" Known: `{}`.", first.join("`, `"))
             }
             nearest => nearest,
         }

@@ -12,6 +12,7 @@ use crate::rigs::EntityId;
 use crate::types::places;
 use camkit_api::driver::Role;
 use serde_json::{Value, json};
+use std::ops::RangeBounds;
 
 impl Manager {
     /// Has a core draw any camera, while arbitration goes on underneath. It blends as the table says.
@@ -51,7 +52,7 @@ impl Manager {
         let is_available = self.types.is_available(self.types.catalog().find(Role::Camera, name)?);
         ensure!(is_available, WrongState, "`{name}` is on the bench: its kit was removed or has faulted")?;
 
-        self.end_picks(|id| id == channel);
+        self.end_picks(channel..=channel);
         let pick = self.edit().add_pick(channel, def);
         self.slips.note_limits(pick);
         self.director.overrides.set_pick(channel, pick);
@@ -75,7 +76,7 @@ impl Manager {
     /// Cuts a channel back from its pick, if it has one.
     pub fn release_pick(&mut self, channel: u32) -> Result<()> {
         self.rigs.config().check_channel(channel)?;
-        self.end_picks(|id| id == channel);
+        self.end_picks(channel..=channel);
         self.journal.accept(|| Command::PickCamera {
             r#type: None,
             channel: channel.into(),
@@ -103,8 +104,8 @@ impl Manager {
         self.journal.accept(|| Command::SetScreen { width: Some(width), height: Some(height) })
     }
 
-    pub(super) fn end_picks(&mut self, of_channel: impl Fn(u32) -> bool) {
-        let picks = self.director.overrides.take_picks(of_channel);
+    pub(super) fn end_picks(&mut self, channels: impl RangeBounds<u32>) {
+        let picks = self.director.overrides.take_picks(channels, |_| true);
         picks.into_iter().for_each(|pick| self.edit().remove_camera(pick));
     }
 

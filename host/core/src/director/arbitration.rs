@@ -3,7 +3,7 @@
 use super::arbiters::{Ballots, Verdict};
 use super::influences::{Influences, Ranking};
 use super::shots::Shots;
-use crate::base::{Event, Marks, Result};
+use crate::base::{Event, Events, Marks, Result};
 use crate::rigs::{Binding, EntityId, Mention, Phase, Rigs};
 use crate::types::{Registry, Surroundings};
 use crate::world::{Influence, World, ZoneWatch};
@@ -52,6 +52,10 @@ impl Arbitration {
         self.influences.ranking(rigs.channels()[channel].target, world)
     }
 
+    pub fn influence(&self, target: Option<TargetRef>, source: &str) -> Option<&Influence> {
+        self.influences.get(target, source)
+    }
+
     /// It replaces any from the same source on the same target.
     pub fn add_influence(
         &mut self,
@@ -88,11 +92,8 @@ impl Arbitration {
         world: &World,
         around: &Surroundings,
         shots: &dyn Shots,
-        events: &mut Vec<Event>,
+        events: &mut Events,
     ) {
-        if !world.zones().is_empty() && rigs.phase() == Phase::Playing {
-            self.watch_zones(rigs, world);
-        }
         self.take_stale(rigs);
         if self.due.is_empty() {
             return;
@@ -117,10 +118,24 @@ impl Arbitration {
         self.watch_collapse(rigs, events);
     }
 
-    /// Marks the channels whose target has gone into or out of a zone.
-    fn watch_zones(&mut self, rigs: &mut Rigs, world: &World) {
+    /// Like [`watch_zones`](Self::watch_zones), for just the channels that calls can have changed since the last step.
+    pub fn watch_zones_between_steps(&mut self, rigs: &mut Rigs, world: &mut World) {
+        let mut changed = Marks::default();
+        self.take_stale(rigs);
+        changed.extend(self.due.iter());
+        world.take_displaced(|target| changed.extend(rigs.followers(target)));
+        self.watch_zones(changed.iter(), rigs, world);
+    }
+
+    /// Marks those of the channels whose target has gone into or out of a zone.
+    #[inline]
+    pub fn watch_zones(&mut self, channels: impl Iterator<Item = u32>, rigs: &mut Rigs, world: &World) {
+        if world.zones().is_empty() || rigs.phase() != Phase::Playing {
+            return;
+        }
         self.zones.resize_with(rigs.channels().ids().len(), ZoneWatch::default);
-        for (channel, watch) in (0..).zip(&mut self.zones) {
+        for channel in channels {
+            let watch = &mut self.zones[channel as usize];
             if world.zones().has_crossed(watch, rigs.channels()[channel].target, world.targets()) {
                 rigs.mark_stale(channel);
             }
@@ -134,7 +149,7 @@ impl Arbitration {
         rigs: &mut Rigs,
         types: &Registry,
         world: &World,
-        events: &mut Vec<Event>,
+        events: &mut Events,
     ) -> bool {
         if rigs.arbiter_of(channel, types).is_some() {
             return false;
@@ -166,7 +181,7 @@ impl Arbitration {
         }
     }
 
-    fn set_winner(&mut self, channel: u32, winner: Option<EntityId>, rigs: &Rigs, events: &mut Vec<Event>) {
+    fn set_winner(&mut self, channel: u32, winner: Option<EntityId>, rigs: &Rigs, events: &mut Events) {
         if winner == self.last_winner(channel, rigs) {
             return;
         }
@@ -181,7 +196,7 @@ impl Arbitration {
         ));
     }
 
-    pub fn watch_collapse(&mut self, rigs: &Rigs, events: &mut Vec<Event>) {
+    pub fn watch_collapse(&mut self, rigs: &Rigs, events: &mut Events) {
         let mut winners = rigs.channels().active().map(|channel| self.winner_of(channel, rigs));
         let shared = winners.next().flatten().filter(|first| rigs[*first].binding == Binding::Shared);
         let agreed = shared.filter(|first| winners.all(|winner| winner == Some(*first)));

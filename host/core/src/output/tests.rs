@@ -1,7 +1,7 @@
 //! Writing a frame, with no poses.
 
 use super::FrameWriter;
-use crate::base::Event;
+use crate::base::{Event, Events};
 use crate::director::Director;
 use crate::director::tests::direct;
 use crate::evaluate::{Evaluator, Shot};
@@ -19,7 +19,8 @@ fn a_frame_has_each_views_names_and_place_and_each_event_once() {
     );
     assert_eq!(view.viewport, [0.5, 0.0, 0.5, 0.5]);
 
-    let mut events = vec![Event::Startup];
+    let mut events = Events::default();
+    events.push(Event::Startup);
     assert_eq!(writer.finish(&mut events).events, [Event::Startup]);
     assert_eq!(writer.finish(&mut events).events, []);
 }

@@ -6,7 +6,7 @@ use super::editor::RigEditor;
 use super::tree::{EntityId, channel_prefix};
 use crate::base::names::PICK;
 use crate::base::{At, Result, check_count, ensure, json, names};
-use crate::config::{CameraCounts, CameraDef, LensDef, MAX_PARENTS};
+use crate::config::{CameraCounts, CameraDef, LensDef, MAX_PARENTS, memory};
 use crate::types::{Owner, props};
 use serde_json::Value;
 use std::collections::BTreeSet;
@@ -47,6 +47,7 @@ impl RigEditor<'_> {
         let entity = tree.name_under(root, name);
         ensure!(tree.lookup(&entity).is_none(), AlreadyExists, "{entity} already exists").at("name")?;
         self.rigs.check_room(config, CameraCounts::of_camera(&def))?;
+        self.world.make_room(memory::for_cameras(CameraCounts::of_camera(&def), config.channel_count()))?;
 
         let id = self.create_camera(&entity, parent, def.into(), Origin::Call);
         self.activate(id);
@@ -93,7 +94,7 @@ impl RigEditor<'_> {
 
     /// Removes a camera, unless it has gone already.
     pub fn remove_camera(&mut self, id: EntityId) {
-        let copies = self.rigs.copies.shift_remove(&id).unwrap_or_default();
+        let copies = self.rigs.copies.remove_original(id);
         for id in [id].into_iter().chain(copies) {
             let Some(camera) = self.rigs.cameras.remove(id) else { continue };
             self.rigs.channels.unregister(id, camera.name, camera.binding);
@@ -102,7 +103,7 @@ impl RigEditor<'_> {
             camera.instances().for_each(|instance| self.types.remove(instance));
             self.rigs.tree.remove(id);
             if let Origin::CopyOf(original) = camera.origin {
-                self.rigs.copies.entry(original).and_modify(|copies| _ = copies.swap_remove(&id));
+                self.rigs.copies.remove(original, id);
             }
         }
     }
@@ -135,7 +136,7 @@ impl RigEditor<'_> {
 
     /// Checks new values for some of a camera's props and lens keys, and gives them to it.
     pub fn tune(&mut self, id: EntityId, changes: &[(&str, &Value)], lens: LensDef) -> Result<()> {
-        self.check_tuning(&self.rigs.cameras[id], changes, lens)?;
+        self.check_tuning(id, changes, lens)?;
         self.with_copies(id, |editor, id| {
             let camera = &mut editor.rigs.cameras[id];
             let (lens, was_ready) = (lens.or(camera.def.lens), editor.types.is_ready(camera.instance));
@@ -162,7 +163,8 @@ impl RigEditor<'_> {
         Ok(())
     }
 
-    fn check_tuning(&self, camera: &Camera, changes: &[(&str, &Value)], lens: LensDef) -> Result<()> {
+    fn check_tuning(&mut self, id: EntityId, changes: &[(&str, &Value)], lens: LensDef) -> Result<()> {
+        let camera = &self.rigs.cameras[id];
         let (config, declaration) = (&self.rigs.config, self.types.declaration(camera.instance));
         for (name, value) in changes {
             let mut check_reference = |kind: &_, name: &_| config.check_reference(kind, name);
@@ -176,7 +178,9 @@ impl RigEditor<'_> {
             let mut changed = CameraDef { lens: lens.or(camera.def.lens), ..CameraDef::clone(&camera.def) };
             props::change(&mut changed.props, changes);
             config.fit_camera(&changed, self.types.catalog())?;
-            CameraCounts::of_camera(&changed).check(config.channel_count())?;
+            let counts = CameraCounts::of_camera(&changed);
+            counts.check(config.channel_count())?;
+            self.world.make_room(memory::for_cameras(counts, config.channel_count()))?;
         }
         Ok(())
     }
@@ -232,15 +236,18 @@ impl RigEditor<'_> {
     /// Changes a camera, and then the copies that rigs have of it.
     fn with_copies(&mut self, id: EntityId, mut change: impl FnMut(&mut Self, EntityId)) {
         change(self, id);
-        for index in 0..self.rigs.copies.get(&id).map_or(0, |copies| copies.len()) {
-            change(self, self.rigs.copies[&id][index]);
+        for index in 0.. {
+            let Some(&copy) = self.rigs.copies.of(id).and_then(|copies| copies.get_index(index)) else {
+                break;
+            };
+            change(self, copy);
         }
     }
 
     /// Gives each rig its copy of a new level camera, if that has `clone_per_channel`.
     pub(super) fn copy_into_rigs(&mut self, original: EntityId) {
         if self.rigs.cameras[original].def.clone_per_channel {
-            self.rigs.copies.entry(original).or_default();
+            self.rigs.copies.add_original(original);
             for channel in self.rigs.channels.ids() {
                 if let Some(root) = self.rigs.channels[channel].rig.as_ref().map(|rig| rig.root) {
                     self.copy_camera(original, root);
@@ -254,7 +261,7 @@ impl RigEditor<'_> {
         if self.rigs.tree.lookup(&entity).is_none() {
             let def = self.rigs.cameras[original].def.clone();
             let copy = self.create_camera(&entity, Some(root), def, Origin::CopyOf(original));
-            self.rigs.copies[&original].insert(copy);
+            self.rigs.copies.add(original, copy);
             self.activate(copy);
         }
     }

@@ -3,6 +3,8 @@
 use super::camera::Camera;
 use super::changes::CameraChanges;
 use super::channels::Channels;
+use super::copies::Copies;
+use super::followers::Followers;
 use super::table::Rank;
 use super::tree::{EntityId, Stamp, Tree};
 use crate::base::{Error, Name, Result};
@@ -10,7 +12,6 @@ use crate::config::{CameraCounts, Config};
 use crate::types::{InstanceId, Registry};
 use camkit_api::{CameraRef, TargetRef};
 use foldhash::HashMap;
-use indexmap::{IndexMap, IndexSet};
 use slotmap::SecondaryMap;
 use std::cell::OnceCell;
 use std::ops::Index;
@@ -38,8 +39,7 @@ pub struct Rigs {
     pub(super) cores: SecondaryMap<EntityId, Option<Stamp>>,
     /// In the config's order.
     pub(super) level_cores: Vec<EntityId>,
-    /// The level cameras that have `clone_per_channel`, and the rigs' copies of each.
-    pub(super) copies: IndexMap<EntityId, IndexSet<EntityId>>,
+    pub(super) copies: Copies,
     /// The cameras that came from `add_camera`.
     pub(super) added: CameraCounts,
     pub(super) activations: u64,
@@ -47,6 +47,7 @@ pub struct Rigs {
     pub(super) arbiter: Option<InstanceId>,
     /// The lowest channel that has each target. It is worked out again after any change.
     pub(super) steering: OnceCell<HashMap<TargetRef, u32>>,
+    pub(super) followers: Followers,
     pub(super) changes: CameraChanges,
     /// Cores have come, gone or been renamed, or the config or the code is new.
     pub(super) has_new_cores: bool,
@@ -103,12 +104,17 @@ impl Rigs {
 
     /// The cameras that stand in a channel.
     pub fn table(&self, channel: u32) -> impl Iterator<Item = (EntityId, &Camera)> + Clone {
-        self.channels[channel].table.cameras().iter().map(|id| (*id, &self[*id]))
+        self.channels[channel].table.cameras().map(|id| (id, &self[id]))
     }
 
     pub fn find_camera(&self, name: &str) -> Result<EntityId> {
-        let found = self.tree.lookup(name).filter(|id| self.cameras.contains_key(*id));
-        found.ok_or_else(|| Error::unknown("camera", name, self.cameras.keys().map(|id| self.name(id))))
+        self.find("camera", name, &self.cameras)
+    }
+
+    fn find<T>(&self, what: &str, name: &str, among: &SecondaryMap<EntityId, T>) -> Result<EntityId> {
+        let look_up = |name: &str| self.tree.lookup(name).filter(|id| among.contains_key(*id));
+        let known = among.keys().map(|id| self.name(id));
+        look_up(name).ok_or_else(|| Error::not_in_table(what, name, known, |name| look_up(name).is_some()))
     }
 
     /// A camera's own target, or else its channel's.
@@ -117,8 +123,7 @@ impl Rigs {
     }
 
     pub fn find_core(&self, name: &str) -> Result<EntityId> {
-        let found = self.tree.lookup(name).filter(|id| self.is_core(*id));
-        found.ok_or_else(|| Error::unknown("core", name, self.cores.keys().map(|id| self.name(id))))
+        self.find("core", name, &self.cores)
     }
 
     pub fn is_core(&self, id: EntityId) -> bool {
@@ -153,6 +158,11 @@ impl Rigs {
         steering.get(&target).copied()
     }
 
+    /// The channels that have a target.
+    pub fn followers(&self, target: TargetRef) -> impl Iterator<Item = u32> {
+        self.followers.of(target)
+    }
+
     /// The arbiter that serves a channel in place of the standard rules: its own, or else the manager's.
     pub fn arbiter_of(&self, channel: u32, types: &Registry) -> Option<InstanceId> {
         self.channels[channel].arbiter.or(self.arbiter).filter(|arbiter| types.is_ready(*arbiter))
@@ -178,6 +188,11 @@ impl Rigs {
         self.channels[channel].reduced_motion = Some(amount);
     }
 
+    /// How many cameras, stages and bytes of props there are with every channel playing.
+    pub fn totals(&self) -> [u64; 3] {
+        (self.config.counts + self.added).totals(self.config.channel_count())
+    }
+
     /// Refuses a config that, with the cameras that calls have added and with `more`, would pass a limit.
     pub fn check_room(&self, config: &Config, more: CameraCounts) -> Result<()> {
         (config.counts + self.added + more).check(config.channel_count())
@@ -186,7 +201,7 @@ impl Rigs {
     /// The camera in a channel that ranks highest. One that cannot win has no rank.
     pub fn best(&mut self, channel: u32, rank: impl Fn(&Camera) -> Option<Rank>) -> Option<EntityId> {
         let channel = &mut self.channels[channel];
-        channel.shortlist.best(channel.table.cameras(), |id| rank(&self.cameras[id]))
+        channel.shortlist.best(&channel.table, |id| rank(&self.cameras[id]))
     }
 }
 
@@ -202,11 +217,10 @@ impl Rigs {
 
     /// Says that cameras of one name rank anew in the channels that have a target, or with none in all.
     pub fn reconsider(&mut self, name: CameraRef, target: Option<TargetRef>) {
-        for id in self.channels.ids() {
-            if target.is_none() || self.channels[id].target == target {
-                self.channels.reconsider(id, name);
-            }
-        }
+        let Some(target) = target else {
+            return self.channels.ids().for_each(|id| self.channels.reconsider(id, name));
+        };
+        self.followers.of(target).for_each(|id| self.channels.reconsider(id, name));
     }
 
     /// Says that code has come or gone, which may concern any camera, channel or view.

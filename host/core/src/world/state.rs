@@ -10,8 +10,9 @@ use super::targets::Targets;
 use super::tracks::Tracks;
 use super::triggers::Triggers;
 use super::tugs::Tugs;
-use super::zones::Zones;
-use crate::base::{Event, Result};
+use super::zones::{Influence, Zones};
+use crate::base::{Allowance, Events, Result};
+use crate::config::memory;
 use crate::types::{InstanceId, Queries, Surroundings};
 use camkit_api::abi::Label;
 use camkit_api::driver::Scene;
@@ -22,6 +23,7 @@ use indexmap::IndexSet;
 
 #[derive(Default)]
 pub struct World {
+    allowance: Allowance,
     pub(super) time: f64,
     /// Where the game's origin is. Everything here stays in the config's coordinates.
     pub(super) origin: DVec3,
@@ -62,6 +64,20 @@ impl World {
     #[inline]
     pub fn zones(&self) -> &Zones {
         &self.zones
+    }
+
+    /// The influence of each zone that a target is in, in the config's order.
+    pub fn influences_on(&self, target: Option<TargetRef>) -> impl Iterator<Item = &Influence> {
+        let found =
+            target.filter(|_| !self.zones.is_empty()).map(|id| (id, self.groups.foresee(id, &self.targets)));
+        self.zones.influences_at(
+            found.and_then(|(id, target)| target.is_present().then_some((id, target.position))),
+        )
+    }
+
+    /// Refuses a call that would keep so many more bytes, if memory is short. Its table of names may have to double.
+    pub fn make_room(&mut self, bytes: usize) -> Result<()> {
+        self.allowance.spend(bytes, (self.targets.slots.len() + self.camera_names.len()) * memory::PER_SLOT)
     }
 
     pub fn set_sample_fraction(&mut self, fraction: f64) {
@@ -145,8 +161,20 @@ impl World {
         self.groups.update(&mut self.targets);
     }
 
+    /// Hands over each target that has come, gone or jumped since this was last called.
+    pub fn take_displaced(&mut self, mut visit: impl FnMut(TargetRef)) {
+        self.targets.displaced.take(|slot| visit(TargetRef(slot)));
+    }
+
+    /// Updates the groups if calls have changed any, for work that cannot wait for the step.
+    pub fn apply_group_changes(&mut self) {
+        if self.groups.is_outdated() {
+            self.update_groups();
+        }
+    }
+
     #[inline]
-    pub fn sweep_triggers(&mut self, events: &mut Vec<Event>) {
+    pub fn sweep_triggers(&mut self, events: &mut Events) {
         self.triggers.sweep(&mut self.targets, &self.tracks, events);
     }
 

@@ -2,7 +2,7 @@
 
 use super::goals::Goals;
 use super::place::Place;
-use crate::base::{Error, Name, Result, ensure};
+use crate::base::{Error, Marks, Name, Result, ensure};
 use crate::types::InstanceId;
 use camkit_api::abi::{Span, TARGET_PRESENT};
 use camkit_api::{Target, TargetRef, TrackPosition};
@@ -53,6 +53,7 @@ pub struct Targets {
     /// A short name lies in the map itself, which spares each lookup a wait for memory.
     by_name: HashMap<CompactString, TargetRef>,
     free: Vec<TargetRef>,
+    existing: Marks,
     count: usize,
     /// How many have ever been made.
     births: u32,
@@ -61,6 +62,8 @@ pub struct Targets {
     awaited: HashSet<TargetRef>,
     /// Something has named a target since this was last cleared.
     pub(super) has_new_references: bool,
+    /// The slots of those that have come, gone or jumped since this was last taken.
+    pub(super) displaced: Marks,
 }
 
 /// What the host alone knows of a target.
@@ -72,10 +75,18 @@ pub(super) struct Slot {
     /// It has come into being since cameras last caught up.
     is_new: bool,
     jump: Option<Jump>,
-    /// Where its next sweep through triggers begins.
+    pub rider: Rider,
+}
+
+/// What the triggers know of a target.
+#[derive(Default)]
+pub(super) struct Rider {
+    /// Where its next sweep begins.
     pub swept_from: Option<TrackPosition>,
-    /// The triggers that it is in.
-    pub inside: Vec<Name>,
+    /// The revision of the triggers among which it has been swept standing still there.
+    pub rests_in: Option<u32>,
+    /// The triggers that it is in, by the indices of their names, in the order in which it entered them.
+    pub inside: Vec<u32>,
 }
 
 /// A change of place that took no time.
@@ -114,7 +125,9 @@ impl Targets {
     }
 
     pub fn find(&self, name: &str) -> Result<TargetRef> {
-        self.existing(name).ok_or_else(|| Error::unknown("target", name, self.ids().map(|id| self.name(id))))
+        let (known, is_known) =
+            (self.ids().map(|id| self.name(id)), |name: &str| self.existing(name).is_some());
+        self.existing(name).ok_or_else(|| Error::not_in_table("target", name, known, is_known))
     }
 
     /// Finds a target that is no group.
@@ -134,10 +147,10 @@ impl Targets {
     }
 
     pub fn ids(&self) -> impl Iterator<Item = TargetRef> {
-        (0..self.slots.len() as u32).map(TargetRef).filter(|id| self.exists(*id))
+        self.existing.iter().map(TargetRef)
     }
 
-    pub(super) fn count(&self) -> usize {
+    pub fn count(&self) -> usize {
         self.count
     }
 
@@ -196,6 +209,8 @@ impl Targets {
         self.goals.reset(id, if is_single { self.births } else { 0 });
         self.data[id.0 as usize].flags = TARGET_PRESENT;
         self.count += 1;
+        self.existing.mark(id.0);
+        self.displaced.mark(id.0);
         id
     }
 
@@ -203,6 +218,8 @@ impl Targets {
     pub(super) fn destroy(&mut self, id: TargetRef) -> Option<InstanceId> {
         self.data[id.0 as usize] = ABSENT;
         self.count -= 1;
+        self.existing.unmark(id.0);
+        self.displaced.mark(id.0);
         let slot = &mut self.slots[id.0 as usize];
         let Slot { name, referred_to, .. } = std::mem::take(slot);
         if referred_to {
@@ -223,7 +240,8 @@ impl Targets {
     pub(super) fn land(&mut self, id: TargetRef, place: Place) {
         self.goals.send(id, place);
         self.goals.put(id, place, &mut self.data[id.0 as usize]);
-        self.slots[id.0 as usize].swept_from = Some(place.track);
+        let rider = &mut self.slots[id.0 as usize].rider;
+        (rider.swept_from, rider.rests_in) = (Some(place.track), None);
     }
 }
 
@@ -247,6 +265,7 @@ impl Targets {
     }
 
     pub(super) fn note_jump(&mut self, id: TargetRef, jump: Jump) {
+        self.displaced.mark(id.0);
         let noted = &mut self.slots[id.0 as usize].jump;
         self.jumped.extend(noted.is_none().then_some(id));
         *noted = Some(match (*noted, jump) {

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 fn world(tables: Value) -> World {
     let (mut world, config) = (World::default(), Config::read(&json!({ "world": tables })).unwrap());
-    world.apply(&Default::default(), &config.world, &mut Registry::default(), &mut Vec::new());
+    world.apply(&Default::default(), &config.world, &mut Registry::default(), &mut Default::default());
     world.forget_jumps();
     world
 }
@@ -37,7 +37,7 @@ fn a_target_has_the_velocity_of_its_last_step_and_a_warp_gives_it_none() {
 fn a_handle_does_not_come_to_mean_a_later_target_of_its_name() {
     let mut world = world(json!({ "targets": { "hero": {} } }));
     let old = world.handle_of("hero").unwrap();
-    world.remove_target(old.slot(), &mut Registry::default(), &mut Vec::new());
+    world.remove_target(old.slot(), &mut Registry::default(), &mut Default::default());
     step_to(&mut world, [0.0; 3], 1.0);
     let new = world.handle_of("hero").unwrap();
     let refusal =
@@ -50,8 +50,13 @@ fn a_handle_does_not_come_to_mean_a_later_target_of_its_name() {
 
 #[test]
 fn a_watch_sees_just_the_crossings_that_a_look_at_every_zone_would() {
+    // In the second field, too many are near for a watch to remember them.
+    [5.0, 1.0].into_iter().for_each(walk_through_zones);
+}
+
+fn walk_through_zones(spacing: f64) {
     let centers =
-        (0..200).map(|index| DVec3::new(f64::from(index % 20) * 5.0, 0.0, f64::from(index / 20) * 5.0));
+        (0..200).map(|index| DVec3::new(f64::from(index % 20), 0.0, f64::from(index / 20)) * spacing);
     let radius = |index: usize| 1.0 + (index % 7) as f64;
     let zone = |(index, center)| {
         (
@@ -66,12 +71,12 @@ fn a_watch_sees_just_the_crossings_that_a_look_at_every_zone_would() {
     for step in 0..2000 {
         // It mostly creeps, and now and then leaps.
         let time = f64::from(step) * 0.004 + f64::from(step / 97);
-        let position = DVec3::new(50.0 + 60.0 * time.sin(), 0.0, 25.0 + 30.0 * (1.3 * time).cos());
+        let position = DVec3::new(10.0 + 12.0 * time.sin(), 0.0, 5.0 + 6.0 * (1.3 * time).cos()) * spacing;
         step_to(&mut world, position.into(), 0.1);
         let holding =
             centers.clone().enumerate().filter(|(index, center)| center.distance(position) <= radius(*index));
         let expected = Vec::from_iter(holding.map(|(index, _)| index as i32));
-        let found = world.zones().influences_on(hero, world.targets()).map(|influence| influence.amount);
+        let found = world.influences_on(hero).map(|influence| influence.amount);
         assert_eq!(Vec::from_iter(found), expected);
         assert_eq!(
             world.zones().has_crossed(&mut watch, hero, world.targets()),

@@ -22,7 +22,8 @@ impl Config {
         config.world.samples =
             sample_tracks(&mut config.world.tracks).map_err(|error| error.at("tracks").at("world"))?.into();
         config.index_blends();
-        config.memory = MemoryNeeds::of(&config);
+        config.memory =
+            MemoryNeeds::new(config.counts, config.channel_count(), config.level.cores.len(), &config.world);
         Ok(config)
     }
 

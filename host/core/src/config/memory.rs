@@ -1,7 +1,6 @@
 //! How much memory it takes to play. Each figure is in bytes, and somewhat above what was measured.
 
 use super::counts::CameraCounts;
-use super::root::Config;
 use super::world::WorldDef;
 use foldhash::{HashMap, HashSet};
 
@@ -35,10 +34,9 @@ pub struct MemoryNeeds {
 }
 
 impl MemoryNeeds {
-    pub(super) fn of(config: &Config) -> Self {
-        let cameras = for_cameras(config.counts, config.channel_count());
-        let rigs = cameras + config.channels().len() * PER_CHANNEL + config.level.cores.len() * PER_ENTRY;
-        Self { rigs, world: config.world.memory() }
+    pub(super) fn new(cameras: CameraCounts, channels: u32, cores: usize, world: &WorldDef) -> Self {
+        let rigs = for_cameras(cameras, channels) + channels as usize * PER_CHANNEL + cores * PER_ENTRY;
+        Self { rigs, world: world.memory() }
     }
 
     /// What it takes on top of a running config. The memory of that one's cameras is used again.

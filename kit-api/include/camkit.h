@@ -634,8 +634,8 @@ typedef struct CamkitBounds {
 
 // Asks the host to keep a pose within bounds, through later stages, blends, shake and reduced motion.
 //
-// A camera or stage sets its bounds afresh in each update. A pose has at most one of each kind, and a later one
-// replaces an earlier. Bounds that the pose is outside when it is returned are moved as far as they must be to hold it.
+// A camera or stage sets its bounds afresh in each update, one of each kind. Its region replaces an earlier
+// stage's. Bounds that the pose is outside when it is returned are moved as far as they must be to hold it.
 typedef struct CamkitBoundsTable {
   // Takes the host table's `context`, and the index of a job in this update's `jobs`. A job that is out of range, an
   // unknown kind, a negative size or a number that is not finite fails the update.

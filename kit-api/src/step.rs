@@ -214,8 +214,9 @@ impl<'a> Step<'a> {
 
     /// Asks the host to keep the pose within bounds, through later stages, blends, shake and reduced motion.
     ///
-    /// A camera or stage sets them afresh in each update, and replaces any of the same kind. If the pose that it returns
-    /// is outside them, they are moved as far as they must be to hold it. A 1.0 host ignores them.
+    /// A camera or stage sets them afresh in each update, one of each kind. Its region replaces an earlier stage's. If
+    /// the pose that it returns is outside any bounds, they are moved as far as they must be to hold it. A 1.0 host
+    /// ignores them.
     pub fn set_bounds(&self, bounds: Bounds) {
         self.caller.host.set_bounds(self.caller.index_of(self.job), bounds);
     }

@@ -85,6 +85,17 @@ fn removing_the_camera_that_has_the_prop_brings_back_the_kits_others() {
 }
 
 #[test]
+fn picking_again_with_a_good_prop_brings_back_the_kit_that_a_pick_benched() {
+    let mut game = play(CONFIG, dividing(&[]), &["--no-watch"]);
+    game.call("pick_camera", json!({ "type": "trailer", "props": { "height": 0 } }));
+    assert_benched(&game.step(0.1), 1);
+    game.call("pick_camera", json!({ "type": "trailer", "props": { "height": 4 } }));
+    let frame = game.steps(0.5, 20);
+    assert_eq!(frame["views"][0]["camera"], "ch0/pick");
+    assert_near(position(&frame, 0), [0.0, 4.25, 8.0], 1e-6);
+}
+
+#[test]
 fn a_new_lens_is_another_try() {
     let mut game = play(CONFIG, dividing(&[]), &["--no-watch"]);
     set_height(&mut game, 0.0);

@@ -87,6 +87,7 @@ fn whatever_needs_a_target_that_has_never_existed_names_it_once() {
         "type = 'follow'\ntarget = '@'",
         "type = 'dolly'\ntarget = '@'\nprops = { track = 't', speed = 1 }\n[world.tracks.t]\npoints = [[0, 2, 8], [9, 2, 8]]",
         "type = 'two_shot'\nprops.second = '@'",
+        "[world.tugs.t]\ntarget = '@'\nradius = 1",
         "target = 'all'\n[world.groups.all]\nmembers = [{ target = 'p1' }, { target = '@' }]",
     ];
     for keys in users {

@@ -129,7 +129,15 @@ fn a_walker_climbs_stairs_and_not_a_step_that_has_no_headroom() {
 #[test]
 fn a_walker_and_a_view_that_swings_behind_it_do_not_chase_each_other() {
     let yaw = |rotation| camkit_api::angle::yaw_of(rotation);
-    for camera in ["props.recenter_after = 0.5", "type = 'chase'", "type = 'classic', props.leash = 1"] {
+    let cameras = [
+        "props.recenter_after = 0.5",
+        "props = { recenter_after = 0.5, recenter_half_life = 0.03 }",
+        "props.max_yaw = 30",
+        "type = 'chase'",
+        "type = 'chase', props.half_life = 0",
+        "type = 'classic', props.leash = 1",
+    ];
+    for camera in cameras {
         for (stick, rate) in [([1, 0], -36.0), ([-1, 0], 36.0), ([0, -1], 0.0)] {
             let mut game = Game::new(&format!(
                 "manager = {{ primary_rig = 'r', target = 'p' }}

@@ -24,9 +24,14 @@ pub fn json(value: &Value) -> io::Result<()> {
     lines(format_args!("{value:#}"))
 }
 
+/// Prints a line of camkit's own on stderr. If that is full or closed, the command goes on.
+pub fn aside(text: impl Display) {
+    _ = writeln!(io::stderr(), "{text}");
+}
+
 /// Prints a warning whose line breaks are camkit's own.
 pub fn warning(message: impl Display) {
-    eprintln!("warning: {}", in_lines(message));
+    aside(format_args!("warning: {}", in_lines(message)));
 }
 
 /// An error that is a heading with a list under it.
@@ -48,5 +53,5 @@ pub fn error(error: &anyhow::Error) {
         let has_lines = cause.is::<camkit::Error>() || cause.is::<CallError>() || cause.is::<Listed>();
         if has_lines { in_lines(cause).to_string() } else { one_line(cause).to_string() }
     });
-    eprintln!("error: {}", Vec::from_iter(causes).join(": "));
+    aside(format_args!("error: {}", Vec::from_iter(causes).join(": ")));
 }

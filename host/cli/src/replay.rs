@@ -71,11 +71,13 @@ impl Replay {
             verdict += &format!(", with {} refused", count(replay.refused_calls(), "call"));
         }
         match differs_at {
-            None if replay.is_exact() => eprintln!("{verdict}: the same as recorded."),
-            None => eprintln!("{verdict}: as recorded, to within rounding."),
-            Some((frame, time)) => {
-                eprintln!("{verdict}: the first that differs is frame {frame}, at {time:.3} s.")
+            None if replay.is_exact() => {
+                crate::print::aside(format_args!("{verdict}: the same as recorded."))
             }
+            None => crate::print::aside(format_args!("{verdict}: as recorded, to within rounding.")),
+            Some((frame, time)) => crate::print::aside(format_args!(
+                "{verdict}: the first that differs is frame {frame}, at {time:.3} s."
+            )),
         }
         if self.check {
             ensure!(frames > 0, "{} holds no frames to check", self.recording.display());

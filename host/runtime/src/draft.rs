@@ -1,6 +1,6 @@
 //! Files that appear whole or not at all.
 
-use crate::platform::take_identity;
+use crate::platform::{take_attributes, take_identity};
 use crate::scratch::Scratch;
 use std::fs::{self, File, Metadata};
 use std::io::{self, Seek, SeekFrom, Write};
@@ -15,12 +15,12 @@ pub struct Draft {
     destination: PathBuf,
     file: File,
     scratch: Scratch,
-    /// The file that it replaces has other names, or an owner that this user cannot give to a new one.
+    /// The file that it replaces has other names, or an owner or attributes that this user cannot give to a new one.
     differs_from_old: bool,
 }
 
 impl Draft {
-    /// Writes a draft of the file that a path leads to, with the owner and mode of any that is there.
+    /// Writes a draft of the file that a path leads to, with the owner, mode and attributes of any that is there.
     pub fn new(path: &Path, contents: &[u8]) -> io::Result<Self> {
         let destination = follow_links(path)?;
         let old = fs::metadata(&destination).ok();
@@ -46,7 +46,7 @@ impl Draft {
         file.write_all(contents)?;
         let mut differs_from_old = false;
         if let Some(old) = old {
-            differs_from_old = !take_identity(&file, &old);
+            differs_from_old = take_attributes(&file, &destination).is_err() | !take_identity(&file, &old);
             file.set_permissions(old.permissions())?;
         }
         // Some file systems tell of a full disk only now.

@@ -8,8 +8,8 @@ pub const BOUNDS: &CStr = c"bounds/1";
 
 /// Asks the host to keep a pose within bounds, through later stages, blends, shake and reduced motion.
 ///
-/// A camera or stage sets its bounds afresh in each update. A pose has at most one of each kind, and a later one
-/// replaces an earlier. Bounds that the pose is outside when it is returned are moved as far as they must be to hold it.
+/// A camera or stage sets its bounds afresh in each update, one of each kind. Its region replaces an earlier
+/// stage's. Bounds that the pose is outside when it is returned are moved as far as they must be to hold it.
 #[repr(C)]
 pub struct BoundsTable {
     /// Takes the host table's `context`, and the index of a job in this update's `jobs`. A job that is out of range, an

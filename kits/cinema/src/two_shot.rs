@@ -75,6 +75,14 @@ pub struct TwoShot {
     bearing: Option<f64>,
     #[serde(default)]
     cast: Option<Cast>,
+    /// Whether its last update gave no pose. The host takes the next for a waking.
+    #[serde(default)]
+    is_holding: bool,
+    /// The points that it last framed, and what is left of the way from those that it held.
+    #[serde(default)]
+    framed: [DVec3; 2],
+    #[serde(default)]
+    from_hold: [DVec3; 2],
 }
 
 /// Who the subjects were in the last update.
@@ -91,10 +99,12 @@ impl Camera for TwoShot {
     const LENS: Lens = Lens::STANDARD.with_fov(45.0);
 
     fn update(&mut self, props: &TwoShotProps, step: &Step) -> Option<Pose> {
-        let (targets, subjects) = self.find_subjects(props, step)?;
-        let in_view = self.glide(targets, subjects, props.half_life, step);
-        let [first, second] =
-            [0, 1].map(|one| self.subjects[one].follow(subjects[one], props.half_life, step));
+        let found = self.find_subjects(props, step);
+        let has_held = std::mem::replace(&mut self.is_holding, found.is_none()) && step.view().is_none();
+        let (targets, subjects) = found?;
+        let resumes = has_held && self.cast.is_some_and(|last| last.targets != targets);
+        let in_view = self.glide(targets, subjects, props.half_life, resumes, step);
+        let [first, second] = self.trail(subjects, props.half_life, resumes, step);
         let (line, centre) = (second - first, first.midpoint(second));
 
         let lens = Lens { ortho_half_height: 0.0, ..step.lens() };
@@ -165,18 +175,32 @@ impl TwoShot {
         targets: [Option<u32>; 2],
         points: [DVec3; 2],
         half_life: f64,
+        resumes: bool,
         step: &Step,
     ) -> [DVec3; 2] {
-        let last = self.cast.filter(|_| !step.is_waking());
+        let last = self.cast.filter(|_| resumes || !step.is_waking());
         let glides = [0, 1].map(|one| {
             last.map_or(DVec3::ZERO, |last| {
-                let has_changed = last.targets[one] != targets[one] || (step.dt() == 0.0 && !step.is_warp());
+                let has_changed =
+                    resumes || last.targets[one] != targets[one] || (step.dt() == 0.0 && !step.is_warp());
                 let leap = if has_changed { last.points[one] - points[one] } else { DVec3::ZERO };
                 (last.glides[one] + leap) * damping::kept(step.dt(), half_life)
             })
         });
         self.cast = Some(Cast { targets, points, glides });
         [0, 1].map(|one| points[one] + glides[one])
+    }
+
+    /// The points to frame, which lag the subjects. A shot that `resumes` with a new cast starts from where it held.
+    fn trail(&mut self, points: [DVec3; 2], half_life: f64, resumes: bool, step: &Step) -> [DVec3; 2] {
+        for (one, point) in points.into_iter().enumerate() {
+            if step.is_waking() {
+                self.from_hold[one] = if resumes { self.framed[one] - point } else { DVec3::ZERO };
+            }
+            self.from_hold[one] *= damping::kept(step.dt(), half_life);
+            self.framed[one] = self.subjects[one].follow(point, half_life, step) + self.from_hold[one];
+        }
+        self.framed
     }
 
     /// The yaw of the line between the subjects. That flips as one passes over or through the other, so it is

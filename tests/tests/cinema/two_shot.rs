@@ -228,6 +228,17 @@ fn it_glides_to_a_new_second_subject() {
 }
 
 #[test]
+fn it_glides_from_where_it_held_when_its_lost_second_is_replaced() {
+    let goal = position(&with_a_stranger("props.second = 'c'").step(DT), 0);
+    let mut game = with_a_stranger("props.second = 'b'");
+    game.call("remove_target", json!({ "name": "b" }));
+    let held = position(&game.steps(DT, 5), 0);
+    game.call("set_props", json!({ "camera": "ch0/main", "props": { "second": "c" } }));
+    assert_near(position(&game.step(DT), 0), held, 0.1 * held.distance(goal));
+    assert_near(position(&game.steps(DT, 300), 0), goal, 0.01);
+}
+
+#[test]
 fn without_its_second_it_holds_or_follows_as_it_is_told() {
     for (choice, moved) in [("hold", 0.0), ("follow", 20.0)] {
         let mut game = with_a_stranger(&format!("props.second = 'b', props.without_second = '{choice}'"));

@@ -58,6 +58,25 @@ fn a_box_holds_the_eye_through_shake_and_a_blend_that_would_circle_out_of_it() {
 }
 
 #[test]
+fn a_box_holds_a_blend_to_a_sphere_within_it() {
+    let at = |x| format!("type = 'fixed'\nprops.position = [{x}, 2, 0.5]");
+    let to = other(&at(5), &stage("confine", "sphere = { center = [5, 2, 0], radius = 1 }"));
+    let mut game = film(&at(-5), &stage("confine", "box = { size = [12, 12, 4] }"), &(to + BLEND));
+    rank(&mut game, "other", 1);
+    assert!(watch(&mut game, 1.0).iter().all(|frame| eye(frame).z.abs() <= 2.0 + 1e-9));
+}
+
+#[test]
+fn each_of_two_boxes_holds_the_eye_through_shake() {
+    let stages = stage("confine", "box = { size = [99, 99, 4] }")
+        + &stage("confine", "box = { size = [4, 99, 99] }")
+        + &stage("noise", "layers = [{ frequency = 5, shift = [1, 1, 1] }]");
+    for frame in watch(&mut film("type = 'follow'\nprops.offset = [5, 2, 5]", &stages, ""), 1.0) {
+        assert!(eye(&frame).x.max(eye(&frame).z) <= 2.0 + 1e-9, "{}", eye(&frame));
+    }
+}
+
+#[test]
 fn a_later_stage_cannot_lead_the_picture_out() {
     let stages = stage("confine", ROOM) + &stage("frame_group", "");
     let frame = film(FLAT, &stages, "position = [19, 9, 0]").steps(DT, 60);
@@ -106,6 +125,18 @@ fn the_view_rounds_a_corner_at_about_the_heros_pace_and_keeps_the_hero_in_sight(
             assert!(eye(frame).distance(eye(next)) / DT < 12.0, "it whips as the hero passes {hero}");
             assert!(on_screen(frame, *hero).abs().max_element() <= 1.0, "it lost the hero at {hero}");
         }
+    }
+}
+
+#[test]
+fn it_does_not_whip_where_a_corridor_is_narrower_than_the_picture() {
+    let regions = "regions = [{ center = [0, 23, 0], size = [16, 60, 0] }, { center = [32, 0, 0], size = [80, 14, 0] }]";
+    let corners = [[0.0, 20.0, 0.0], [0.0; 3], [25.0, 0.0, 0.0], [0.0; 3], [0.0, 20.0, 0.0]];
+    let mut game = film(FLAT, &stage("confine", regions), "position = [0, 20, 0]");
+    let steps: Vec<_> = corners.windows(2).flat_map(|leg| travel(&mut game, leg[0], leg[1], 4.0)).collect();
+    for pair in steps.windows(2) {
+        let [(hero, frame), (_, next)] = pair else { unreachable!() };
+        assert!(eye(frame).distance(eye(next)) / DT < 10.0, "it whips as the hero passes {hero}");
     }
 }
 

@@ -17,13 +17,33 @@ fn bearing(frame: &Value) -> f64 {
 
 #[test]
 fn a_view_from_overhead_keeps_its_bearing_whichever_way_the_hero_walks() {
-    let stages = ["", &stage("compose", ""), &stage("lookahead", "seconds = 0.1"), &stage("collide", "")];
+    let stages = [
+        "",
+        &stage("compose", ""),
+        &stage("lookahead", "seconds = 0.1"),
+        &stage("collide", ""),
+        &stage("limit_aim", "max_yaw = 45"),
+    ];
     for (camera, stages) in FROM_ABOVE.iter().flat_map(|camera| stages.map(|stages| (camera, stages))) {
         let mut game = film(camera, stages, "");
         let corners =
             [[0.0; 3], [1.0, 0.0, 0.0], [1.0, 0.0, 1.0], [-1.0, 0.0, 1.0], [-1.0, 0.0, -1.0], [0.0; 3]];
         for (_, frame) in corners.windows(2).flat_map(|leg| travel(&mut game, leg[0], leg[1], 2.0)) {
             assert!(bearing(&frame).abs() < 0.5, "{camera} with {stages} turned to {}°", bearing(&frame));
+        }
+    }
+}
+
+#[test]
+fn a_round_blend_from_overhead_keeps_the_bearing_that_both_cameras_have() {
+    for shape in ["cylindrical", "spherical"] {
+        for end in [[4.0, 0.0, 0.0], [0.0, 0.0, 4.0], [0.0, 0.0, -4.0]] {
+            let rest = format!("{}[[blends]]\nseconds = 1\nshape = '{shape}'", other("", ""));
+            let mut game = film(FROM_ABOVE[0], "", &rest);
+            rank(&mut game, "other", 1);
+            for (_, frame) in travel(&mut game, [0.0; 3], end, 4.0) {
+                assert!(bearing(&frame).abs() < 5.0, "{shape} toward {end:?} turned to {}°", bearing(&frame));
+            }
         }
     }
 }

@@ -27,6 +27,15 @@ fn a_camera_follows_into_a_crawlspace_and_stands_up_beyond_it() {
 }
 
 #[test]
+fn a_roof_just_above_the_pivot_does_not_press_the_eye_into_the_hero() {
+    for gap in [1.51, 1.6, 1.69] {
+        let world = block("roof", [0.0, gap + 2.0, 0.0], [20.0, 4.0, 20.0]) + GROUND;
+        let eye = eye(&film("props.height = 1.5", &stage("collide", "radius = 0.2"), &world).steps(DT, 60));
+        assert!(eye.z > 1.0 && eye.y < gap, "under {gap} m it is at {eye}");
+    }
+}
+
+#[test]
 fn a_plane_keeps_the_eye_above_the_ground_anywhere() {
     let rest = format!("position = [9000, 0, -9000]\n{GROUND}");
     let mut game = film("props.half_life = 0", &stage("collide", "radius = 0.25"), &rest);
@@ -56,6 +65,18 @@ fn a_blend_between_cameras_that_both_see_the_hero_goes_round_a_wall() {
         assert!(after_the_wall.into_iter().all(|pair| pair[0].distance(pair[1]) < 0.5), "{stages:?} jumped");
         assert_near(eyes[239], [5.0, 2.0, 6.0], 1e-3);
     }
+}
+
+#[test]
+fn so_does_one_from_a_camera_that_lies_on_the_ground() {
+    let world = block("wall", [0.0, 2.0, 9.0], [2.0, 10.0, 10.0]) + GROUND + "[[blends]]\nseconds = 1\n";
+    let to = other("type = 'fixed'\nprops.position = [5, 2, 6]", "");
+    let mut game = film("type = 'fixed'\nprops.position = [-5, 0.1, 6]", "", &(to + &world));
+    rank(&mut game, "other", 1);
+    let eyes: Vec<_> = watch(&mut game, 4.0).iter().map(eye).collect();
+    assert!(eyes.iter().all(|eye| eye.x.abs() > 1.0 || eye.z < 4.0));
+    assert_near(eyes[0], [-5.0, 0.1, 6.0], 0.1);
+    assert_near(eyes[239], [5.0, 2.0, 6.0], 1e-3);
 }
 
 #[test]

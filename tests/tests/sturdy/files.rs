@@ -86,6 +86,18 @@ fn a_report_or_a_recording_that_cannot_be_written_leaves_the_last_one() {
 }
 
 #[test]
+fn a_recording_with_room_for_its_header_but_not_its_config_leaves_the_last_one() {
+    let project = Project::new(CONFIG);
+    project.write("calls", "{\"jsonrpc\":\"2.0\",\"method\":\"step\",\"params\":{\"dt\":0.1}}\n");
+    printed(run(&project, "serve camkit.toml --record run.jsonl"));
+    let before = read(&project, "run.jsonl");
+    let crowd = String::from_iter((0..200).map(|id| format!("[world.targets.q{id}]\n")));
+    project.write("camkit.toml", format!("{CONFIG}{crowd}"));
+    run_short_of_room(&project, Mishap::FullDisk, 1, "serve camkit.toml --record run.jsonl <calls");
+    assert_eq!(read(&project, "run.jsonl"), before);
+}
+
+#[test]
 fn a_recording_that_fills_the_disk_ends_with_a_whole_line() {
     let project = Project::new(CONFIG);
     project.write("calls", "{\"jsonrpc\":\"2.0\",\"method\":\"step\",\"params\":{\"dt\":0.1}}\n".repeat(200));
@@ -107,6 +119,20 @@ fn a_report_is_written_through_a_symlink() {
     printed(run(&project, "audit camkit.toml --seconds 1"));
     assert!(project.path("audit.html").is_symlink());
     assert!(fs::read_to_string(project.path("site/index.html")).unwrap().contains("<svg"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_save_keeps_extended_attributes_such_as_an_access_list() {
+    use rustix::fs::{XattrFlags, getxattr, setxattr};
+    let mut game = Game::new(CONFIG);
+    let (path, mut kept) = (game.project.path("camkit.toml"), [0; 4]);
+    if setxattr(&path, "user.note", b"mine", XattrFlags::empty()) == Err(rustix::io::Errno::NOTSUP) {
+        return eprintln!("The temporary folder has no extended attributes.");
+    }
+    game.call("set_props", json!({ "camera": "ch0/c", "props": { "distance": 3 } }));
+    game.call("save_props", json!({ "camera": "ch0/c" }));
+    assert_eq!((getxattr(&path, "user.note", &mut kept), &kept), (Ok(4), b"mine"));
 }
 
 #[test]

@@ -108,6 +108,16 @@ fn a_report_that_would_not_fit_is_refused() {
 }
 
 #[test]
+fn so_is_one_that_lists_an_influence_in_every_channel() {
+    let mut game = capped(512, &[]);
+    let channels = format!("enable_instanced_channels = true, channels = [{}], target", "{},".repeat(1000));
+    game.project.write("camkit.toml", CONFIG.replacen("target", &channels, 1));
+    game.reload();
+    game.call("add_influence", json!({ "source": "x".repeat(1 << 20), "camera": "old", "amount": 1 }));
+    assert!(game.try_call("dump", json!({})).unwrap_err().contains(NO_MEMORY));
+}
+
+#[test]
 fn a_call_before_the_first_step_is_kept_as_the_call_that_it_was() {
     let mut game = capped(256, &["--record", "run.jsonl"]);
     game.call("set_group", json!({ "name": "all", "members": [] }));

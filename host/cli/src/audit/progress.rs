@@ -27,7 +27,7 @@ impl Progress {
         let is_long = || seconds_played > LONG_PLAY || self.bar.elapsed() > LONG_WAIT;
         if percent / 10 > self.logged_tenths && self.bar.is_hidden() && is_long() {
             self.logged_tenths = percent / 10;
-            eprintln!("Auditing: {percent}%, {seconds_played:.0} s played");
+            crate::print::aside(format_args!("Auditing: {percent}%, {seconds_played:.0} s played"));
         }
     }
 }

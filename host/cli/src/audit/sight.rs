@@ -28,10 +28,16 @@ pub struct Subject {
 }
 
 impl Framing {
-    /// Those that are in the world, given a camera's description.
-    pub fn subjects(&self, host: &Host, camera: &Value) -> Vec<Subject> {
-        let mut names: Vec<String> =
-            self.target.as_deref().or(camera["target"].as_str()).map(str::to_owned).into_iter().collect();
+    /// The target to look for, given a camera's description.
+    pub fn target_of(&self, camera: &Value) -> Option<String> {
+        self.target.as_deref().or(camera["target"].as_str()).map(str::to_owned)
+    }
+}
+
+impl Subject {
+    /// Those of a target that are in the world.
+    pub fn all_of(target: Option<String>, host: &Host) -> Vec<Self> {
+        let mut names = Vec::from_iter(target);
         let (mut subjects, mut next, mut seen) = (Vec::new(), 0, HashSet::<_>::from_iter(names.clone()));
         while let Some(name) = names.get(next).cloned() {
             next += 1;

@@ -7,7 +7,7 @@ use super::tally::{Cuts, Peak, Spells, Tick};
 use camkit::api::angle;
 use camkit::{Event, Host, View};
 use glam::{DQuat, DVec3};
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 /// The fewest seconds over which motion is measured. Over less, rounding would pass for speed.
@@ -53,6 +53,7 @@ impl Watches {
                 _ => {}
             }
         }
+        let mut by_target = HashMap::new();
         for view in host.frame().views.iter().filter(|view| view.visible) {
             let owner = view.channel.map_or_else(|| Owner::FreeCore(view.core.clone()), Owner::Channel);
             let camera =
@@ -64,12 +65,13 @@ impl Watches {
             }
             let watch = self.views.entry(owner).or_insert_with(|| Watch::new(host, view));
             let tick = Tick { time, dt, camera: view.camera.as_ref().unwrap_or(&view.core) };
-            let subjects = self.framing.subjects(host, &camera);
+            let subjects = by_target.entry(self.framing.target_of(&camera));
+            let subjects = subjects.or_insert_with_key(|target| Subject::all_of(target.clone(), host));
             watch.frame = self.frames;
-            watch.note_breaks(host, &news, view, &subjects, &tick, was_shown);
+            watch.note_breaks(host, &news, view, subjects, &tick, was_shown);
             watch.follow(&tick, pose_of(host, view, self.ignores_shake));
             if dt > 0.0 {
-                watch.look(&tick, &Sight::new(host, view), &subjects, self.framing.height);
+                watch.look(&tick, &Sight::new(host, view), subjects, self.framing.height);
             }
         }
     }

@@ -9,6 +9,8 @@ use std::cmp::Reverse;
 
 /// The most memory that it takes to describe a candidate.
 const CANDIDATE_BYTES: usize = 2500;
+/// The same for an influence, and for each byte of its source's name.
+const INFLUENCE_BYTES: [usize; 2] = [1200, 4];
 
 impl Manager {
     /// Says why a channel draws what it draws: each candidate's standing, and whatever hides the winner.
@@ -21,7 +23,7 @@ impl Manager {
         let dispatch = core.and_then(|core| director.overrides.dispatch_of(core, rigs, types));
         let (ranking, mut table) =
             (director.arbitration.ranking(channel, rigs, world), Vec::from_iter(rigs.table(channel)));
-        check_memory(table.len() * CANDIDATE_BYTES, "this explanation")?;
+        check_memory(self.size_of_explanation(channel), "this explanation")?;
         table.sort_by_cached_key(|(_, camera)| Reverse((camera.is_eligible(types), ranking.rank(camera))));
 
         let eligible = table.iter().filter(|(_, camera)| camera.is_eligible(types));
@@ -55,6 +57,15 @@ impl Manager {
             "reason": reason,
             "candidates": table.iter().map(|(id, camera)| self.describe_standing(*id, camera, &ranking)).collect::<Value>(),
         }))
+    }
+
+    /// The most memory that it takes to explain a channel.
+    pub(super) fn size_of_explanation(&self, channel: u32) -> usize {
+        let ranking = self.director.arbitration.ranking(channel, &self.rigs, &self.world);
+        let [each, per_byte] = INFLUENCE_BYTES;
+        let of_influences =
+            |camera| ranking.on(camera).map(|(_, on)| each + per_byte * on.source.len()).sum::<usize>();
+        self.rigs.table(channel).map(|(_, camera)| CANDIDATE_BYTES + of_influences(camera)).sum()
     }
 
     fn describe_standing(&self, id: EntityId, camera: &Camera, ranking: &Ranking) -> Value {

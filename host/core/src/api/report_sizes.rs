@@ -18,7 +18,9 @@ impl Manager {
     #[doc(hidden)]
     pub fn check_room_to_dump(&self) -> Result<()> {
         let views = self.rigs.channels().ids().len() + self.rigs.level_cores().len();
-        check_memory(self.size_of_report(views, self.rigs.totals()[0] as usize), "a dump")
+        let channels = (0..self.rigs.config().channel_count()).map(|id| self.size_of_explanation(id));
+        let size = self.size_of_report(views, self.rigs.totals()[0] as usize) + channels.sum::<usize>();
+        check_memory(size, "a dump")
     }
 
     pub(super) fn check_room_to_describe_scene(&self) -> Result<()> {

@@ -18,6 +18,8 @@ enum User {
     Arbiter(InstanceId),
     Mover(TargetRef),
     Group(TargetRef),
+    /// By its place in the config.
+    Tug(usize),
 }
 
 impl Manager {
@@ -79,6 +81,10 @@ impl Manager {
             routes.iter().for_each(|route| self.visit_needs(route.drawn, route.channel, &mut need));
             for (target, mover) in self.world.movers() {
                 self.visit_props(User::Mover(target), mover, &mut need);
+            }
+            for (place, tug) in self.rigs.config().world.tugs.values().enumerate() {
+                let carrier = tug.target.as_ref().and_then(|name| self.world.targets().lookup(name));
+                carrier.into_iter().for_each(|target| need(User::Tug(place), target));
             }
         } else {
             let changed = self.director.changed_views().iter().map(|view| &routes[view as usize]);
@@ -173,6 +179,7 @@ impl Manager {
             }
             User::Arbiter(arbiter) => format!("the `{}` arbiter", self.types.label(arbiter)),
             User::Mover(target) => format!("the mover of `{}`", targets.name(target)),
+            User::Tug(place) => format!("the tug `{}`", self.rigs.config().world.tugs.keys()[place]),
             User::Group(group) => format!("the group `{}`", targets.name(group)),
         }
     }

@@ -27,7 +27,7 @@ impl Manager {
     /// [Describes](Self::describe_entity) every target and group.
     #[doc(hidden)]
     pub fn list_targets(&self) -> Vec<Value> {
-        self.world.targets().ids().map(|id| self.world.describe_target(id, &self.types)).collect()
+        self.world.describe_targets(&self.types)
     }
 
     /// The latest frame's `views`, the `cameras` that they draw, the `targets` and the `screen`: all that a picture

@@ -49,8 +49,17 @@ impl Manager {
             ..CameraDef::default()
         };
         self.rigs.config().fit_camera(&def, self.types.catalog())?;
-        let is_available = self.types.is_available(self.types.catalog().find(Role::Camera, name)?);
-        ensure!(is_available, WrongState, "`{name}` is on the bench: its kit was removed or has faulted")?;
+        let kind = self.types.catalog().find(Role::Camera, name)?;
+        // A pick whose props have benched its type can be given others.
+        let last = self.director.overrides.any_pick_of(channel).and_then(|id| self.rigs.camera(id));
+        let retries = last.is_some_and(|last| {
+            self.types.type_of(last.instance) == kind && self.types.may_be_mended(last.instance)
+        });
+        ensure!(
+            self.types.is_available(kind) || retries,
+            WrongState,
+            "`{name}` is on the bench: its kit was removed or has faulted"
+        )?;
 
         self.end_picks(channel..=channel);
         let pick = self.edit().add_pick(channel, def);

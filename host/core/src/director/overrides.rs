@@ -19,6 +19,11 @@ impl Overrides {
         usable(self.picks.get(&channel), rigs, types)
     }
 
+    /// A channel's pick, even if that is on the bench.
+    pub fn any_pick_of(&self, channel: u32) -> Option<EntityId> {
+        self.picks.get(&channel).copied()
+    }
+
     pub fn dispatch_of(&self, core: EntityId, rigs: &Rigs, types: &Registry) -> Option<EntityId> {
         usable(self.dispatches.get(&core), rigs, types)
     }

@@ -12,9 +12,10 @@ const HALVINGS: usize = 10;
 /// Takes in what a camera or a stage has done to a shot. One that sets bounds, or `meets_walls`, has the last word, so
 /// the bounds give way to its pose. Any other's pose is held within them.
 pub fn take_answer(shot: &mut Shot, new: &[Bounds], meets_walls: bool, aspect: f64) {
-    shot.bounds.retain(|old| new.iter().all(|new| new.kind != old.kind));
+    let is_region = |bounds: &Bounds| bounds.kind == Bounds::REGION;
+    shot.bounds.retain(|old| !(is_region(old) && new.iter().any(is_region)));
     shot.bounds.extend_from_slice(new);
-    shot.bounds.sort_unstable_by_key(|bounds| bounds.kind);
+    shot.bounds.sort_by_key(|bounds| bounds.kind);
     if meets_walls || !new.is_empty() {
         let pose = shot.stable.for_kits();
         shot.bounds.iter_mut().for_each(|bounds| bounds.center -= bounds.shift_to_hold(&pose, aspect));
@@ -62,17 +63,20 @@ fn fit_shake(region: &Bounds, stable: &Pose, shaken: &Pose, aspect: f64) -> Pose
     calmed(enough)
 }
 
-/// The bounds of a blend. It has those of each kind that both its ends have, and they change evenly.
+/// The bounds of a blend. Each of one end's changes evenly into its like at the other, if that has any. Beside a box, a
+/// sphere counts as the box round it.
 pub fn between<'a>(from: &'a [Bounds], to: &'a [Bounds], weight: f64) -> impl Iterator<Item = Bounds> + 'a {
-    from.iter().filter_map(move |from| {
-        let is_alike = |to: &&Bounds| {
-            to.kind == from.kind && (to.kind != Bounds::REGION || to.normal() == from.normal())
+    from.iter().enumerate().filter_map(move |(place, from)| {
+        let is_alike = |to: &&Bounds| match [from.kind, to.kind].map(|kind| kind == Bounds::REGION) {
+            [true, true] => to.normal() == from.normal(),
+            [one, other] => one == other,
         };
-        let to = to.iter().find(is_alike)?;
+        let to =
+            to.get(place).into_iter().chain(to).filter(is_alike).min_by_key(|to| to.kind != from.kind)?;
         Some(Bounds {
             center: from.center.lerp(to.center, weight),
             size: from.size.lerp(to.size, weight),
-            ..*from
+            kind: if to.kind == from.kind { to.kind } else { Bounds::BOX },
         })
     })
 }

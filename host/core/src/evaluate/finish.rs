@@ -40,8 +40,9 @@ pub struct Mix<'a> {
     /// Each camera's [nudge](Viewing::nudge), mixed.
     pub nudge: DVec3,
     pub is_blending: bool,
-    /// Whether it is sure to end up on the pivot's side of the walls. Holding any other back would only put off a jump.
-    pub is_tethered: bool,
+    /// The most radius that its tether may have. It has one only if it is sure to end up on the pivot's side of the
+    /// walls: holding any other back would only put off a jump.
+    pub room: Option<f64>,
 }
 
 impl Viewing {
@@ -61,18 +62,22 @@ impl Viewing {
         (pose.clearance.unwrap_or_default() * SKIN).max(near_plane / (SKIN * SKIN))
     }
 
-    /// Whether a pose stands clear of the walls and sees its pivot, from which the way is open to that of `other`.
-    pub fn has_clear_sight(&self, pose: &Pose, other: &Pose, around: &Surroundings) -> bool {
+    /// The radius for which a pose leaves room round its eye, if it sees its pivot, and the way from there to that of
+    /// `other` is open.
+    pub fn room_in_sight(&self, pose: &Pose, other: &Pose, around: &Surroundings) -> Option<f64> {
         let is_open =
             |from: DVec3, to: DVec3, radius| around.queries.cast(from.into(), to.into(), radius).is_none();
         let sighted = |pose: &Pose| Some(pose.pivot()?.move_towards(pose.position, SHORT_OF_PIVOT));
-        sighted(pose).zip(sighted(other)).is_some_and(|(own, others)| {
-            !pose.lens.for_kits().is_orthographic()
-                && (pose.clearance.is_some()
-                    || (is_open(own, pose.position, 0.0)
-                        && is_open(pose.position, pose.position, self.radius(pose))))
-                && (pose.pivot() == other.pivot() || is_open(own, others, 0.0))
-        })
+        let (own, others) = (sighted(pose)?, sighted(other)?);
+        let sees = !pose.lens.for_kits().is_orthographic()
+            && (pose.clearance.is_some() || is_open(own, pose.position, 0.0))
+            && (pose.pivot() == other.pivot() || is_open(own, others, 0.0));
+        let fits = |radius| is_open(pose.position, pose.position, radius);
+        match self.radius(pose) {
+            _ if !sees => None,
+            radius if pose.clearance.is_some() || fits(radius) => Some(f64::INFINITY),
+            radius => [radius / 2.0, radius / 8.0].into_iter().find(|radius| fits(*radius)),
+        }
     }
 }
 
@@ -116,8 +121,9 @@ impl Finished {
         // A view that blends in from beyond a wall is left there until it reaches the wall. One that cuts in is not.
         let tether =
             self.tether.get_or_insert_with(if mix.is_blending { Tether::default } else { Tether::impatient });
-        let eye = if mix.is_tethered {
-            tether.place(&self.shot.stable.for_kits(), Rules::new(radius, FOREVER, HALF_LIFE), dt, &cast)
+        let eye = if let Some(room) = mix.room {
+            let rules = Rules::new(radius.min(room), FOREVER, HALF_LIFE);
+            tether.place(&self.shot.stable.for_kits(), rules, dt, &cast)
         } else {
             *tether = Tether::default();
             let left = self.held_in * damping::kept(dt, HALF_LIFE);

@@ -196,7 +196,7 @@ impl Mixer {
 
     /// Works out the view from its cameras' latest shots.
     pub fn mix(&mut self, table: &PoseTable, viewing: Viewing, around: &Surroundings) -> Option<&Shot> {
-        let (is_tethered, is_blending) = (self.is_tethered(table, viewing, around), self.sources.len() > 1);
+        let (room, is_blending) = (self.room_to_tether(table, viewing, around), self.sources.len() > 1);
         let (mut mixed, mut nudge) = (None, DVec3::ZERO);
         for Source { row, stand_in, blend, .. } in &mut self.sources {
             let own = row.and_then(|row| table.shot(row)).or(stand_in.as_deref());
@@ -207,20 +207,20 @@ impl Mixer {
                 None => own,
             };
         }
-        Some(self.finish.apply(Mix { shot: mixed?, nudge, is_blending, is_tethered }, viewing, around))
+        Some(self.finish.apply(Mix { shot: mixed?, nudge, is_blending, room }, viewing, around))
     }
 
-    /// Whether the camera that its blends will come to rest on collides, or all of theirs can see what they film.
-    fn is_tethered(&self, table: &PoseTable, viewing: Viewing, around: &Surroundings) -> bool {
+    /// There is room if the camera that its blends will come to rest on collides, or all of theirs see what they film.
+    fn room_to_tether(&self, table: &PoseTable, viewing: Viewing, around: &Surroundings) -> Option<f64> {
         let comes_in = |source: &&Source| source.blend.as_ref().is_none_or(|blend| !blend.reversed);
-        let Some(Shot { stable: last, .. }) =
-            self.sources.iter().rfind(comes_in).and_then(|source| source.own(table))
-        else {
-            return false;
-        };
-        let mut shots = self.sources.iter().filter_map(|source| source.own(table));
-        last.clearance.and(last.pivot()).is_some()
-            || (self.sources.len() > 1
-                && shots.all(|shot| viewing.has_clear_sight(&shot.stable, last, around)))
+        let last = &self.sources.iter().rfind(comes_in)?.own(table)?.stable;
+        if last.clearance.and(last.pivot()).is_some() {
+            return Some(f64::INFINITY);
+        } else if self.sources.len() == 1 {
+            return None;
+        }
+        self.sources.iter().filter_map(|source| source.own(table)).try_fold(f64::INFINITY, |least, shot| {
+            Some(least.min(viewing.room_in_sight(&shot.stable, last, around)?))
+        })
     }
 }

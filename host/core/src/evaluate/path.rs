@@ -5,6 +5,10 @@ use crate::config::{Lens, Shape};
 use camkit_api::angle::{self, fade, swing};
 use glam::{DQuat, DVec2, DVec3, FloatExt};
 
+/// The slopes of 55° and 70°. Between them, an eye's yaw about its pivot gives way to the camera's own bearing, since
+/// overhead the least lag would swing the first right round.
+const OVERHEAD: [f64; 2] = [1.43, 2.75];
+
 /// Which way round a blend goes. It takes the short way at first and then sticks to it, so the view does not
 /// flip when two moving cameras pass through facing opposite ways.
 #[derive(Clone, Copy, Default)]
@@ -128,15 +132,24 @@ fn split_yaw(rotation: DQuat) -> (f64, DQuat) {
     (2.0 * rotation.y.atan2(rotation.w).to_degrees(), DQuat::from_xyzw(0.0, -half.y, 0.0, half.x) * rotation)
 }
 
-/// An eye's place about its pivot: a yaw, and the metres out and up.
-fn arm(pose: &Pose, pivot: DVec3) -> (f64, DVec2) {
+/// An eye's place about its pivot: a yaw, and from there the metres to the right, up and out.
+fn arm(pose: &Pose, pivot: DVec3) -> (f64, DVec3) {
     let offset = pose.position - pivot;
-    let yaw = angle::yaw_along(-offset).unwrap_or_else(|| angle::yaw_of(pose.rotation));
-    (yaw, DVec2::new(offset.with_y(0.0).length(), offset.y))
+    let (along, out) = (angle::yaw_along(-offset), offset.with_y(0.0).length());
+    if let Some(yaw) = along.filter(|_| offset.y.abs() <= OVERHEAD[0] * out) {
+        return (yaw, DVec3::new(0.0, offset.y, out));
+    }
+    let (bearing, _) = split_yaw(pose.rotation);
+    let yaw = along.map_or(bearing, |yaw| {
+        yaw + angle::wrap(bearing - yaw) * fade(offset.y.abs() / out, OVERHEAD[0], OVERHEAD[1])
+    });
+    (angle::wrap(yaw), angle::pan(-yaw) * offset)
 }
 
-fn arm_between(arms: [(f64, DVec2); 2], weight: f64, shape: Shape, turn: &mut Turn) -> DVec3 {
+fn arm_between(arms: [(f64, DVec3); 2], weight: f64, shape: Shape, turn: &mut Turn) -> DVec3 {
     let [(from_yaw, from), (to_yaw, to)] = arms;
+    let right = from.x.lerp(to.x, weight);
+    let [from, to] = [from, to].map(|arm| DVec2::new(arm.z, arm.y));
     let DVec2 { x: out, y: up } = if shape == Shape::Spherical {
         let elevation = |arm: DVec2| if arm == DVec2::ZERO { 0.0 } else { angle::atan2(arm.y, arm.x) };
         let (sin, cos) = angle::sin_cos(elevation(from).lerp(elevation(to), weight));
@@ -144,7 +157,8 @@ fn arm_between(arms: [(f64, DVec2); 2], weight: f64, shape: Shape, turn: &mut Tu
     } else {
         from.lerp(to, weight)
     };
-    DVec3::Y * up - angle::direction(from_yaw + turn.wind(to_yaw - from_yaw, 0.0) * weight) * out
+    let ahead = angle::direction(from_yaw + turn.wind(to_yaw - from_yaw, 0.0) * weight);
+    DVec3::new(-ahead.z, 0.0, ahead.x) * right + DVec3::Y * up - ahead * out
 }
 
 /// Turns a blended pose so that its subject moves evenly across the screen. The turn fades out wherever it

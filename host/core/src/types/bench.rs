@@ -38,6 +38,11 @@ impl Bench {
         self.entries.retain(|entry| entry.drivers.iter().all(|(benched, _)| *benched != kind));
     }
 
+    /// Whether it was a type's own fault that brought it here.
+    pub fn is_to_blame(&self, kind: TypeId) -> bool {
+        self.entries.iter().any(|entry| entry.faulty.contains(&kind))
+    }
+
     pub fn note_retuning(&mut self, kind: TypeId) {
         if !self.retuned.contains(&kind) {
             self.retuned.push(kind);

@@ -13,6 +13,11 @@ impl Registry {
         }
     }
 
+    /// Whether an instance's type is benched for a fault that other props may mend.
+    pub fn may_be_mended(&self, id: InstanceId) -> bool {
+        self.bench.is_to_blame(self.type_of(id))
+    }
+
     /// Lets benched code come back at once, however often it has faulted.
     pub fn forgive_faults(&mut self) {
         self.bench.forgive();

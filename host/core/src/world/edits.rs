@@ -1,6 +1,7 @@
 //! Targets and groups coming and going, by call or by an edit to the config.
 
 use super::colliders::Colliders;
+use super::groups::Foreseen;
 use super::place::{Destination, Place, Transform};
 use super::state::World;
 use super::tugs::Tugs;
@@ -149,7 +150,17 @@ impl World {
     }
 
     pub fn describe_target(&self, id: TargetRef, types: &Registry) -> Value {
-        let (target, slot) = (self.groups.foresee(id, &self.targets), &self.targets.slots[id.0 as usize]);
+        self.describe(id, types, &mut Foreseen::default())
+    }
+
+    pub fn describe_targets(&self, types: &Registry) -> Vec<Value> {
+        let mut foreseen = Foreseen::default();
+        self.targets.ids().map(|id| self.describe(id, types, &mut foreseen)).collect()
+    }
+
+    fn describe(&self, id: TargetRef, types: &Registry, foreseen: &mut Foreseen) -> Value {
+        let (target, slot) =
+            (self.groups.foresee(id, &self.targets, foreseen), &self.targets.slots[id.0 as usize]);
         // A track position reads back as soon as it is set.
         let Place { position, rotation, track, .. } = Some(self.targets.goals.get(id))
             .filter(|goal| goal.by_track)

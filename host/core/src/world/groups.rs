@@ -17,6 +17,10 @@ pub struct Groups {
     members: Vec<Member>,
 }
 
+/// The groups that [`Groups::foresee`] has placed. It holds until anything changes.
+#[derive(Default)]
+pub struct Foreseen(HashMap<TargetRef, Target>);
+
 impl Groups {
     pub fn members(&self) -> &[Member] {
         &self.members
@@ -75,18 +79,20 @@ impl Groups {
     }
 
     /// A target or a group, with any change of membership that no update has yet followed.
-    pub fn foresee(&self, id: TargetRef, targets: &Targets) -> Target {
+    pub fn foresee(&self, id: TargetRef, targets: &Targets, foreseen: &mut Foreseen) -> Target {
         if !(self.is_outdated && self.membership.is_group(id)) {
             return targets.data[id.0 as usize];
+        } else if let Some(known) = foreseen.0.get(&id) {
+            return *known;
         }
-        let mut placed = HashMap::<_, Target>::default();
-        for group in self.membership.within(id) {
-            let find =
-                |member| placed.get(&member).or(targets.get(member)).filter(|found| found.is_present());
-            let target = centered(targets.data[group.0 as usize], self.membership.members(group), find);
-            placed.insert(group, target);
+        for member in self.membership.members(id) {
+            self.foresee(member.target, targets, foreseen);
         }
-        placed[&id]
+        let find =
+            |member| foreseen.0.get(&member).or(targets.get(member)).filter(|found| found.is_present());
+        let target = centered(targets.data[id.0 as usize], self.membership.members(id), find);
+        foreseen.0.insert(id, target);
+        target
     }
 }
 

@@ -4,7 +4,7 @@ use crate::base::Result;
 use crate::config::{MAX_NESTING, check_nesting};
 use camkit_api::{Member, TargetRef};
 use foldhash::{HashMap, HashSet};
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexMap;
 use std::collections::{BTreeMap, VecDeque};
 
 /// An edit can close a cycle with a group that a call made. Those groups have this depth, and lag by a step.
@@ -66,16 +66,6 @@ impl Membership {
     /// Every group, after any that it holds.
     pub fn innermost_first(&self) -> Vec<TargetRef> {
         self.by_depth(self.groups())
-    }
-
-    /// Like [`innermost_first`](Self::innermost_first), for one group and those inside it.
-    pub fn within(&self, group: TargetRef) -> Vec<TargetRef> {
-        let (mut found, mut visited) = (IndexSet::from([group]), 0);
-        while let Some(&group) = found.get_index(visited) {
-            found.extend(self.members(group).map(|member| member.target).filter(|id| self.is_group(*id)));
-            visited += 1;
-        }
-        self.by_depth(found)
     }
 
     fn by_depth(&self, groups: impl IntoIterator<Item = TargetRef>) -> Vec<TargetRef> {

@@ -2,7 +2,7 @@
 
 use super::casts::{Cast, Physics, nearer};
 use super::colliders::Colliders;
-use super::groups::Groups;
+use super::groups::{Foreseen, Groups};
 use super::impulses::{Impulse, Impulses};
 use super::input::{InputChange, Inputs};
 use super::movers::Movers;
@@ -68,8 +68,9 @@ impl World {
 
     /// The influence of each zone that a target is in, in the config's order.
     pub fn influences_on(&self, target: Option<TargetRef>) -> impl Iterator<Item = &Influence> {
-        let found =
-            target.filter(|_| !self.zones.is_empty()).map(|id| (id, self.groups.foresee(id, &self.targets)));
+        let found = target
+            .filter(|_| !self.zones.is_empty())
+            .map(|id| (id, self.groups.foresee(id, &self.targets, &mut Foreseen::default())));
         self.zones.influences_at(
             found.and_then(|(id, target)| target.is_present().then_some((id, target.position))),
         )

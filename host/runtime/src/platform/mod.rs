@@ -103,6 +103,26 @@ pub fn take_identity(new: &std::fs::File, old: &Metadata) -> bool {
     true
 }
 
+/// Gives a new file the extended attributes of an old one, which on Linux hold its access list.
+#[cfg(any(target_os = "linux", target_os = "macos"))]
+pub fn take_attributes(new: &std::fs::File, old: &Path) -> std::io::Result<()> {
+    use rustix::fs::{XattrFlags, fsetxattr, getxattr, listxattr};
+    const MAX_BYTES: usize = 1 << 16;
+    let (mut names, mut value) = (vec![0u8; MAX_BYTES], vec![0u8; MAX_BYTES]);
+    // Some file systems have none.
+    let length = listxattr(old, &mut names[..]).unwrap_or(0);
+    for name in names[..length].split(|byte| *byte == 0).filter(|name| !name.is_empty()) {
+        let length = getxattr(old, name, &mut value[..])?;
+        fsetxattr(new, name, &value[..length], XattrFlags::empty())?;
+    }
+    Ok(())
+}
+
+#[cfg(not(any(target_os = "linux", target_os = "macos")))]
+pub fn take_attributes(_: &std::fs::File, _: &Path) -> std::io::Result<()> {
+    Ok(())
+}
+
 /// Makes a folder that no other user can enter.
 pub fn create_private_folder(path: &Path) -> std::io::Result<()> {
     let builder = &mut std::fs::DirBuilder::new();

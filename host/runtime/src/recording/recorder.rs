@@ -78,7 +78,7 @@ impl Recorder {
         self.failure.is_none()
     }
 
-    /// Starts a file, in place of any earlier recording. That stays if the new one cannot be started.
+    /// Starts a file, in place of any earlier recording. That stays if there is no room for the lines so far.
     pub fn start(&mut self, path: &Path) -> io::Result<()> {
         // Opening a pipe would wait for its other end.
         if fs::metadata(path).is_ok_and(|file| !file.is_file()) {
@@ -92,8 +92,10 @@ impl Recorder {
             }
         }
         let header = serde_json::to_string(&Header::ours())? + "\n";
-        let file = Draft::new(path, header.as_bytes())?.commit()?;
+        self.seal_kits()?;
+        let file = Draft::new(path, &[header.as_bytes(), &self.lines.bytes].concat())?.commit()?;
         claim(&file)?;
+        self.lines = Lines::default();
         (self.name, self.file) = (shorten(path), Some(file));
         Ok(())
     }
@@ -142,16 +144,23 @@ impl Recorder {
 
     /// Writes the lines, or on a full disk none of them.
     fn flush(&mut self) -> io::Result<()> {
+        if self.has_file() {
+            self.seal_kits()?;
+        }
         let Some(file) = &mut self.file else { return Ok(()) };
+        let whole = file.stream_position()?;
+        file.write_all(&self.lines.bytes).inspect_err(|_| _ = file.set_len(whole))?;
+        self.lines.bytes.clear();
+        self.lines.bytes.shrink_to(2 * BATCH_BYTES);
+        Ok(())
+    }
+
+    fn seal_kits(&mut self) -> io::Result<()> {
         // From the last, so that the places of the others stay true.
         for (place, mut kits) in self.unsealed.drain(..).rev() {
             kits.iter_mut().for_each(|kit| kit.seal = kit.file.as_deref().and_then(seal::make));
             self.lines.bytes.splice(place..place, serde_json::to_vec(&kits)?);
         }
-        let whole = file.stream_position()?;
-        file.write_all(&self.lines.bytes).inspect_err(|_| _ = file.set_len(whole))?;
-        self.lines.bytes.clear();
-        self.lines.bytes.shrink_to(2 * BATCH_BYTES);
         Ok(())
     }
 }

@@ -45,14 +45,15 @@ impl Duck {
     }
 }
 
-/// How far below the pivot the middle of the gap is, if there is a roof between it and its target, with room for an eye.
+/// How far below the pivot the middle of the gap is, if a roof over its target leaves room for an eye, but not there.
 fn depth_under_roof(pivot: DVec3, radius: f64, step: &Step) -> Option<f64> {
     let feet = step.target()?.position;
     let height = Some(pivot.y - feet.y).filter(|height| *height > OFF_THE_FLOOR)?;
     if (pivot - feet).with_y(0.0).length_squared() > NOTHING * NOTHING {
         return None;
     }
-    let roof = step.cast(feet + DVec3::Y * OFF_THE_FLOOR, pivot, 0.0).filter(|hit| hit.distance > 0.0)?;
+    let roof = step.cast(feet + DVec3::Y * OFF_THE_FLOOR, pivot + DVec3::Y * radius, 0.0);
+    let roof = roof.filter(|hit| hit.distance > 0.0)?;
     let gap = roof.distance + OFF_THE_FLOOR;
     (gap > 2.0 * radius).then_some(height - gap / 2.0)
 }

@@ -26,12 +26,17 @@ impl Stage for LimitAim {
     const PHASE: Phase = Phase::Aim;
 
     fn update(&mut self, props: &LimitAimProps, _: &Step, mut pose: Pose) -> Pose {
-        let (yaw, pitch) = (angle::yaw_of(pose.rotation), angle::pitch_of(pose.rotation));
+        let yaw = angle::bearing_of(pose.rotation);
         let (turned, limit) = (angle::wrap(yaw - props.yaw), props.max_yaw);
         // A subject that passes behind the camera sweeps it across to its other stop, which is no jump.
         let behind = ((180.0 - turned.abs()) / ((180.0 - limit) / 2.0)).min(1.0);
         let limited = if turned.abs() <= limit { turned } else { limit.copysign(turned) * behind };
-        let wanted = angle::rotation(props.yaw + limited, pitch.max(props.min_pitch).min(props.max_pitch));
+
+        // A view that keeps its bearing can pitch on past the vertical, and there it meets the other limit.
+        let pitch = angle::atan2(pose.forward().y, pose.forward().dot(angle::direction(yaw)));
+        let lowest = if props.min_pitch > -90.0 { props.min_pitch } else { -180.0 - props.max_pitch };
+        let highest = if props.max_pitch < 90.0 { props.max_pitch } else { 180.0 - props.min_pitch };
+        let wanted = angle::rotation(props.yaw + limited, pitch.max(lowest).min(highest));
         pose.rotation = wanted * angle::rotation(yaw, pitch).inverse() * pose.rotation;
         pose
     }

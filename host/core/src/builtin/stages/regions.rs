@@ -35,7 +35,11 @@ impl<F: Fn(usize) -> Bounds> Regions<'_, F> {
         let (_, half) = bounds.picture(self.pose, self.aspect);
         let joins = |index: &usize| {
             let other = (self.region)(*index);
-            let reach = (room(&bounds, half) + room(&other, half)).reject_from_normalized(bounds.normal());
+            // A picture that overhangs just one of them may be off its centre by as much.
+            let [play, others] = [&bounds, &other].map(|region| region.size / 2.0 - half);
+            let reach =
+                DVec3::select(play.max(others).cmplt(DVec3::ZERO), DVec3::ZERO, play.abs() + others.abs());
+            let reach = reach.reject_from_normalized(bounds.normal());
             *index != home
                 && other.normal() == bounds.normal()
                 && (other.center - bounds.center).abs().cmple(reach + ROUNDING).all()

@@ -23,20 +23,21 @@ pub struct Forward {
 }
 
 impl Forward {
-    /// `facing` is the walker's own yaw. A view that turns by more than `most` degrees at once has cut.
+    /// `facing` is the walker's own yaw. A view that turns away from that by more than `most` degrees at once has cut.
     pub fn update(&mut self, stick: DVec2, facing: f64, most: f64, step: &Step) -> f64 {
         let last = self.heading.or(step.view().map(Pose::heading)).unwrap_or(facing);
         let heading = *self.heading.insert(step.view().map_or(last, Pose::heading));
         let has_looked = std::mem::replace(&mut self.has_looked, step.look().x != 0.0);
         let turned = angle::wrap(heading - last);
+        let chases = !has_looked && angle::wrap(facing - heading).abs() < angle::wrap(facing - last).abs();
         let Some(pushed) =
-            angle::yaw_along(DVec3::new(stick.x, 0.0, -stick.y)).filter(|_| turned.abs() <= most)
+            angle::yaw_along(DVec3::new(stick.x, 0.0, -stick.y)).filter(|_| chases || turned.abs() <= most)
         else {
             (self.held_back, self.stick) = (0.0, None);
             return heading;
         };
 
-        if !has_looked && angle::wrap(facing - heading).abs() < angle::wrap(facing - last).abs() {
+        if chases {
             self.held_back += turned;
         }
         // A player who moves the stick means it by the view as it now is.

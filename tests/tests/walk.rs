@@ -127,6 +127,24 @@ fn a_walker_climbs_stairs_and_not_a_step_that_has_no_headroom() {
 }
 
 #[test]
+fn after_a_warp_that_turns_the_view_a_held_stick_goes_by_the_new_one() {
+    for pauses in [0, 1] {
+        let mut game = Game::new(
+            "manager = { primary_rig = 'r', target = 'p' }
+            rigs.r.cameras.c.type = 'chase'
+            world.targets.p.mover.type = 'walk'",
+        );
+        game.call("set_input", json!({ "move": [0, 1] }));
+        game.steps(1.0 / 60.0, 30);
+        let rotation = camkit_api::angle::rotation(90.0, 0.0);
+        game.call("warp_target", json!({ "name": "p", "position": [9, 0, 9], "rotation": rotation }));
+        (0..pauses).for_each(|_| drop(game.step(0.0)));
+        game.steps(1.0 / 60.0, 20);
+        assert!(vector(&game.describe("world/p")["velocity"]).normalize().x < -0.98);
+    }
+}
+
+#[test]
 fn a_walker_and_a_view_that_swings_behind_it_do_not_chase_each_other() {
     let yaw = |rotation| camkit_api::angle::yaw_of(rotation);
     let cameras = [

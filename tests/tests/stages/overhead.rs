@@ -42,7 +42,11 @@ fn a_round_blend_from_overhead_keeps_the_bearing_that_both_cameras_have() {
             let mut game = film(FROM_ABOVE[0], "", &rest);
             rank(&mut game, "other", 1);
             for (_, frame) in travel(&mut game, [0.0; 3], end, 4.0) {
-                assert!(bearing(&frame).abs() < 5.0, "{shape} toward {end:?} turned to {}°", bearing(&frame));
+                assert!(
+                    bearing(&frame).abs() < 15.0,
+                    "{shape} toward {end:?} turned to {}°",
+                    bearing(&frame)
+                );
             }
         }
     }

@@ -65,11 +65,7 @@ impl Membership {
 
     /// Every group, after any that it holds.
     pub fn innermost_first(&self) -> Vec<TargetRef> {
-        self.by_depth(self.groups())
-    }
-
-    fn by_depth(&self, groups: impl IntoIterator<Item = TargetRef>) -> Vec<TargetRef> {
-        let mut groups = Vec::from_iter(groups);
+        let mut groups = Vec::from_iter(self.groups());
         groups.sort_by_cached_key(|id| self.depth(*id));
         groups
     }

@@ -18,8 +18,10 @@ pub struct Forward {
     held_back: f64,
     /// The way that the stick is held.
     stick: Option<f64>,
-    /// Whether the player turned the view themselves, in the step that gave the next one.
-    has_looked: bool,
+    /// Whether the player or a warp turned the view, in the step that gave the next one.
+    was_steered: bool,
+    /// The yaw at which the walker left its target. Any other is a warp's doing.
+    pub left_facing: f64,
 }
 
 impl Forward {
@@ -27,9 +29,11 @@ impl Forward {
     pub fn update(&mut self, stick: DVec2, facing: f64, most: f64, step: &Step) -> f64 {
         let last = self.heading.or(step.view().map(Pose::heading)).unwrap_or(facing);
         let heading = *self.heading.insert(step.view().map_or(last, Pose::heading));
-        let has_looked = std::mem::replace(&mut self.has_looked, step.look().x != 0.0);
+        let has_warped = angle::wrap(facing - self.left_facing).abs() > WOBBLE;
+        let is_steered =
+            std::mem::replace(&mut self.was_steered, has_warped || step.look().x != 0.0) || has_warped;
         let turned = angle::wrap(heading - last);
-        let chases = !has_looked && angle::wrap(facing - heading).abs() < angle::wrap(facing - last).abs();
+        let chases = !is_steered && angle::wrap(facing - heading).abs() < angle::wrap(facing - last).abs();
         let Some(pushed) =
             angle::yaw_along(DVec3::new(stick.x, 0.0, -stick.y)).filter(|_| chases || turned.abs() <= most)
         else {

@@ -93,14 +93,15 @@ impl Mover for Walk {
         self.is_on_edge |= body.stride(way * speed * step.dt(), (props.gravity > 0.0).then_some(step_height));
         self.fall(&mut body, props, step);
 
-        let yaw = match props.face {
+        let turned_to = match props.face {
             Facing::Forward => Some(forward),
             Facing::Travel => {
                 angle::yaw_along(way).map(|way| yaw + angle::wrap(way - yaw).clamp(-most, most))
             }
         };
-        let rotation = yaw.map_or(target.rotation, |yaw| angle::rotation(yaw, 0.0));
-        (yaw.is_some() || body.feet != target.position).then_some(Placement::World(body.feet, rotation))
+        self.forward.left_facing = turned_to.unwrap_or(yaw);
+        let rotation = turned_to.map_or(target.rotation, |yaw| angle::rotation(yaw, 0.0));
+        (turned_to.is_some() || body.feet != target.position).then_some(Placement::World(body.feet, rotation))
     }
 }
 

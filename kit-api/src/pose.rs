@@ -109,6 +109,7 @@ impl Pose {
 
     /// Holds the top of the picture to its [heading](Self::with_heading), in place of a level horizon. It is for a
     /// look-at camera that rests [steeply](angle::is_steep) above or below its subject, whose lag would spin the picture.
+    #[inline]
     pub fn keeping_bearing(self) -> Self {
         Self { rotation: angle::facing_with_bearing(self.subject - self.position, self.heading), ..self }
     }

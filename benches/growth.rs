@@ -65,6 +65,7 @@ fn run_autopilot(channels: usize) -> [f64; 1] {
     let project = Project::new(&(chase_config(channels) + &String::from_iter(world)), &[]);
     let mut audit = built_command();
     audit.arg("audit").arg(project.config_path()).args(["--seconds", "0.1"]);
+    audit.arg("--out").arg(project.config_path().with_file_name("audit.html"));
     let began = Instant::now();
     assert!(audit.output().unwrap().status.success());
     [began.elapsed().as_secs_f64()]

@@ -6,8 +6,10 @@ use std::path::Path;
 fn main() -> io::Result<()> {
     match &std::env::args_os().skip(1).collect::<Vec<_>>()[..] {
         [verb, library] if verb == "probe" => camkit::probe_here(Path::new(library)),
-        #[cfg(unix)]
         [verb, library] if verb == "host-kit" => {
+            #[cfg(windows)]
+            let channel = std::os::windows::io::AsHandle::as_handle(&io::stdout()).try_clone_to_owned()?;
+            #[cfg(unix)]
             let channel = std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned()?;
             camkit::host_kit(Path::new(library), channel.into())
         }

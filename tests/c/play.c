@@ -3,12 +3,15 @@
 #define _POSIX_C_SOURCE 200809L
 
 #include "check.h"
-#include <poll.h>
 #include <pthread.h>
-#include <sys/socket.h>
-#include <sys/un.h>
 #include <time.h>
 #include <unistd.h>
+#ifdef _WIN32
+#include <fcntl.h>
+#else
+#include <sys/socket.h>
+#include <sys/un.h>
+#endif
 
 /* It only turns a hang into a failure. */
 enum { DEADLINE_SECONDS = 120 };
@@ -25,7 +28,7 @@ static CamkitHostEvent wait_for(CamkitHost host, const char *name, double dt) {
             }
         }
         /* Leaves the cores to the watcher between polls. */
-        poll(NULL, 0, 2);
+        nanosleep(&(struct timespec){0, 2000000}, NULL);
     }
 }
 
@@ -184,16 +187,21 @@ static void a_config_is_reloaded_when_it_is_saved_and_can_be_replaced(void) {
 
 static void a_tool_steers_the_game_through_its_socket(void) {
     CamkitHost host = open_text(FOLLOWING);
-    struct sockaddr_un address = {.sun_family = AF_UNIX, .sun_path = "game.sock"};
     const char *path, request[] = "{\"jsonrpc\":\"2.0\",\"method\":\"remove_target\",\"params\":{\"name\":\"hero\"}}\n";
+#ifdef _WIN32
+    OK(camkit_host_listen(host, NULL, &path));
+    int tool = open(path, O_RDWR | O_BINARY);
+#else
+    struct sockaddr_un address = {.sun_family = AF_UNIX, .sun_path = "game.sock"};
     OK(camkit_host_listen(host, address.sun_path, &path));
     int tool = socket(AF_UNIX, SOCK_STREAM, 0);
     CHECK(strstr(path, address.sun_path) && !connect(tool, (struct sockaddr *)&address, sizeof address));
+#endif
     CHECK(write(tool, request, strlen(request)) > 0);
     CHECK(same(wait_for(host, "target_lost", 0.1).target, "hero"));
     close(tool);
     OK(camkit_host_close(host));
-    CHECK(access(address.sun_path, F_OK));
+    CHECK(access("game.sock", F_OK));
 }
 
 typedef struct {

@@ -121,6 +121,10 @@ fn main() {
         assert_eq!((hook_address(), hook_calls_for_own_panic()), (games_hook, 1));
     }
 
-    let mapped = std::fs::read_to_string("/proc/self/maps").unwrap();
-    assert!(!mapped.contains(old) && !mapped.contains(new), "a build is still loaded");
+    // Windows will not delete a library that is loaded, and Linux lists it.
+    [old, new].into_iter().try_for_each(std::fs::remove_file).expect("a build is still loaded");
+    if cfg!(target_os = "linux") {
+        let mapped = std::fs::read_to_string("/proc/self/maps").unwrap();
+        assert!(!mapped.contains(old) && !mapped.contains(new), "a build is still loaded");
+    }
 }

@@ -1,7 +1,7 @@
 //! The binary and the libraries under test. `cargo test` builds neither, so this does.
 
 use serde_json::Value;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::env::consts::DLL_EXTENSION;
 use std::path::Path;
 use std::process::Command;
@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 
 /// What Cargo says of each thing that it has built.
 static MESSAGES: LazyLock<Vec<Value>> = LazyLock::new(|| {
-    let mut cargo = Command::new(env!("CARGO"));
+    let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
     cargo.args(["build", "--lib", "--bins", "--examples", "--message-format=json-render-diagnostics"]);
     cargo.args((!cfg!(debug_assertions)).then_some("--release"));
     let output = cargo.current_dir(repository()).output().expect("cargo runs");
@@ -45,34 +45,35 @@ pub fn library(name: &str) -> &'static Path {
     BUILT[name]
 }
 
-/// The linker's flag with which a game finds the shared C library as it starts.
-pub fn rpath_to_c_library() -> String {
-    format!("-Wl,-rpath,{}", library("camkit_host").parent().unwrap().display())
+/// The linker's flags for a game in this folder to use the shared C library. On Windows, it gets a copy beside it.
+pub fn link_to_c_library(folder: &Path) -> Vec<String> {
+    let library = library("camkit_host");
+    let built = library.parent().unwrap().display();
+    if cfg!(windows) {
+        std::fs::copy(library, folder.join(library.file_name().unwrap())).unwrap();
+    }
+    let rpath = cfg!(unix).then(|| format!("-Wl,-rpath,{built}"));
+    [format!("-L{built}"), "-lcamkit_host".to_owned()].into_iter().chain(rpath).collect()
 }
 
 /// `rustc`, with these crates of the workspace's build at hand. Each is a name and how its version begins, as in `serde@1.`.
 pub fn rustc(crates: &[&str]) -> Command {
     let mut rustc = Command::new("rustc");
-    let dependencies = BUILT["camkit"].with_file_name("deps");
-    rustc.args(["--edition=2024", "-L"]).arg(format!("dependency={}", dependencies.display()));
+    rustc.arg("--edition=2024");
+    rustc.args(std::env::var("CARGO_BUILD_TARGET").map(|target| format!("--target={target}")));
+    // In a build for another system, macros lie apart from the rest.
+    let files = MESSAGES.iter().filter_map(|message| message["filenames"][0].as_str());
+    let folders = BTreeSet::from_iter(
+        files.filter_map(|file| Path::new(file).parent()).filter(|at| at.ends_with("deps")),
+    );
+    rustc.args(folders.iter().map(|folder| format!("-Ldependency={}", folder.display())));
     for wanted in crates {
         let is_wanted = |message: &&Value| message["package_id"].to_string().contains(&format!("#{wanted}"));
-        let file = MESSAGES.iter().filter(is_wanted).find_map(|message| file_in(message, "rlib"));
+        let mut files = MESSAGES.iter().filter(is_wanted).filter_map(|message| file_in(message, "rlib"));
+        let file = files.find(|file| file.starts_with(BUILT["camkit"].parent().unwrap()));
         let file = file.unwrap_or_else(|| panic!("the workspace does not build {wanted}"));
         let name = wanted.split_once('@').unwrap().0.replace('-', "_");
         rustc.arg(format!("--extern={name}={}", file.display()));
     }
     rustc
-}
-
-/// Compiles one of the repository's C files into a library, with no warning, and returns its bytes.
-pub fn compile_c(source: &str, flags: &[&str]) -> Vec<u8> {
-    let folder = tempfile::tempdir().unwrap();
-    let mut cc = Command::new("cc");
-    cc.args(["-shared", "-fPIC", "-O1", "-Wall", "-Werror", "-o", "kit"])
-        .args(flags)
-        .arg(repository().join(source))
-        .arg("-lm");
-    crate::printed(cc.current_dir(&folder).output().unwrap());
-    std::fs::read(folder.path().join("kit")).unwrap()
 }

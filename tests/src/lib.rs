@@ -1,6 +1,7 @@
 //! What the end-to-end tests share: built artifacts, a scratch project, and a running `camkit serve`.
 
 mod artifacts;
+mod compilers;
 mod files;
 mod frames;
 mod game;
@@ -8,10 +9,11 @@ mod physics;
 mod playing;
 mod project;
 pub mod session;
-mod signals;
+mod system;
 mod waiting;
 
-pub use artifacts::{camkit, compile_c, library, repository, rpath_to_c_library, rustc};
+pub use artifacts::{camkit, library, link_to_c_library, repository, rustc};
+pub use compilers::{cc, compile_c, cxx};
 pub use files::{assert_current, code_after};
 pub use frames::{
     assert_about, assert_finite, assert_near, events, forward, names, position, rotation, vector,
@@ -20,7 +22,7 @@ pub use game::Game;
 pub use physics::Ceiling;
 pub use playing::{Playing, complaint, printed};
 pub use project::Project;
-pub use signals::signal;
+pub use system::*;
 pub use waiting::wait_until;
 
 pub use camkit_api::glam::{DQuat, DVec3};

@@ -17,7 +17,8 @@ impl Project {
     /// `camkit` as it runs in this project, with no display.
     pub fn command(&self, args: &[&str]) -> Command {
         let mut command = camkit();
-        command.args(args).current_dir(self.path("")).env("XDG_RUNTIME_DIR", self.path(""));
+        command.args(args).current_dir(self.path(""));
+        command.env("XDG_RUNTIME_DIR", self.path("")).env("LOCALAPPDATA", self.path(""));
         command.env("XDG_DATA_HOME", self.path("data"));
         command.env_remove("CAMKIT_SOCKET").env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
         command
@@ -41,6 +42,11 @@ impl Playing {
             game.log().contains("Listening on") && game.log().ends_with('\n')
         });
         game
+    }
+
+    /// Its process id.
+    pub fn process(&self) -> u32 {
+        self.child.id()
     }
 
     /// All that it has written to stderr.

@@ -2,7 +2,6 @@
 
 use crate::{Game, compile_c, library, repository};
 use std::collections::BTreeMap;
-use std::env::consts::DLL_EXTENSION;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
@@ -38,7 +37,7 @@ impl Project {
         if repository().join("kits").join(name).join("Cargo.toml").exists() {
             return self.with_kit(&format!("camkit_{name}"));
         }
-        let compile = || compile_c(&format!("kits/{name}/{name}.c"), &[]);
+        let compile = || compile_c(format!("kits/{name}/{name}.c"), &[]);
         self.write(self.kit_path(name), COMPILED.lock().unwrap().entry(name.into()).or_insert_with(compile));
         self
     }
@@ -48,9 +47,14 @@ impl Project {
         self.0.path().join(relative)
     }
 
+    /// A program that has been built in it.
+    pub fn program(&self, name: &str) -> PathBuf {
+        self.path(format!("{name}{}", std::env::consts::EXE_SUFFIX))
+    }
+
     /// The path of a library in its `kits` folder.
     pub fn kit_path(&self, stem: &str) -> PathBuf {
-        self.path(format!("kits/lib{stem}.{DLL_EXTENSION}"))
+        self.path(crate::native(&format!("kits/lib{stem}.so")))
     }
 
     /// Writes a file in place, and makes its folder if need be.
@@ -80,7 +84,7 @@ impl Project {
     pub fn command_with_tmp(&self, args: &[&str]) -> Command {
         fs::create_dir_all(self.path("tmp")).unwrap();
         let mut command = self.command(args);
-        command.env("TMPDIR", self.path("tmp"));
+        command.envs(["TMPDIR", "TMP"].map(|name| (name, self.path("tmp"))));
         command
     }
 

@@ -118,7 +118,6 @@ fn where_the_prop_made_two_builds_fault_it_is_the_later_that_comes_back() {
     assert_back(&mut game, 4.25);
 }
 
-#[cfg(unix)]
 #[test]
 fn an_isolated_kit_whose_process_the_prop_ended_gets_another() {
     let kit = dividing(&["-DON_SET_PROPS=if (props->items[0].number == 7) _Exit(3)"]);

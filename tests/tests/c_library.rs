@@ -1,6 +1,7 @@
 //! The C library, from the programs in `tests/c`, its page in the docs and the raylib example.
 
-#![cfg(target_os = "linux")]
+// The linker's flags here are GNU's.
+#![cfg(not(target_os = "macos"))]
 
 use camkit_tests::*;
 use std::fs::{self, File};
@@ -13,54 +14,80 @@ fn shared_library() -> PathBuf {
 }
 
 fn static_library() -> PathBuf {
-    shared_library().with_extension("a")
+    shared_library().with_file_name("libcamkit_host.a")
 }
 
-/// Compiles a game into the project as `game`.
-fn compile(project: &Project, source: &Path, library: &Path) {
-    let mut cc = Command::new("cc");
+#[derive(Clone, Copy)]
+enum Linked {
+    Static,
+    Shared,
+}
+
+/// Compiles a game into the project, and returns the command that runs it there.
+fn compile(project: &Project, source: &Path, linked: Linked) -> Command {
+    let mut cc = cc();
     cc.args(["-std=c11", "-g", "-Wall", "-Wextra", "-pedantic", "-Werror", "-I"]);
-    cc.args([&repository().join("host/c/include"), source, library]).arg(rpath_to_c_library());
-    printed(cc.args(["-lm", "-lpthread", "-ldl", "-o"]).arg(project.path("game")).output().unwrap());
+    cc.args([&repository().join("host/c/include"), source]);
+    match linked {
+        Linked::Static => cc.arg(static_library()).args(system_libraries()),
+        Linked::Shared => cc.args(link_to_c_library(&project.path(""))),
+    };
+    cc.args(if cfg!(windows) { ["-Wl,-Bstatic", "-lpthread"] } else { ["-lm", "-lpthread"] });
+    printed(cc.arg("-o").arg(project.program("game")).output().unwrap());
+    let mut game = Command::new(project.program("game"));
+    game.current_dir(project.path(""));
+    game
 }
 
-/// Runs one of the programs in `tests/c` with this command. Each ends by printing the library's version.
-fn assert_passes(program: &str, library: &Path, command: &[&str]) {
+/// What the docs say that the static library needs.
+fn system_libraries() -> Vec<String> {
+    let commands = code_after("docs/c.md", if cfg!(windows) { "## On Windows" } else { "# " }, "sh");
+    let line = commands.lines().find(|line| line.ends_with("# static")).unwrap();
+    line.split(' ').filter(|word| word.starts_with("-l")).map(str::to_owned).collect()
+}
+
+/// Runs one of the programs in `tests/c`, under any `wrapper`. Each ends by printing the library's version.
+fn assert_passes(program: &str, linked: Linked, wrapper: &[&str]) {
     let project = Project::new("").with_kit("camkit_ride").with_kit("camkit_cinema");
-    project.write("panicking/libride.so", fs::read(camkit_tests::library("ride_panicking")).unwrap());
-    project.write("marking/libmarker.so", fs::read(camkit_tests::library("marker")).unwrap());
-    compile(&project, &repository().join("tests/c").join(program), library);
-    let output = Command::new("env").args(command).current_dir(project.path("")).output().unwrap();
-    assert_eq!(printed(output).trim(), env!("CARGO_PKG_VERSION"));
+    project.write(native("panicking/libride.so"), fs::read(library("ride_panicking")).unwrap());
+    project.write(native("marking/libmarker.so"), fs::read(library("marker")).unwrap());
+    let mut game = compile(&project, &repository().join("tests/c").join(program), linked);
+    if let [wrapper, flags @ ..] = wrapper {
+        game = Command::new(wrapper);
+        game.args(flags).arg("./game").current_dir(project.path(""));
+    }
+    assert_eq!(printed(game.output().unwrap()).trim(), env!("CARGO_PKG_VERSION"));
 }
 
 #[test]
+#[cfg_attr(target_env = "msvc", ignore = "MinGW cannot link the static library of MSVC's toolchain")]
 fn a_game_plays_with_the_static_library() {
-    assert_passes("play.c", &static_library(), &["./game"]);
+    assert_passes("play.c", Linked::Static, &[]);
 }
 
 #[test]
 fn a_game_plays_with_the_shared_library() {
-    assert_passes("play.c", &shared_library(), &["./game"]);
+    assert_passes("play.c", Linked::Shared, &[]);
 }
 
 #[test]
 fn a_games_mistakes_are_errors() {
-    assert_passes("mistakes.c", &shared_library(), &["./game"]);
+    assert_passes("mistakes.c", Linked::Shared, &[]);
 }
 
 #[test]
 fn a_game_uses_handles_outputs_and_the_kinds_of_errors() {
-    assert_passes("handles.c", &shared_library(), &["./game"]);
+    assert_passes("handles.c", Linked::Shared, &[]);
 }
 
-#[cfg(target_env = "gnu")]
+/// It counts calls to glibc's allocator.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
 #[test]
 fn a_frame_that_moves_and_tunes_by_handle_allocates_nothing() {
-    assert_passes("allocations.c", &shared_library(), &["./game"]);
+    assert_passes("allocations.c", Linked::Shared, &[]);
 }
 
-/// Runs one scene of `tests/c/guest.c`.
+/// Runs one scene of `tests/c/guest.c`, or of its like for Windows.
 fn assert_is_a_good_guest(scene: &str) {
     let project = Project::new("");
     let tells_its_id =
@@ -68,12 +95,11 @@ fn assert_is_a_good_guest(scene: &str) {
     // A kit that was linked with `-ffast-math` also changes the floating-point mode as it loads.
     let rounds_down = "-DON_LOAD=fesetround(FE_DOWNWARD)";
     let sound = ["-include", "unistd.h", "-include", "fenv.h", tells_its_id, rounds_down];
-    project.write("sound/libfaulty.so", compile_c("tests/kits/faulty.c", &sound));
-    project.write("crashing/libfaulty.so", compile_c("tests/kits/faulty.c", &["-DON_LOAD=abort()"]));
-    compile(&project, &repository().join("tests/c/guest.c"), &shared_library());
-    let mut game = Command::new(project.path("game"));
-    game.arg(scene).arg(camkit().get_program()).current_dir(project.path(""));
-    let output = game.output().unwrap();
+    project.write(native("sound/libfaulty.so"), compile_c("tests/kits/faulty.c", &sound));
+    project.write(native("crashing/libfaulty.so"), compile_c("tests/kits/faulty.c", &["-DON_LOAD=abort()"]));
+    let source = repository().join(if cfg!(windows) { "tests/c/windows_guest.c" } else { "tests/c/guest.c" });
+    let output =
+        compile(&project, &source, Linked::Shared).arg(scene).arg(camkit().get_program()).output().unwrap();
     assert_eq!(output.status.code(), Some(0), "{output:?}");
 }
 
@@ -83,16 +109,19 @@ fn a_host_leaves_the_games_signals_umask_and_rounding_as_they_were() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Windows has no such signals")]
 fn kits_load_and_fault_in_a_game_that_ignores_or_reaps_its_children() {
     assert_is_a_good_guest("children");
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Windows has no such signals")]
 fn kits_load_and_fault_in_a_game_whose_timer_interrupts_every_wait() {
     assert_is_a_good_guest("timer");
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Windows has no such signals")]
 fn a_signal_that_the_game_blocks_waits_for_the_game() {
     assert_is_a_good_guest("blocked");
 }
@@ -102,6 +131,8 @@ fn a_kits_process_holds_none_of_the_games_files_and_misses_its_ctrl_c() {
     assert_is_a_good_guest("apart");
 }
 
+/// 1.0 was not built for Windows, which has no rpath.
+#[cfg(unix)]
 #[test]
 fn a_game_that_is_linked_by_path_finds_the_library_by_the_name_that_it_had_in_1_0() {
     let project = Project::new("");
@@ -114,6 +145,8 @@ fn a_game_that_is_linked_by_path_finds_the_library_by_the_name_that_it_had_in_1_
     printed(Command::new(project.path("a.out")).output().unwrap());
 }
 
+/// It is about Unix's libm.
+#[cfg(unix)]
 #[test]
 fn a_game_that_is_linked_statically_as_the_docs_say_keeps_libms_functions() {
     let project = Project::new("");
@@ -133,9 +166,9 @@ fn a_game_that_is_linked_statically_as_the_docs_say_keeps_libms_functions() {
 #[ignore = "needs valgrind"]
 fn valgrind_finds_no_bad_access_and_no_leak() {
     let leaks = "--errors-for-leak-kinds=definite,indirect";
-    let valgrind = ["valgrind", "--quiet", "--error-exitcode=1", "--leak-check=full", leaks, "./game"];
+    let valgrind = ["valgrind", "--quiet", "--error-exitcode=1", "--leak-check=full", leaks];
     for program in ["play.c", "mistakes.c", "handles.c"] {
-        assert_passes(program, &shared_library(), &valgrind);
+        assert_passes(program, Linked::Shared, &valgrind);
     }
 }
 
@@ -155,8 +188,7 @@ fn the_program_in_the_docs_follows_its_hero() {
     let close = "check(camkit_host_close(host));";
     let with_handles = code_after("docs/c.md", "## Handles", "c") + close;
     project.write("game.c", code_after("docs/c.md", "# ", "c").replace(close, &with_handles));
-    compile(&project, &project.path("game.c"), &shared_library());
-    let output = printed(Command::new(project.path("game")).current_dir(project.path("")).output().unwrap());
+    let output = printed(compile(&project, &project.path("game.c"), Linked::Shared).output().unwrap());
     assert_eq!(output.lines().last(), Some("ch0/eye is at 6.0, 2.0, 5.0"));
 }
 

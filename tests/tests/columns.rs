@@ -3,8 +3,6 @@
 use camkit_tests::*;
 use std::sync::LazyLock;
 
-const ISOLATIONS: &[bool] = if cfg!(unix) { &[false, true] } else { &[false] };
-
 static IN_RUST: LazyLock<Vec<u8>> = LazyLock::new(|| std::fs::read(library("marker")).unwrap());
 static IN_C: LazyLock<Vec<u8>> = LazyLock::new(|| compile_c("tests/kits/marker.c", &[]));
 
@@ -15,7 +13,7 @@ fn games_with(builds: &[&[u8]], config: &str) -> Vec<Game> {
         project.write(project.kit_path("marker"), build);
         project.serve(&["--no-watch"])
     };
-    builds.iter().flat_map(|build| ISOLATIONS.iter().map(move |isolate| play(build, isolate))).collect()
+    builds.iter().flat_map(|build| [false, true].map(move |isolate| play(build, isolate))).collect()
 }
 
 fn games(config: &str) -> Vec<Game> {

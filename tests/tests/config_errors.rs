@@ -220,6 +220,7 @@ fn a_byte_order_mark_crlf_and_spaces_in_the_path_change_nothing() {
     assert_eq!(check(&project, "my level/für Zoë.toml").unwrap(), check(&project, "camkit.toml").unwrap());
 }
 
+/// Wine makes no symlinks, and Windows does only for some users.
 #[cfg(unix)]
 #[test]
 fn a_symlink_stands_for_the_file_that_it_points_to() {

@@ -28,24 +28,29 @@ const FIRST_SLIDER: &str = "mousemove 1110 198";
 struct Desk {
     game: Playing,
     project: Project,
-    server: Child,
+    server: Option<Child>,
     display: String,
 }
 
 impl Desk {
     fn new(config: &str) -> Self {
-        let mut server = Command::new("Xvfb");
-        server.args(["-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1280x720x24"]);
-        let mut server =
-            server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("Xvfb is installed");
+        // Wine has one display for all its programs.
+        let mut server = cfg!(unix).then(|| {
+            let mut server = Command::new("Xvfb");
+            server.args(["-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1280x720x24"]);
+            server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("Xvfb is installed")
+        });
+        let number = |server: &mut Child| BufReader::new(server.stdout.as_mut().unwrap()).lines().next();
         let display =
-            format!(":{}", BufReader::new(server.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap());
+            format!(":{}", server.as_mut().and_then(number).map(Result::unwrap).unwrap_or_default());
         let project = Project::new(config);
         let game =
             Playing::start(&project, project.command(&["play", "camkit.toml"]).env("DISPLAY", &display));
         let desk = Self { game, project, server, display };
         // With no window manager, nothing else gives it the keyboard.
-        desk.xdotool("search --sync --onlyvisible --name camkit windowfocus --sync mousemove 300 400");
+        desk.xdotool(
+            "search --sync --onlyvisible --name camkit windowmove 0 0 windowfocus --sync mousemove 300 400",
+        );
         desk.await_frames();
         desk
     }
@@ -82,8 +87,10 @@ impl Drop for Desk {
     fn drop(&mut self) {
         self.game.kill();
         // Asked to stop, it removes its own socket.
-        Command::new("kill").arg(self.server.id().to_string()).status().ok();
-        self.server.wait().ok();
+        for server in self.server.iter_mut() {
+            Command::new("kill").arg(server.id().to_string()).status().ok();
+            server.wait().ok();
+        }
     }
 }
 
@@ -281,9 +288,13 @@ fn a_shot_draws_each_view_with_no_display_and_the_same_every_time() {
         fs::read(project.path(file)).unwrap()
     });
     assert!(first == second);
-    std::os::unix::fs::symlink("/dev/stdout", project.path("piped.png")).unwrap();
-    let piped = project.run(&["shot", "camkit.toml", "--at", "1", "--out", "piped.png", "--size", "640x360"]);
-    assert!(piped.stdout == first);
+    #[cfg(unix)]
+    {
+        std::os::unix::fs::symlink("/dev/stdout", project.path("piped.png")).unwrap();
+        let piped =
+            project.run(&["shot", "camkit.toml", "--at", "1", "--out", "piped.png", "--size", "640x360"]);
+        assert!(piped.stdout == first);
+    }
     let picture = Picture::decode(&first);
     assert_eq!(picture.size, [640, 360]);
     let hues = [(0.25, 0.5), (0.75, 0.5), (0.1, 0.02), (0.1, 0.95)].map(|(x, y)| picture.hue(x, y));
@@ -362,6 +373,8 @@ fn space_jumps_and_g_hides_the_guides() {
     wait_until("red is in the air", || desk.target("red").y > 0.2);
 }
 
+/// Only EGL has a way to hide its drivers.
+#[cfg(target_os = "linux")]
 #[test]
 fn a_shot_with_no_driver_names_the_missing_library() {
     let project = Project::new(GAME);

@@ -190,7 +190,6 @@ fn the_calls_that_only_rust_has_give_kinds_too() {
     assert_eq!(kind(host.record(project.path("late.jsonl"))), ErrorKind::WrongState);
 }
 
-#[cfg(unix)]
 #[test]
 fn a_client_learns_the_kind_of_its_last_calls_refusal() {
     let project = Project::new(CONFIG);

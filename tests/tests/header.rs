@@ -2,10 +2,9 @@
 
 use camkit_api::abi::*;
 use camkit_api::driver::Role;
-use camkit_tests::{Project, assert_current, printed, repository};
+use camkit_tests::{Project, assert_current, cc, printed, repository};
 use std::fs;
 use std::mem::offset_of;
-use std::process::Command;
 
 const PREFACE: &str = "\
 /* The camkit kit ABI, for C11 and C++11. It is generated, so do not edit it.
@@ -166,14 +165,13 @@ fn generate() -> String {
 #[cfg(target_pointer_width = "64")]
 #[test]
 fn the_header_is_current_and_compiles_cleanly() {
-    let path = repository().join("kit-api/include/camkit.h");
     assert_current("kit-api/include/camkit.h", &generate());
 
     let project = Project::new("");
-    project.write("use.c", format!("#include {path:?}\n"));
+    project.write("use.c", "#include <camkit.h>\n");
     let compile = |flags: &[&str]| {
-        Command::new("cc")
-            .args(["-fsyntax-only", "use.c"])
+        cc().args(["-fsyntax-only", "use.c", "-I"])
+            .arg(repository().join("kit-api/include"))
             .args(flags)
             .current_dir(project.path(""))
             .output()

@@ -1,6 +1,6 @@
 //! `camkit_host.h` is generated from the C library. `CAMKIT_UPDATE=1 cargo test --test host_header` writes it.
 
-use camkit_tests::{Project, assert_current, printed, repository};
+use camkit_tests::{Project, assert_current, cc, cxx, printed, repository};
 use std::fs;
 use std::process::Command;
 
@@ -89,20 +89,29 @@ fn the_header_is_current_and_declares_every_function() {
 }
 
 /// Compiles a file that includes the kit header and this one, in each order.
-fn compile_both_headers(compiler: &str, file: &str, standard: &str) {
+/// A compiler that finds both headers, and takes any warning for an error.
+fn strict(compiler: fn() -> Command, standard: &str) -> Command {
+    let mut compile = compiler();
+    compile.args([standard, "-Wall", "-Wextra", "-pedantic", "-Werror"]);
+    for folder in ["kit-api/include", "host/c/include"] {
+        compile.arg("-I").arg(repository().join(folder));
+    }
+    compile
+}
+
+fn compile_both_headers(compiler: fn() -> Command, file: &str, standard: &str) {
     let project = Project::new("");
-    let [kit, host] =
-        ["kit-api/include/camkit.h", "host/c/include/camkit_host.h"].map(|header| repository().join(header));
-    for [first, second] in [[&kit, &host], [&host, &kit]] {
-        project.write(file, format!("#include {first:?}\n#include {second:?}\n#include {first:?}\n"));
-        let mut compile = Command::new(compiler);
-        compile.args([standard, "-fsyntax-only", "-Wall", "-Wextra", "-pedantic", "-Werror"]);
-        printed(compile.arg(project.path(file)).output().unwrap());
+    for [first, second] in [["camkit.h", "camkit_host.h"], ["camkit_host.h", "camkit.h"]] {
+        project.write(file, format!("#include <{first}>\n#include <{second}>\n#include <{first}>\n"));
+        printed(strict(compiler, standard).arg("-fsyntax-only").arg(project.path(file)).output().unwrap());
     }
 }
 
 /// What windows.h defines that could be a name in a header.
 const WINDOWS_H: &str = "
+#ifdef _WIN32
+#include <windows.h>
+#else
 #define near
 #define far
 #define pascal
@@ -116,6 +125,7 @@ const WINDOWS_H: &str = "
 #define interface struct
 #define min(a, b) (((a) < (b)) ? (a) : (b))
 #define max(a, b) (((a) > (b)) ? (a) : (b))
+#endif
 ";
 
 const USES_A_LENS: &str = r#"
@@ -129,36 +139,32 @@ int main(void) {
 "#;
 
 /// Runs a program that has windows.h's macros before the two headers, and needs them after.
-fn use_headers_after_windows_h(compiler: &str, file: &str, standard: &str) {
+fn use_headers_after_windows_h(compiler: fn() -> Command, file: &str, standard: &str) {
     let project = Project::new("");
     project.write(file, format!("{WINDOWS_H}#include <camkit.h>\n#include <camkit_host.h>\n{USES_A_LENS}"));
-    let mut compile = Command::new(compiler);
-    compile.args([standard, "-Wall", "-Wextra", "-pedantic", "-Werror", file]).current_dir(project.path(""));
-    for folder in ["kit-api/include", "host/c/include"] {
-        compile.arg("-I").arg(repository().join(folder));
-    }
-    printed(compile.args(["-o", "program"]).output().unwrap());
-    printed(Command::new(project.path("program")).output().unwrap());
+    let program = project.program("program");
+    printed(strict(compiler, standard).arg(project.path(file)).arg("-o").arg(&program).output().unwrap());
+    printed(Command::new(program).output().unwrap());
 }
 
 #[test]
 fn a_c_file_can_include_windows_h_first() {
-    use_headers_after_windows_h("cc", "late.c", "-std=c11");
+    use_headers_after_windows_h(cc, "late.c", "-std=c11");
 }
 
 #[test]
 #[ignore = "needs a C++ compiler"]
 fn a_cpp_file_can_include_windows_h_first() {
-    use_headers_after_windows_h("c++", "late.cpp", "-std=c++11");
+    use_headers_after_windows_h(cxx, "late.cpp", "-std=c++11");
 }
 
 #[test]
 fn one_c_file_can_include_both_headers() {
-    compile_both_headers("cc", "both.c", "-std=c11");
+    compile_both_headers(cc, "both.c", "-std=c11");
 }
 
 #[test]
 #[ignore = "needs a C++ compiler"]
 fn one_cpp_file_can_include_both_headers() {
-    compile_both_headers("c++", "both.cpp", "-std=c++11");
+    compile_both_headers(cxx, "both.cpp", "-std=c++11");
 }

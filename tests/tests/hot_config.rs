@@ -218,6 +218,7 @@ fn a_swapped_folder_is_followed() {
     assert_eq!(fov(&game.wait_for("config_reloaded")), 61.0);
 }
 
+/// Wine makes no symlinks, and Windows does only for some users.
 #[cfg(unix)]
 #[test]
 fn a_symlink_is_followed_to_its_file_and_when_it_is_pointed_elsewhere() {

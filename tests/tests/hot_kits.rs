@@ -77,6 +77,7 @@ fn a_library_that_cargo_removes_and_writes_again_reloads() {
     }
 }
 
+/// Wine makes no symlinks, and Windows does only for some users.
 #[cfg(unix)]
 #[test]
 fn a_link_to_a_library_or_to_its_folder_is_followed_through_each_clean() {
@@ -164,7 +165,7 @@ fn a_build_that_the_config_does_not_fit_waits_for_the_mended_config() {
 #[test]
 fn a_refused_config_does_not_change_the_kit_folders() {
     let mut game = riding(&["--no-watch"]);
-    game.project.write("more/libsampler.so", fs::read(library("sampler")).unwrap());
+    game.project.write(native("more/libsampler.so"), fs::read(library("sampler")).unwrap());
     game.project
         .write("camkit.toml", format!("kits.folders = ['more']\n{RIDE}").replace("\"chase\"", "\"chaser\""));
     assert_eq!(names(&game.reload()), ["reload_failed"]);
@@ -326,8 +327,9 @@ fn unloading_retired_builds_keeps_the_ride_going() {
     assert!(game.finish());
 }
 
-#[test]
+/// The witness asks for its thread's name in Linux's way.
 #[cfg(target_os = "linux")]
+#[test]
 fn it_is_the_watcher_that_unloads_a_retired_build_and_not_a_step() {
     let witness = repository().join("tests/kits/unload_witness.c");
     let mut build = compile_c("tests/kits/faulty.c", &[witness.to_str().unwrap()]);

@@ -3,6 +3,7 @@
 //! They build with the dev profile in the checkout's target folder, to reuse what is compiled there. So run them one
 //! at a time, and beside no other test.
 
+// These run the docs' commands, in bash.
 #![cfg(target_os = "linux")]
 
 use camkit_tests::*;

@@ -1,6 +1,7 @@
 //! Kits in processes of their own.
 
-#![cfg(target_os = "linux")]
+// These look into processes in ways that macOS lacks.
+#![cfg(not(target_os = "macos"))]
 
 use camkit::{Host, Options};
 use camkit_tests::*;
@@ -37,17 +38,6 @@ rigs.r.cameras = { trailer = { type = "trailer", priority = 1 }, spare.type = "f
 world.targets.p = {}
 "#;
 
-fn children(process: u32) -> Vec<String> {
-    let tasks = fs::read_dir(format!("/proc/{process}/task")).unwrap().flatten();
-    let lists = tasks.flat_map(|task| fs::read_to_string(task.path().join("children")));
-    lists.collect::<String>().split_whitespace().map(str::to_owned).collect()
-}
-
-/// One that nobody has reaped yet has ended all the same.
-fn is_running(process: &str) -> bool {
-    fs::read_to_string(format!("/proc/{process}/stat")).is_ok_and(|stat| !stat.contains(") Z "))
-}
-
 fn trailed(settings: &str, flags: &[&str]) -> Game {
     let project = Project::new(&format!("kits.isolate = ['faulty']\n{settings}{TRAILED}"));
     project.write(project.kit_path("faulty"), compile_c("tests/kits/faulty.c", flags));
@@ -67,9 +57,9 @@ fn an_isolated_kit_gives_the_same_frames_through_input_edits_and_reloads() {
     games.iter_mut().for_each(|game| drop(game.step(0.0)));
     let kits = fs::read_dir(games[1].project.path("kits")).unwrap().count();
     assert_eq!(games.each_ref().map(|game| children(game.process()).len()), [0, kits]);
-    assert!(
-        !fs::read_to_string(format!("/proc/{}/maps", games[1].process())).unwrap().contains("libcamkit_ride")
-    );
+    let has_loaded_it =
+        |game: &Game| loaded_files(game.process()).iter().any(|file| file.contains("camkit_ride"));
+    assert_eq!(games.each_ref().map(has_loaded_it), [true, false]);
 
     let acts: [fn(&mut Game); 5] = [
         |game| drop(game.call("set_input", json!({ "move": [0.5, 1], "buttons": ["jump"] }))),
@@ -110,8 +100,8 @@ fn isolation_can_be_switched_during_play_with_no_jump() {
 #[test]
 fn a_segfault_an_abort_an_exit_or_an_endless_loop_is_a_fault_and_the_host_goes_on() {
     let misdeeds = [
-        ("*(volatile int *)0 = 1", "SIGSEGV", PATIENT),
-        ("abort()", "SIGABRT", PATIENT),
+        ("*(volatile int *)0 = 1", SEGFAULT, PATIENT),
+        ("abort()", ABORT, PATIENT),
         ("exit(0)", "died", PATIENT),
         ("for (volatile int i = 0;; i++) {}", "deadline of 2s", "kits.deadline = 2\n"),
     ];
@@ -121,7 +111,7 @@ fn a_segfault_an_abort_an_exit_or_an_endless_loop_is_a_fault_and_the_host_goes_o
         let faults = events(&frame, "kit_fault");
         assert!(faults.len() == 1 && faults[0]["message"].as_str().unwrap().contains(cause), "{frame}");
         assert_eq!(frame["views"][0]["camera"], "ch0/spare");
-        assert_eq!(children(game.process()), [""; 0]);
+        assert_eq!(children(game.process()), [0; 0]);
 
         game.project.write(game.project.kit_path("faulty"), compile_c("tests/kits/faulty.c", &[]));
         assert_eq!(game.reload()["views"][0]["camera"], "ch0/trailer");
@@ -130,16 +120,26 @@ fn a_segfault_an_abort_an_exit_or_an_endless_loop_is_a_fault_and_the_host_goes_o
 
 #[test]
 fn a_garbled_or_huge_message_or_a_pose_that_is_not_finite_is_a_fault() {
-    // The channel is the socket whose other end the host made.
-    let find_channel = "int fd = 2, peer[3] = {0}; while (peer[0] != getppid()) \
-        getsockopt(++fd, SOL_SOCKET, SO_PEERCRED, peer, &(socklen_t){sizeof peer})";
-    let scribble = |bytes| format!(r#"{find_channel}; send(fd, "{bytes}", 5, 0)"#);
+    // The channel is the socket whose other end the host made, or the one pipe.
+    let (headers, write) = match cfg!(windows) {
+        true => (
+            ["--include=windows.h"; 2],
+            "size_t pipe = 4; while (GetFileType((HANDLE)pipe) != FILE_TYPE_PIPE) pipe += 4; \
+            WriteFile((HANDLE)pipe, bytes, 5, &(DWORD){0}, NULL)",
+        ),
+        false => (
+            ["--include=sys/socket.h", "--include=unistd.h"],
+            "int fd = 2, peer[3] = {0}; while (peer[0] != getppid()) \
+            getsockopt(++fd, SOL_SOCKET, SO_PEERCRED, peer, &(socklen_t){sizeof peer}); send(fd, bytes, 5, 0)",
+        ),
+    };
+    let scribble = |bytes| format!(r#"const char *bytes = "{bytes}"; {write}"#);
     for (misdeed, cause) in [
         (scribble(r"\1\0\0\0\77"), "sent nonsense"),
         (scribble(r"\377\377\377\377\0"), "sent nonsense"),
         ("eye.x = NAN".to_owned(), "not finite"),
     ] {
-        let flags = ["--include=sys/socket.h", "--include=unistd.h", &format!("-DAFTER_A_SECOND={misdeed}")];
+        let flags = [headers[0], headers[1], &format!("-DAFTER_A_SECOND={misdeed}")];
         let frame = trailed(PATIENT, &flags).step(1.0);
         assert!(events(&frame, "kit_fault")[0]["message"].as_str().unwrap().contains(cause), "{frame}");
         assert_eq!(frame["views"][0]["camera"], "ch0/spare");
@@ -179,7 +179,7 @@ fn a_kits_printing_and_log_reach_stderr_and_an_unknown_host_extension_is_null() 
 fn no_child_outlives_a_host_that_is_killed_while_the_child_is_stuck() {
     let mut game =
         trailed(PATIENT, &[r#"-DAFTER_A_SECOND=fputs("stuck", stderr); for (volatile int i = 0;; i++) {}"#]);
-    let [child] = &children(game.process())[..] else { panic!("there is not one child") };
+    let [child] = children(game.process())[..] else { panic!("there is not one child") };
     game.send(b"{\"jsonrpc\": \"2.0\", \"method\": \"step\", \"params\": {\"dt\": 1}}\n");
     wait_until("the child is stuck", || game.log().contains("stuck"));
     assert!(is_running(child));

@@ -1,5 +1,6 @@
 //! Whose code a C or C++ kit runs, however it was built. Each kit stands at the x that its function `place` gives.
 
+// These are about how ELF's names are bound. A DLL's are its own.
 #![cfg(target_os = "linux")]
 
 use camkit_tests::*;

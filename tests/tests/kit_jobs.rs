@@ -2,8 +2,6 @@
 
 use camkit_tests::*;
 
-const ISOLATIONS: &[bool] = if cfg!(unix) { &[false, true] } else { &[false] };
-
 fn play(config: &str, flags: &[&str], isolate: bool) -> Game {
     let project = Project::new(&format!("kits = {{ isolate = {isolate}, deadline = 60 }}\n{config}"));
     project.write(project.kit_path("fenced"), compile_c("tests/kits/fenced.c", flags));
@@ -34,8 +32,8 @@ const SHAKEN: &str = "
 
 #[test]
 fn a_kits_bounds_hold_its_pose_through_shake() {
-    for isolate in ISOLATIONS {
-        let mut game = play(SHAKEN, &[], *isolate);
+    for isolate in [false, true] {
+        let mut game = play(SHAKEN, &[], isolate);
         let furthest = (0..60).map(|_| position(&game.step(0.05), 0).x.abs()).fold(0.0, f64::max);
         assert!((furthest - 1.0).abs() < 1e-12, "{furthest}");
     }

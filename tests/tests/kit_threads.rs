@@ -1,7 +1,5 @@
 //! Only the thread that runs a kit's update may call the host, and only during that call.
 
-#![cfg(unix)]
-
 use camkit::{Cast, Hit, Host, Options, Physics};
 use camkit_tests::*;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};

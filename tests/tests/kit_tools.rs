@@ -1,7 +1,5 @@
 //! `camkit kit`, C kits, and `play --build`.
 
-#![cfg(target_os = "linux")]
-
 use camkit_tests::*;
 use std::fs;
 use std::path::Path;
@@ -83,7 +81,7 @@ fn a_crash_in_a_check_is_a_verdict_with_its_reason() {
     faulty(&project, "faulty.so", &["-DMISSING_TARGET"]);
     let report = String::from_utf8(project.run(&["kit", "check", "faulty.so"]).stdout).unwrap();
     assert!(
-        report.lines().any(|line| line.contains("FAIL  missing_target") && line.contains("SIG")),
+        report.lines().any(|line| line.contains("FAIL  missing_target") && line.contains("crashed")),
         "{report}"
     );
     assert!(report.contains("camera trailer") && report.contains("pass  speed"), "{report}");
@@ -95,14 +93,16 @@ fn a_running_game_picks_up_what_is_installed_and_loses_what_is_removed() {
     faulty(&game.project, "download.bin", &[]);
     assert!(
         printed(game.project.run(&["kit", "install", "download.bin"]))
-            .contains("faulty 2.1 as kits/libfaulty.so")
+            .contains(&format!("faulty 2.1 as {}", native("kits/libfaulty.so")))
     );
     assert!(!names(&game.wait_for("kit_loaded")).contains(&"kit_rejected"));
 
     // A new version replaces the old one, whatever that file is called by then.
     fs::rename(game.project.kit_path("faulty"), game.project.kit_path("mine")).unwrap();
     faulty(&game.project, "download.bin", &["-O0"]);
-    assert!(printed(game.project.run(&["kit", "install", "download.bin"])).contains("kits/libmine.so"));
+    assert!(
+        printed(game.project.run(&["kit", "install", "download.bin"])).contains(&native("kits/libmine.so"))
+    );
     game.wait_for("kit_reloaded");
 
     let installed = fs::read(game.project.kit_path("mine")).unwrap();
@@ -119,7 +119,7 @@ fn a_running_game_picks_up_what_is_installed_and_loses_what_is_removed() {
 #[test]
 fn install_never_writes_over_another_kit_or_outside_the_folder() {
     let project = Project::new("");
-    faulty(&project, "kits/libfaulty.so", &["-DKIT=\"other\""]);
+    faulty(&project, &native("kits/libfaulty.so"), &["-DKIT=\"other\""]);
     faulty(&project, "new.so", &[]);
     assert!(complaint(project.run(&["kit", "install", "new.so"])).contains("holds another kit, `other`"));
     faulty(&project, "new.so", &["-DKIT=\"../../escape\""]);
@@ -135,12 +135,12 @@ fn list_shows_what_each_kit_registers_and_why_any_is_refused() {
     for expected in [
         "ride 1.0.0 (MIT OR Apache-2.0)",
         "  mover sled: Slides",
-        "libjunk.so is refused: the file is empty",
+        &format!("{} is refused: the file is empty", native("libjunk.so")),
         "already comes from",
     ] {
         assert!(list.contains(expected), "{expected} is not in {list}");
     }
-    printed(project.run(&["kit", "remove", "libjunk.so"]));
+    printed(project.run(&["kit", "remove", &native("libjunk.so")]));
     let list: Value = serde_json::from_str(&printed(project.run(&["kit", "list", "--json"]))).unwrap();
     assert_eq!((&list[0]["registrations"][0]["name"], &list[0]["refused"]), (&json!("ride"), &Value::Null));
     assert_eq!(list.as_array().unwrap().len(), 2);
@@ -187,6 +187,8 @@ fn play_builds_at_each_save_and_shows_errors_while_the_old_code_plays_on() {
     wait_until("the new build plays", || view()["fov"] == 80.0);
 }
 
+/// The guide's commands are for a Unix shell.
+#[cfg(unix)]
 #[test]
 #[ignore = "builds a Rust kit and its dependencies from nothing"]
 fn the_guides_commands_work() {

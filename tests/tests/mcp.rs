@@ -1,10 +1,6 @@
 //! `camkit mcp` with a client that makes mistakes, changes its mind or leaves.
 
-#![cfg(unix)]
-
 use camkit_tests::*;
-use std::io::{BufRead, BufReader, Write};
-use std::os::unix::net::{UnixListener, UnixStream};
 use std::time::{Duration, Instant};
 
 fn send(server: &mut Game, mut message: Value) {
@@ -17,25 +13,39 @@ fn use_tool(server: &mut Game, id: u32, name: &str) {
 }
 
 /// A game that answers only when it is told to.
-struct SlowGame(BufReader<UnixStream>);
+struct SlowGame(camkit::Host);
 
 impl SlowGame {
     /// The game, and a server whose call 2 is waiting on it.
     fn with_a_call() -> (Self, Game) {
-        let project = Project::new("");
-        let listener = UnixListener::bind(project.path("game.sock")).unwrap();
+        let project = Project::new("level.cameras = { a = {}, b = {}, c = {}, d = {} }");
+        let mut host = camkit::Host::open(project.path("camkit.toml")).unwrap();
+        host.listen(Some(&project.path("game.sock"))).unwrap();
         let mut server = project.mcp(&["--socket", "game.sock"]);
-        use_tool(&mut server, 2, "dump");
-        (Self(BufReader::new(listener.accept().unwrap().0)), server)
+        raise(&mut server, 2, "a");
+        (Self(host), server)
     }
 
-    /// Answers the next call, and returns its method.
-    fn answer(&mut self) -> Value {
-        let mut line = String::new();
-        self.0.read_line(&mut line).unwrap();
-        writeln!(self.0.get_mut(), "{}", json!({ "jsonrpc": "2.0", "id": 1, "result": {} })).unwrap();
-        serde_json::from_str::<Value>(&line).unwrap()["method"].take()
+    fn raised(&self) -> String {
+        let is_raised =
+            |name: &char| self.0.describe_entity(&format!("level/{name}")).unwrap()["priority"] == 1;
+        "abcd".chars().filter(is_raised).collect()
     }
+
+    /// Answers the next call, and returns the cameras that calls have raised.
+    fn answer(&mut self) -> String {
+        let before = self.raised();
+        wait_until("a call comes", || self.0.step(0.0).is_ok() && self.raised() != before);
+        self.raised()
+    }
+}
+
+fn raise(server: &mut Game, id: u32, camera: &str) {
+    let arguments = json!({ "camera": format!("level/{camera}"), "priority": 1 });
+    send(
+        server,
+        json!({ "id": id, "method": "tools/call", "params": { "name": "set_priority", "arguments": arguments } }),
+    );
 }
 
 #[test]
@@ -67,14 +77,14 @@ fn each_line_that_is_no_request_gets_an_error_and_the_server_goes_on() {
 #[test]
 fn a_call_that_is_cancelled_while_it_waits_its_turn_never_reaches_the_game() {
     let (mut game, mut server) = SlowGame::with_a_call();
-    use_tool(&mut server, 3, "reload");
-    use_tool(&mut server, 4, "frame");
-    use_tool(&mut server, 5, "explain");
+    raise(&mut server, 3, "b");
+    raise(&mut server, 4, "c");
+    raise(&mut server, 5, "d");
     send(&mut server, json!({ "method": "notifications/cancelled", "params": { "requestId": 3 } }));
     server.call("ping", json!({}));
 
-    for (method, id) in [("dump", 2), ("frame", 4), ("explain", 5)] {
-        assert_eq!((game.answer(), server.reply()["id"].take()), (json!(method), json!(id)));
+    for (raised, id) in [("a", 2), ("ac", 4), ("acd", 5)] {
+        assert_eq!((game.answer(), server.reply()["id"].take()), (raised.to_owned(), json!(id)));
     }
 }
 

@@ -74,7 +74,6 @@ fn the_tools_are_plain_and_documented_and_say_which_only_read() {
     );
 }
 
-#[cfg(unix)]
 #[test]
 fn a_tools_schema_takes_what_the_game_takes_and_a_refusal_shows_its_kind() {
     let project = Project::new("manager.primary_rig = 'r'\nrigs.r.cameras.eye.type = 'follow'");

@@ -1,6 +1,7 @@
 //! A kit leaves a game's panic hook as it found it. `tests/kits/hooked_game.rs` is the game, and makes the checks.
 
-#![cfg(target_os = "linux")]
+// These look into processes in ways that macOS lacks.
+#![cfg(not(target_os = "macos"))]
 
 use camkit_tests::{Project, printed, repository, rustc};
 use std::process::Command;
@@ -18,14 +19,16 @@ fn play(own_std: bool) {
         rustc.arg(repository().join("tests/kits").join(source)).arg("-o").arg(project.path(output));
         printed(rustc.output().unwrap());
     };
-    build("hooked_game.rs", "bin", "game");
+    build("hooked_game.rs", "bin", "game.exe");
     build("touchy.rs", "cdylib", "old.so");
     std::fs::copy(project.path("old.so"), project.path("new.so")).unwrap();
 
-    let std_folder = printed(Command::new("rustc").arg("--print=target-libdir").output().unwrap());
-    let mut game = Command::new(project.path("game"));
+    let std_folder = printed(rustc(&[]).arg("--print=target-libdir").output().unwrap());
+    let mut game = Command::new(project.path("game.exe"));
     game.arg(own_std.to_string()).args([project.path("old.so"), project.path("new.so")]);
-    printed(game.env("LD_LIBRARY_PATH", std_folder.trim()).output().unwrap());
+    printed(
+        game.env(if cfg!(windows) { "PATH" } else { "LD_LIBRARY_PATH" }, std_folder.trim()).output().unwrap(),
+    );
 }
 
 #[test]

@@ -47,6 +47,8 @@ fn open(options: In<Options>, handle: Slot<Handle>, load: impl FnOnce(&mut Host)
         handle.required("host")?;
         handle.put(0);
         let _turn = Turn::take()?;
+        #[cfg(windows)]
+        stay_loaded();
         let Options { no_watch, lobby, kits, prober, .. } = options.or_zeros("options")?;
         let options = camkit::Options::default().watch(no_watch == 0);
         let options = kits.read("kits")?.into_iter().fold(options, camkit::Options::kits);
@@ -59,6 +61,18 @@ fn open(options: In<Options>, handle: Slot<Handle>, load: impl FnOnce(&mut Host)
         handle.put(handles::add(host));
         Ok(())
     })
+}
+
+/// A closed host's threads take a moment to end, so `FreeLibrary` must leave their code in place. On Unix the linker
+/// sees to that.
+#[cfg(windows)]
+fn stay_loaded() {
+    use windows_sys::Win32::System::LibraryLoader::{
+        GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS, GET_MODULE_HANDLE_EX_FLAG_PIN, GetModuleHandleExW,
+    };
+    let flags = GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_PIN;
+    // SAFETY: with these flags it takes any address, and writes only the handle.
+    unsafe { GetModuleHandleExW(flags, stay_loaded as *const u16, &mut std::ptr::null_mut()) };
 }
 
 /// Makes this file the config. Only the difference from the running one is applied, and nothing if it is refused.
@@ -84,8 +98,7 @@ pub extern "C" fn camkit_host_listen(host: Handle, socket: Text, path: Slot<*con
     })
 }
 
-/// Closes the host's socket and kits, and frees all that it holds. A tool that is still connected is told that the
-/// game has ended, by a thread that lasts until the tool hangs up.
+/// Closes the host's socket and kits, and frees all that it holds. A tool that is still connected is hung up on.
 #[unsafe(no_mangle)]
 pub extern "C" fn camkit_host_close(host: Handle) -> Status {
     guard(|| handles::remove(host))

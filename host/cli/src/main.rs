@@ -3,11 +3,11 @@
 mod audit;
 mod build;
 mod check;
-mod children;
 mod files;
 mod headless;
 mod kit;
 mod mcp;
+mod platform;
 mod play;
 mod print;
 mod project;
@@ -103,7 +103,8 @@ impl RunArgs {
     fn host(&self, libraries: &[PathBuf]) -> Host {
         let colour = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
         tracing_subscriber::fmt()
-            .with_writer(io::stderr)
+            // A Windows console has to be asked to show colours.
+            .with_writer(anstream::stderr)
             .with_ansi(colour)
             .fmt_fields(debug_fn(|out, _, text| write!(out, "{}", in_lines(format_args!("{text:?}")))))
             .with_target(false)
@@ -132,7 +133,7 @@ fn run(command: Command) -> Result<()> {
             Ok(io::stdout().write_all(&script)?)
         }
         Command::Kit(kit) => kit.run(),
-        Command::HostKit { library } => Ok(camkit::host_kit(&library, serve::take_stdout()?)?),
+        Command::HostKit { library } => Ok(camkit::host_kit(&library, platform::take_stdout()?)?),
         Command::Trial { library, registration, check } => {
             Ok(camkit::validate::trial_here(&library, registration, &check)?)
         }
@@ -149,7 +150,7 @@ fn parse() -> Cli {
 }
 
 fn main() -> ExitCode {
-    children::keep_exit_statuses();
+    platform::keep_exit_statuses();
     match run(parse().command) {
         Ok(()) => ExitCode::SUCCESS,
         // Whoever was reading has all that they want, as with `| head`.

@@ -67,7 +67,7 @@ impl Play {
         host.start()?;
         let notices = Notices::default();
         for folder in self.build.iter().filter(|_| !self.run.no_watch) {
-            rebuild_on_save(folder, notices.clone())?;
+            rebuild_on_save(folder, host.poll_interval(), notices.clone())?;
         }
         let socket = host.listen(self.socket.path.as_deref())?.to_owned();
         // This comes last, so that a game which cannot start leaves an earlier recording alone.

@@ -2,8 +2,8 @@
 
 use crate::KitArgs;
 use crate::build::build_for_play;
+use crate::platform::take_stdout;
 use crate::print;
-use crate::serve::take_stdout;
 use anyhow::{Result, ensure};
 use camkit::{Event, Host, Options, one_line};
 use clap::Args;

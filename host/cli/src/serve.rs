@@ -1,10 +1,10 @@
 //! `camkit serve`.
 
 use crate::RunArgs;
+use crate::platform::{take_stdin, take_stdout};
 use anyhow::Result;
 use clap::Args;
-use std::fs::File;
-use std::io;
+use std::io::BufReader;
 use std::path::PathBuf;
 
 #[derive(Args)]
@@ -23,26 +23,13 @@ pub struct Serve {
 
 impl Serve {
     pub fn run(self) -> Result<()> {
-        let replies = take_stdout()?;
+        let (requests, replies) = (take_stdin()?, take_stdout()?);
         let mut host = self.run.host(&[]);
         host.load(&self.config)?;
         if !self.lobby {
             host.start()?;
         }
         self.record.iter().try_for_each(|file| host.record(file))?;
-        Ok(camkit::protocol::serve(&mut host, io::stdin().lock(), replies)?)
+        Ok(camkit::protocol::serve(&mut host, BufReader::new(requests), replies)?)
     }
-}
-
-/// Keeps stdout for the protocol alone. Anything else that prints there, such as a kit, goes to stderr.
-pub fn take_stdout() -> io::Result<File> {
-    #[cfg(unix)]
-    let replies = {
-        let replies = std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned()?;
-        rustix::stdio::dup2_stdout(io::stderr())?;
-        replies
-    };
-    #[cfg(windows)]
-    let replies = std::os::windows::io::AsHandle::as_handle(&io::stdout()).try_clone_to_owned()?;
-    Ok(replies.into())
 }

@@ -1,6 +1,6 @@
 //! Files that appear whole or not at all.
 
-use crate::platform::{take_attributes, take_identity};
+use crate::platform::{replace, take_identity};
 use crate::scratch::Scratch;
 use std::fs::{self, File, Metadata};
 use std::io::{self, Seek, SeekFrom, Write};
@@ -46,7 +46,7 @@ impl Draft {
         file.write_all(contents)?;
         let mut differs_from_old = false;
         if let Some(old) = old {
-            differs_from_old = take_attributes(&file, &destination).is_err() | !take_identity(&file, &old);
+            differs_from_old = !take_identity(&file, &destination, &old);
             file.set_permissions(old.permissions())?;
         }
         // Some file systems tell of a full disk only now.
@@ -56,7 +56,7 @@ impl Draft {
 
     /// Puts it in place, and returns it open at its end. Other hard links to the old file keep the old contents.
     pub fn commit(self) -> io::Result<File> {
-        fs::rename(self.scratch.path().join("draft"), &self.destination)?;
+        replace(&self.scratch.path().join("draft"), &self.destination)?;
         Ok(self.file)
     }
 
@@ -76,7 +76,7 @@ impl Draft {
         let (old_length, length) = (old.seek(SeekFrom::End(0))?, text.len() as u64);
         let room = vec![b'\n'; length.saturating_sub(old_length) as usize];
         let ready = old.write_all(&room).and_then(|()| old.sync_all());
-        if let Err(error) = ready.and_then(|()| fs::rename(&draft, &self.destination)) {
+        if let Err(error) = ready.and_then(|()| replace(&draft, &self.destination)) {
             return old.set_len(old_length).and(Err(error));
         }
         text.resize(length.max(old_length) as usize, b'\n');
@@ -84,7 +84,7 @@ impl Draft {
         old.write_all(&text)?;
         old.set_len(length)?;
         old.sync_all()?;
-        fs::rename(aside, &self.destination)
+        replace(&aside, &self.destination)
     }
 }
 

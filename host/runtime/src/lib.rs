@@ -37,11 +37,13 @@ mod draft;
 mod host;
 mod kits;
 mod log;
+mod paths;
 mod platform;
 pub mod protocol;
 mod recording;
 mod reload;
 mod scratch;
+mod unread;
 #[cfg(feature = "load-kits")]
 #[doc(hidden)]
 #[allow(missing_docs, reason = "it serves the camkit command alone")]
@@ -65,11 +67,16 @@ pub use host::{Host, Options};
 #[doc(hidden)]
 pub use kits::{isolate::host_kit, libraries_in, probe_here, read_library};
 pub use recording::Replay;
+#[cfg(feature = "watch")]
+#[doc(hidden)]
+pub use reload::new_watcher;
 #[doc(hidden)]
 pub use scratch::Scratch;
 /// The JSON in which props and descriptions are given.
 #[doc(no_inline)]
 pub use serde_json;
+#[doc(hidden)]
+pub use {paths::real_path, platform::replace};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/rust.md")]

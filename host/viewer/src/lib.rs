@@ -2,6 +2,7 @@
 
 mod autopilot;
 mod notices;
+mod offscreen;
 mod render;
 mod shot;
 mod window;

@@ -100,8 +100,39 @@ fn has_own_std() -> bool {
     file_of(panic::take_hook as *const c_void) == file_of(has_own_std as *const c_void)
 }
 
-/// Elsewhere a function's address may be that of a stub in the caller's file, which proves nothing.
-#[cfg(not(unix))]
+/// Here the address of a function of `std` may be that of a stub in the caller's file. That of a text which it has
+/// written cannot.
+#[cfg(windows)]
+fn has_own_std() -> bool {
+    use std::ffi::{c_int, c_void};
+    use std::fmt::{self, Write};
+
+    #[link(name = "kernel32")]
+    unsafe extern "system" {
+        fn GetModuleHandleExW(flags: u32, address: *const c_void, module: *mut usize) -> c_int;
+    }
+    /// Find the file by an address in it, and keep no reference to it.
+    const FLAGS: u32 = 0x4 | 0x2;
+
+    struct Source(*const c_void);
+
+    impl Write for Source {
+        fn write_str(&mut self, text: &str) -> fmt::Result {
+            self.0 = text.as_ptr().cast();
+            Ok(())
+        }
+    }
+    let file_of = |address| {
+        let mut module = 0;
+        // SAFETY: it takes any address, and writes only to `module`.
+        (unsafe { GetModuleHandleExW(FLAGS, address, &mut module) } != 0).then_some(module)
+    };
+    let mut source = Source(std::ptr::null());
+    write!(source, "{}", std::backtrace::Backtrace::disabled()).ok();
+    file_of(source.0) == file_of(has_own_std as *const c_void)
+}
+
+#[cfg(not(any(unix, windows)))]
 fn has_own_std() -> bool {
     false
 }

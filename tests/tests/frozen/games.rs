@@ -11,8 +11,8 @@ pub fn play_in_rust(release: &Path) -> String {
     copy(&release.join("game.toml"), &project.path("game.toml"));
     let mut rustc = rustc(&["camkit@1.", "serde@1."]);
     rustc.envs(["VERSION", "LICENSE", "DESCRIPTION"].map(|key| (format!("CARGO_PKG_{key}"), "")));
-    printed(rustc.arg(release.join("game.rs")).arg("-o").arg(project.path("game")).output().unwrap());
-    printed(Command::new(project.path("game")).current_dir(project.path("")).output().unwrap())
+    printed(rustc.arg(release.join("game.rs")).arg("-o").arg(project.program("game")).output().unwrap());
+    printed(Command::new(project.program("game")).current_dir(project.path("")).output().unwrap())
 }
 
 #[test]
@@ -35,22 +35,22 @@ fn the_types_that_a_game_exported_still_check_its_config() {
 }
 
 /// With its own header it is a game that was compiled then, and with today's it is one that is compiled again.
-#[cfg(target_os = "linux")]
 #[test]
 fn a_c_game_plays_with_its_own_header_and_with_todays() {
     for release in releases() {
         for headers in [release.join("include"), repository().join("host/c/include")] {
             let project = Project::new("");
-            let mut cc = Command::new("cc");
+            let mut cc = cc();
             cc.args(["-std=c11", "-Wall", "-Werror", "-I"]).arg(headers).arg(release.join("game.c"));
             printed(
-                cc.arg(library("camkit_host"))
-                    .args([&rpath_to_c_library(), "-lm", "-o"])
-                    .arg(project.path("game"))
+                cc.args(link_to_c_library(&project.path("")))
+                    .args(["-lm", "-o"])
+                    .arg(project.program("game"))
                     .output()
                     .unwrap(),
             );
-            let output = Command::new(project.path("game")).current_dir(project.path("")).output().unwrap();
+            let output =
+                Command::new(project.program("game")).current_dir(project.path("")).output().unwrap();
             assert_eq!(printed(output).trim(), env!("CARGO_PKG_VERSION"));
         }
     }

@@ -135,7 +135,6 @@ fn a_kit_sees_the_whole_scene_and_all_four_kinds_are_obeyed() {
     BUILDS.iter().for_each(|build| assert_sees_the_scene(play(build)));
 }
 
-#[cfg(unix)]
 #[test]
 fn a_kit_sees_the_same_from_a_process_of_its_own() {
     for build in &*BUILDS {

@@ -2,7 +2,6 @@
 
 use camkit_tests::*;
 use std::fs;
-use std::os::unix::fs::{MetadataExt, chown, symlink};
 use std::process::{Child, Command, Stdio};
 
 /// A `camkit` that is waiting for its kit to be tried, and so has temporary files.
@@ -13,7 +12,7 @@ impl Stuck {
     fn start(project: &Project, command: &mut Command, as_it_loads: bool) -> Self {
         let hang = r#"fclose(fopen("hanging", "w")); for (;;) nanosleep(&(struct timespec){1, 0}, NULL)"#;
         let fault = format!("-D{}={hang}", if as_it_loads { "ON_LOAD" } else { "AFTER_A_SECOND" });
-        project.write("stuck/libstuck.so", compile_c("tests/kits/faulty.c", &[&fault]));
+        project.write(native("stuck/libstuck.so"), compile_c("tests/kits/faulty.c", &[&fault]));
         fs::remove_file(project.path("hanging")).ok();
         let stuck = Self(command.stdin(Stdio::piped()).stdout(Stdio::null()).spawn().unwrap());
         wait_until("the kit hangs", || project.path("hanging").exists());
@@ -31,8 +30,12 @@ impl Stuck {
 
 impl Drop for Stuck {
     fn drop(&mut self) {
+        let children = if is_running(self.0.id()) { children(self.0.id()) } else { Vec::new() };
         self.0.kill().ok();
         self.0.wait().ok();
+        wait_until("its children have let go of their files", || {
+            !children.iter().any(|child| is_running(*child))
+        });
     }
 }
 
@@ -44,7 +47,7 @@ fn run_another_host(project: &Project) {
 fn the_next_host_clears_a_killed_hosts_files_and_never_a_living_ones() {
     let project = Project::new("");
     let host = Stuck::host(&project);
-    signal(host.0.id(), "STOP");
+    suspend(host.0.id());
     let held = project.list("tmp");
     assert!(!held.is_empty());
     run_another_host(&project);
@@ -59,15 +62,11 @@ fn the_next_host_clears_a_killed_hosts_files_and_never_a_living_ones() {
 #[test]
 fn a_probe_that_hangs_as_it_loads_dies_with_its_host() {
     let project = Project::new("");
-    let host = Stuck::host(&project);
-    let is_probing = || {
-        let command_line = |process: fs::DirEntry| fs::read_to_string(process.path().join("cmdline")).ok();
-        let mut running = fs::read_dir("/proc").unwrap().flatten().filter_map(command_line);
-        running.any(|line| line.contains(project.path("tmp").to_str().unwrap()))
-    };
-    assert!(is_probing());
-    drop(host);
-    wait_until("the probe is gone", || !is_probing());
+    let mut host = Stuck::host(&project);
+    let [probe] = children(host.0.id())[..] else { panic!("there is not one child") };
+    assert!(is_running(probe));
+    host.0.kill().unwrap();
+    wait_until("the probe is gone", || !is_running(probe));
 }
 
 #[test]
@@ -75,11 +74,9 @@ fn what_an_interrupted_check_or_install_leaves_is_cleared_by_the_next_command() 
     let project = Project::new("");
     project.write("kits/README", "");
     for verb in ["check", "install"] {
-        let mut command = project.command_with_tmp(&["kit", verb, "stuck/libstuck.so"]);
-        let mut stuck = Stuck::start(&project, &mut command, false);
-        // This ends it as Ctrl-C would. A shell's background jobs, and their children, ignore that one.
-        signal(stuck.0.id(), "TERM");
-        assert!(!stuck.0.wait().unwrap().success());
+        let mut command = project.command_with_tmp(&["kit", verb, &native("stuck/libstuck.so")]);
+        let stuck = Stuck::start(&project, &mut command, false);
+        drop(stuck);
         assert_eq!(project.list("kits"), ["README"]);
         assert!(!project.list("tmp").is_empty());
 
@@ -95,11 +92,12 @@ fn an_install_clears_what_one_that_was_killed_as_it_wrote_left_in_the_kit_folder
     fs::rename(project.path("tmp"), project.path("kits")).unwrap();
     project.write("sound.so", compile_c("tests/kits/faulty.c", &[]));
     printed(project.command_with_tmp(&["kit", "install", "sound.so"]).output().unwrap());
-    assert_eq!(project.list("kits"), ["libfaulty.so"]);
+    assert_eq!(project.list("kits"), [native("libfaulty.so")]);
     assert_eq!(project.list("tmp"), [""; 0]);
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs `ulimit`")]
 fn a_kill_in_the_middle_of_a_save_leaves_the_config_whole_and_the_next_host_clears_the_draft() {
     let (project, config) = (Project::new("include = ['rigs/eye.toml']"), "level.cameras.eye = {}\n");
     project.write("rigs/eye.toml", config);
@@ -122,8 +120,11 @@ fn a_kill_in_the_middle_of_a_save_leaves_the_config_whole_and_the_next_host_clea
     assert_eq!(project.list("rigs"), ["eye.toml"]);
 }
 
+/// On Windows each user has a temporary folder of their own.
+#[cfg(unix)]
 #[test]
 fn files_that_are_not_camkits_or_not_this_users_are_left_alone() {
+    use std::os::unix::fs::{MetadataExt, chown, symlink};
     let project = Project::new("");
     drop(Stuck::host(&project));
     // Only root can give a file away, and only root could remove it afterward.

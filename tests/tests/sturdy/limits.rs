@@ -4,7 +4,6 @@ use camkit::{Host, Member, Options, Transform};
 use camkit_tests::*;
 use std::fs::File;
 use std::io::{BufRead, BufReader};
-use std::os::unix::net::UnixStream;
 use std::path::Path;
 
 const MIB: usize = 1 << 20;
@@ -300,7 +299,7 @@ fn no_message_repeats_the_whole_of_a_huge_key_or_value() {
 fn clients_are_limited_until_one_leaves() {
     let project = Project::new("");
     let game = project.play(&[]);
-    let connect = || UnixStream::connect(game.socket()).unwrap();
+    let connect = || connect(&game.socket());
     let mut clients: Vec<_> = (0..128).map(|_| connect()).collect();
     let limit = "limited to 128 clients";
     assert!(complaint(project.run(&["call", "frame"])).contains(limit));
@@ -319,10 +318,11 @@ fn clients_are_limited_until_one_leaves() {
 fn a_library_is_limited_in_size() {
     let limit = "a library is limited to 1024 MiB";
     let project = Project::new("");
-    project.write("kits/libhuge.so", "");
-    make_hollow(&project.path("kits/libhuge.so"), 1024 * MIB + 1);
+    let huge = native("kits/libhuge.so");
+    project.write(&huge, "");
+    make_hollow(&project.path(&huge), 1024 * MIB + 1);
     for verb in ["check", "install"] {
-        let output = project.run(&["kit", verb, "kits/libhuge.so"]);
+        let output = project.run(&["kit", verb, &huge]);
         assert_eq!(output.status.code(), Some(1));
         assert!(
             String::from_utf8([output.stdout, output.stderr].concat()).unwrap().contains(limit),

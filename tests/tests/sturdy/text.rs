@@ -70,6 +70,7 @@ fn a_refused_configs_keys_values_and_source_lines_are_escaped() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "no file there can have a control character in its name")]
 fn the_names_of_files_and_the_arguments_are_escaped() {
     let project = Project::new("");
     let [config, library, page] = ["toml", "so", "html"].map(|ending| format!("{NASTY}.{ending}"));

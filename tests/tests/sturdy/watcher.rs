@@ -37,22 +37,19 @@ fn save(game: &mut Game, fov: f64) {
 
 /// Makes changes while the game is stopped, so that it hears of them all at once.
 fn while_stopped(game: &Game, change: impl FnOnce(&Project)) {
-    signal(game.process(), "STOP");
-    wait_until("every thread has stopped", || {
-        let mut threads = fs::read_dir(format!("/proc/{}/task", game.process())).unwrap();
-        threads
-            .all(|thread| fs::read_to_string(thread.unwrap().path().join("stat")).unwrap().contains(") T "))
-    });
+    suspend(game.process());
     change(&game.project);
-    signal(game.process(), "CONT");
+    resume(game.process());
 }
 
 /// Fills the system's queue of events with some that are of no concern, so that it drops all that follow.
 fn overflow(project: &Project) {
-    let room = fs::read_to_string("/proc/sys/fs/inotify/max_queued_events").unwrap();
-    for _ in 0..room.trim().parse().unwrap() {
+    // Windows has 64 KiB for each folder, in which each of these takes 24 bytes.
+    let room =
+        || fs::read_to_string("/proc/sys/fs/inotify/max_queued_events").unwrap().trim().parse().unwrap();
+    for _ in 0..if cfg!(windows) { 3000 } else { room() } {
         // Each raises a change and a close, so the system cannot merge them.
-        File::create(project.path("noise")).unwrap();
+        File::create(project.path(if cfg!(windows) { "conf/noise" } else { "noise" })).unwrap();
     }
 }
 
@@ -65,8 +62,9 @@ fn a_kit_folder_that_is_deleted_and_made_again_is_still_watched() {
         world.tracks.hill.points = [[0, 0, 0], [0, -50, -300]]
         world.targets.rider.track.name = "hill"
     "#;
-    let build =
-        |project: &Project, kit| project.write("build/out/kits/libride.so", fs::read(library(kit)).unwrap());
+    let build = |project: &Project, kit| {
+        project.write(native("build/out/kits/libride.so"), fs::read(library(kit)).unwrap())
+    };
     let project = Project::new(config);
     build(&project, "camkit_ride");
     let mut game = project.serve(&[]);

@@ -1,44 +1,16 @@
-//! Builds a kit from the C and C++ files in a folder, into its `build` folder. It reads the variables that make does.
+//! Builds a kit from the C and C++ files in a folder, into its `build` folder.
 
-use super::{Purpose, compile};
-use anyhow::{Context, Result};
-use std::env::{self, VarError, consts::DLL_PREFIX, consts::DLL_SUFFIX};
+use super::target::{System, Target};
+use super::toolchain::{Language, usual};
+use super::{Purpose, compile, flags};
+use anyhow::{Context, Result, ensure};
+use object::{Architecture, BinaryFormat, Object};
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
-struct Language {
-    extensions: &'static [&'static str],
-    compiler_variable: &'static str,
-    usual_compiler: &'static str,
-    flags_variable: &'static str,
-}
-
-/// The first of these that a kit uses links it, since C++ needs its own library.
-static LANGUAGES: [Language; 2] = [
-    Language {
-        extensions: &["cpp", "cc", "cxx", "c++"],
-        compiler_variable: "CXX",
-        usual_compiler: "c++",
-        flags_variable: "CXXFLAGS",
-    },
-    Language { extensions: &["c"], compiler_variable: "CC", usual_compiler: "cc", flags_variable: "CFLAGS" },
-];
-
+const LANGUAGES: [(Language, &[&str]); 2] =
+    [(Language::Cpp, &["cpp", "cc", "cxx", "c++"]), (Language::C, &["c"])];
 const HEADER_EXTENSIONS: [&str; 9] = ["h", "hpp", "hh", "hxx", "h++", "inc", "inl", "ipp", "tpp"];
-
-impl Language {
-    fn compiles(&self, file: &Path) -> bool {
-        has_extension(file, self.extensions)
-    }
-
-    fn compiler(&self) -> Result<Command> {
-        let mut words = words_of(self.compiler_variable)?.into_iter();
-        let mut compiler = Command::new(words.next().as_deref().unwrap_or(self.usual_compiler));
-        compiler.args(words).args(["-fPIC", "-O2", "-g", "-Wall"]);
-        Ok(compiler)
-    }
-}
 
 fn has_extension(file: &Path, extensions: &[&str]) -> bool {
     file.extension().is_some_and(|extension| extensions.iter().any(|known| extension == *known))
@@ -46,62 +18,95 @@ fn has_extension(file: &Path, extensions: &[&str]) -> bool {
 
 /// Whether a file is C or C++ by its name, headers included.
 pub fn is_source(file: &Path) -> bool {
-    has_extension(file, &HEADER_EXTENSIONS) || LANGUAGES.iter().any(|language| language.compiles(file))
+    has_extension(file, &HEADER_EXTENSIONS)
+        || LANGUAGES.iter().any(|(_, extensions)| has_extension(file, extensions))
 }
 
-/// An environment variable, split as a shell would.
-fn words_of(variable: &str) -> Result<Vec<String>> {
-    let text = match env::var(variable) {
-        Err(VarError::NotPresent) => return Ok(Vec::new()),
-        text => text.with_context(|| format!("cannot read {variable}"))?,
-    };
-    // On Windows a backslash is part of a path.
-    let text = if cfg!(windows) { text.replace('\\', "/") } else { text };
-    shlex::split(&text).with_context(|| format!("{variable} has a quote that is not closed"))
-}
-
-pub fn build(folder: &Path, purpose: Purpose) -> Result<PathBuf> {
-    let names = fs::read_dir(folder)
-        .with_context(|| format!("cannot build {}", folder.display()))?
-        .flatten()
-        .map(|entry| entry.file_name());
+/// The files to compile, by their paths from the folder.
+fn sources(folder: &Path) -> Result<Vec<(Language, PathBuf)>> {
+    let entries = fs::read_dir(folder).with_context(|| format!("cannot build {}", folder.display()))?;
     // Editors keep hidden copies beside a file. The `./` keeps a name from reading as a flag.
-    let visible =
-        names.filter(|name| !name.as_encoded_bytes().starts_with(b".")).map(|name| Path::new(".").join(name));
-    let mut files: Vec<_> = visible.collect();
+    let names = entries.flatten().map(|entry| entry.file_name());
+    let visible = names.filter(|name| !name.as_encoded_bytes().starts_with(b"."));
+    let mut files = Vec::from_iter(visible.map(|name| Path::new(".").join(name)));
     files.sort();
-    let sources: Vec<_> = LANGUAGES
-        .iter()
-        .flat_map(|language| {
-            files.iter().filter(|file| language.compiles(file)).map(move |file| (language, file))
-        })
-        .collect();
-    let (linker, _) = sources.first().with_context(|| {
-        format!("cannot build {}: it has no Cargo.toml, and no C or C++ files", folder.display())
-    })?;
+    let in_language = |(language, extensions)| {
+        files
+            .iter()
+            .filter(move |file| has_extension(file, extensions))
+            .map(move |file| (language, file.clone()))
+    };
+    Ok(LANGUAGES.into_iter().flat_map(in_language).collect())
+}
 
-    let (output, name) = (folder.join("build"), folder.file_name().unwrap_or_default().to_string_lossy());
-    let work = output.join(".objects");
-    fs::create_dir_all(&work).with_context(|| format!("cannot make {}", work.display()))?;
+pub fn build(folder: &Path, target: &Target, purpose: Purpose) -> Result<PathBuf> {
+    let sources = sources(folder)?;
+    ensure!(
+        !sources.is_empty(),
+        "cannot build {}: it has no Cargo.toml, and no C or C++ files",
+        folder.display()
+    );
+    let (prefix, extension) = target.system().affixes();
+    let name = format!("{prefix}{}.{extension}", folder.file_name().unwrap_or_default().to_string_lossy());
+    let output = PathBuf::from_iter(["build"].into_iter().chain(target.triple.as_deref()));
     // A build that fails must leave the last good library in place.
-    let (draft, library) = (work.join("draft"), output.join(format!("{DLL_PREFIX}{name}{DLL_SUFFIX}")));
-    let mut link = linker.compiler()?;
-    link.args(["-shared", "-o"]).arg(&draft);
-    // With `-Bsymbolic` it calls its own functions even in a 1.0 host.
-    link.args(cfg!(target_os = "linux").then_some("-Wl,--no-undefined,-Bsymbolic"));
+    let work = output.join(".objects");
+    let draft = work.join(&name);
 
-    for (language, source) in &sources {
-        let (mut compiler, object) = (language.compiler()?, work.join(source).with_added_extension("o"));
-        compiler.args(words_of("CPPFLAGS")?).args(words_of(language.flags_variable)?);
-        compile(compiler.arg("-c").arg(source).arg("-o").arg(&object), folder, purpose)?;
-        link.arg(object);
+    let object_extension = if target.system() == System::Windows { "obj" } else { "o" };
+    let objects = Vec::from_iter(
+        sources.iter().map(|(_, file)| work.join(file).with_added_extension(object_extension)),
+    );
+    let mut languages = Vec::from_iter(sources.iter().map(|(language, _)| *language));
+    languages.dedup();
+    let steps = sources
+        .iter()
+        .zip(&objects)
+        .map(|((language, file), object)| flags::compile(*language, file, object, target));
+    let steps: Result<Vec<_>> = steps.chain([flags::link(&languages, &objects, &draft, target)]).collect();
+
+    fs::create_dir_all(folder.join(&work))
+        .with_context(|| format!("cannot make {}", folder.join(&work).display()))?;
+    // clang takes any target, and then fails for want of its headers.
+    let needs_sdk = target.system() != System::HERE
+        && (target.system() == System::MacOs || target.toolchain() == Some("msvc"));
+    for mut step in steps? {
+        compile(&mut step, folder, purpose).map_err(|error| match needs_sdk {
+            true => anyhow::anyhow!("{error:#}; for {target} it takes {}", usual(languages[0], target).1),
+            false => error,
+        })?;
     }
-    // A flag such as `--coverage` must reach the linker too.
-    let used = LANGUAGES.iter().filter(|language| files.iter().any(|file| language.compiles(file)));
-    for variable in used.map(|language| language.flags_variable).chain(["LDFLAGS", "LDLIBS"]) {
-        link.args(words_of(variable)?);
+    let (draft, library) = (folder.join(draft), folder.join(output).join(name));
+    check_target(&draft, target)?;
+    // A host that sees the new library takes the symbols that are then beside it.
+    let symbols = [&draft, &library].map(|file| file.with_extension("pdb"));
+    for [from, to] in symbols[0].exists().then_some(symbols).into_iter().chain([[draft, library.clone()]]) {
+        camkit::replace(&from, &to).with_context(|| format!("cannot write {}", to.display()))?;
     }
-    compile(link.arg("-lm"), folder, purpose)?;
-    fs::rename(draft, &library).with_context(|| format!("cannot write {}", library.display()))?;
     Ok(library)
+}
+
+/// CC may be set for this machine's sake, and its compiler would build for the wrong one without a word.
+fn check_target(library: &Path, target: &Target) -> Result<()> {
+    let (Some(variable), bytes) = (target.in_variable(), fs::read(library)?) else { return Ok(()) };
+    // It is no plain library if it is a universal one.
+    let Ok(built) = object::File::parse(&*bytes) else { return Ok(()) };
+    let format = match target.system() {
+        System::Linux => BinaryFormat::Elf,
+        System::Windows => BinaryFormat::Pe,
+        System::MacOs => BinaryFormat::MachO,
+    };
+    let is_for_processor = match built.architecture() {
+        Architecture::X86_64 => target.processor().starts_with("x86_64"),
+        Architecture::Aarch64 => ["aarch64", "arm64"].iter().any(|name| target.processor().starts_with(name)),
+        _ => true,
+    };
+    ensure!(
+        built.format() == format && is_for_processor,
+        "the compiler built for {:?} on {:?}, not for {target}; unset CC and CXX, or name the right ones in \
+        CC_{variable} and CXX_{variable}",
+        built.format(),
+        built.architecture()
+    );
+    Ok(())
 }

@@ -2,8 +2,12 @@
 
 mod c;
 mod cargo;
+mod flags;
+mod target;
+mod toolchain;
 mod watch;
 
+pub use target::Target;
 pub use watch::rebuild_on_save;
 
 use anyhow::{Context, Result, ensure};
@@ -21,9 +25,10 @@ pub enum Purpose {
 }
 
 /// Returns the library.
-pub fn build(folder: &Path, purpose: Purpose) -> Result<PathBuf> {
-    let real = folder.canonicalize().with_context(|| format!("cannot build {}", folder.display()))?;
-    if real.join("Cargo.toml").exists() { cargo::build(&real, purpose) } else { c::build(&real, purpose) }
+pub fn build(folder: &Path, target: &Target, purpose: Purpose) -> Result<PathBuf> {
+    let real = camkit::real_path(folder).with_context(|| format!("cannot build {}", folder.display()))?;
+    let build = if real.join("Cargo.toml").exists() { cargo::build } else { c::build };
+    build(&real, target, purpose)
 }
 
 /// Runs a compiler in a kit's folder, and returns its stdout.
@@ -31,7 +36,15 @@ fn compile(command: &mut Command, folder: &Path, purpose: Purpose) -> Result<Vec
     let messages = if purpose == Purpose::Reload { Stdio::piped() } else { Stdio::inherit() };
     let output = command.current_dir(folder).stdin(Stdio::null()).stderr(messages).output();
     let output = output.with_context(|| format!("cannot run {}", command.get_program().display()))?;
-    let messages = String::from_utf8_lossy(&output.stderr);
+    let mut messages = String::from_utf8_lossy(&output.stderr);
+    // MSVC puts its messages on stdout, and prints there even when it has none.
+    let said = String::from_utf8_lossy(&output.stdout);
+    if toolchain::is_like_msvc(command) && (!output.status.success() || said.contains("warning")) {
+        match purpose {
+            Purpose::Reload => messages += said,
+            _ => crate::print::aside(said.trim_end()),
+        }
+    }
     ensure!(
         output.status.success(),
         "{}",
@@ -45,5 +58,5 @@ fn compile(command: &mut Command, folder: &Path, purpose: Purpose) -> Result<Vec
 
 /// Builds the kit in each folder that `--build` names, and returns their libraries.
 pub fn build_for_play(folders: &[PathBuf]) -> Result<Vec<PathBuf>> {
-    folders.iter().map(|folder| build(folder, Purpose::Play)).collect()
+    folders.iter().map(|folder| build(folder, &Target::default(), Purpose::Play)).collect()
 }

@@ -1,9 +1,10 @@
 //! Builds a kit again each time that its source is saved. The host's own watcher then finds the new library.
 
-use super::{Purpose, build, c};
+use super::{Purpose, Target, build, c};
 use anyhow::Result;
 use camkit_viewer::Notices;
-use notify::{EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
+use notify::event::ModifyKind;
+use notify::{EventKind, RecursiveMode, Watcher};
 use std::path::Path;
 use std::sync::mpsc;
 use std::time::Duration;
@@ -12,25 +13,23 @@ use std::{fs, thread};
 /// An editor's save is over once there has been no change for this long.
 const QUIET: Duration = Duration::from_millis(40);
 
-/// Watches for the rest of the run. A build's errors go to the log and to `notices`.
-pub fn rebuild_on_save(folder: &Path, notices: Notices) -> Result<()> {
-    let (folder, (changes, inbox)) = (folder.canonicalize()?, mpsc::channel());
+/// Watches for the rest of the run, or polls at an interval. A build's errors go to the log and to `notices`.
+pub fn rebuild_on_save(folder: &Path, poll: Option<Duration>, notices: Notices) -> Result<()> {
+    let (folder, (changes, inbox)) = (camkit::real_path(folder)?, mpsc::channel());
     let forward = move |event: notify::Result<notify::Event>| {
-        // A new folder matters too, since it may fill with sources.
-        let matters = |path: &Path| is_source(path) || (path.is_dir() && holds_sources(path));
-        if event.map_or(true, |event| event.need_rescan() || event.paths.iter().any(|path| matters(path))) {
+        if event.map_or(poll.is_none(), |event| matters(&event)) {
             changes.send(()).ok();
         }
     };
-    let mut watcher =
-        RecommendedWatcher::new(forward, notify::Config::default().with_event_kinds(EventKindMask::CORE))?;
-    watch(&mut watcher, &folder)?;
+    let mut watcher = camkit::new_watcher(poll, forward)?;
+    watch(&mut *watcher, &folder)?;
 
     thread::spawn(move || {
         while inbox.recv().is_ok() {
             while inbox.recv_timeout(QUIET).is_ok() {}
             tracing::info!("Building {}", camkit::one_line(folder.display()));
-            let built = watch(&mut watcher, &folder).and_then(|()| build(&folder, Purpose::Reload));
+            let built = watch(&mut *watcher, &folder)
+                .and_then(|()| build(&folder, &Target::default(), Purpose::Reload));
             let error = built.err().map(|error| format!("{error:#}"));
             error.iter().for_each(|error| tracing::error!("The last build plays on, because {error}"));
             notices.set(&format!("The last build of {} plays on", folder.display()), error);
@@ -39,8 +38,15 @@ pub fn rebuild_on_save(folder: &Path, notices: Notices) -> Result<()> {
     Ok(())
 }
 
+fn matters(event: &notify::Event) -> bool {
+    // A new folder may fill with sources. One that has only been written to has an event for the file as well.
+    let is_written = matches!(event.kind, EventKind::Modify(ModifyKind::Any | ModifyKind::Metadata(_)));
+    let matters = |path: &Path| is_source(path) || (path.is_dir() && holds_sources(path) && !is_written);
+    event.need_rescan() || (!event.kind.is_access() && event.paths.iter().any(|path| matters(path)))
+}
+
 /// What the compilers write is large and always changing, so it is not watched at all.
-fn watch(watcher: &mut RecommendedWatcher, folder: &Path) -> Result<()> {
+fn watch(watcher: &mut dyn Watcher, folder: &Path) -> Result<()> {
     watcher.watch(folder, RecursiveMode::NonRecursive)?;
     let mut inner = fs::read_dir(folder)?
         .flatten()

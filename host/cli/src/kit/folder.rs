@@ -73,7 +73,10 @@ impl Install {
         let (entries, usual) =
             (self.folder.entries(), folder.join(format!("{DLL_PREFIX}{}{DLL_SUFFIX}", about.name)));
         let earlier = entries.iter().find(|entry| declares(entry, &about.name));
-        if let Some((_, Ok(other))) = entries.iter().find(|(file, _)| *file == usual && earlier.is_none()) {
+        // The system is asked, since that name may be there in another case.
+        if earlier.is_none()
+            && let Ok(other) = validate::inspect(&usual)
+        {
             bail!("{} holds another kit, `{}`; rename or remove that first", usual.display(), other.name);
         }
         let destination = earlier.map_or(&usual, |(file, _)| file);
@@ -147,8 +150,13 @@ pub struct Remove {
 impl Remove {
     pub fn run(self) -> Result<()> {
         let mut entries = self.folder.entries();
-        entries
-            .retain(|entry| declares(entry, &self.name) || entry.0.file_name() == Some(self.name.as_ref()));
+        // A file's name counts in another case only where the system takes that for the same file.
+        let real = |file: &Path| camkit::real_path(file).ok();
+        let is_named = |file: &Path| {
+            file.file_name().is_some_and(|name| name.eq_ignore_ascii_case(&self.name))
+                && real(file) == real(&self.folder.path.join(&self.name))
+        };
+        entries.retain(|entry| declares(entry, &self.name) || is_named(&entry.0));
         ensure!(
             !entries.is_empty(),
             "there is no kit `{}` in {}; `camkit kit list` shows what is",

@@ -17,6 +17,9 @@ pub enum Kit {
     Build {
         #[arg(value_name = "KIT_DIR")]
         folder: PathBuf,
+        /// The system to build for: `linux`, `windows`, `macos` or a triple [default: this one]
+        #[arg(long, value_name = "SYSTEM")]
+        target: Option<build::Target>,
     },
     /// Put a library's every registration through its paces
     Check(check::Check),
@@ -32,9 +35,9 @@ impl Kit {
     pub fn run(self) -> Result<()> {
         match self {
             Self::New(new) => new.run(),
-            Self::Build { folder } => {
-                Ok(print::line(build::build(&folder, build::Purpose::Ship)?.display())?)
-            }
+            Self::Build { folder, target } => Ok(print::line(
+                build::build(&folder, &target.unwrap_or_default(), build::Purpose::Ship)?.display(),
+            )?),
             Self::Check(check) => check.run(),
             Self::Install(install) => install.run(),
             Self::List(list) => list.run(),

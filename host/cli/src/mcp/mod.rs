@@ -3,8 +3,8 @@
 mod stdio;
 mod tools;
 
+use crate::platform::{take_stdin, take_stdout};
 use crate::remote::SocketArgs;
-use crate::serve::take_stdout;
 use anyhow::{Result, anyhow, ensure};
 use base64::Engine;
 use camkit::{CallError, Client, ErrorKind};
@@ -35,7 +35,7 @@ pub struct Mcp {
 impl Mcp {
     pub fn run(self) -> Result<()> {
         // A graphics driver may print, and stdout is the protocol's.
-        let stdio = Stdio::new(take_stdout()?);
+        let stdio = Stdio::new(take_stdin()?, take_stdout()?);
         let server = Server(Arc::new(Mutex::new(Game { socket: self.socket, client: None })));
         let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
         let outcome = runtime.block_on(async {

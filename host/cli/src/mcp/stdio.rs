@@ -22,10 +22,10 @@ pub struct Stdio {
 
 impl Stdio {
     /// Starts a thread that reads stdin.
-    pub fn new(stdout: File) -> Self {
+    pub fn new(stdin: File, stdout: File) -> Self {
         let ((sender, messages), replies) = (mpsc::channel(1), Replies(Arc::new(stdout.into())));
         let refusals = replies.clone();
-        std::thread::spawn(move || read(io::stdin().lock(), &sender, &refusals));
+        std::thread::spawn(move || read(io::BufReader::new(stdin), &sender, &refusals));
         Self { messages, replies }
     }
 }

@@ -39,6 +39,7 @@ impl Config {
 
     fn check(&self) -> Result<()> {
         self.kits.check().at("kits")?;
+        self.watch.check().at("watch")?;
         self.check_manager().at("manager")?;
         let mut users = HashMap::new();
         (0..self.channel_count()).for_each(|id| *users.entry(self.rig_of(id)).or_default() += 1);

@@ -14,6 +14,7 @@ mod manager;
 pub(crate) mod memory;
 mod root;
 pub(crate) mod schema;
+mod watch;
 mod world;
 
 pub use blend::{ANY, BlendDef, Curve, Shape};

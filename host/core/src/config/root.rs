@@ -8,6 +8,7 @@ use super::limits::{FORMAT, MAX_CAMERAS, MAX_ENTRIES, MAX_INCLUDES};
 use super::manager::{ChannelDef, ManagerDef, Policy, yes};
 use super::memory::MemoryNeeds;
 use super::schema::word;
+use super::watch::WatchDef;
 use super::world::WorldDef;
 use indexmap::IndexMap;
 use schemars::JsonSchema;
@@ -26,6 +27,8 @@ pub struct Config {
     pub include: Vec<String>,
     /// How kits are loaded.
     pub kits: KitsDef,
+    /// How changes to files are noticed.
+    pub watch: WatchDef,
     /// The tier and the channels.
     pub manager: ManagerDef,
     /// Sets of cameras that are spawned for channels, by name.

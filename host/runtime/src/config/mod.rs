@@ -8,9 +8,11 @@ mod survey;
 pub use changes::changes;
 pub use survey::{MAX_VALUES, Survey};
 
+use crate::paths::{real_path, shorten};
+use crate::unread::Unread;
 use camkit_core::config::{Config, FORMAT, MAX_INCLUDES};
 use camkit_core::json::{self, Table};
-use camkit_core::{Error, Key, check_memory, excerpt, one_line, suggest};
+use camkit_core::{Error, Key, check_memory, excerpt, suggest};
 use indexmap::IndexSet;
 use serde::Deserialize;
 use serde_json::Value;
@@ -76,7 +78,7 @@ pub struct Reading {
 }
 
 /// A file's real path and text, or why it cannot be read.
-type Contents = Result<(PathBuf, String), String>;
+type Contents = Result<(PathBuf, String), Unread>;
 
 impl Reading {
     pub fn of(root: &Root) -> Self {
@@ -118,6 +120,10 @@ impl Reading {
         self.files.iter().filter(move |(_, contents)| is_empty(contents)).map(|(path, _)| path)
     }
 
+    pub fn has_locked_file(&self) -> bool {
+        self.files.iter().any(|(_, contents)| contents.as_ref().is_err_and(|unread| unread.is_locked))
+    }
+
     /// Every file that it tried to read.
     pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
         self.files.iter().map(|(path, _)| path)
@@ -132,9 +138,9 @@ fn read_file(path: &Path) -> Contents {
         } else if file.len() > MAX_BYTES {
             return Err(io::Error::other(format!("a config file is limited to {} MiB", MAX_BYTES >> 20)));
         }
-        Ok((fs::canonicalize(path)?, String::from_utf8(fs::read(path)?).map_err(not_utf8)?))
+        Ok((real_path(path)?, String::from_utf8(fs::read(path)?).map_err(not_utf8)?))
     };
-    read().map_err(|error| format!("cannot read {}: {error}", shorten(path)))
+    read().map_err(|error| Unread::after(&format!("cannot read {}", shorten(path)), &error))
 }
 
 fn not_utf8(error: FromUtf8Error) -> io::Error {
@@ -155,12 +161,6 @@ fn suggest_file(path: &Path) -> String {
         .collect();
     configs.sort();
     suggest(&name.to_string_lossy(), configs)
-}
-
-/// A path as a message shows it: from the working directory, if it is under that.
-pub fn shorten(path: &Path) -> String {
-    let below = std::env::current_dir().ok().and_then(|here| path.strip_prefix(here).ok());
-    one_line(below.unwrap_or(path).display()).to_string()
 }
 
 #[derive(Default)]
@@ -213,7 +213,7 @@ impl Reader {
         Ok(Arc::new(std::mem::take(&mut self.merged).into()))
     }
 
-    fn fetch(&mut self, path: &Path) -> Contents {
+    fn fetch(&mut self, path: &Path) -> Result<(PathBuf, String), String> {
         let contents = read_file(path);
         self.files.push((path.to_owned(), contents.clone()));
         self.bytes += contents.as_ref().map_or(0, |(_, text)| text.len());
@@ -223,7 +223,7 @@ impl Reader {
                 MAX_TOTAL_BYTES >> 20
             ));
         }
-        contents
+        Ok(contents?)
     }
 
     fn read_source(&mut self, source: Source, real: PathBuf, default_folders: &[&str]) -> Result<(), String> {

@@ -1,9 +1,8 @@
 //! A tool's end of the control socket.
 
 use super::{SOCKET_VARIABLE, chosen_socket};
-use crate::platform::{connect, find_sockets};
+use crate::platform::{Stream, connect, find_sockets};
 use camkit_core::{ErrorKind, one_line};
-use interprocess::local_socket::{Stream, prelude::*};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use std::fmt;
@@ -54,8 +53,8 @@ impl Client {
             None => discover(),
         };
         let stream = stream.map_err(CallError::Unreachable)?;
-        // Where the system has no such limit, a call just waits.
-        stream.set_recv_timeout(Some(TIME_LIMIT)).ok();
+        // That fails only if the game has already gone, which the first call will find.
+        stream.set_read_timeout(Some(TIME_LIMIT)).ok();
         Ok(Self { stream: BufReader::new(stream), refusal_kind: None })
     }
 

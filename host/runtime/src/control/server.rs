@@ -1,16 +1,16 @@
 //! The game's end of the control socket.
 
 use super::chosen_socket;
-use crate::platform;
+use crate::platform::{self, Listener, Stream};
 use crate::protocol::{self, Outcome};
 use crate::reload::{Scanner, Snapshot, lock};
 use camkit_core::{ErrorKind, Event};
-use interprocess::local_socket::{Listener, Stream, prelude::*};
 use serde_json::Value;
 use std::collections::VecDeque;
 use std::io::{self, BufReader, Write};
+use std::net::Shutdown;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex, Weak};
 use std::thread;
@@ -60,7 +60,8 @@ pub struct Server {
 
 impl Server {
     pub fn start(path: Option<&Path>, scanner: Arc<Mutex<Scanner>>) -> Result<Self, String> {
-        let path = chosen_socket(path).map_or_else(platform::default_socket, std::path::absolute);
+        let path =
+            chosen_socket(path).map_or_else(|| platform::default_socket(&new_name()), std::path::absolute);
         let path = path.map_err(|error| format!("cannot make a folder for the control socket: {error}"))?;
         let explain = |error: io::Error| match error.kind() {
             io::ErrorKind::AddrInUse if platform::is_socket(&path) => {
@@ -69,12 +70,12 @@ impl Server {
             io::ErrorKind::AddrInUse => format!("{} exists, and is not a socket", path.display()),
             _ => format!("cannot listen on {}: {error}", path.display()),
         };
-        let listener = platform::listen(&path).map_err(explain)?;
+        let listener = Listener::at(&path).map_err(explain)?;
 
         let ((sender, requests), shared) = (mpsc::channel(), Arc::<Shared>::default());
         let acceptor = Acceptor { shared: shared.clone(), requests: sender, scanner };
         let thread = thread::Builder::new().name("camkit-control".to_owned());
-        platform::without_signals(|| thread.spawn(move || acceptor.run(&listener))).map_err(explain)?;
+        platform::without_signals(|| thread.spawn(move || acceptor.run(listener))).map_err(explain)?;
         Ok(Self { path, requests, shared })
     }
 
@@ -107,11 +108,21 @@ impl Drop for Server {
     fn drop(&mut self) {
         self.shared.closed.store(true, Ordering::SeqCst);
         for connection in lock(&self.shared.connections).iter().filter_map(Weak::upgrade) {
-            platform::hang_up(&connection.stream);
+            // This wakes a thread that is waiting to read or write there.
+            connection.stream.shutdown(Shutdown::Both).ok();
         }
         // A last connection wakes the thread that is waiting for one.
         platform::connect(&self.path).ok();
         platform::remove_socket(&self.path);
+    }
+}
+
+/// The process's id, with a count after it for each socket but the first.
+fn new_name() -> String {
+    static NAMED: AtomicU32 = AtomicU32::new(0);
+    match NAMED.fetch_add(1, Ordering::Relaxed) {
+        0 => std::process::id().to_string(),
+        earlier => format!("{}-{earlier}", std::process::id()),
     }
 }
 
@@ -123,8 +134,10 @@ struct Acceptor {
 }
 
 impl Acceptor {
-    fn run(self, listener: &Listener) {
-        for stream in listener.incoming().take_while(|_| !self.shared.closed.load(Ordering::SeqCst)) {
+    fn run(self, mut listener: Listener) {
+        for stream in std::iter::repeat_with(|| listener.accept())
+            .take_while(|_| !self.shared.closed.load(Ordering::SeqCst))
+        {
             if stream.and_then(|stream| self.admit(stream)).is_err() {
                 // Out of descriptors or threads, most likely, and trying again at once would only spin.
                 thread::sleep(Duration::from_millis(50));

@@ -11,6 +11,7 @@ use crate::config::Root;
 #[cfg(feature = "control")]
 use crate::control::Server;
 use crate::kits::Loader;
+use crate::paths::absolute;
 use crate::recording::{Casts, RecordedKit, Recorder, note_load};
 #[cfg(feature = "watch")]
 use crate::reload::Watcher;
@@ -21,11 +22,6 @@ use std::collections::BTreeMap;
 use std::ops::{Deref, DerefMut};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
-
-/// The working directory may change during play, so paths are pinned when they are given.
-pub fn absolute(path: &Path) -> PathBuf {
-    std::path::absolute(path).unwrap_or_else(|_| path.to_owned())
-}
 
 /// A game's cameras. It dereferences to the [`Manager`], which has the calls that steer them.
 pub struct Host {
@@ -209,7 +205,12 @@ impl Host {
 
     pub(crate) fn apply_snapshot(&mut self, snapshot: &Snapshot) {
         self.log_events();
+        #[cfg(feature = "watch")]
+        let poll = self.poll_interval();
         self.reconciler.reload(&mut self.manager, snapshot);
+        // In a folder that sends no events, the watcher has not seen the edit that asks it to poll.
+        #[cfg(feature = "watch")]
+        self.watcher.iter().filter(|_| self.poll_interval() != poll).for_each(Watcher::refresh);
         self.log_events();
     }
 
@@ -238,6 +239,12 @@ impl Host {
 
 #[cfg(feature = "watch")]
 impl Host {
+    /// The time between two looks at the files, if the running config has them polled.
+    #[doc(hidden)]
+    pub fn poll_interval(&self) -> Option<std::time::Duration> {
+        self.reconciler.running().config.watch.poll_interval()
+    }
+
     /// Watches the files of a config that has just loaded, if it has any.
     fn watch(&mut self, snapshot: Snapshot) {
         let has_files = snapshot.config.paths().next().is_some() || !snapshot.kit_sources.is_empty();

@@ -3,6 +3,7 @@
 use crate::kits::Loader;
 #[cfg(feature = "load-kits")]
 use crate::kits::probe::Prober;
+use crate::paths::absolute;
 use std::path::{Path, PathBuf};
 
 /// How a [`Host`](crate::Host) treats its files.
@@ -17,7 +18,7 @@ pub struct Options {
 impl Options {
     /// Adds a folder of kits, or a single library, to those that the config names.
     pub fn kits(mut self, path: impl AsRef<Path>) -> Self {
-        self.kit_sources.push(super::absolute(path.as_ref()));
+        self.kit_sources.push(absolute(path.as_ref()));
         self
     }
 
@@ -40,7 +41,7 @@ impl Options {
     pub fn prober(self, camkit: impl Into<PathBuf>) -> Self {
         let camkit = camkit.into();
         // A bare name is looked up on the path. Any other must outlast a change of working directory.
-        let program = if camkit.components().count() > 1 { super::absolute(&camkit) } else { camkit };
+        let program = if camkit.components().count() > 1 { absolute(&camkit) } else { camkit };
         Self { prober: Some(Prober::Program(program)), ..self }
     }
 

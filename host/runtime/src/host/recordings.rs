@@ -1,8 +1,9 @@
 //! A host's part in recording, and in replay: finding the kits that a recording names.
 
 use super::Host;
-use crate::config::{Root, shorten};
+use crate::config::Root;
 use crate::kits::seal;
+use crate::paths::shorten;
 use crate::recording::{Casts, Load, MAX_LINE_BYTES, RecordedKit, Recorder};
 use crate::reload::{Found, Snapshot, lock};
 use camkit_core::{Error, ErrorKind, Event, Hosting, Result};

@@ -1,37 +1,71 @@
 //! The private copy that a library is loaded from.
 //!
 //! A library that is overwritten while mapped kills the process, and one opened again under its old name silently
-//! runs the old code. A copy under a new name avoids both.
+//! runs the old code. On Windows it cannot be overwritten at all. A copy under a new name avoids all three.
 
-use super::elf;
+use super::{elf, pe, read_library};
 use crate::platform;
 use crate::scratch::Scratch;
-use std::ffi::OsStr;
-use std::fs::File;
+use std::ffi::OsString;
+use std::fs::{self, File};
 use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub struct PrivateCopy<'a> {
-    pub folder: Arc<Scratch>,
-    pub path: PathBuf,
-    library: &'a [u8],
+/// A library's files as they were read, from which any number of copies can be made.
+#[derive(Clone)]
+pub struct Original {
+    file_name: OsString,
+    library: Vec<u8>,
+    pdb: Option<Vec<u8>>,
 }
 
-impl<'a> PrivateCopy<'a> {
-    pub fn of(file_name: &OsStr, library: &'a [u8]) -> Result<Self, String> {
-        let no_copy = |error| format!("it cannot be copied to a temporary folder: {error}");
-        let folder = Scratch::new().map_err(no_copy)?;
-        let path = folder.path().join(file_name);
-        write(&path, library).map_err(no_copy)?;
-        Ok(Self { folder: Arc::new(folder), path, library })
+impl Original {
+    /// The library with these bytes that is at this path, and its PDB if it has one here.
+    pub fn at(path: &Path, library: Vec<u8>) -> Self {
+        let pdb = pe::pdb_name(&library).and_then(|name| {
+            // Asking after someone else's build server would take many seconds.
+            let recorded = (!name.path.starts_with(r"\\")).then(|| path.with_file_name(name.path));
+            let mut places = [Some(path.with_file_name(name.file_name)), recorded].into_iter().flatten();
+            places.find_map(|place| read_library(&place).ok())
+        });
+        let mut file_name = OsString::from(platform::COPY_PREFIX);
+        file_name.push(path.file_name().unwrap_or_default());
+        Self { file_name, library, pdb }
     }
 
-    /// Why it did not load. The system's message names the copy, which means nothing to the reader, and does not say
-    /// when being a copy is the cause.
-    pub fn explain(&self, cause: &str) -> String {
-        let temporary = self.folder.path().parent().unwrap_or(&self.path);
-        let cause = cause.replace(&format!("{}: ", self.path.display()), "");
+    pub fn copy(&self) -> Result<PrivateCopy, String> {
+        let no_copy = |error| format!("it cannot be copied to a temporary folder: {error}");
+        let folder = Scratch::new().map_err(no_copy)?;
+        let path = folder.path().join(&self.file_name);
+        self.write(&path).map_err(no_copy)?;
+        Ok(PrivateCopy { folder: Arc::new(folder), path })
+    }
+
+    fn write(&self, path: &Path) -> io::Result<()> {
+        let mut file = File::create(path)?;
+        file.write_all(&self.library)?;
+        let mut change = |offset: usize, bytes: &[u8]| {
+            file.seek(SeekFrom::Start(offset as u64))?;
+            file.write_all(bytes)
+        };
+        if let Some((offset, symbols)) = elf::own_symbols(&self.library) {
+            change(offset, &symbols)?;
+        }
+        if let Some((pdb, name)) = self.pdb.as_ref().zip(pe::pdb_name(&self.library)) {
+            fs::write(path.with_file_name(name.file_name), pdb)?;
+            let mut beside = name.file_name.as_bytes().to_vec();
+            beside.resize(name.place.len(), 0);
+            change(name.place.start, &beside)?;
+        }
+        Ok(())
+    }
+
+    /// Why a copy did not load. The system's message names the copy, which means nothing to the reader, and does not
+    /// say when being a copy is the cause.
+    pub fn explain(&self, copy: &PrivateCopy, cause: &str) -> String {
+        let temporary = copy.folder.path().parent().unwrap_or(&copy.path);
+        let cause = cause.replace(&format!("{}: ", copy.path.display()), "");
         // The system's words depend on the game's locale, but they start with the file at fault. One that it has
         // found goes by its whole path.
         let missing =
@@ -42,11 +76,18 @@ impl<'a> PrivateCopy<'a> {
                 "it is loaded from a copy in {}, which is mounted `noexec`; set TMPDIR to a folder where code may run",
                 temporary.display()
             )
-        } else if let Some(name) = elf::needed_by_origin(self.library).into_iter().flatten().find(is_missing)
+        } else if let Some(name) = elf::needed_by_origin(&self.library).into_iter().flatten().find(is_missing)
         {
             format!(
                 "it needs {name}, and `$ORIGIN` cannot find that, since a kit is loaded from a private copy; \
                 link it in statically, give an absolute rpath, or put it on LD_LIBRARY_PATH"
+            )
+        } else if let Some(name) =
+            pe::needed(&self.library).into_iter().find(|name| platform::lacks_dll(name))
+        {
+            format!(
+                "it needs {name}, which is not looked for beside it, since a kit is loaded from a private copy; \
+                link it in statically, or put it on PATH"
             )
         } else {
             cause
@@ -54,12 +95,14 @@ impl<'a> PrivateCopy<'a> {
     }
 }
 
-fn write(path: &Path, library: &[u8]) -> io::Result<()> {
-    let mut file = File::create(path)?;
-    file.write_all(library)?;
-    if let Some((offset, symbols)) = elf::own_symbols(library) {
-        file.seek(SeekFrom::Start(offset as u64))?;
-        file.write_all(&symbols)?;
+pub struct PrivateCopy {
+    folder: Arc<Scratch>,
+    pub path: PathBuf,
+}
+
+impl PrivateCopy {
+    /// What to keep for as long as it is loaded, on a system that cannot delete it meanwhile.
+    pub fn keep(&self) -> Option<Arc<Scratch>> {
+        (!platform::DELETES_LOADED_FILES).then(|| self.folder.clone())
     }
-    Ok(())
 }

@@ -47,7 +47,8 @@ impl Library {
         let explain =
             |error: libloading::Error| format!("it cannot be loaded: {}", error.source().unwrap_or(&error));
         // SAFETY: a kit is code that the user asked to run. It is a private copy, so nothing overwrites it.
-        let code = unsafe { platform::open_library(path) }.map_err(explain)?;
+        let code =
+            platform::keeping_float_mode(|| unsafe { platform::open_library(path) }).map_err(explain)?;
         // SAFETY: the symbol is a static, so its address is a pointer to data.
         let entry = *unsafe { code.get::<*const Entry>(ENTRY_SYMBOL) }.map_err(explain)?;
         let library = Self { entry, code: Some(code), unload, _folder: folder };

@@ -3,7 +3,7 @@
 //! The bytes are checked, written under a new name in a private folder, tried in a child process, and only then
 //! loaded.
 
-use super::copy::PrivateCopy;
+use super::copy::Original;
 use super::headers;
 use super::isolate::{self, Deadline};
 use super::library::Library;
@@ -12,10 +12,10 @@ use super::tables;
 use crate::platform;
 use crate::reload::{InUse, lock};
 use crate::scratch::Scratch;
+use crate::unread::Unread;
 use camkit_api::Kit;
 use camkit_api::driver::Declaration;
 use camkit_core::config::KitsDef;
-use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::io::Read;
 use std::path::Path;
@@ -28,18 +28,25 @@ const MAX_LIBRARY_BYTES: u64 = 1 << 30;
 const READ_BUFFER_BYTES: usize = 33 << 20;
 
 /// A library's bytes, or why they are refused.
-pub fn read_library(path: &Path) -> Result<Vec<u8>, String> {
+pub fn read_library(path: &Path) -> Result<Vec<u8>, Unread> {
     match fs::metadata(path) {
-        Ok(file) if !file.is_file() => Err("it is not a file".to_owned()),
+        Ok(file) if !file.is_file() => Err(Unread::because("it is not a file")),
         Ok(file) if file.len() > MAX_LIBRARY_BYTES => {
-            Err(format!("a library is limited to {} MiB", MAX_LIBRARY_BYTES >> 20))
+            Err(Unread::because(format!("a library is limited to {} MiB", MAX_LIBRARY_BYTES >> 20)))
         }
         _ => {
             let mut bytes = Vec::with_capacity(READ_BUFFER_BYTES);
             let read = fs::File::open(path).and_then(|mut file| file.read_to_end(&mut bytes));
-            read.map(|_| bytes).map_err(|error| format!("it cannot be read: {error}"))
+            read.map(|_| bytes).map_err(|error| Unread::after("it cannot be read", &error))
         }
     }
+}
+
+/// Whether a library is in a folder for the sake of hosts on another processor.
+pub fn is_for_other_hosts(path: &Path) -> bool {
+    headers::is_for_other_hosts(&path.file_name().unwrap_or_default().to_string_lossy(), || {
+        read_library(path).ok()
+    })
 }
 
 /// The child's side of a probe: loads a library, and answers with its kit's name or with why it is refused.
@@ -59,7 +66,7 @@ pub struct Build {
 
 enum Code {
     Here(Arc<Library>),
-    Isolated { file_name: OsString, bytes: Arc<[u8]>, program: Prober, loader: Loader },
+    Isolated { original: Arc<Original>, program: Prober, loader: Loader },
 }
 
 /// How libraries are loaded.
@@ -90,29 +97,26 @@ impl Loader {
         self.deadline.during(step)
     }
 
-    /// `isolates` says whether the kit of a name is to run in a process of its own.
+    /// Loads the bytes that were read from a path. `isolates` says whether the kit of a name is to run in a process of
+    /// its own.
     pub fn load(
         &self,
-        file_name: &OsStr,
-        bytes: &[u8],
+        path: &Path,
+        bytes: Vec<u8>,
         isolates: impl Fn(&str) -> bool,
     ) -> Result<Build, String> {
-        headers::check(bytes)?;
-        let copy = PrivateCopy::of(file_name, bytes)?;
+        headers::check(&bytes)?;
+        let original = Original::at(path, bytes);
+        let copy = original.copy()?;
+        let explain = |cause: String| original.explain(&copy, &cause);
         if let Some(program) = &self.prober
-            && isolates(&program.probe(&copy.path).map_err(|cause| copy.explain(&cause))?)
+            && isolates(&program.probe(&copy.path).map_err(explain)?)
         {
-            let (program, loader) = (program.clone(), self.clone());
-            return Build::new(Code::Isolated {
-                file_name: file_name.to_owned(),
-                bytes: bytes.into(),
-                program,
-                loader,
-            });
+            // A clone has none of the room that was set aside for reading.
+            let (original, program, loader) = (Arc::new(original.clone()), program.clone(), self.clone());
+            return Build::new(Code::Isolated { original, program, loader });
         }
-        let kept = (!platform::DELETES_LOADED_FILES).then(|| copy.folder.clone());
-        let library =
-            Library::load(&copy.path, kept, self.unload.clone()).map_err(|cause| copy.explain(&cause))?;
+        let library = Library::load(&copy.path, copy.keep(), self.unload.clone()).map_err(explain)?;
         self.in_use.note(&library);
         let build = Build::new(Code::Here(library))?;
         if isolates(&build.name) {
@@ -129,11 +133,10 @@ impl Code {
     fn open(&self) -> Result<Kit, String> {
         match self {
             Self::Here(library) => tables::open(library),
-            Self::Isolated { file_name, bytes, program, loader } => {
-                let (file_name, bytes) = (file_name.clone(), bytes.clone());
-                let (program, deadline) = (program.clone(), loader.deadline.clone());
-                let start =
-                    move || isolate::start(&PrivateCopy::of(&file_name, &bytes)?.path, &program, &deadline);
+            Self::Isolated { original, program, loader } => {
+                let (original, program, deadline) =
+                    (original.clone(), program.clone(), loader.deadline.clone());
+                let start = move || isolate::start(&original.copy()?, &program, &deadline);
                 isolate::open(Arc::new(start), &loader.in_use)
             }
         }

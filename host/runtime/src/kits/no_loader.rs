@@ -1,19 +1,23 @@
 //! What stands in for the loader in a build without `load-kits`. It refuses every library unread.
 
 use crate::reload::InUse;
+use crate::unread::Unread;
 use camkit_api::Kit;
 use camkit_api::driver::Declaration;
 use camkit_core::config::KitsDef;
 use std::convert::Infallible;
-use std::ffi::OsStr;
 use std::path::Path;
 use std::sync::Arc;
 
 const REFUSAL: &str =
     "this game is built without camkit's `load-kits` feature, so its kits must be linked in";
 
-pub fn read_library(_: &Path) -> Result<Vec<u8>, String> {
-    Err(REFUSAL.to_owned())
+pub fn read_library(_: &Path) -> Result<Vec<u8>, Unread> {
+    Err(Unread::because(REFUSAL))
+}
+
+pub fn is_for_other_hosts(_: &Path) -> bool {
+    false
 }
 
 /// There never is one.
@@ -45,7 +49,7 @@ impl Loader {
         step()
     }
 
-    pub fn load(&self, _: &OsStr, _: &[u8], _: impl Fn(&str) -> bool) -> Result<Build, String> {
+    pub fn load(&self, _: &Path, _: Vec<u8>, _: impl Fn(&str) -> bool) -> Result<Build, String> {
         Err(REFUSAL.to_owned())
     }
 }

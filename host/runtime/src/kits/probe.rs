@@ -2,8 +2,9 @@
 //! child with it. This is no sandbox: the child runs with the host's rights.
 
 use crate::platform::{self, Child};
+use std::ffi::OsStr;
+use std::fs::File;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 use std::time::Duration;
 use std::{fs, io};
 
@@ -37,13 +38,25 @@ impl Prober {
             .map_err(|error| unable(error.into()))?
     }
 
-    pub(super) fn command(&self, verb: &str, library: &Path) -> io::Result<Command> {
-        let mut command = Command::new(match self {
+    /// Starts one of the hidden commands on a library.
+    pub(super) fn spawn(
+        &self,
+        verb: &str,
+        library: &Path,
+        args: &[&str],
+        stdout: Option<File>,
+        stderr: Option<File>,
+    ) -> io::Result<Child> {
+        let program = match self {
             Self::ThisProgram => platform::own_program()?,
             Self::Program(path) => path.clone(),
-        });
-        command.arg(verb).arg(library).stdout(Stdio::null()).stderr(Stdio::null());
-        Ok(command)
+        };
+        let args = Vec::from_iter(
+            [verb.as_ref(), library.as_os_str()].into_iter().chain(args.iter().map(OsStr::new)),
+        );
+        Child::spawn(&program, &args, stdout, stderr).map_err(|error| {
+            io::Error::other(format!("cannot run the prober {}: {error}", program.display()))
+        })
     }
 
     /// Runs a child to its end, and returns its answer or what befell it.
@@ -55,10 +68,7 @@ impl Prober {
         limit: Duration,
     ) -> io::Result<Result<String, String>> {
         let printed = tempfile::NamedTempFile::new_in(library.parent().unwrap_or(library))?;
-        let mut command = self.command(verb, library)?;
-        let mut child = Child::spawn(command.args(args).stderr(printed.reopen()?)).map_err(|error| {
-            io::Error::other(format!("cannot run the prober {}: {error}", command.get_program().display()))
-        })?;
+        let mut child = self.spawn(verb, library, args, None, Some(printed.reopen()?))?;
         let ending = child.wait(limit);
         child.kill();
         let answer = fs::read_to_string(answer_path(library));

@@ -1,7 +1,8 @@
 //! Reads a recording a line at a time, so that its length costs no memory.
 
 use super::format::{Entry, FORMAT, Header, MAX_LINE_BYTES};
-use crate::config::{MAX_VALUES, Survey, shorten};
+use crate::config::{MAX_VALUES, Survey};
+use crate::paths::shorten;
 use camkit_core::{Error, ErrorKind, Result, check_memory};
 use std::fmt::Display;
 use std::fs::{self, File};

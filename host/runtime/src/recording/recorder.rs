@@ -3,9 +3,9 @@
 use super::Casts;
 use super::fingerprint::Fingerprinter;
 use super::format::{ANNOUNCE, Entry, Header, LOAD, MAX_LINE_BYTES, RecordedKit, STEP, Steps};
-use crate::config::shorten;
 use crate::draft::Draft;
 use crate::kits::seal;
+use crate::paths::shorten;
 use camkit_core::{CallLog, Event, Hosting, Manager};
 use serde::Serialize;
 use serde_json::Value;

@@ -79,7 +79,7 @@ impl Replay {
 
     /// Plays the calls against this config file and its kits, in place of every recorded config and edit.
     pub fn with_config(self, config: impl AsRef<Path>) -> Self {
-        Self { configs: Configs::Other(crate::host::absolute(config.as_ref())), ..self }
+        Self { configs: Configs::Other(crate::paths::absolute(config.as_ref())), ..self }
     }
 
     /// Makes the calls that led to the next frame, takes that step and returns the frame, or `None` at the end.

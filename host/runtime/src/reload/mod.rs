@@ -2,6 +2,8 @@
 //! reconciler then compares its snapshot with what is running, between two steps.
 
 mod edit;
+#[cfg(feature = "watch")]
+mod events;
 mod in_use;
 mod reconciler;
 mod scanner;
@@ -11,6 +13,8 @@ mod trail;
 mod watcher;
 
 pub use edit::Edit;
+#[cfg(feature = "watch")]
+pub use events::new_watcher;
 pub use in_use::InUse;
 pub use reconciler::Reconciler;
 pub use scanner::{Found, InForce, Scanner, Snapshot};

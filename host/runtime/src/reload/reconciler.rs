@@ -2,8 +2,9 @@
 
 use super::scanner::Found;
 use super::{Edit, InForce, Snapshot, lock};
-use crate::config::{Loaded, Reading, shorten};
+use crate::config::{Loaded, Reading};
 use crate::kits::Loader;
+use crate::paths::shorten;
 use crate::recording::{RecordedKit, announce, note_load};
 use camkit_api::Kit;
 use camkit_core::config::Isolate;

@@ -3,12 +3,13 @@
 use super::{Edit, InUse, lock};
 use crate::config::{Loaded, Reading, Root};
 use crate::kits::{Build, Loader, libraries_in, read_library};
-use crate::platform::Fingerprint;
+use crate::platform::change_mark;
 use camkit_core::config::Isolate;
 use indexmap::IndexSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, Weak};
+use std::time::SystemTime;
 
 /// What the scanner is told of the running config.
 #[derive(Clone, Default)]
@@ -43,8 +44,13 @@ pub struct Found {
     /// Of its bytes, if they could be read.
     pub hash: Option<blake3::Hash>,
     pub build: Result<Arc<Build>, String>,
-    fingerprint: Fingerprint,
+    /// It has none while another program keeps it from being read.
+    fingerprint: Option<Fingerprint>,
 }
+
+/// Changes whenever a file does, without reading it.
+#[derive(Clone, Copy, PartialEq)]
+struct Fingerprint(u64, Option<SystemTime>, [i64; 3]);
 
 impl Found {
     pub fn is_isolated(&self) -> bool {
@@ -53,6 +59,11 @@ impl Found {
 }
 
 impl Snapshot {
+    /// Whether another program kept a file from being read. Nothing tells when it lets go.
+    pub fn has_locked_file(&self) -> bool {
+        self.config.has_locked_file() || self.libraries.iter().any(|found| found.fingerprint.is_none())
+    }
+
     /// Whether something has broken or vanished since `earlier`, as it briefly does during a save or a build.
     pub fn is_worse_than(&self, earlier: &Self) -> bool {
         let at = |snapshot: &Self, path: &Path| {
@@ -147,22 +158,22 @@ impl Scanner {
 
     fn examine(&self, source: &Path, path: PathBuf, thorough: bool) -> Option<Found> {
         let file = fs::metadata(&path).ok().filter(fs::Metadata::is_file)?;
-        let (source, fingerprint) = (source.to_owned(), Fingerprint::of(&file));
+        let source = source.to_owned();
+        let fingerprint = Some(Fingerprint(file.len(), file.modified().ok(), change_mark(&path, &file)));
         let is_untouched = |known: &Found| known.path == path && known.fingerprint == fingerprint;
         if let Some(known) = self.libraries.iter().find(|known| is_untouched(known) && !thorough) {
             return Some(Found { source, ..known.clone() });
         }
         let bytes = read_library(&path);
         let hash = bytes.as_ref().ok().map(|bytes| blake3::hash(bytes));
+        let is_locked = bytes.as_ref().is_err_and(|unread| unread.is_locked);
         // A refusal may be down to the moment, such as a full disk, so writing the same bytes again is a new try.
         let still_holds = |known: &&Found| known.hash == hash && (known.build.is_ok() || is_untouched(known));
-        let build = bytes.and_then(|bytes| match self.libraries.iter().find(still_holds) {
-            Some(known) => known.build.clone(),
-            None => self
-                .loader
-                .load(path.file_name().unwrap_or_default(), &bytes, |kit| self.isolate.covers(kit))
-                .map(Arc::new),
-        });
-        Some(Found { source, path, hash, build, fingerprint })
+        let build =
+            bytes.map_err(String::from).and_then(|bytes| match self.libraries.iter().find(still_holds) {
+                Some(known) => known.build.clone(),
+                None => self.loader.load(&path, bytes, |kit| self.isolate.covers(kit)).map(Arc::new),
+            });
+        Some(Found { source, path, hash, build, fingerprint: fingerprint.filter(|_| !is_locked) })
     }
 }

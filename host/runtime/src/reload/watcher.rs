@@ -1,12 +1,9 @@
 //! The thread that notices changes, waits for them to finish, and leaves a snapshot for the next step.
 
+use super::events::{Events, Signal};
 use super::trail::Trail;
 use super::{Scanner, Snapshot, lock};
-use crate::config::shorten;
-use crate::platform::{REPORTS_CLOSE, without_signals};
-use camkit_core::one_line;
-use notify::event::{AccessKind, AccessMode, ModifyKind};
-use notify::{EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
+use crate::platform::{is_still_open, without_signals};
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
@@ -22,15 +19,6 @@ const GRACE: Duration = Duration::from_millis(250);
 /// The longest wait for changes to finish, so that a file that never rests is still read.
 const PATIENCE: Duration = Duration::from_secs(2);
 
-enum Signal {
-    Changed,
-    /// A file has been written to, and is still open.
-    Writing(PathBuf),
-    /// That file has been closed, moved or removed.
-    Written(PathBuf),
-    Stop,
-}
-
 /// The host has been dropped.
 struct Stopped;
 
@@ -42,26 +30,15 @@ pub struct Watcher {
 
 impl Watcher {
     pub fn start(scanner: Arc<Mutex<Scanner>>, latest: Snapshot) -> notify::Result<Self> {
-        let (signals, inbox) = mpsc::channel();
-        let trail = Arc::new(Mutex::new(Trail::default()));
-        let forward = {
-            let (signals, trail) = (signals.clone(), trail.clone());
-            move |event| {
-                interpret(event, &lock(&trail)).into_iter().for_each(|signal| drop(signals.send(signal)))
-            }
-        };
-        // Reads raise events too, so only changes are asked for.
-        let kinds =
-            notify::Config::default().with_event_kinds(EventKindMask::CORE | EventKindMask::ACCESS_CLOSE);
-        let mailbox = Arc::default();
+        let ((signals, inbox), mailbox) = (mpsc::channel(), Arc::default());
+        let poll = latest.config.outcome.iter().find_map(|loaded| loaded.config.watch.poll_interval());
         let worker = Worker {
-            system: without_signals(|| RecommendedWatcher::new(forward, kinds))?,
-            watched: BTreeSet::new(),
+            events: Events::new(poll, signals.clone())?,
             writing: BTreeSet::new(),
             mailbox: Arc::clone(&mailbox),
+            signals: signals.clone(),
             scanner,
             inbox,
-            trail,
             latest,
         };
         let thread = thread::Builder::new().name("camkit-watch".to_owned());
@@ -74,7 +51,7 @@ impl Watcher {
         lock(&self.mailbox).take()
     }
 
-    /// Has the thread look again, as it must once the host has turned to other files.
+    /// Has the thread look again, as it must once the host has taken up another config.
     pub fn refresh(&self) {
         self.signals.send(Signal::Changed).ok();
     }
@@ -87,26 +64,12 @@ impl Drop for Watcher {
     }
 }
 
-fn interpret(event: notify::Result<notify::Event>, trail: &Trail) -> Vec<Signal> {
-    // An error or an overflow may have hidden anything.
-    let Some(event) = event.ok().filter(|event| !event.need_rescan()) else { return vec![Signal::Changed] };
-    let signal = |path| match event.kind {
-        EventKind::Modify(ModifyKind::Data(_)) if REPORTS_CLOSE => Signal::Writing(path),
-        EventKind::Access(AccessKind::Close(AccessMode::Write))
-        | EventKind::Remove(_)
-        | EventKind::Modify(ModifyKind::Name(_)) => Signal::Written(path),
-        _ => Signal::Changed,
-    };
-    event.paths.iter().filter(|path| trail.concerns(path)).cloned().map(signal).collect()
-}
-
 struct Worker {
     scanner: Arc<Mutex<Scanner>>,
     mailbox: Arc<Mutex<Option<Snapshot>>>,
+    signals: Sender<Signal>,
     inbox: Receiver<Signal>,
-    system: RecommendedWatcher,
-    trail: Arc<Mutex<Trail>>,
-    watched: BTreeSet<PathBuf>,
+    events: Events,
     writing: BTreeSet<PathBuf>,
     /// The last snapshot that the host was given.
     latest: Snapshot,
@@ -114,11 +77,11 @@ struct Worker {
 
 impl Worker {
     fn run(mut self) -> Result<(), Stopped> {
-        *lock(&self.trail) = Trail::of(&self.latest);
+        self.events.follow(Trail::of(&self.latest));
         loop {
             let began = Instant::now();
             let mut snapshot = self.scan();
-            while self.doubts(&snapshot, began) && self.hear(GRACE)? {
+            while self.doubts(&snapshot, began) && (self.hear(GRACE)? || snapshot.has_locked_file()) {
                 self.wait_for_quiet()?;
                 snapshot = self.scan();
             }
@@ -131,7 +94,7 @@ impl Worker {
             // A running game will have applied it by the end of this wait.
             let has_changed = self.hear(GRACE)?;
             drop(held);
-            if !has_changed {
+            if !has_changed && !self.latest.has_locked_file() {
                 self.hear(Duration::MAX)?;
             }
             self.wait_for_quiet()?;
@@ -148,46 +111,43 @@ impl Worker {
     /// Scans with the watches already in place, so that any later change raises an event.
     fn scan(&mut self) -> Snapshot {
         loop {
-            self.watch();
+            self.events.renew();
             let snapshot = lock(&self.scanner).scan(false);
-            let trail = Trail::of(&snapshot);
-            if std::mem::replace(&mut *lock(&self.trail), trail.clone()) == trail
-                && trail.folders().is_subset(&self.watched)
+            // A file that is empty for a moment has not stopped asking to be polled.
+            if let Ok(loaded) = &snapshot.config.outcome
+                && !snapshot.config.has_emptied_since(&self.latest.config)
             {
+                self.poll_at(loaded.config.watch.poll_interval());
+            }
+            if self.events.follow(Trail::of(&snapshot)) {
                 return snapshot;
             }
         }
     }
 
-    /// Watches every folder afresh, since one may have been replaced under the same name.
-    fn watch(&mut self) {
-        let folders = lock(&self.trail).folders();
-        for folder in self.watched.difference(&folders) {
-            // The watch on a folder that was removed has gone with it.
-            self.system.unwatch(folder).ok();
-        }
-        for folder in &folders {
-            let outcome = self.system.watch(folder, RecursiveMode::NonRecursive);
-            let is_innermost = || folders.iter().all(|other| other.parent() != Some(folder));
-            if let Some(error) =
-                outcome.err().filter(|_| is_innermost() && folder.is_dir() && !self.watched.contains(folder))
-            {
-                tracing::warn!("Changes in {} will not be noticed: {}", shorten(folder), one_line(error));
+    fn poll_at(&mut self, poll: Option<Duration>) {
+        if poll != self.events.poll {
+            match Events::new(poll, self.signals.clone()) {
+                Ok(events) => self.events = events,
+                Err(error) => {
+                    tracing::warn!("Files are watched as they were, since the other way fails: {error}")
+                }
             }
         }
-        self.watched = folders;
     }
 
     fn wait_for_quiet(&mut self) -> Result<(), Stopped> {
         let began = Instant::now();
-        while began.elapsed() < PATIENCE && (self.hear(QUIET)? || !self.writing.is_empty()) {}
+        while began.elapsed() < PATIENCE
+            && (self.hear(QUIET)? || self.writing.iter().any(|file| is_still_open(file)))
+        {}
         self.writing.clear();
         Ok(())
     }
 
-    /// Waits for one signal, and says whether it came in time.
+    /// Waits for one signal, and says whether it came in time. When files are polled, that includes one more look.
     fn hear(&mut self, timeout: Duration) -> Result<bool, Stopped> {
-        match self.inbox.recv_timeout(timeout) {
+        match self.inbox.recv_timeout(timeout.saturating_add(self.events.poll.unwrap_or_default())) {
             Ok(Signal::Changed) => {}
             Ok(Signal::Writing(path)) => drop(self.writing.insert(path)),
             Ok(Signal::Written(path)) => drop(self.writing.remove(&path)),

@@ -5,7 +5,7 @@ mod casting;
 mod checks;
 mod rehearsal;
 
-use crate::kits::copy::PrivateCopy;
+use crate::kits::copy::Original;
 use crate::kits::probe::Prober;
 use crate::kits::{Build, Loader};
 use crate::platform;
@@ -56,8 +56,7 @@ pub enum Outcome {
 pub fn inspect(library: &Path) -> Result<About, String> {
     let bytes = crate::kits::read_library(library)?;
     let loader = Loader::new(Some(Prober::ThisProgram));
-    let kit =
-        loader.load(library.file_name().unwrap_or_default(), &bytes, |_| platform::CAN_ISOLATE)?.open()?;
+    let kit = loader.load(library, bytes, |_| true)?.open()?;
     let registered =
         |Declaration { role, name, description, .. }| Registered { kind: role.noun(), name, description };
     let registrations =
@@ -82,9 +81,8 @@ pub fn check(library: &Path, mut report: impl FnMut(Verdict)) -> io::Result<Opti
     report(Verdict { subject: "library".to_owned(), check: "layout", verdict, reason });
     let Ok(about) = about else { return Ok(None) };
 
-    let bytes = crate::kits::read_library(library).map_err(io::Error::other)?;
-    let file_name = Path::new("kit").with_extension(std::env::consts::DLL_EXTENSION);
-    let copy = PrivateCopy::of(file_name.as_os_str(), &bytes).map_err(io::Error::other)?;
+    let copy = || Original::at(library, crate::kits::read_library(library)?).copy();
+    let copy = copy().map_err(io::Error::other::<String>)?;
     for (index, registered) in about.registrations.iter().enumerate() {
         for (check, _) in checks::ALL {
             let args = [&index.to_string(), check];

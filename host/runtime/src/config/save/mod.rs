@@ -4,8 +4,9 @@ mod list;
 mod splice;
 
 use super::source::Source;
-use super::{Loaded, read_file, shorten};
+use super::{Loaded, read_file};
 use crate::draft::Draft;
+use crate::paths::shorten;
 use crate::scratch::Scratch;
 use camkit_core::{ErrorKind, Key, Result, Tuning};
 use serde_json::Value as Json;
@@ -34,7 +35,7 @@ impl Loaded {
                 "{file} has been edited since it was loaded; save again once that edit has applied"
             ))
         };
-        let read = || read_file(path).map_err(|cause| ErrorKind::File.because(cause));
+        let read = || read_file(path).map_err(|cause| ErrorKind::File.because(cause.to_string()));
         let on_disk = read()?;
         if !source.holds(&on_disk.1) {
             return Err(edited());

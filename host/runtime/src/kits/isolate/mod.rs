@@ -8,17 +8,17 @@ mod wire;
 pub use child::host_kit;
 pub use deadline::Deadline;
 
+use super::copy::PrivateCopy;
 use super::probe::Prober;
-use crate::platform::{self, Channel, Child};
+use crate::platform::{self, Child, Stream};
 use crate::reload::{InUse, lock};
+use crate::scratch::Scratch;
 use camkit_api::abi::Job;
 use camkit_api::driver::{Declaration, Driver, Scene, Services};
 use camkit_api::props::Value;
 use camkit_api::{Kit, Manifest, Registration};
 use std::borrow::Cow;
 use std::io::{self, BufReader, Read, Write};
-use std::path::Path;
-use std::process::Stdio;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 use wire::{Call, Greeting, Reply, Request, Returned, SentScene, Tracks};
@@ -49,19 +49,25 @@ pub fn open(starter: Arc<Starter>, in_use: &InUse) -> Result<Kit, String> {
 }
 
 /// Starts a process for a library.
-pub fn start(library: &Path, program: &Prober, deadline: &Arc<Deadline>) -> Result<Started, String> {
+pub fn start(library: &PrivateCopy, program: &Prober, deadline: &Arc<Deadline>) -> Result<Started, String> {
     let spawn = || {
-        let (ours, theirs) = platform::channel()?;
-        let child =
-            Child::spawn(program.command("host-kit", library)?.stdout(theirs).stderr(Stdio::inherit()))?;
+        let (ours, theirs) = platform::link()?;
+        let child = program.spawn("host-kit", &library.path, &[], Some(theirs), None)?;
         io::Result::Ok((
             child,
             BufReader::with_capacity(1 << 16, Timed { channel: ours, until: Instant::now() + START_LIMIT }),
         ))
     };
     let (child, link) = spawn().map_err(|error| format!("its process cannot be started: {error}"))?;
-    let mut process =
-        Process { child, link, deadline: deadline.clone(), tracks: None, buffer: Vec::new(), death: None };
+    let mut process = Process {
+        child,
+        _copy: library.keep(),
+        link,
+        deadline: deadline.clone(),
+        tracks: None,
+        buffer: Vec::new(),
+        death: None,
+    };
     let greeting = wire::receive::<Greeting>(&mut process.link, &mut process.buffer);
     let (manifest, declarations) = greeting.map_err(|error| process.die(&error, START_LIMIT))??;
     Ok(Started(process, manifest, declarations))
@@ -69,7 +75,7 @@ pub fn start(library: &Path, program: &Prober, deadline: &Arc<Deadline>) -> Resu
 
 /// A channel on which no read or write waits past a moment.
 struct Timed {
-    channel: Channel,
+    channel: Stream,
     until: Instant,
 }
 
@@ -102,6 +108,8 @@ impl Write for Timed {
 
 struct Process {
     child: Child,
+    /// It is dropped once the child has let go of it.
+    _copy: Option<Arc<Scratch>>,
     link: BufReader<Timed>,
     deadline: Arc<Deadline>,
     /// The revision of the tracks that it holds.

@@ -1,30 +1,39 @@
 //! A process by its pidfd. A game that reaps it frees its id for another, but a pidfd never comes to stand for another.
 
-use super::portable;
+use super::process as plain;
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::process::{self, Pid, PidfdFlags, Signal, WaitId, WaitIdOptions};
 use rustix::thread::{CpuSet, sched_getcpu, sched_setaffinity};
+use std::ffi::OsStr;
+use std::fs::File;
 use std::io;
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::process::ExitStatusExt;
-use std::process::{Child, ExitStatus};
+use std::path::Path;
+use std::process::ExitStatus;
 use std::time::Duration;
 
 pub struct Process {
     id: Pid,
     /// There is none for a child that was reaped at once, in some sandboxes, or before Linux 5.4.
     pidfd: Option<OwnedFd>,
-    fallback: portable::Process,
+    fallback: plain::Process,
     /// The processor core that it was last drawn to.
     core: Option<usize>,
 }
 
 impl Process {
-    pub fn new(child: Child) -> Self {
-        let id = Pid::from_child(&child);
+    pub fn spawn(
+        program: &Path,
+        args: &[&OsStr],
+        stdout: Option<File>,
+        stderr: Option<File>,
+    ) -> io::Result<Self> {
+        let fallback = plain::Process::spawn(program, args, stdout, stderr)?;
+        let id = Pid::from_child(&fallback.0);
         let pidfd = process::pidfd_open(id, PidfdFlags::empty()).ok();
         let pidfd = pidfd.filter(|pidfd| status(pidfd, WaitIdOptions::NOWAIT).is_ok());
-        Self { id, pidfd, fallback: portable::Process::new(child), core: None }
+        Ok(Self { id, pidfd, fallback, core: None })
     }
 
     pub fn reap(&mut self, limit: Duration) -> io::Result<Option<ExitStatus>> {

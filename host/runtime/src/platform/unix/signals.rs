@@ -7,16 +7,13 @@
 
 /// Runs code that starts threads. They, and any that they start, block every signal but those of their own faults.
 pub fn without_signals<T>(start_threads: impl FnOnce() -> T) -> T {
-    #[cfg(unix)]
     let _blocked = Blocked::all_but_faults();
     start_threads()
 }
 
 /// Holds the mask that this thread gets back.
-#[cfg(unix)]
 struct Blocked(libc::sigset_t);
 
-#[cfg(unix)]
 impl Blocked {
     fn all_but_faults() -> Self {
         use libc::{SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGSYS, SIGTRAP};
@@ -33,7 +30,6 @@ impl Blocked {
     }
 }
 
-#[cfg(unix)]
 impl Drop for Blocked {
     fn drop(&mut self) {
         // SAFETY: it only reads the set.

@@ -1,25 +1,21 @@
 //! A child process, in a game that may ignore SIGCHLD or reap every child itself. Nothing here needs that signal, or
 //! an exit status.
 
-mod inside;
-#[cfg(target_os = "linux")]
-mod linux;
-mod portable;
-
-pub use inside::become_child;
-
-#[cfg(target_os = "linux")]
-use linux::Process;
-#[cfg(not(target_os = "linux"))]
-use portable::Process;
-use std::process::{Command, ExitStatus, Stdio};
+#[cfg(unix)]
+use super::unix::{Process, describe_status};
+#[cfg(windows)]
+use super::windows::{Process, describe_status};
+use std::ffi::OsStr;
+use std::fs::File;
+use std::path::Path;
+use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 use std::{fmt, io};
 
 /// How long a killed child may take to go.
 const KILL_LIMIT: Duration = Duration::from_secs(5);
 
-/// It is killed when this is dropped.
+/// It is killed when this is dropped, and when this process ends in any way.
 pub struct Child {
     process: Process,
     ending: Option<Ending>,
@@ -37,17 +33,20 @@ impl Ending {
 
 impl fmt::Display for Ending {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.0.map_or(Ok(()), |status| write!(f, " ({status})"))
+        self.0.map_or(Ok(()), |status| write!(f, " ({})", describe_status(status)))
     }
 }
 
 impl Child {
-    /// Starts a program that calls [`become_child`].
-    pub fn spawn(command: &mut Command) -> io::Result<Self> {
-        // Ctrl-C goes to a whole group, and the game may mean to live through it.
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(command, 0);
-        Ok(Self { process: Process::new(command.stdin(Stdio::piped()).spawn()?), ending: None })
+    /// Starts a program that calls `become_child`. With no `stdout` that goes nowhere, and with no `stderr` it shares
+    /// the game's.
+    pub fn spawn(
+        program: &Path,
+        args: &[&OsStr],
+        stdout: Option<File>,
+        stderr: Option<File>,
+    ) -> io::Result<Self> {
+        Ok(Self { process: Process::spawn(program, args, stdout, stderr)?, ending: None })
     }
 
     /// How it ended, if it does within the limit.

@@ -1,0 +1,33 @@
+//! Linux, macOS and their kin.
+
+mod files;
+#[cfg(feature = "load-kits")]
+mod inside;
+#[cfg(feature = "load-kits")]
+mod libraries;
+#[cfg(all(feature = "load-kits", target_os = "linux"))]
+mod pidfd;
+#[cfg(feature = "load-kits")]
+mod process;
+#[cfg(any(feature = "watch", feature = "control"))]
+mod signals;
+#[cfg(feature = "control")]
+mod sockets;
+
+pub use files::*;
+#[cfg(feature = "load-kits")]
+pub use inside::become_child;
+#[cfg(feature = "load-kits")]
+pub use libraries::*;
+#[cfg(all(feature = "load-kits", target_os = "linux"))]
+pub(super) use pidfd::Process;
+#[cfg(all(feature = "load-kits", not(target_os = "linux")))]
+pub(super) use process::Process;
+#[cfg(feature = "load-kits")]
+pub use process::{describe_status, link, own_program};
+#[cfg(any(feature = "watch", feature = "control"))]
+pub use signals::without_signals;
+#[cfg(feature = "control")]
+pub use sockets::*;
+#[cfg(any(feature = "load-kits", feature = "control"))]
+pub use std::os::unix::net::UnixStream as Stream;

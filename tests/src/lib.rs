@@ -10,6 +10,8 @@ mod playing;
 mod project;
 pub mod session;
 mod system;
+#[cfg(target_os = "linux")]
+mod user;
 mod waiting;
 
 pub use artifacts::{camkit, library, link_to_c_library, repository, rustc};
@@ -23,6 +25,8 @@ pub use physics::Ceiling;
 pub use playing::{Playing, complaint, printed};
 pub use project::Project;
 pub use system::*;
+#[cfg(target_os = "linux")]
+pub use user::{User, assert_the_sled_slides};
 pub use waiting::wait_until;
 
 pub use camkit_api::glam::{DQuat, DVec3};

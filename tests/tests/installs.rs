@@ -1,86 +1,34 @@
 //! Each way of installing camkit, and then using it away from the checkout.
-//!
-//! They build with the dev profile in the checkout's target folder, to reuse what is compiled there. So run them one
-//! at a time, and beside no other test.
 
 // These run the docs' commands, in bash.
 #![cfg(target_os = "linux")]
 
 use camkit_tests::*;
-use std::env;
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
-use std::path::Path;
-use std::process::Command;
 
-/// Stands in for `cargo`, and turns each release build into a dev one.
-const CARGO: &str = r#"#!/usr/bin/env bash
-arguments=()
-for argument; do
-    [[ $argument == --release ]] || arguments+=("$argument")
-done
-[[ $1 != install ]] || arguments+=(--debug)
-HOME=$REAL_HOME CARGO_TARGET_DIR=$REAL_TARGET exec "$REAL_CARGO" "${arguments[@]}"
-"#;
-
-/// Someone with an empty home and no display. What they install goes in its `bin`.
-struct User(Project);
-
-impl User {
-    fn new() -> Self {
-        let home = Project::new("");
-        home.write("bin/cargo", CARGO);
-        fs::set_permissions(home.path("bin/cargo"), PermissionsExt::from_mode(0o755)).unwrap();
-        Self(home)
-    }
-
-    /// Runs commands that must all succeed, starting in the checkout, and returns what they print.
-    #[track_caller]
-    fn run(&self, script: &str) -> String {
-        let (home, bin) = (self.0.path(""), self.0.path("bin"));
-        let mut shell = Command::new("bash");
-        shell.args(["-euo", "pipefail", "-c", script]).current_dir(repository());
-        shell.envs(["HOME", "CARGO_INSTALL_ROOT", "XDG_RUNTIME_DIR"].map(|name| (name, &home)));
-        shell.env("PATH", format!("{}:{}", bin.display(), env::var("PATH").unwrap()));
-        shell.env("CARGO", bin.join("cargo")).env("REAL_CARGO", env!("CARGO"));
-        shell.env("REAL_HOME", env::home_dir().unwrap());
-        shell.env("REAL_TARGET", Path::new(env!("CARGO_TARGET_TMPDIR")).parent().unwrap());
-        shell.env_remove("CAMKIT_SOCKET").env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
-        printed(shell.output().unwrap())
-    }
-
-    /// Plays, starts a project, and writes and loads kits, in an empty folder.
-    #[track_caller]
-    fn assert_has_a_working_camkit(&self) {
-        let output = self.run(
-            r#"[[ $(command -v camkit) -ef ~/bin/camkit ]]
-            mkdir ~/empty && cd ~/empty
-            camkit play --headless --seconds 0
-            camkit new game
-            camkit kit new kite
-            camkit kit new drone --lang c
-            cp "$(camkit kit build drone)" game/kits
-            cp drone/camkit.toml game/drone.toml
-            camkit check game/camkit.toml
-            camkit play game/drone.toml --headless --seconds 0"#,
-        );
-        assert!(
-            output.trim_start().starts_with("0.0 s  ch0/") && output.contains("ch0/eye (drone)"),
-            "{output}"
-        );
-
-        // The guide's test builds the Rust kit that the checkout's binary writes.
-        printed(self.0.run(&["kit", "new", "kite"]));
-        self.run("diff --recursive ~/kite ~/empty/kite >&2");
-    }
-}
-
+/// Plays, starts a project, and writes and loads kits, in an empty folder.
 #[track_caller]
-fn assert_the_sled_slides(output: &str) {
-    let rides = output.lines().filter(|line| line.contains("ch0/ride (ride)"));
-    let along = |line: &str| line.strip_suffix(" m along hill")?.rsplit(' ').next()?.parse::<f64>().ok();
-    let places: Vec<_> = rides.filter_map(along).collect();
-    assert!(places.len() > 1 && places.last() > places.first(), "{output}");
+fn assert_has_a_working_camkit(user: &User) {
+    let output = user.run(
+        r#"[[ $(command -v camkit) -ef ~/bin/camkit ]]
+        mkdir ~/empty && cd ~/empty
+        camkit play --headless --seconds 0
+        camkit new game
+        camkit kit new kite
+        camkit kit new drone --lang c
+        cp "$(camkit kit build drone)" game/kits
+        cp drone/camkit.toml game/drone.toml
+        camkit check game/camkit.toml
+        camkit play game/drone.toml --headless --seconds 0"#,
+    );
+    assert!(
+        output.trim_start().starts_with("0.0 s  ch0/") && output.contains("ch0/eye (drone)"),
+        "{output}"
+    );
+
+    // The guide's test builds the Rust kit that the checkout's binary writes.
+    printed(user.0.run(&["kit", "new", "kite"]));
+    user.run("diff --recursive ~/kite ~/empty/kite >&2");
 }
 
 #[test]
@@ -100,7 +48,7 @@ fn the_last_commit_installs_from_git() {
         cd
         cargo install --locked --git "$url" camkit-cli --config "profile.dev.package.camkit-api-derive.codegen-units=$$""#,
     );
-    user.assert_has_a_working_camkit();
+    assert_has_a_working_camkit(&user);
 }
 
 #[test]
@@ -129,7 +77,7 @@ fn the_packages_install_with_no_checkout() {
     // A kit's file name has no hash, so that build has replaced the checkout's own.
     user.run("cargo clean --package camkit-ride");
     assert_the_sled_slides(&output);
-    user.assert_has_a_working_camkit();
+    assert_has_a_working_camkit(&user);
 }
 
 #[test]

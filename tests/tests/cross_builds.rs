@@ -43,7 +43,9 @@ fn a_missing_rust_target_is_named_with_its_command() {
     let refusal = |target| complaint(project.run(&["kit", "build", "kite", "--target", target]));
     let said = refusal("s390x-unknown-linux-gnu");
     assert!(said.contains("`rustup target add s390x-unknown-linux-gnu`"), "{said}");
-    assert!(said.contains("gcc-s390x-linux-gnu") && said.contains("CARGO_TARGET_S390X_UNKNOWN_LINUX_GNU_LINKER"));
+    assert!(
+        said.contains("gcc-s390x-linux-gnu") && said.contains("CARGO_TARGET_S390X_UNKNOWN_LINUX_GNU_LINKER")
+    );
     assert!(refusal("x86_64-pc-widows-gnu").contains("rustc --print target-list"));
 }
 
@@ -61,7 +63,10 @@ fn a_compiler_that_builds_for_this_system_instead_leaves_no_library() {
     let project = with_c_kit();
     let mut build = project.command(&["kit", "build", "drone", "--target", "aarch64-apple-darwin"]);
     let said = complaint(build.env("CC", "cc -fPIC").output().unwrap());
-    assert!(said.contains("not for aarch64-apple-darwin") && said.contains("CC_aarch64_apple_darwin"), "{said}");
+    assert!(
+        said.contains("not for aarch64-apple-darwin") && said.contains("CC_aarch64_apple_darwin"),
+        "{said}"
+    );
     assert_eq!(project.list("drone/build/aarch64-apple-darwin"), [".objects"]);
 }
 

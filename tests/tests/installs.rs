@@ -21,10 +21,7 @@ fn assert_has_a_working_camkit(user: &User) {
         camkit check game/camkit.toml
         camkit play game/drone.toml --headless --seconds 0"#,
     );
-    assert!(
-        output.trim_start().starts_with("0.0 s  ch0/") && output.contains("ch0/eye (drone)"),
-        "{output}"
-    );
+    assert!(output.trim_start().starts_with("0.0 s  ch0/") && output.contains("ch0/eye (drone)"), "{output}");
 
     // The guide's test builds the Rust kit that the checkout's binary writes.
     printed(user.0.run(&["kit", "new", "kite"]));

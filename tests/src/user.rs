@@ -5,7 +5,7 @@
 
 use crate::{Project, printed, repository};
 use std::os::unix::fs::PermissionsExt;
-use std::process::{Command, Output};
+use std::process::Command;
 use std::{env, fs};
 
 /// Stands in for `cargo`, and turns each release build into a dev one.
@@ -34,11 +34,6 @@ impl User {
     /// Runs commands that must all succeed, starting in the checkout, and returns what they print.
     #[track_caller]
     pub fn run(&self, script: &str) -> String {
-        printed(self.attempt(script))
-    }
-
-    /// Runs commands until one fails, starting in the checkout.
-    pub fn attempt(&self, script: &str) -> Output {
         let (home, bin) = (self.0.path(""), self.0.path("bin"));
         let mut shell = Command::new("bash");
         shell.args(["-euo", "pipefail", "-c", script]).current_dir(repository());
@@ -48,7 +43,7 @@ impl User {
         shell.env("REAL_HOME", env::home_dir().unwrap());
         shell.env("REAL_TARGET", env::current_exe().unwrap().ancestors().nth(3).unwrap());
         shell.env_remove("CAMKIT_SOCKET").env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
-        shell.output().unwrap()
+        printed(shell.output().unwrap())
     }
 }
 

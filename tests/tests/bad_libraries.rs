@@ -143,7 +143,7 @@ fn a_library_that_crashes_exits_or_hangs_as_it_loads_is_refused() {
     assert_refused(
         &mut game,
         "wild",
-        &on_load("*(volatile int *)0 = 1"),
+        &on_load("static int *volatile nowhere; *nowhere = 1"),
         if cfg!(unix) { SEGFAULT } else { "cannot be loaded" },
     );
     assert_refused(&mut game, "wild", &on_load("exit(0)"), "exited");

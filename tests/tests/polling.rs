@@ -60,6 +60,7 @@ fn a_save_and_a_build_that_raise_no_event_are_seen() {
 #[test]
 fn a_reload_call_switches_it_on_where_the_edit_that_asks_for_it_raises_no_event() {
     let mut game = project("").serve(&[]);
+    game.step(0.0);
     game.project.edit("-300", "-301");
     game.wait_for("config_reloaded");
     write_unannounced(&game.project, "camkit.toml", format!("{POLLING}{RIDE}"));

@@ -3,7 +3,8 @@
 //! A library that is overwritten while mapped kills the process, and one opened again under its old name silently
 //! runs the old code. On Windows it cannot be overwritten at all. A copy under a new name avoids all three.
 
-use super::{elf, pe, read_library};
+use super::read::read_library;
+use super::{elf, pe};
 use crate::platform;
 use crate::scratch::Scratch;
 use std::ffi::OsString;

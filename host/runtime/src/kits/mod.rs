@@ -23,6 +23,8 @@ mod pe;
 #[cfg(feature = "load-kits")]
 pub mod probe;
 #[cfg(feature = "load-kits")]
+mod read;
+#[cfg(feature = "load-kits")]
 pub mod seal;
 #[cfg(feature = "load-kits")]
 mod tables;

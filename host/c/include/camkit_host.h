@@ -402,8 +402,7 @@ CamkitHostStatus camkit_host_load_text(CamkitHost host, const char *config);
 // `CAMKIT_SOCKET`, or else a private folder where they look by themselves. `path` may be null, and gets the one used.
 CamkitHostStatus camkit_host_listen(CamkitHost host, const char *socket, const char **path);
 
-// Closes the host's socket and kits, and frees all that it holds. A tool that is still connected is told that the
-// game has ended, by a thread that lasts until the tool hangs up.
+// Closes the host's socket and kits, and frees all that it holds. A tool that is still connected is hung up on.
 CamkitHostStatus camkit_host_close(CamkitHost host);
 
 // Creates a target, or moves it evenly over the next step in which time passes.

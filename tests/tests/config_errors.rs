@@ -74,7 +74,10 @@ fn project(files: &[(&str, &str)]) -> Project {
 
 #[track_caller]
 fn assert_says(message: &str, parts: &[&str]) {
-    assert!(parts.iter().all(|part| message.contains(part)), "expected {parts:?} in:\n{message}");
+    assert!(
+        parts.iter().all(|part| message.contains(part) || message.contains(&native(part))),
+        "expected {parts:?} in:\n{message}"
+    );
 }
 
 #[track_caller]

@@ -69,7 +69,12 @@ impl Listener {
         let name = name_of(path)?;
         let pipe = pipe_called(&name);
         let is_taken = |error: &io::Error| error.kind() == io::ErrorKind::PermissionDenied;
-        let offered = retry(RELEASE_LIMIT, is_taken, || Pipe::offer(&pipe, true))
+        // Windows refuses a second claim by itself, and Wine 8 does not.
+        let claim = || match Pipe::connect(&pipe) {
+            Ok(_) => Err(io::ErrorKind::PermissionDenied.into()),
+            Err(_) => Pipe::offer(&pipe, true),
+        };
+        let offered = retry(RELEASE_LIMIT, is_taken, claim)
             .map_err(|error| if is_taken(&error) { io::ErrorKind::AddrInUse.into() } else { error })?;
         let mut sign = File::options();
         sign.write(true).create(true).custom_flags(FILE_FLAG_DELETE_ON_CLOSE);

@@ -7,7 +7,7 @@
 use std::path::Path;
 use std::{env, fs, io};
 
-const HEADER: &str = "include/camkit_host.h";
+const HEADER: &str = "../include/camkit_host.h";
 
 fn main() -> io::Result<()> {
     let is = |key: &str, value| env::var(format!("CARGO_CFG_TARGET_{key}")).is_ok_and(|found| found == value);

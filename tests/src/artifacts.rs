@@ -67,6 +67,9 @@ pub fn rustc(crates: &[&str]) -> Command {
         files.filter_map(|file| Path::new(file).parent()).filter(|at| at.ends_with("deps")),
     );
     rustc.args(folders.iter().map(|folder| format!("-Ldependency={}", folder.display())));
+    // Some crates bring import libraries for Windows.
+    let linked = MESSAGES.iter().filter_map(|message| message["linked_paths"].as_array()).flatten();
+    rustc.args(linked.filter_map(Value::as_str).map(|folder| format!("-L{folder}")));
     for wanted in crates {
         let is_wanted = |message: &&Value| message["package_id"].to_string().contains(&format!("#{wanted}"));
         let mut files = MESSAGES.iter().filter(is_wanted).filter_map(|message| file_in(message, "rlib"));

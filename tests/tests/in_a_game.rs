@@ -300,7 +300,9 @@ fn a_socket_outlasts_a_repeated_or_refused_listen() {
     let socket = project.path("game.sock");
     assert_eq!(host.listen(Some(&socket)).unwrap(), socket);
     assert_eq!(host.listen(Some(&socket)).unwrap(), socket);
-    assert!(host.listen(Some(&project.path("camkit.toml"))).is_err());
+    let (taken, mut other) = (project.path("other.sock"), game("type = 'fixed'"));
+    other.listen(Some(&taken)).unwrap();
+    assert!(host.listen(Some(&taken)).is_err());
     assert!(Client::connect(Some(&socket)).is_ok());
 }
 
@@ -316,7 +318,7 @@ fn a_prober_that_cannot_be_run_is_named_in_full() {
     let project = Project::new("").with_kit("camkit_ride");
     let mut host = Host::new(Options::default().prober("tools/camkit"));
     host.load(project.path("camkit.toml")).unwrap();
-    let prober = std::env::current_dir().unwrap().join("tools/camkit");
+    let prober = std::env::current_dir().unwrap().join(native("tools/camkit"));
     let problem = host.kit_problems().next().unwrap();
     assert!(problem.contains(&format!("cannot run the prober {}", prober.display())), "{problem}");
 }

@@ -52,7 +52,7 @@ static CamkitFailure update(void *context, const CamkitRawScene *scene, CamkitJo
 #elif defined(LONG_STEP)
         if (scene->dt > 1) eye.z -= 10 * scene->dt;
 #elif defined(SPEED)
-        nanosleep(&(struct timespec){0, 600000}, NULL);
+        nanosleep(&(struct timespec){0, 2000000}, NULL);
 #elif defined(AFTER_A_SECOND)
         if (scene->time > 1) { AFTER_A_SECOND; }
 #elif defined(PLACED)

@@ -177,8 +177,10 @@ fn a_kits_printing_and_log_reach_stderr_and_an_unknown_host_extension_is_null() 
 
 #[test]
 fn no_child_outlives_a_host_that_is_killed_while_the_child_is_stuck() {
-    let mut game =
-        trailed(PATIENT, &[r#"-DAFTER_A_SECOND=fputs("stuck", stderr); for (volatile int i = 0;; i++) {}"#]);
+    let mut game = trailed(
+        PATIENT,
+        &[r#"-DAFTER_A_SECOND=fputs("stuck", stderr); fflush(stderr); for (volatile int i = 0;; i++) {}"#],
+    );
     let [child] = children(game.process())[..] else { panic!("there is not one child") };
     game.send(b"{\"jsonrpc\": \"2.0\", \"method\": \"step\", \"params\": {\"dt\": 1}}\n");
     wait_until("the child is stuck", || game.log().contains("stuck"));

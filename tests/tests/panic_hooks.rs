@@ -3,11 +3,13 @@
 // These look into processes in ways that macOS lacks.
 #![cfg(not(target_os = "macos"))]
 
-use camkit_tests::{Project, printed, repository, rustc};
+use camkit_tests::{printed, repository, rustc};
 use std::process::Command;
 
 fn play(own_std: bool) {
-    let project = Project::new("");
+    // MinGW's `dlltool` fails in a folder with a space in its name, as a project's has.
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name);
     let build = |source: &str, kind: &str, output: &str| {
         let mut rustc = rustc(&["camkit-api@1.", "libloading@0.9.", "serde@1."]);
         rustc.envs(["VERSION", "LICENSE", "DESCRIPTION"].map(|key| (format!("CARGO_PKG_{key}"), "")));
@@ -16,16 +18,16 @@ fn play(own_std: bool) {
             "--crate-type",
             kind,
         ]);
-        rustc.arg(repository().join("tests/kits").join(source)).arg("-o").arg(project.path(output));
+        rustc.arg(repository().join("tests/kits").join(source)).arg("-o").arg(path(output));
         printed(rustc.output().unwrap());
     };
     build("hooked_game.rs", "bin", "game.exe");
     build("touchy.rs", "cdylib", "old.so");
-    std::fs::copy(project.path("old.so"), project.path("new.so")).unwrap();
+    std::fs::copy(path("old.so"), path("new.so")).unwrap();
 
     let std_folder = printed(rustc(&[]).arg("--print=target-libdir").output().unwrap());
-    let mut game = Command::new(project.path("game.exe"));
-    game.arg(own_std.to_string()).args([project.path("old.so"), project.path("new.so")]);
+    let mut game = Command::new(path("game.exe"));
+    game.arg(own_std.to_string()).args([path("old.so"), path("new.so")]);
     printed(
         game.env(if cfg!(windows) { "PATH" } else { "LD_LIBRARY_PATH" }, std_folder.trim()).output().unwrap(),
     );

@@ -204,7 +204,13 @@ fn a_kit_that_was_rebuilt_during_play_replays_from_a_folder_of_its_builds() {
 fn someone_elses_recording_loads_only_the_kits_that_are_given() {
     let mut take = Take::of(project(RIDE).with_kit("camkit_ride"), &[]);
     take.play(2);
-    fs::remove_dir_all(take.game.project.path("data")).unwrap();
+    assert!(take.game.finish());
+    if cfg!(windows) {
+        // There the key is in a folder that no variable moves, so it is the seal that changes.
+        take.game.project.write(RUN, take.recording().replace(r#""seal":""#, r#""seal":"0"#));
+    } else {
+        fs::remove_dir_all(take.game.project.path("data")).unwrap();
+    }
     let said = take.refusal_of(&take.recording());
     assert!(said.contains("the kit `ride` was at") && said.contains("`--kits`"), "{said}");
     take.assert_replays(&["--kits", "kits"]);

@@ -25,3 +25,7 @@ pub fn change_mark(_: &Path, _: &Metadata) -> [i64; 3] {
 pub fn is_locked(_: &io::Error) -> bool {
     false
 }
+
+pub fn claim(_: &File) -> bool {
+    true
+}

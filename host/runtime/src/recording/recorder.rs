@@ -6,11 +6,12 @@ use super::format::{ANNOUNCE, Entry, Header, LOAD, MAX_LINE_BYTES, RecordedKit, 
 use crate::draft::Draft;
 use crate::kits::seal;
 use crate::paths::shorten;
+use crate::platform;
 use camkit_core::{CallLog, Event, Hosting, Manager};
 use serde::Serialize;
 use serde_json::Value;
 use std::any::Any;
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{self, BufReader, Seek, Write};
 use std::path::Path;
 
@@ -93,7 +94,10 @@ impl Recorder {
         }
         let header = serde_json::to_string(&Header::ours())? + "\n";
         self.seal_kits()?;
-        let file = Draft::new(path, &[header.as_bytes(), &self.lines.bytes].concat())?.commit()?;
+        let draft = Draft::new(path, &[header.as_bytes(), &self.lines.bytes].concat())?;
+        // Windows may refuse to replace a file that is open.
+        drop(earlier);
+        let file = draft.commit()?;
         claim(&file)?;
         self.lines = Lines::default();
         (self.name, self.file) = (shorten(path), Some(file));
@@ -166,10 +170,7 @@ impl Recorder {
 }
 
 fn claim(file: &File) -> io::Result<()> {
-    match file.try_lock() {
-        Err(TryLockError::WouldBlock) => Err(io::Error::other("another game is recording to it")),
-        _ => Ok(()),
-    }
+    if platform::claim(file) { Ok(()) } else { Err(io::Error::other("another game is recording to it")) }
 }
 
 /// Text that has yet to be written. It refuses to grow past the limit of a line.

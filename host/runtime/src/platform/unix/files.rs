@@ -71,3 +71,8 @@ pub fn is_still_open(_: &Path) -> bool {
 pub fn may_be_short_name(_: &Path) -> bool {
     false
 }
+
+/// Marks a file as this handle's, unless it is another's. Anyone may still read it.
+pub fn claim(file: &File) -> bool {
+    !matches!(file.try_lock(), Err(std::fs::TryLockError::WouldBlock))
+}

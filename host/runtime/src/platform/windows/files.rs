@@ -13,7 +13,7 @@ use std::path::{Component, Path, PathBuf, Prefix};
 use std::time::Duration;
 use windows_sys::Win32::Foundation::{ERROR_LOCK_VIOLATION, ERROR_SHARING_VIOLATION};
 use windows_sys::Win32::Storage::FileSystem::{
-    FILE_BASIC_INFO, FILE_READ_ATTRIBUTES, FileBasicInfo, GetFileInformationByHandleEx,
+    FILE_BASIC_INFO, FILE_READ_ATTRIBUTES, FileBasicInfo, GetFileInformationByHandleEx, LockFile,
 };
 
 /// Each user has a temporary folder of their own, whose access list a new folder inherits.
@@ -63,6 +63,14 @@ pub fn change_mark(path: &Path, _: &Metadata) -> [i64; 3] {
         unsafe { GetFileInformationByHandleEx(file.as_raw_handle(), FileBasicInfo, to, size) };
     }
     [times.CreationTime, times.ChangeTime, 0]
+}
+
+/// Marks a file as this handle's, unless it is another's. A lock here keeps readers out of the bytes that it covers, so
+/// it covers one far past any file's end.
+pub fn claim(file: &File) -> bool {
+    // SAFETY: the handle is open.
+    let is_ours = unsafe { LockFile(file.as_raw_handle(), 0, 1 << 30, 1, 0) } != 0;
+    is_ours || !is_locked(&io::Error::last_os_error())
 }
 
 /// Whether an error is down to another program's hold on the file. No event tells when that ends.

@@ -1,7 +1,7 @@
 //! The command lines that compile and link a kit, in gcc's flags or in MSVC's. The variables are those that make reads.
 
 use super::target::{System, Target};
-use super::toolchain::{Language, compiler, is_like_msvc, words_of};
+use super::toolchain::{Language, compiler, is_like_msvc, uses_microsofts_linker, words_of};
 use anyhow::Result;
 use std::ffi::OsString;
 use std::path::Path;
@@ -58,16 +58,17 @@ pub fn link(
     let linker = if languages.contains(&Language::Cpp) { Language::Cpp } else { Language::C };
     let mut command = started(linker, target)?;
     let is_msvc = is_like_msvc(&command);
-    command.args(objects.iter().map(AsRef::as_ref));
     let (before, after): (&[_], &[_]) = match target.system() {
         // The DLL names its PDB without a folder, so the two can move together.
         _ if is_msvc => (&["-link", "-DEBUG", "-INCREMENTAL:NO", "-PDBALTPATH:%_PDB%"], &[]),
+        System::Windows if uses_microsofts_linker(&command) => (&[], &[]),
         // MinGW's own libraries go in, since a player has none of them. Those that the author names may be DLLs.
         System::Windows => (&["-static", "-Wl,-Bdynamic"], &["-Wl,-Bstatic"]),
         // With `-Bsymbolic` it calls its own functions even in a 1.0 host.
         System::Linux => (&["-Wl,--no-undefined,-Bsymbolic"], &["-lm"]),
         System::MacOs => (&[], &[]),
     };
+    command.args(objects.iter().map(AsRef::as_ref));
     if is_msvc {
         command.arg("-LD").arg(joined("-Fe", library));
     } else {

@@ -103,6 +103,14 @@ pub fn is_like_msvc(compiler: &Command) -> bool {
     })
 }
 
+/// Whether a compiler that takes gcc's flags links as MSVC does, like the clang that LLVM ships for Windows.
+pub fn uses_microsofts_linker(compiler: &Command) -> bool {
+    let flags = compiler.get_args();
+    let machine =
+        Command::new(compiler.get_program()).args(flags).arg("-dumpmachine").stdin(Stdio::null()).output();
+    machine.is_ok_and(|said| String::from_utf8_lossy(&said.stdout).contains("msvc"))
+}
+
 /// An environment variable, split as a shell would.
 pub fn words_of(variable: &str) -> Result<Vec<String>> {
     let text = match env::var(variable) {

@@ -53,8 +53,9 @@ impl Original {
         if let Some((offset, symbols)) = elf::own_symbols(&self.library) {
             change(offset, &symbols)?;
         }
-        if let Some((pdb, name)) = self.pdb.as_ref().zip(pe::pdb_name(&self.library)) {
-            fs::write(path.with_file_name(name.file_name), pdb)?;
+        // Even with no PDB to copy, as when that was locked, a debugger must not be led to the linker's.
+        if let Some(name) = pe::pdb_name(&self.library) {
+            self.pdb.iter().try_for_each(|pdb| fs::write(path.with_file_name(name.file_name), pdb))?;
             let mut beside = name.file_name.as_bytes().to_vec();
             beside.resize(name.place.len(), 0);
             change(name.place.start, &beside)?;

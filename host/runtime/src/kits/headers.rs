@@ -16,10 +16,10 @@ const FORMAT: BinaryFormat = if cfg!(windows) {
 
 /// The processors that are told apart, by Rust's name and by others that people put in a file's name.
 const PROCESSORS: [(Architecture, &[&str]); 4] = [
-    (Architecture::X86_64, &["x86_64", "x86-64", "x64", "amd64", "win64"]),
+    (Architecture::X86_64, &["x86_64", "x64", "amd64", "win64"]),
     (Architecture::I386, &["x86", "i686", "i386", "win32"]),
     (Architecture::Aarch64, &["aarch64", "arm64"]),
-    (Architecture::Arm, &["arm"]),
+    (Architecture::Arm, &["arm", "armv7"]),
 ];
 
 fn our_processor() -> Option<Architecture> {
@@ -34,7 +34,11 @@ pub fn check(bytes: &[u8]) -> Result<(), String> {
 /// only if the name allows that.
 pub fn is_for_other_hosts(file_name: &str, read: impl FnOnce() -> Option<Vec<u8>>) -> bool {
     let (file_name, ours) = (file_name.to_ascii_lowercase(), our_processor());
-    let is_named = |names: &[&str]| names.iter().any(|name| file_name.contains(name));
+    // With its long name shortened, the 64-bit x86 is one word, and `x86` alone is the other.
+    let file_name = file_name.replace("x86_64", "x64").replace("x86-64", "x64");
+    let is_named = |names: &[&str]| {
+        file_name.split(|letter: char| !letter.is_alphanumeric()).any(|word| names.contains(&word))
+    };
     let others = PROCESSORS.iter().filter(|(processor, names)| Some(*processor) != ours && is_named(names));
     let named = Vec::from_iter(others.map(|(processor, _)| *processor));
     let built_for = || Some(parse(&read()?, ours).ok()?.architecture());

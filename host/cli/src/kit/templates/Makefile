@@ -1,7 +1,9 @@
 # What `camkit kit build .` does with gcc or clang, for those who would rather run make. With MSVC it is:
 #   cl -nologo -MD -O2 -Z7 -W3 -utf-8 -std:c11 -LD kit.c -FeKIT_NAME.dll -link -DEBUG
 machine := $(shell $(CC) -dumpmachine)
-ifneq ($(findstring mingw,$(machine))$(findstring windows,$(machine)),)
+ifneq ($(findstring msvc,$(machine)),)
+library := KIT_NAME.dll
+else ifneq ($(findstring mingw,$(machine))$(findstring windows,$(machine)),)
 library := KIT_NAME.dll
 before := -static -Wl,-Bdynamic
 after := -Wl,-Bstatic

@@ -1,7 +1,7 @@
 //! Files: their names, their locks, and how to tell that one has changed.
 //!
 //! Whoever opens a file says whether others may meanwhile read, write or delete it. The standard library allows all
-//! three, so camkit's reads keep nobody out. Editors, linkers and virus scanners allow less.
+//! three, so camkit's reads keep nobody out, but for `is_still_open`. Editors, linkers and virus scanners allow less.
 
 use super::retry::retry;
 use std::ffi::OsString;

@@ -3,7 +3,7 @@
 //! Its reads and writes are overlapped. That is the only way to give them a time limit, or to end one from another
 //! thread, and neither the standard library nor `interprocess` offers those.
 
-use super::handles::{checked, milliseconds, owned, wide};
+use super::handles::{checked, milliseconds, owned, wait, wide};
 use super::retry::retry;
 use std::fs::{File, OpenOptions};
 use std::io::{self, ErrorKind, Read, Write};
@@ -16,7 +16,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::time::Duration;
 use windows_sys::Win32::Foundation::{
     ERROR_IO_PENDING, ERROR_NO_DATA, ERROR_OPERATION_ABORTED, ERROR_PIPE_BUSY, ERROR_PIPE_CONNECTED,
-    ERROR_PIPE_NOT_CONNECTED, HANDLE, LocalFree, WAIT_OBJECT_0,
+    ERROR_PIPE_NOT_CONNECTED, HANDLE, LocalFree,
 };
 use windows_sys::Win32::Security::Authorization::{
     ConvertStringSecurityDescriptorToSecurityDescriptorW, SDDL_REVISION_1,
@@ -31,7 +31,7 @@ use windows_sys::Win32::System::Pipes::{
     ConnectNamedPipe, CreateNamedPipeW, DisconnectNamedPipe, PIPE_REJECT_REMOTE_CLIENTS,
     PIPE_UNLIMITED_INSTANCES,
 };
-use windows_sys::Win32::System::Threading::{CreateEventW, INFINITE, WaitForSingleObject};
+use windows_sys::Win32::System::Threading::{CreateEventW, INFINITE};
 use windows_sys::core::{BOOL, w};
 
 /// Where all pipes are.
@@ -61,7 +61,8 @@ impl Pipe {
             SECURITY_ATTRIBUTES { nLength: size_of::<SECURITY_ATTRIBUTES>() as u32, ..Default::default() };
         // SAFETY: both texts end in NUL. The descriptor is freed after its one use, and the handle is new.
         unsafe {
-            // All rights for its owner, and none for anyone else.
+            // All rights for its owner, and none for anyone else. A client can have the game load code, so one that runs
+            // as administrator is rightly closed to its user's other programs.
             checked(ConvertStringSecurityDescriptorToSecurityDescriptorW(
                 w!("D:P(A;;GA;;;OW)"),
                 SDDL_REVISION_1,
@@ -129,7 +130,7 @@ impl Pipe {
             let overlapped = &raw mut overlapped;
             match checked(start(pipe, overlapped)) {
                 Err(error) if !is(&error, ERROR_IO_PENDING) => return Err(error),
-                Err(_) if WaitForSingleObject(event.as_raw_handle(), limit) != WAIT_OBJECT_0 => {
+                Err(_) if !wait(&event, limit) => {
                     CancelIoEx(pipe, overlapped);
                 }
                 _ => {}

@@ -3,7 +3,7 @@
 //! The standard library cannot start one in a job, and would hand it every file that a C game has open. The game could
 //! then neither rename nor delete those.
 
-use super::handles::{checked, milliseconds, owned, wide};
+use super::handles::{checked, milliseconds, owned, wait, wide};
 use super::pipe::{PIPES, Pipe};
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
@@ -17,7 +17,6 @@ use std::time::Duration;
 use windows_sys::Win32::Foundation::{
     HANDLE, HANDLE_FLAG_INHERIT, STATUS_ACCESS_VIOLATION, STATUS_ILLEGAL_INSTRUCTION,
     STATUS_INTEGER_DIVIDE_BY_ZERO, STATUS_STACK_BUFFER_OVERRUN, STATUS_STACK_OVERFLOW, SetHandleInformation,
-    WAIT_TIMEOUT,
 };
 use windows_sys::Win32::System::Console::GetConsoleCP;
 use windows_sys::Win32::System::Diagnostics::Debug::{
@@ -32,7 +31,7 @@ use windows_sys::Win32::System::Threading::{
     EXTENDED_STARTUPINFO_PRESENT, GetExitCodeProcess, InitializeProcThreadAttributeList,
     PROC_THREAD_ATTRIBUTE_HANDLE_LIST, PROC_THREAD_ATTRIBUTE_JOB_LIST, PROCESS_INFORMATION,
     STARTF_FORCEOFFFEEDBACK, STARTF_USESTDHANDLES, STARTUPINFOEXW, TerminateProcess,
-    UpdateProcThreadAttribute, WaitForSingleObject,
+    UpdateProcThreadAttribute,
 };
 
 pub struct Process {
@@ -70,7 +69,8 @@ impl Process {
 
         let attributes =
             [(PROC_THREAD_ATTRIBUTE_HANDLE_LIST, &stdio[..]), (PROC_THREAD_ATTRIBUTE_JOB_LIST, &jobs)];
-        let (mut line, mut started) = (command_line(program, args), PROCESS_INFORMATION::default());
+        let (mut line, mut started) =
+            (command_line(&on_path(program)?, args), PROCESS_INFORMATION::default());
         with_attributes(&attributes, |list| {
             startup.lpAttributeList = list;
             let (line, startup) = (line.as_mut_ptr(), (&raw const startup).cast());
@@ -86,20 +86,29 @@ impl Process {
 
     /// Its status, if it ends within the limit. Its files have then been closed.
     pub fn reap(&mut self, limit: Duration) -> io::Result<Option<ExitStatus>> {
-        let (process, mut code) = (self.handle.as_raw_handle(), 0);
-        // SAFETY: the handle is open, and `code` can be written to.
-        unsafe {
-            if WaitForSingleObject(process, milliseconds(Some(limit))) == WAIT_TIMEOUT {
-                return Ok(None);
-            }
-            checked(GetExitCodeProcess(process, &mut code)).map(|()| Some(ExitStatus::from_raw(code)))
+        if !wait(&self.handle, milliseconds(Some(limit))) {
+            return Ok(None);
         }
+        let mut code = 0;
+        // SAFETY: the handle is open, and `code` can be written to.
+        checked(unsafe { GetExitCodeProcess(self.handle.as_raw_handle(), &mut code) })?;
+        Ok(Some(ExitStatus::from_raw(code)))
     }
 
     pub fn kill(&mut self) -> io::Result<()> {
         // SAFETY: the handle is open.
         checked(unsafe { TerminateProcess(self.handle.as_raw_handle(), 1) })
     }
+}
+
+/// Where a program is. Left to itself, Windows would look for a bare name in the working directory first.
+fn on_path(program: &Path) -> io::Result<PathBuf> {
+    if program.components().count() > 1 {
+        return Ok(program.to_owned());
+    }
+    let (file, path) = (program.with_extension("exe"), std::env::var_os("PATH").unwrap_or_default());
+    let mut places = std::env::split_paths(&path).map(|folder| folder.join(&file));
+    places.find(|place| place.is_absolute() && place.is_file()).ok_or(io::ErrorKind::NotFound.into())
 }
 
 /// A file for a child to have, which by default is the null device.
@@ -156,6 +165,20 @@ fn command_line(program: &Path, args: &[&OsStr]) -> Vec<u16> {
 pub fn become_child() {
     // SAFETY: it takes only flags.
     unsafe { SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX) };
+    // A failed `assert` has a dialog of its own, in whichever C runtime the kit uses.
+    const OUT_TO_STDERR: i32 = 1;
+    for name in ["ucrtbase.dll", "msvcrt.dll"] {
+        // SAFETY: these are the system's own libraries, and in both the function has this type.
+        unsafe {
+            if let Ok(runtime) = libloading::Library::new(name) {
+                runtime
+                    .get::<extern "C" fn(i32) -> i32>("_set_error_mode")
+                    .map(|set| set(OUT_TO_STDERR))
+                    .ok();
+                std::mem::forget(runtime);
+            }
+        }
+    }
 }
 
 /// A process that crashes exits with the code of its exception.

@@ -318,7 +318,7 @@ fn a_prober_that_cannot_be_run_is_named_in_full() {
     let project = Project::new("").with_kit("camkit_ride");
     let mut host = Host::new(Options::default().prober("tools/camkit"));
     host.load(project.path("camkit.toml")).unwrap();
-    let prober = std::env::current_dir().unwrap().join(native("tools/camkit"));
+    let prober = std::env::current_dir().unwrap().join(camkit_tests::native("tools/camkit"));
     let problem = host.kit_problems().next().unwrap();
     assert!(problem.contains(&format!("cannot run the prober {}", prober.display())), "{problem}");
 }

@@ -122,7 +122,8 @@ fn the_last_of_a_thousand_saves_wins_whether_in_place_or_by_rename() {
     for (file, first) in [("conf/game.toml", 40.0), ("conf/.draft", 60.0)] {
         for count in 1..=1000 {
             game.project.write(file, with_fov(first + f64::from(count) / 100.0));
-            fs::rename(game.project.path(file), game.project.path("conf/game.toml")).unwrap();
+            // Windows refuses this for as long as anyone reads the file, so an editor tries again.
+            camkit::replace(&game.project.path(file), &game.project.path("conf/game.toml")).unwrap();
         }
         await_fov(&mut game, first + 10.0);
         assert_eq!(game.reload()["views"][0]["fov"], first + 10.0);

@@ -123,7 +123,9 @@ static void every_failure_has_a_kind_which_lasts_until_the_next(void) {
     memset(too_long, 'n', 64);
     FAILS_AS(open_text("managre = {}", NULL, &other), REFUSED, CONFIG, "managre");
     FAILS_AS(set_state(host, 0, too_long), REFUSED, LIMIT, "63 bytes");
+#ifndef _WIN32 // There any path stands for a pipe.
     FAILS_AS(listen(host, "camkit.toml", NULL), REFUSED, FILE, "not a socket");
+#endif
     FAILS_AS(call(host, "start", NULL, NULL), REFUSED, WRONG_STATE, "started");
     FAILS_AS(call(host, "dump", "{\"extra\": 1}", NULL), REFUSED, INVALID, "extra");
     FAILS_AS(call(host, "set_group", "{\"name\": \"a\", \"members\": []}", NULL), REFUSED, ALREADY_EXISTS, "`a`");

@@ -28,9 +28,9 @@ fn play(own_std: bool) {
     let std_folder = printed(rustc(&[]).arg("--print=target-libdir").output().unwrap());
     let mut game = Command::new(path("game.exe"));
     game.arg(own_std.to_string()).args([path("old.so"), path("new.so")]);
-    printed(
-        game.env(if cfg!(windows) { "PATH" } else { "LD_LIBRARY_PATH" }, std_folder.trim()).output().unwrap(),
-    );
+    let output =
+        game.env(if cfg!(windows) { "PATH" } else { "LD_LIBRARY_PATH" }, std_folder.trim()).output().unwrap();
+    assert!(output.status.success(), "{output:?}");
 }
 
 #[test]

@@ -49,9 +49,9 @@ fn in_rust(release: &Path) -> Vec<u8> {
     let mut rustc = rustc(&["abi_stable@0.11."]);
     let version = format!("{}.0", release.file_name().unwrap().display());
     rustc.env("CARGO_PKG_NAME", "camkit-api").env("CARGO_PKG_VERSION", version);
-    rustc.args(["--crate-type=cdylib", "-Cstrip=debuginfo", "-o"]).arg(project.path("kit"));
+    rustc.args(["--crate-type=cdylib", "-Cstrip=debuginfo", "-o"]).arg(project.path("kit.out"));
     printed(rustc.arg(release.join("kit.rs")).output().unwrap());
-    fs::read(project.path("kit")).unwrap()
+    fs::read(project.path("kit.out")).unwrap()
 }
 
 fn project_with(config: &str, build: &[u8]) -> Project {

@@ -71,11 +71,14 @@ fn a_kit_folder_that_is_deleted_and_made_again_is_still_watched() {
     game.step(0.0);
 
     for folder in ["build/out/kits", "build"] {
-        while_stopped(&game, |project| {
-            fs::remove_dir_all(project.path(folder)).unwrap();
-            build(project, "ride_wide");
-        });
-        await_fov(&mut game, 70.0);
+        // Under Wine a folder that is watched does not go until the game has let go of it.
+        if cfg!(unix) {
+            while_stopped(&game, |project| {
+                fs::remove_dir_all(project.path(folder)).unwrap();
+                build(project, "ride_wide");
+            });
+            await_fov(&mut game, 70.0);
+        }
 
         fs::remove_dir_all(game.project.path(folder)).unwrap();
         game.wait_for("kit_removed");

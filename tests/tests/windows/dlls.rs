@@ -20,6 +20,16 @@ fn pdb_named_by(library: &Path) -> String {
 }
 
 #[test]
+fn a_failed_assert_is_told_and_opens_no_dialog() {
+    let mut game = Project::new("").serve(&["--no-watch"]);
+    game.step(0.0);
+    let library = faulty(&["-include", "assert.h", "-DON_LOAD=assert(!\"sound\")"]);
+    game.project.write("kits/faulty.dll", library);
+    let said = game.reload()["events"][0]["message"].to_string();
+    assert!(said.contains("crashed or exited") && said.contains("sound"), "{said}");
+}
+
+#[test]
 fn a_kit_is_rebuilt_where_it_is_loaded_from_and_a_debugger_is_led_to_a_copy_of_its_pdb() {
     for isolate in [false, true] {
         let project = Project::new(&format!("kits = {{ isolate = {isolate}, deadline = 60 }}{TRAILED}"));

@@ -117,6 +117,12 @@ impl Project {
         server
     }
 
+    /// Removes a folder with all that is in it. Wine refuses while a game is listing it.
+    pub fn remove_folder(&self, folder: &str) {
+        assert!(self.path(folder).is_dir());
+        crate::wait_until("the folder can be removed", || fs::remove_dir_all(self.path(folder)).is_ok());
+    }
+
     /// Serves `camkit.toml` with these flags.
     pub fn serve(self, flags: &[&str]) -> Game {
         Game::start(self, "camkit.toml", flags)

@@ -235,7 +235,7 @@ fn a_symlink_is_followed_to_its_file_and_when_it_is_pointed_elsewhere() {
     game.project.write("other/b.toml", with_fov(81));
     assert_eq!(fov(&game.wait_for("config_reloaded")), 81.0);
 
-    fs::remove_dir_all(game.project.path("other")).unwrap();
+    game.project.remove_folder("other");
     game.wait_for("reload_failed");
     game.project.write("other/b.toml", with_fov(82));
     assert_eq!(fov(&game.wait_for("config_reloaded")), 82.0);

@@ -92,7 +92,7 @@ fn a_link_to_a_library_or_to_its_folder_is_followed_through_each_clean() {
         for build in ["camkit_ride", "ride_wide"] {
             game.project.write(&built, fs::read(library(build)).unwrap());
             game.wait_for("kit_loaded");
-            fs::remove_dir_all(game.project.path("target")).unwrap();
+            game.project.remove_folder("target");
             game.wait_for("kit_removed");
         }
     }
@@ -110,7 +110,7 @@ fn the_same_bytes_are_no_reload_even_under_another_name() {
 #[test]
 fn a_removed_kit_sits_out_and_comes_back_with_its_state() {
     let (mut game, mut control) = (riding(&[]), riding(&["--no-watch"]));
-    fs::remove_dir_all(game.project.path("kits")).unwrap();
+    game.project.remove_folder("kits");
     assert_eq!(game.wait_for("kit_removed")["views"][0]["camera"], "ch0/spare");
     assert!(!camera_types(&mut game).contains(&"ride".to_owned()));
     let held = game.describe("world/rider")["track"].clone();

@@ -26,10 +26,14 @@ fn play(own_std: bool) {
     std::fs::copy(path("old.so"), path("new.so")).unwrap();
 
     let std_folder = printed(rustc(&[]).arg("--print=target-libdir").output().unwrap());
+    // Windows looks for a DLL beside the program.
+    let files = std::fs::read_dir(std_folder.trim()).unwrap().flatten();
+    for dll in files.filter(|file| file.path().extension().is_some_and(|kind| kind == "dll")) {
+        std::fs::copy(dll.path(), folder.path().join(dll.file_name())).unwrap();
+    }
     let mut game = Command::new(path("game.exe"));
     game.arg(own_std.to_string()).args([path("old.so"), path("new.so")]);
-    let output =
-        game.env(if cfg!(windows) { "PATH" } else { "LD_LIBRARY_PATH" }, std_folder.trim()).output().unwrap();
+    let output = game.env("LD_LIBRARY_PATH", std_folder.trim()).output().unwrap();
     assert!(output.status.success(), "{output:?}");
 }
 

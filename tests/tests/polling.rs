@@ -79,7 +79,7 @@ fn a_kit_folder_may_come_and_go() {
     for _ in 0..2 {
         game.project.write(native("build/out/libride.so"), fs::read(library("camkit_ride")).unwrap());
         game.wait_for("kit_loaded");
-        fs::remove_dir_all(game.project.path("build")).unwrap();
+        game.project.remove_folder("build");
         game.wait_for("kit_removed");
     }
 }

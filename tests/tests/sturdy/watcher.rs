@@ -80,7 +80,7 @@ fn a_kit_folder_that_is_deleted_and_made_again_is_still_watched() {
             await_fov(&mut game, 70.0);
         }
 
-        fs::remove_dir_all(game.project.path(folder)).unwrap();
+        game.project.remove_folder(folder);
         game.wait_for("kit_removed");
         build(&game.project, "camkit_ride");
         assert_eq!(game.wait_for("kit_loaded")["views"][0]["fov"], 52.0);
@@ -178,7 +178,7 @@ fn a_folder_that_was_replaced_while_events_were_dropped_is_watched_afresh() {
         await_fov(&mut game, 50.0);
         save(&mut game, 51.0);
     }
-    fs::remove_dir_all(game.project.path("old")).unwrap();
+    game.project.remove_folder("old");
     save(&mut game, 52.0);
     save(&mut game, 53.0);
 }

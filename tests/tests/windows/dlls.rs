@@ -112,7 +112,7 @@ fn the_c_scaffold_builds_with_msvcs_flags_and_no_warning_and_passes_its_check() 
         "my kite/more.cpp",
         "#include \"camkit.h\"\nextern \"C\" { int _fltused; }\nCamkitVec2 v = {.x = 1, .y = 2};",
     );
-    let flags = "-WX -GS- -imsvc/usr/include/wine/wine/msvcrt";
+    let flags = "-WX -GS- -imsvc/usr/include/wine/wine/msvcrt -imsvc/usr/include/wine/wine/windows";
     let compiler = "clang --driver-mode=cl -fuse-ld=lld -Qunused-arguments";
     let mut build = project.command(&["kit", "build", "my kite"]);
     build.envs([

@@ -86,7 +86,7 @@ fn last_words(printed: &Path) -> String {
     let printed = fs::read(printed).unwrap_or_default();
     let last = String::from_utf8_lossy(&printed)
         .lines()
-        .last()
+        .rfind(|line| !line.trim().is_empty())
         .map(|line| line.chars().take(200).collect::<String>());
     last.map(|line| format!(", after printing: {line}")).unwrap_or_default()
 }

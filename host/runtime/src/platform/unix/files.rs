@@ -5,7 +5,10 @@ use std::io;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, fchown};
 use std::path::{Path, PathBuf};
 
-pub use std::fs::rename as replace;
+/// Renames a file over another.
+pub fn replace(from: &Path, to: &Path) -> io::Result<()> {
+    std::fs::rename(from, to)
+}
 
 /// A path as people write it.
 pub fn plain(path: &Path) -> PathBuf {

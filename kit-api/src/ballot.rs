@@ -7,12 +7,17 @@ use crate::{CameraRef, Candidate, Step};
 
 /// A channel's candidates, and the arbiter's choice among them. A candidate is known by its index here.
 pub struct Ballot<'a> {
-    pub(crate) scene: &'a Scene<'a>,
-    pub(crate) job: &'a mut Job,
-    pub(crate) caller: &'a Caller<'a>,
+    scene: &'a Scene<'a>,
+    job: &'a mut Job,
+    caller: &'a Caller<'a>,
+    has_standard: bool,
 }
 
-impl Ballot<'_> {
+impl<'a> Ballot<'a> {
+    pub(crate) fn new(scene: &'a Scene<'a>, job: &'a mut Job, caller: &'a Caller<'a>) -> Self {
+        Self { has_standard: job.winner != abi::NONE, scene, job, caller }
+    }
+
     /// The channel's id.
     pub fn channel(&self) -> u32 {
         self.job.channel
@@ -23,14 +28,14 @@ impl Ballot<'_> {
         Step { scene: self.scene, job: self.job, caller: self.caller }
     }
 
-    /// The channel's enabled cameras, best first by the standard rules.
+    /// The channel's enabled cameras, best first: the [standard](Self::standard) choice, and then by the standard rules.
     pub fn candidates(&self) -> &[Candidate] {
         self.job.candidates.of(self.scene.candidates)
     }
 
-    /// The standard arbiter's choice.
+    /// The choice of the arbiters after this one in its list, or else of the standard rules.
     pub fn standard(&self) -> Option<usize> {
-        (self.job.candidates.count > 0).then_some(0)
+        self.has_standard.then_some(0)
     }
 
     /// The candidate that has won until now.

@@ -61,6 +61,18 @@ impl Damped<f64> {
 }
 
 impl Damped<DVec3> {
+    /// Like [`follow`](Self::follow), with a half-life for each axis.
+    #[inline]
+    pub fn follow_by_axis(&mut self, goal: DVec3, half_lives: DVec3, step: &Step) -> DVec3 {
+        if half_lives == DVec3::splat(half_lives.x) {
+            return self.follow(goal, half_lives.x, step);
+        }
+        self.advance(goal, step, |lag, last| {
+            let trail = |axis: usize| step.decay(half_lives[axis]).trail(lag[axis], goal[axis] - last[axis]);
+            DVec3::from([0, 1, 2].map(trail))
+        })
+    }
+
     /// Like [`follow`](Self::follow), for a camera that turns with its target: a warp turns the lag too.
     #[inline]
     pub fn follow_turning(&mut self, goal: DVec3, half_life: f64, step: &Step) -> DVec3 {

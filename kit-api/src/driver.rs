@@ -69,6 +69,7 @@ pub trait Services {
     fn column(&self, job: usize, name: &str) -> Option<f64>;
     fn set_column(&self, job: usize, name: &str, value: f64);
     fn set_bounds(&self, job: usize, bounds: Bounds);
+    fn value(&self, channel: u32, name: &str) -> Option<f64>;
 
     /// Visits, in a fixed order, the index of at least every tug that could reach a point. It does not cross the ABI.
     fn visit_tugs_at(&self, scene: &Scene, _point: [f64; 3], visit: &mut dyn FnMut(usize)) {

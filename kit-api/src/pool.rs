@@ -41,13 +41,13 @@ fn find<I>(slots: &mut [Option<I>], instance: u64) -> Result<&mut I, String> {
         .ok_or_else(move || format!("there is no instance {}", { instance }))
 }
 
-fn read<P: Props>(props: &Value) -> Result<P, String> {
-    P::read(props).ok_or_else(|| "the props do not match their declaration".to_owned())
+fn mismatch() -> String {
+    "the props do not match their declaration".to_owned()
 }
 
 impl<T: State, P: Props, F: Run<T, P>> Driver for Pool<T, P, F> {
     fn create(&mut self, props: &Value) -> Result<u64, String> {
-        let instance = (T::default(), read(props)?);
+        let instance = (T::default(), P::read(props).ok_or_else(mismatch)?);
         let slot = self.free.pop().unwrap_or_else(|| {
             self.slots.push(None);
             self.slots.len() - 1
@@ -57,8 +57,7 @@ impl<T: State, P: Props, F: Run<T, P>> Driver for Pool<T, P, F> {
     }
 
     fn set_props(&mut self, instance: u64, props: &Value) -> Result<(), String> {
-        find(&mut self.slots, instance)?.1 = read(props)?;
-        Ok(())
+        find(&mut self.slots, instance)?.1.reread(props).ok_or_else(mismatch)
     }
 
     fn destroy(&mut self, instance: u64) -> Result<(), String> {
@@ -142,7 +141,7 @@ pub(crate) fn run_arbiter<T: Arbiter>(
 ) -> Result<(), String> {
     for jobs in jobs.chunk_by_mut(|a, b| a.instance == b.instance) {
         let (arbiter, props) = find(slots, jobs[0].instance)?;
-        arbiter.evaluate(props, jobs.iter_mut().map(|job| Ballot { scene, job, caller }));
+        arbiter.evaluate(props, jobs.iter_mut().map(|job| Ballot::new(scene, job, caller)));
     }
     Ok(())
 }

@@ -100,6 +100,11 @@ impl<'a> Step<'a> {
         self.scene.states.get(self.job.channel as usize).map_or("", Label::as_str)
     }
 
+    /// One of the config's `[values]`, as the game has set it for the instance's channel. A 1.0 host has none.
+    pub fn value(&self, name: &str) -> Option<f64> {
+        self.caller.host.value(self.job.channel, name)
+    }
+
     /// Each tug that pulls now, with its place in the world.
     pub fn tugs(&self) -> impl Iterator<Item = (DVec3, &'a Tug)> + use<'a> {
         let step = *self;

@@ -59,7 +59,7 @@ fn generate() -> String {
     };
     config.documentation_style = cbindgen::DocumentationStyle::C99;
     config.export.prefix = Some("Camkit".to_owned());
-    config.export.include = ["Entry", "TypeTable", "ColumnTable", "BoundsTable"].map(str::to_owned).into();
+    config.export.include = ["Entry", "TypeTable", "ColumnTable", "BoundsTable", "ValueTable"].map(str::to_owned).into();
     config.export.rename = [("DVec2", "Vec2"), ("DVec3", "Vec3"), ("DQuat", "Quat")]
         .map(|(from, to)| (from.into(), to.into()))
         .into();
@@ -74,6 +74,7 @@ fn generate() -> String {
         "abi/columns.rs",
         "bounds.rs",
         "abi/bounds.rs",
+        "abi/values.rs",
     ]
     .map(|file| source.join(file));
     let builder = files
@@ -95,7 +96,7 @@ fn generate() -> String {
     for role in Role::ALL {
         header += &format!("#define CAMKIT_{}S {:?}\n", role.noun().to_uppercase(), role.extension());
     }
-    for (table, constant, name) in [("Column", "COLUMNS", COLUMNS), ("Bounds", "BOUNDS", BOUNDS)] {
+    for (table, constant, name) in [("Column", "COLUMNS", COLUMNS), ("Bounds", "BOUNDS", BOUNDS), ("Value", "VALUES", VALUES)] {
         header += &format!(
             "\n/** The name of the host's extension that is a `Camkit{table}Table`. */\n#define CAMKIT_{constant} {name:?}\n"
         );
@@ -104,6 +105,10 @@ fn generate() -> String {
     for (axis, unit) in [("", UNIT_PLACE), ("_X", UNIT_PLACE_X), ("_Y", UNIT_PLACE_Y), ("_Z", UNIT_PLACE_Z)] {
         header += &format!("#define CAMKIT_UNIT_PLACE{axis} {unit:?}\n");
     }
+    header += &format!(
+        "\n/** The `unit` of text that names a value, and of the item of a list that is a curve. */\n\
+        #define CAMKIT_UNIT_VALUE {UNIT_VALUE:?}\n#define CAMKIT_UNIT_KEY {UNIT_KEY:?}\n"
+    );
     let mut docs = String::new();
     for line in generated.lines() {
         if line.trim_start().starts_with("//") {
@@ -149,7 +154,8 @@ fn generate() -> String {
         Span.count,
         ColumnTable.set,
         Bounds.kind,
-        BoundsTable.set
+        BoundsTable.set,
+        ValueTable.get
     );
     for (name, size, field, offset) in layouts {
         header += &format!(

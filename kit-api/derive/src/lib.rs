@@ -29,6 +29,7 @@ pub fn own_source(_: proc_macro::TokenStream) -> proc_macro::TokenStream {
 fn record(name: &Ident, fields: &Fields) -> syn::Result<TokenStream> {
     let declarations = fields.iter().map(declaration).collect::<syn::Result<Vec<_>>>()?;
     let (members, readings) = (fields.members(), fields.iter().map(reading));
+    let rereadings = fields.iter().zip(fields.members()).map(rereading);
     Ok(quote! {
         impl camkit_api::props::PropType for #name {
             type Literal = ::core::convert::Infallible;
@@ -44,6 +45,10 @@ fn record(name: &Ident, fields: &Fields) -> syn::Result<TokenStream> {
             fn read(value: &camkit_api::props::Value) -> ::core::option::Option<Self> {
                 <Self as camkit_api::props::Props>::take(&mut value.items()?.iter())
             }
+
+            fn reread(&mut self, value: &camkit_api::props::Value) -> ::core::option::Option<()> {
+                camkit_api::props::Props::retake(self, &mut value.items()?.iter())
+            }
         }
 
         impl camkit_api::props::Props for #name {
@@ -57,6 +62,11 @@ fn record(name: &Ident, fields: &Fields) -> syn::Result<TokenStream> {
                 ::core::option::Option::Some(Self {
                     #(#members: #readings,)*
                 })
+            }
+
+            fn retake(&mut self, _fields: &mut ::core::slice::Iter<'_, camkit_api::props::Value>) -> ::core::option::Option<()> {
+                #(#rereadings?;)*
+                ::core::option::Option::Some(())
             }
         }
     })
@@ -74,6 +84,14 @@ fn reading(field: &Field) -> TokenStream {
     match is_flattened(field) {
         true => quote!(<#ty as camkit_api::props::Props>::take(_fields)?),
         false => quote!(camkit_api::props::PropType::read(_fields.next()?)?),
+    }
+}
+
+/// The same, into the field as it is.
+fn rereading((field, member): (&Field, syn::Member)) -> TokenStream {
+    match is_flattened(field) {
+        true => quote!(camkit_api::props::Props::retake(&mut self.#member, _fields)),
+        false => quote!(camkit_api::props::PropType::reread(&mut self.#member, _fields.next()?)),
     }
 }
 

@@ -8,6 +8,9 @@ pub const COLUMNS: &CStr = c"columns/1";
 /// The column in which an arbiter may say how many seconds before the step's end its choice fell due.
 pub const BACKDATE: &str = "backdate";
 
+/// The column in which a stage asks for an orthographic view to be put on whole pixels. It reaches no game.
+pub const PIXELS_PER_METRE: &str = "pixels_per_metre";
+
 /// Reads and sets columns: named numbers that travel with a pose. Each function takes the host table's `context`, and
 /// the index of a job in this update's `jobs`.
 ///

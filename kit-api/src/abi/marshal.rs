@@ -81,6 +81,11 @@ impl Arena {
             Kind::Float => (PROP_FLOAT, vec![]),
             Kind::Text => (PROP_TEXT, vec![]),
             Kind::Vector => (PROP_VECTOR, vec![]),
+            Kind::PerAxis => (PROP_FLOAT, vec![part("", &Kind::Vector)]),
+            Kind::Curve => {
+                let key = part("", &Kind::List(Box::new(Kind::Float)));
+                (PROP_LIST, vec![Prop { unit: UNIT_KEY.to_owned(), ..key }])
+            }
             Kind::Target => (PROP_TARGET, vec![]),
             Kind::Track => (PROP_TRACK, vec![]),
             Kind::Camera => (PROP_CAMERA, vec![]),
@@ -167,6 +172,7 @@ unsafe fn read_prop(decl: &PropDecl, depth: usize) -> Result<Prop, String> {
         let kind = match decl.kind {
             PROP_BOOL => Kind::Bool,
             PROP_INT => Kind::Int,
+            PROP_FLOAT if matches!(items, [item] if item.kind == PROP_VECTOR) => Kind::PerAxis,
             PROP_FLOAT => Kind::Float,
             PROP_TEXT => Kind::Text,
             PROP_VECTOR => Kind::Vector,
@@ -175,6 +181,7 @@ unsafe fn read_prop(decl: &PropDecl, depth: usize) -> Result<Prop, String> {
             PROP_CAMERA => Kind::Camera,
             PROP_CHOICE => Kind::Choice(items.iter().map(|item| read_text(item.name)).collect()),
             PROP_OPTIONAL => Kind::Optional(only_item()?),
+            PROP_LIST if matches!(items, [item] if borrow_text(item.unit) == UNIT_KEY) => Kind::Curve,
             PROP_LIST => Kind::List(only_item()?),
             PROP_RECORD => Kind::Record(read_props(items, depth + 1)?),
             other => return Err(format!("the prop `{name}` is of the unknown kind {other}")),

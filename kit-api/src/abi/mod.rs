@@ -21,6 +21,7 @@ pub mod marshal;
 mod props;
 mod scene;
 mod signals;
+mod values;
 
 pub use crate::{Bounds, Lens, Pose};
 pub use bounds::*;
@@ -30,6 +31,7 @@ pub use job::*;
 pub use props::*;
 pub use scene::*;
 pub use signals::*;
+pub use values::*;
 
 /// Stands for no target, track, channel or candidate wherever an index is expected.
 pub const NONE: u32 = u32::MAX;

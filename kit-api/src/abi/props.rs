@@ -6,7 +6,7 @@ use std::ffi::c_char;
 pub const PROP_BOOL: u32 = 1;
 /// A whole number.
 pub const PROP_INT: u32 = 2;
-/// A finite number.
+/// A finite number. With one item, a vector, it may be that instead.
 pub const PROP_FLOAT: u32 = 3;
 /// Text.
 pub const PROP_TEXT: u32 = 4;
@@ -35,6 +35,12 @@ pub const UNIT_PLACE_X: &str = "m (place x)";
 pub const UNIT_PLACE_Y: &str = "m (place y)";
 /// The `unit` of a float that is its Z.
 pub const UNIT_PLACE_Z: &str = "m (place z)";
+
+/// The `unit` of text that names one of the config's values. The host checks that it is declared.
+pub const UNIT_VALUE: &str = "name of a value";
+/// The `unit` of the item of a list that is a curve: keys of an input and a result, with the inputs in rising order.
+/// That item is itself a list of floats.
+pub const UNIT_KEY: &str = "key of a curve";
 
 /// One prop of a registration.
 #[repr(C)]

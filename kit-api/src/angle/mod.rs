@@ -63,6 +63,13 @@ pub fn pitch_of(rotation: DQuat) -> f64 {
     forward.y.atan2(forward.x.hypot(forward.z)).to_degrees()
 }
 
+/// How far a rotation's right side is below the horizon, from −90 to 90. Upside down it is back at 0, so a camera that
+/// takes a share of it never jumps.
+#[inline]
+pub fn bank_of(rotation: DQuat) -> f64 {
+    (-(rotation * DVec3::X).y).clamp(-1.0, 1.0).asin().to_degrees()
+}
+
 /// The rotation that faces along a vector with a level horizon. A vertical vector gets yaw 0.
 #[inline]
 pub fn facing(vector: DVec3) -> DQuat {

@@ -4,38 +4,46 @@
 //! on this thread, and each argument outlives its call.
 
 use crate::abi::marshal::c_string;
-use crate::abi::{self, BoundsTable, ColumnTable, HostTable, Label};
+use crate::abi::{self, BoundsTable, ColumnTable, HostTable, Label, ValueTable};
 use crate::driver::Services;
 use crate::{Bounds, Hit};
 use std::cell::OnceCell;
-use std::ffi::c_char;
+use std::ffi::{CStr, c_char};
 
 /// The host of the update in progress.
 pub struct Host<'a> {
     table: &'a HostTable,
     columns: OnceCell<Option<&'a ColumnTable>>,
     bounds: OnceCell<Option<&'a BoundsTable>>,
+    values: OnceCell<Option<&'a ValueTable>>,
 }
 
 impl<'a> Host<'a> {
     pub fn new(table: &'a HostTable) -> Self {
-        Self { table, columns: OnceCell::new(), bounds: OnceCell::new() }
+        Self { table, columns: OnceCell::new(), bounds: OnceCell::new(), values: OnceCell::new() }
+    }
+
+    /// # Safety
+    /// The extension of that name is a `T`.
+    unsafe fn extension<T>(&self, known: &OnceCell<Option<&'a T>>, name: &CStr) -> Option<&'a T> {
+        let HostTable { context, extension, .. } = *self.table;
+        // SAFETY: the ABI's rules, and the caller's promise.
+        *known.get_or_init(|| unsafe { extension(context, name.as_ptr()).cast::<T>().as_ref() })
     }
 
     fn columns(&self) -> Option<&'a ColumnTable> {
-        let HostTable { context, extension, .. } = *self.table;
-        // SAFETY: the ABI's rules. The extension of this name is a column table.
-        *self.columns.get_or_init(|| unsafe {
-            extension(context, abi::COLUMNS.as_ptr()).cast::<ColumnTable>().as_ref()
-        })
+        // SAFETY: it is a column table.
+        unsafe { self.extension(&self.columns, abi::COLUMNS) }
     }
 
     fn bounds(&self) -> Option<&'a BoundsTable> {
-        let HostTable { context, extension, .. } = *self.table;
-        // SAFETY: the ABI's rules. The extension of this name is a bounds table.
-        *self.bounds.get_or_init(|| unsafe {
-            extension(context, abi::BOUNDS.as_ptr()).cast::<BoundsTable>().as_ref()
-        })
+        // SAFETY: it is a bounds table.
+        unsafe { self.extension(&self.bounds, abi::BOUNDS) }
+    }
+
+    fn values(&self) -> Option<&'a ValueTable> {
+        // SAFETY: it is a value table.
+        unsafe { self.extension(&self.values, abi::VALUES) }
     }
 }
 
@@ -71,6 +79,13 @@ impl Services for Host<'_> {
             // SAFETY: the ABI's rules.
             with_c_name(name, |name| unsafe { (columns.set)(self.table.context, job, name, value) });
         }
+    }
+
+    fn value(&self, channel: u32, name: &str) -> Option<f64> {
+        let (get, mut value) = (self.values()?.get, 0.0);
+        // SAFETY: the ABI's rules.
+        let found = with_c_name(name, |name| unsafe { get(self.table.context, channel, name, &mut value) });
+        (found != 0).then_some(value)
     }
 
     fn set_bounds(&self, job: usize, bounds: Bounds) {

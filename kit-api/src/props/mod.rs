@@ -8,6 +8,8 @@
 //! |---|---|
 //! | `bool`, `i64`, `f64`, `String` | the same |
 //! | `DVec3` | `[x, y, z]` |
+//! | [`PerAxis`] | one number, or `[x, y, z]` |
+//! | [`Curve`](crate::Curve) | `[[input, result], …]` |
 //! | a plain enum that derives `Props` | a variant's name in snake case |
 //! | [`TargetRef`], [`TrackRef`], [`CameraRef`] | a name |
 //! | `Option<T>` | a `T`, or left out |
@@ -21,13 +23,16 @@
 //! coordinate of one. A call then gives it from the game's origin, and the registration gets it in the scene's
 //! coordinates. Its unit is metres.
 //!
+//! A `String` with `unit = camkit_api::abi::UNIT_VALUE` names one of the config's values, for
+//! [`Step::value`](crate::Step::value). The host checks that it is declared.
+//!
 //! The host warns when a lower limit is above its upper one. It knows a pair by its names, such as `min_zoom` and
 //! `max_zoom`.
 
 mod types;
 
 pub use camkit_api_derive::Props;
-pub use types::{CameraRef, TargetRef, TrackRef};
+pub use types::{CameraRef, PerAxis, TargetRef, TrackRef};
 
 /// A registration's settings. Derive it, or use `()` for none.
 pub trait Props: PropType + Send + 'static {
@@ -38,6 +43,12 @@ pub trait Props: PropType + Send + 'static {
     /// Reads its fields from the front of some values.
     #[doc(hidden)]
     fn take(fields: &mut std::slice::Iter<'_, Value>) -> Option<Self>;
+
+    /// Like `take`, in the memory that it has.
+    #[doc(hidden)]
+    fn retake(&mut self, fields: &mut std::slice::Iter<'_, Value>) -> Option<()> {
+        Self::take(fields).map(|new| *self = new)
+    }
 }
 
 /// A type that a prop can have: one in [this module's table](self). Only the derive adds to them.
@@ -61,6 +72,13 @@ pub trait PropType: Sized {
     /// Reads a value, unless it is of another kind.
     #[doc(hidden)]
     fn read(value: &Value) -> Option<Self>;
+
+    /// Like `read`, in the memory that it has. A driven prop takes this way in every step.
+    #[doc(hidden)]
+    #[inline]
+    fn reread(&mut self, value: &Value) -> Option<()> {
+        Self::read(value).map(|new| *self = new)
+    }
 }
 
 /// The declaration of one prop.
@@ -135,6 +153,10 @@ pub enum Kind {
     Text,
     /// Three finite numbers.
     Vector,
+    /// A float or a vector.
+    PerAxis,
+    /// A list of keys, each a list of two floats.
+    Curve,
     /// One of these names.
     Choice(Vec<String>),
     /// The name of a target or group, which need not exist yet.

@@ -4,6 +4,7 @@
 #![allow(unsafe_code, non_local_definitions)]
 
 use super::{Kind, Prop, PropType, Props, Value};
+use crate::Curve;
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 use std::convert::Infallible;
@@ -29,7 +30,79 @@ macro_rules! plain {
 }
 
 plain!(bool: Bool from bool, i64: Int from i64, f64: Float from f64);
-plain!(String: Text from &'static str, DVec3: Vector from [f64; 3]);
+plain!(DVec3: Vector from [f64; 3]);
+
+impl PropType for String {
+    type Literal = &'static str;
+
+    fn kind() -> Kind {
+        Kind::Text
+    }
+
+    fn literal(text: &'static str) -> Value {
+        Value::Text(text.to_owned())
+    }
+
+    fn read(value: &Value) -> Option<Self> {
+        if let Value::Text(text) = value { Some(text.clone()) } else { None }
+    }
+
+    fn reread(&mut self, value: &Value) -> Option<()> {
+        let Value::Text(text) = value else { return None };
+        self.clone_from(text);
+        Some(())
+    }
+}
+
+/// A number for each axis. A config may give one for all three.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct PerAxis(pub DVec3);
+
+impl PropType for PerAxis {
+    type Literal = f64;
+
+    fn kind() -> Kind {
+        Kind::PerAxis
+    }
+
+    fn literal(all: f64) -> Value {
+        Value::Float(all)
+    }
+
+    fn read(value: &Value) -> Option<Self> {
+        f64::read(value).map(DVec3::splat).or_else(|| DVec3::read(value)).map(Self)
+    }
+}
+
+fn keys_in(value: &Value) -> Option<impl Iterator<Item = Option<[f64; 2]>>> {
+    Some(value.items()?.iter().map(|key| match key.items()? {
+        [input, result] => Some([f64::read(input)?, f64::read(result)?]),
+        _ => None,
+    }))
+}
+
+impl PropType for Curve {
+    type Literal = &'static [[f64; 2]];
+
+    fn kind() -> Kind {
+        Kind::Curve
+    }
+
+    fn literal(keys: Self::Literal) -> Value {
+        Value::List(keys.iter().map(|key| Value::List(key.map(Value::Float).into())).collect())
+    }
+
+    fn read(value: &Value) -> Option<Self> {
+        Self::new(keys_in(value)?.collect::<Option<_>>()?)
+    }
+
+    fn reread(&mut self, value: &Value) -> Option<()> {
+        if !keys_in(value)?.eq(self.keys().iter().copied().map(Some)) {
+            *self = Self::read(value)?;
+        }
+        Some(())
+    }
+}
 
 macro_rules! reference {
     ($(#[$doc:meta])* $name:ident: $kind:ident) => {
@@ -84,6 +157,13 @@ impl<T: PropType> PropType for Option<T> {
     fn read(value: &Value) -> Option<Self> {
         if *value == Value::None { Some(None) } else { T::read(value).map(Some) }
     }
+
+    fn reread(&mut self, value: &Value) -> Option<()> {
+        match self {
+            Some(held) if *value != Value::None => held.reread(value),
+            _ => Self::read(value).map(|new| *self = new),
+        }
+    }
 }
 
 impl<T: PropType> PropType for Vec<T> {
@@ -99,6 +179,13 @@ impl<T: PropType> PropType for Vec<T> {
 
     fn read(value: &Value) -> Option<Self> {
         value.items()?.iter().map(T::read).collect()
+    }
+
+    fn reread(&mut self, value: &Value) -> Option<()> {
+        match value.items()? {
+            items if items.len() == self.len() => self.iter_mut().zip(items).try_for_each(|(held, item)| held.reread(item)),
+            _ => Self::read(value).map(|new| *self = new),
+        }
     }
 }
 

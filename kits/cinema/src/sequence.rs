@@ -12,6 +12,9 @@ pub struct SequenceProps {
     /// What follows the last shot: priorities choose again, that shot stays, or the list starts over.
     #[prop(default = Then::Release)]
     then: Then,
+    /// A value that is its clock, in seconds, so that the game can pause, reverse and seek. Below 0, priorities choose.
+    #[prop(unit = camkit_api::abi::UNIT_VALUE)]
+    by: Option<String>,
 }
 
 #[derive(Props)]
@@ -45,6 +48,10 @@ impl Arbiter for Sequence {
         if props.state.as_ref().is_some_and(|state| state != step.state()) {
             *elapsed = 0.0;
             return ballot.standard();
+        }
+        if let Some(clock) = &props.by {
+            let shot = step.value(clock).filter(|time| *time >= 0.0).and_then(|time| props.shot_at(time).0);
+            return shot.and_then(|shot| ballot.find(shot.camera)).or(ballot.standard());
         }
         *elapsed += step.dt();
         let (shot, age) = props.shot_at(*elapsed);

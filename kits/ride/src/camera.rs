@@ -24,6 +24,9 @@ pub struct RideProps {
     /// The least that it sees from left to right. On a screen too narrow for that, its lens widens.
     #[prop(default = 0.0, min = 0.0, max = 170.0, unit = "°")]
     pub min_horizontal_fov: f64,
+    /// The share of the track's bank that it tilts by. At 0 the horizon stays level.
+    #[prop(default = 0.0, min = 0.0, max = 1.0)]
+    pub bank: f64,
 }
 
 /// A target that rides a track.
@@ -94,8 +97,13 @@ impl Camera for Ride {
         let rider = track.at(position.along).offset(position.across, position.above);
         let pose = aim_along_track(&track, place.x, place.y, props).with_pivot(rider);
 
-        let (lens, half_width) = (step.lens(), (props.min_horizontal_fov.to_radians() / 2.0).tan());
-        let is_narrow = !lens.is_orthographic() && lens.half_size(step.aspect(), 1.0).x < half_width;
-        Some(if is_narrow { pose.with_lens(lens.framing(half_width / step.aspect(), 1.0)) } else { pose })
+        let (mut lens, half_width) = (step.lens(), (props.min_horizontal_fov.to_radians() / 2.0).tan());
+        if !lens.is_orthographic() && lens.half_size(step.aspect(), 1.0).x < half_width {
+            lens = lens.framing(half_width / step.aspect(), 1.0);
+        }
+        if props.bank > 0.0 {
+            lens.roll += props.bank * angle::bank_of(track.at(place.x).rotation());
+        }
+        Some(pose.with_lens(lens))
     }
 }

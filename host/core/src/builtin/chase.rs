@@ -20,6 +20,9 @@ pub struct ChaseProps {
     /// How long a glance lasts after the player stops looking.
     #[prop(default = 1.0, min = 0.0, unit = "s")]
     glance_time: f64,
+    /// The share of the target's bank that it tilts by. At 0 the horizon stays level.
+    #[prop(default = 0.0, min = 0.0, max = 1.0)]
+    bank: f64,
 }
 
 /// The seconds in which a glance that has ended gets halfway back.
@@ -33,6 +36,7 @@ pub struct Chase {
     /// Distance and height, eased so that an edit glides in.
     boom: Damped<DVec2>,
     glance: Glance,
+    roll: Damped<f64>,
 }
 
 impl Camera for Chase {
@@ -47,7 +51,11 @@ impl Camera for Chase {
         let boom = self.boom.ease(DVec2::new(props.distance, props.height), props.half_life, step);
         let yaw = heading + self.glance.update(props.glance_time, step);
         let eye = anchor - angle::direction(yaw) * boom.x + DVec3::Y * boom.y;
-        let pose = Pose::aimed_later(eye, target.position + DVec3::Y * props.aim_height).with_heading(yaw);
+        let mut pose = Pose::aimed_later(eye, target.position + DVec3::Y * props.aim_height).with_heading(yaw);
+        if props.bank > 0.0 {
+            let roll = self.roll.follow(angle::bank_of(target.rotation) * props.bank, props.half_life, step);
+            pose = pose.with_lens(Lens { roll: step.lens().roll + roll, ..step.lens() });
+        }
         let rest = DVec3::new(boom.x, boom.y - props.aim_height, 0.0);
         Some(if angle::is_steep(rest) { pose.keeping_bearing() } else { pose })
     }

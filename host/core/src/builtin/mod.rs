@@ -6,12 +6,17 @@ mod dolly;
 mod fixed;
 mod fly;
 mod follow;
+mod jump;
+mod lock_on;
+mod mix;
 mod orbit;
 mod shooter;
 mod side;
 mod stages;
+mod strategy;
 mod walk;
 
+pub use mix::parts_of;
 pub use stages::find_slip;
 
 use camkit_api::Registration;
@@ -51,6 +56,9 @@ cameras! {
     Fixed = "fixed", fixed::Fixed, "Stands still, and looks at a point or at the target";
     Follow = "follow", follow::Follow, "Keeps an offset from the target in world axes, and looks at it";
     Dolly = "dolly", dolly::Dolly, "Runs on a track: beside the target, to a set distance, or at a set speed";
+    LockOn = "lock_on", lock_on::LockOn, "Stays behind the target, and keeps a second one in view too";
+    Strategy = "strategy", strategy::Strategy, "Pans, turns and zooms over a map, with no target";
+    Mix = "mix", mix::Mix, "The weighted mix of other cameras";
 }
 
 impl AsRef<str> for CameraType {

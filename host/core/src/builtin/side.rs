@@ -1,7 +1,8 @@
 //! The `side` camera.
 
-use camkit_api::damping;
+use super::jump::Jump;
 use camkit_api::prelude::*;
+use camkit_api::{PerAxis, damping};
 
 #[derive(Props)]
 pub struct SideProps {
@@ -20,9 +21,9 @@ pub struct SideProps {
     /// The furthest that it leads, and that looking pans it.
     #[prop(default = 3.0, min = 0.0, unit = "m")]
     max_lead: f64,
-    /// The time to close half the gap to the target.
+    /// The time to close half the gap to the target. Three numbers give one each for across, up and depth.
     #[prop(default = 0.15, min = 0.0, unit = "s")]
-    half_life: f64,
+    half_life: PerAxis,
     /// The width of the zone in which the target moves without moving the camera.
     #[prop(default = 0.0, min = 0.0, unit = "m")]
     dead_width: f64,
@@ -38,6 +39,9 @@ pub struct SideProps {
     /// Holds it at this Z.
     #[prop(place = "z")]
     lock_z: Option<f64>,
+    /// It holds its height through jumps up to this high, and follows when the target lands or falls lower.
+    #[prop(min = 0.0, unit = "m")]
+    jump_height: Option<f64>,
 }
 
 /// How much slower than the camera the lead eases, so that turning round does not whip the view.
@@ -56,6 +60,7 @@ pub struct Side {
     lead: Damped<DVec2>,
     notches: f64,
     distance: Damped<f64>,
+    jump: Jump,
 }
 
 impl Camera for Side {
@@ -66,7 +71,9 @@ impl Camera for Side {
         let target = step.target()?;
         let rotation = angle::rotation(props.azimuth, 0.0);
         let head = target.position + DVec3::Y * props.height;
-        let lag = self.trail(head, rotation, props, step);
+        let risen = props.jump_height.map_or(0.0, |most| self.jump.update(target, most, step));
+        let held = head - DVec3::Y * risen;
+        let lag = self.trail(held, rotation, props, step);
 
         // A warp can turn the target's velocity, and must not jerk the lead.
         if step.is_waking() || step.dt() > 0.0 {
@@ -75,15 +82,15 @@ impl Camera for Side {
             let peeking = step.input().look_rate / FULL_LOOK * props.max_lead;
             self.wanted_lead = (DVec2::X * speed * props.lead + peeking).clamp_length_max(props.max_lead);
         }
-        let lead = self.lead.ease(self.wanted_lead, props.half_life * LEAD_SLOWNESS, step);
+        let lead = self.lead.ease(self.wanted_lead, props.half_life.0.x * LEAD_SLOWNESS, step);
 
         self.notches = (self.notches + step.input().zoom).clamp(-8.0, 8.0);
-        let distance = self.distance.ease(props.distance * 0.9f64.powf(self.notches), props.half_life, step);
+        let distance = self.distance.ease(props.distance * 0.9f64.powf(self.notches), props.half_life.0.z, step);
         let lock = |point: DVec3| {
             let locks = [props.lock_x, props.lock_y, props.lock_z];
             DVec3::from([0, 1, 2].map(|axis| locks[axis].unwrap_or(point[axis])))
         };
-        let focus = head - self.lag;
+        let focus = held - self.lag;
         let eye = lock(focus + rotation * lead.extend(0.0)) + rotation * DVec3::Z * distance;
         Some(Pose::new(eye, rotation).about(lock(focus)).with_pivot(head))
     }
@@ -97,7 +104,7 @@ impl Side {
         let moved =
             if step.is_waking() || step.is_warp() { DVec3::ZERO } else { rotation.inverse() * (head - last) };
         let dead = DVec3::new(props.dead_width, props.dead_height, 0.0) / 2.0;
-        let trail = |axis| damping::trail(lag[axis], moved[axis], dead[axis], props.half_life, step.dt());
+        let trail = |axis| damping::trail(lag[axis], moved[axis], dead[axis], props.half_life.0[axis], step.dt());
         let lag = DVec3::from([0, 1, 2].map(trail));
         self.lag = rotation * lag;
         lag

@@ -6,8 +6,8 @@ use camkit_core::{At, Error, Result};
 use serde::Deserialize;
 use serde_json::Value as Json;
 
-const KINDS: [&str; 11] =
-    ["bool", "integer", "float", "string", "vector", "target", "track", "camera", "enum", "list", "record"];
+const KINDS: [&str; 12] =
+    ["bool", "integer", "float", "string", "vector", "target", "track", "camera", "enum", "list", "record", "curve"];
 
 /// A prop, or with only its kind a list's item.
 #[derive(Default, Deserialize)]
@@ -15,6 +15,7 @@ const KINDS: [&str; 11] =
 struct Described {
     kind: String,
     optional: bool,
+    per_axis: bool,
     choices: Vec<String>,
     item: Json,
     fields: Table,
@@ -44,6 +45,8 @@ fn read_kind(described: &Described) -> Result<Kind> {
     let kind = match described.kind.as_str() {
         "bool" => Kind::Bool,
         "integer" => Kind::Int,
+        "float" if described.per_axis => Kind::PerAxis,
+        "curve" => Kind::Curve,
         "float" => Kind::Float,
         "string" => Kind::Text,
         "vector" => Kind::Vector,
@@ -65,7 +68,9 @@ fn read_default(kind: &Kind, given: &Json) -> Result<Value> {
         _ if given.is_null() => Value::None,
         Kind::Bool => Value::Bool(json::read(given)?),
         Kind::Int => Value::Int(json::read(given)?),
-        Kind::Float => Value::Float(json::read(given)?),
+        Kind::PerAxis if given.is_array() => Value::Vector(json::read(given)?),
+        Kind::Float | Kind::PerAxis => Value::Float(json::read(given)?),
+        Kind::Curve => read_default(&Kind::List(Kind::List(Kind::Float.into()).into()), given)?,
         Kind::Vector => Value::Vector(json::read(given)?),
         Kind::Text | Kind::Target | Kind::Track | Kind::Camera => Value::Text(json::read(given)?),
         Kind::Choice(names) => {

@@ -6,7 +6,7 @@
 #![allow(unsafe_code)]
 
 use camkit_api::abi::marshal::borrow_text;
-use camkit_api::abi::{self, BoundsTable, ColumnTable, HostTable};
+use camkit_api::abi::{self, BoundsTable, ColumnTable, HostTable, ValueTable};
 use camkit_api::driver::{Services, describe_panic};
 use camkit_api::{Bounds, Hit};
 use std::cell::{Cell, OnceCell};
@@ -20,6 +20,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 const EXTENSIONS: &[(&CStr, *const c_void)] = &[
     (abi::COLUMNS, ptr::from_ref(&ColumnTable { get: get_column, set: set_column }).cast()),
     (abi::BOUNDS, ptr::from_ref(&BoundsTable { set: set_bounds }).cast()),
+    (abi::VALUES, ptr::from_ref(&ValueTable { get: get_value }).cast()),
 ];
 
 const STRAY_CALL: &str = "it called the host from another thread, or outside an update. Only the thread that runs \
@@ -145,4 +146,12 @@ unsafe extern "C" fn set_column(context: *mut c_void, job: usize, name: *const c
 unsafe extern "C" fn set_bounds(context: *mut c_void, job: usize, bounds: *const Bounds) {
     // SAFETY: the kit passes its table's context, and a valid pointer.
     unsafe { serve(context, "host", |services| services.set_bounds(job, *bounds)) };
+}
+
+unsafe extern "C" fn get_value(context: *mut c_void, channel: u32, name: *const c_char, value: *mut f64) -> u32 {
+    // SAFETY: the kit passes its table's context, text that ends in NUL, and a place for the value.
+    unsafe {
+        let found = serve(context, "host", |services| services.value(channel, &borrow_text(name)));
+        found.flatten().map(|found| value.write(found)).is_some().into()
+    }
 }

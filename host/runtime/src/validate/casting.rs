@@ -60,7 +60,9 @@ impl Casting {
         match kind {
             Kind::Bool => json!(false),
             Kind::Int => json!(number.ceil()),
-            Kind::Float => json!(number),
+            Kind::Float | Kind::PerAxis => json!(number),
+            Kind::Curve => json!([[0, number]]),
+            Kind::Text if prop.unit == camkit_api::abi::UNIT_VALUE => json!(VALUE),
             Kind::Vector => json!([number, number, number]),
             Kind::Text => json!("text"),
             Kind::Choice(names) => json!(names.first()),
@@ -82,6 +84,6 @@ fn names_something(kind: &Kind) -> bool {
         Kind::Target | Kind::Track | Kind::Camera => true,
         Kind::Optional(kind) | Kind::List(kind) => names_something(kind),
         Kind::Record(fields) => fields.iter().any(|field| names_something(&field.kind)),
-        Kind::Bool | Kind::Int | Kind::Float | Kind::Vector | Kind::Text | Kind::Choice(_) => false,
+        Kind::Bool | Kind::Int | Kind::Float | Kind::Vector | Kind::PerAxis | Kind::Curve | Kind::Text | Kind::Choice(_) => false,
     }
 }

@@ -83,8 +83,10 @@ fn extremes(prop: &Prop, kind: &Kind) -> Vec<Value> {
     match kind {
         Kind::Bool => vec![json!(false), json!(true)],
         Kind::Int => numbers.map(|number| json!(number.max(low.ceil()).floor())).collect(),
-        Kind::Float => numbers.map(|number| json!(number)).collect(),
+        Kind::Curve => numbers.map(|number| json!([[0, number]])).collect(),
+        Kind::Float | Kind::PerAxis => numbers.map(|number| json!(number)).collect(),
         Kind::Vector => numbers.map(|number| json!([number, number, number])).collect(),
+        Kind::Text if prop.unit == camkit_api::abi::UNIT_VALUE => vec![json!(VALUE)],
         Kind::Text => vec![json!(""), json!("é".repeat(1000))],
         Kind::Choice(names) => names.iter().map(|name| json!(name)).collect(),
         Kind::Target => vec![json!(HERO), json!("nobody")],

@@ -1,5 +1,6 @@
 //! The `collide` and `deocclude` stages.
 
+use super::avoid::{Avoid, AvoidProps};
 use super::duck::Duck;
 use camkit_api::prelude::*;
 use camkit_api::tether::{Rules, SKIN, Tether, near_reach};
@@ -12,6 +13,8 @@ pub struct CollideProps {
     /// The time to go halfway back out.
     #[prop(default = 0.25, min = 0.0, unit = "s")]
     half_life: f64,
+    #[prop(flatten)]
+    avoiding: AvoidProps,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -23,7 +26,7 @@ impl Stage for Collide {
 
     #[inline]
     fn update(&mut self, props: &CollideProps, step: &Step, pose: Pose) -> Pose {
-        self.0.update(Rules::new(props.radius, 0.0, props.half_life), step, pose)
+        self.0.update(Rules::new(props.radius, 0.0, props.half_life), &props.avoiding, step, pose)
     }
 }
 
@@ -38,6 +41,8 @@ pub struct DeoccludeProps {
     /// The time to go halfway back out.
     #[prop(default = 0.25, min = 0.0, unit = "s")]
     half_life: f64,
+    #[prop(flatten)]
+    avoiding: AvoidProps,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -49,7 +54,7 @@ impl Stage for Deocclude {
 
     fn update(&mut self, props: &DeoccludeProps, step: &Step, pose: Pose) -> Pose {
         let rules = Rules::new(props.radius, props.threshold, props.half_life);
-        self.0.update(rules, step, pose)
+        self.0.update(rules, &props.avoiding, step, pose)
     }
 }
 
@@ -57,12 +62,13 @@ impl Stage for Deocclude {
 #[derive(Default, Serialize, Deserialize)]
 struct Clearing {
     duck: Duck,
+    avoid: Avoid,
     tether: Tether,
 }
 
 impl Clearing {
     #[inline]
-    fn update(&mut self, mut rules: Rules, step: &Step, pose: Pose) -> Pose {
+    fn update(&mut self, mut rules: Rules, avoiding: &AvoidProps, step: &Step, pose: Pose) -> Pose {
         if step.is_waking() {
             self.tether = Tether::impatient();
         } else if step.is_warp() {
@@ -71,6 +77,7 @@ impl Clearing {
         // The core's sweeps for blends and shake are each a skin smaller, and the last must still hold the near plane.
         rules.radius = rules.radius.max(near_reach(&pose.lens, step.aspect()) / SKIN.powi(3));
         let pose = self.duck.update(pose, rules.radius, step);
+        let pose = self.avoid.update(avoiding, pose, rules.radius, rules.half_life, step);
         let position =
             self.tether.place(&pose, rules, step.dt(), &|from, to, radius| step.cast(from, to, radius));
         Pose { position, ..pose }.with_clearance(rules.radius)

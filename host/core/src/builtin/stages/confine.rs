@@ -1,5 +1,6 @@
 //! The `confine` stage.
 
+use super::polygon::{self, Polygon};
 use super::regions::{Choice, Regions};
 use camkit_api::prelude::*;
 use camkit_api::{Bounds, damping};
@@ -12,10 +13,13 @@ pub struct ConfineProps {
     sphere: Option<Sphere>,
     /// Flat rooms, of which the whole view stays in the one that holds the subject. Each is seen along its thinnest side.
     regions: Vec<Cuboid>,
+    /// The corners of a flat outline, which may be concave, for the whole view to stay in. It takes the place of `regions`.
+    #[prop(place)]
+    polygon: Vec<DVec3>,
     /// It starts to slow this far from a region's edge, and does not stop dead there.
     #[prop(default = 0.0, min = 0.0, unit = "m")]
     soft_edge: f64,
-    /// The time to glide halfway to another region.
+    /// The time to glide halfway to another region, or round a corner of the polygon.
     #[prop(default = 0.15, min = 0.0, unit = "s")]
     half_life: f64,
 }
@@ -41,8 +45,18 @@ pub struct Sphere {
 }
 
 pub fn find_slip(props: &ConfineProps, _: &dyn Fn(&str) -> Option<String>) -> Option<String> {
-    let is_shapeless = props.r#box.is_none() && props.sphere.is_none() && props.regions.is_empty();
-    is_shapeless.then(|| "has no `box`, `sphere` or `regions`, so it does nothing".to_owned())
+    let normal = polygon::normal_of(&props.polygon);
+    let is_off_plane = |point: &DVec3| normal.is_some_and(|normal| (point - props.polygon[0]).dot(normal).abs() > 0.01);
+    let slip = match props.polygon.is_empty() {
+        true if props.r#box.is_none() && props.sphere.is_none() && props.regions.is_empty() => {
+            "has no `box`, `sphere`, `regions` or `polygon`, so it does nothing"
+        }
+        false if normal.is_none() => "has a `polygon` that encloses nothing",
+        false if props.polygon.iter().any(is_off_plane) => "has a `polygon` whose points are not in one plane",
+        false if !props.regions.is_empty() => "has a `polygon`, so its `regions` are not used",
+        _ => return None,
+    };
+    Some(slip.to_owned())
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -50,6 +64,7 @@ pub struct Confine {
     regions: Option<Choice>,
     /// What is left of the way from the last region to this one.
     glide: DVec3,
+    polygon: Polygon,
 }
 
 impl Stage for Confine {
@@ -57,7 +72,12 @@ impl Stage for Confine {
     const PHASE: Phase = Phase::Reposition;
 
     fn update(&mut self, props: &ConfineProps, step: &Step, mut pose: Pose) -> Pose {
-        let mut eye = pose.position + self.shift_into_region(props, &pose, step);
+        let mut eye = pose.position
+            + match props.polygon.is_empty() {
+                true => self.shift_into_region(props, &pose, step),
+                false => self.polygon.shift(&props.polygon, &pose, props.half_life, step),
+            };
+        let slides = !(props.regions.is_empty() && props.polygon.is_empty()) || pose.lens.is_orthographic();
         let sphere = props.sphere.as_ref().map(Sphere::bounds);
         for bounds in sphere.into_iter().chain(props.r#box.as_ref().map(|cuboid| cuboid.bounds(Bounds::BOX)))
         {
@@ -65,7 +85,7 @@ impl Stage for Confine {
             step.set_bounds(bounds);
         }
         // A camera that is held by a box or a sphere goes on watching. One that slid in a region faces as it did.
-        if let Some(focus) = pose.focus().filter(|_| props.regions.is_empty() && !pose.lens.is_orthographic())
+        if let Some(focus) = pose.focus().filter(|_| !slides)
             && let Some((from, to)) =
                 (focus - pose.position).try_normalize().zip((focus - eye).try_normalize())
         {

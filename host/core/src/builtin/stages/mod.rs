@@ -1,5 +1,6 @@
 //! The built-in stages.
 
+mod avoid;
 mod clamped_look;
 mod collide;
 mod compose;
@@ -11,6 +12,9 @@ mod lean;
 mod limit_aim;
 mod lookahead;
 mod noise;
+mod outline;
+mod pixel_snap;
+mod polygon;
 mod regions;
 mod tug;
 
@@ -42,8 +46,9 @@ stages! {
     "limit_aim", limit_aim::LimitAim, "Stops the camera from turning past set angles";
     "collide", collide::Collide, "Comes in front of any obstacle at once, and goes back out gently";
     "deocclude", collide::Deocclude, "Stays out of walls, and comes in only when the target has been hidden a while";
-    "confine", confine::Confine, "Keeps the eye in a box or sphere, or the whole view in a flat region", confine::find_slip;
+    "confine", confine::Confine, "Keeps the eye in a box or sphere, or the whole view in flat regions or a polygon", confine::find_slip;
     "tug", tug::Tug, "Leans toward the world's tugs as the target nears them", tug::find_slip;
     "noise", noise::Noise, "Shakes without end, the same way for the same seed";
     "impulse", impulse::Impulse, "Shakes when the game reports a blow";
+    "pixel_snap", pixel_snap::PixelSnap, "Puts an orthographic view on whole pixels";
 }

@@ -107,6 +107,10 @@ impl Services for Link<'_> {
         self.queue(&Reply::SetBounds { job, bounds }).ok();
     }
 
+    fn value(&self, channel: u32, name: &str) -> Option<f64> {
+        self.ask(&Reply::Value { channel, name })
+    }
+
     fn log(&self, text: &str) {
         self.send(&Reply::Log { text }).ok();
     }

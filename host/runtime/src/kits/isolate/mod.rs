@@ -168,6 +168,10 @@ impl Process {
                     let value = host?.column(job, name);
                     wire::send(link.get_mut(), buffer, &value)?;
                 }
+                Reply::Value { channel, name } => {
+                    let value = host?.value(channel, name);
+                    wire::send(link.get_mut(), buffer, &value)?;
+                }
                 Reply::SetColumn { job, name, value } => host?.set_column(job, name, value),
                 Reply::SetBounds { job, bounds } => host?.set_bounds(job, bounds),
             }

@@ -64,6 +64,11 @@ pub enum Reply<'a> {
         job: usize,
         bounds: camkit_api::Bounds,
     },
+    /// The host answers with an `Option<f64>`.
+    Value {
+        channel: u32,
+        name: &'a str,
+    },
 }
 
 /// What a call that succeeded returns.

@@ -6,7 +6,7 @@ use glam::FloatExt;
 use serde::{Serialize, Serializer};
 
 /// The most that a camera and its stages may set.
-const MAX_COLUMNS: usize = 64;
+pub const MAX_COLUMNS: usize = 64;
 
 /// Numbers by name, such as the strength of a vignette, that cameras and stages have set on a pose.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -48,6 +48,21 @@ impl Columns {
         if !(self.0.is_empty() && other.0.is_empty()) {
             self.0.clone_from(&other.0);
         }
+    }
+
+    /// Takes on all of another's, as far as there is room.
+    pub(crate) fn add_all(&mut self, other: &Self) {
+        other.iter().for_each(|(name, value)| _ = self.set(name, value));
+    }
+
+    pub(crate) fn remove(&mut self, name: &str) -> Option<f64> {
+        self.0.iter().position(|(held, _)| held.as_str() == name).map(|place| self.0.remove(place).1)
+    }
+
+    /// Replaces the number of the one that was set first, second and so on.
+    #[inline]
+    pub(crate) fn set_nth(&mut self, place: usize, value: f64) {
+        self.0[place].1 = value;
     }
 
     /// Becomes the blend of two others. A column that one lacks counts as 0 there.

@@ -112,6 +112,15 @@ impl Error {
         &self.path
     }
 
+    pub fn cause(&self) -> &str {
+        &self.cause
+    }
+
+    /// The same error, about other keys.
+    pub fn moved_to(self, path: Vec<Key>) -> Self {
+        Self { path, ..self }
+    }
+
     /// A name that is not among the known ones, which are listed unless there are very many.
     pub fn unknown<S: AsRef<str>>(what: &str, name: &str, known: impl IntoIterator<Item = S>) -> Self {
         let known: Vec<_> = known.into_iter().collect();

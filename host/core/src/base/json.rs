@@ -4,7 +4,7 @@
 //! the key, use a designer's words and suggest the nearest name.
 
 use super::checks::check_numbers;
-use super::error::{At, Error, ErrorKind, Result, excerpt};
+use super::error::{At, Error, ErrorKind, Key, Result, excerpt};
 use serde::de::value::{MapAccessDeserializer, MapDeserializer, StrDeserializer};
 use serde::de::{self, DeserializeSeed, Visitor};
 use serde::{Deserialize, forward_to_deserialize_any};
@@ -21,6 +21,44 @@ pub fn read<'a, T: Deserialize<'a>>(value: &'a Value) -> Result<T> {
 /// Reads the variant of that name of an enum `T`, from what it holds.
 pub(crate) fn read_variant<'a, T: Deserialize<'a>>(name: &'a str, content: &'a Value) -> Result<T> {
     T::deserialize(MapAccessDeserializer::new(MapDeserializer::new([(name, Reader(content))].into_iter())))
+}
+
+/// Reads a small value that has several forms, with a function that looks at it whole.
+pub(crate) fn read_with<'a, D: de::Deserializer<'a>, T>(from: D, read: impl FnOnce(&Value) -> Result<T>) -> Result<T, D::Error> {
+    read(&Value::deserialize(from)?).map_err(de::Error::custom)
+}
+
+/// The value that some keys lead to.
+pub fn at<'a>(value: &'a Value, path: &[Key]) -> Option<&'a Value> {
+    path.iter().try_fold(value, |value, key| match key {
+        Key::Name(name) => value.get(name),
+        Key::Index(index) => value.get(index),
+    })
+}
+
+/// How many of some keys lead anywhere.
+pub(crate) fn depth_of(value: &Value, path: &[Key]) -> usize {
+    (1..=path.len()).take_while(|depth| at(value, &path[..*depth]).is_some()).count()
+}
+
+/// How many values it is made of. Long text counts as several.
+pub(crate) fn size_of(value: &Value) -> usize {
+    1 + match value {
+        Value::Array(items) => items.iter().map(size_of).sum(),
+        Value::Object(table) => table.iter().map(|(key, value)| key.len() / 64 + size_of(value)).sum(),
+        Value::String(text) => text.len() / 64,
+        _ => 0,
+    }
+}
+
+/// Whether two values are alike, where 6 is the same as 6.0, and a null is as good as no key.
+pub(crate) fn same(a: &Value, b: &Value) -> bool {
+    match (a, b) {
+        (Value::Number(a), Value::Number(b)) => a.as_f64() == b.as_f64(),
+        (Value::Array(a), Value::Array(b)) => a.len() == b.len() && a.iter().zip(b).all(|(a, b)| same(a, b)),
+        (Value::Object(one), Value::Object(other)) => one.keys().chain(other.keys()).all(|key| same(&a[key], &b[key])),
+        _ => a == b,
+    }
 }
 
 /// The error for a value of the wrong kind.

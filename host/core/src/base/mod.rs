@@ -12,7 +12,7 @@ mod suggestions;
 mod text;
 
 pub use checks::{NUMBER_LIMIT, check_count, check_numbers, check_place, check_range, check_share};
-pub use columns::Columns;
+pub use columns::{Columns, MAX_COLUMNS};
 pub(crate) use error::ensure;
 pub use error::{At, Error, ErrorKind, Key, Result, excerpt};
 pub use event::{Event, Events, MAX_EVENTS};

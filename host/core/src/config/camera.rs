@@ -1,14 +1,28 @@
 //! A camera's keys.
 
-use super::lens::{LensDef, edit};
+use super::drive;
+use super::lens::{ANGLES, LensDef};
 use super::limits::{MAX_CHANNELS, MAX_STAGES};
-use super::schema::{is, name};
+use super::schema::{is, name, or, word};
+use super::up::Up;
+use crate::base::MAX_COLUMNS;
 use crate::base::json::Table;
-use schemars::JsonSchema;
+use schemars::{JsonSchema, Schema};
 use serde::{Deserialize, Serialize};
-use std::sync::Arc;
+use serde_json::{Value, json};
+use std::sync::{Arc, LazyLock};
 
-/// A stage, mover or arbiter, and its props.
+/// All tables with nothing in them are one.
+fn empty() -> Arc<Table> {
+    static EMPTY: LazyLock<Arc<Table>> = LazyLock::new(Arc::default);
+    EMPTY.clone()
+}
+
+pub(super) fn yes() -> bool {
+    true
+}
+
+/// A mover or an arbiter, and its props.
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Use {
@@ -21,12 +35,39 @@ pub struct Use {
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct StageDef {
+    /// Its type.
+    #[serde(rename = "type")]
+    pub type_name: String,
+    /// Its type's settings.
+    #[serde(default = "empty")]
+    pub props: Arc<Table>,
+    /// Whether it runs.
+    #[serde(default = "yes")]
+    pub enabled: bool,
+}
+
+/// The time that a camera goes by.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Clock {
+    /// A step's `dt`.
+    Game,
+    /// A step's `real_dt`, which goes on through a pause.
+    Real,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[schemars(extend(
     "if" = { "required": ["clone_per_channel"], "properties": { "clone_per_channel": { "const": true } } },
     "then" = { "required": ["scope"], "properties": { "scope": { "const": Scope::AllChannels } } },
 ))]
 pub struct CameraDef {
+    /// A preset, whose keys it starts from.
+    #[schemars(transform = is(word()))]
+    pub extends: Option<String>,
     /// What kind of camera it is.
     #[serde(rename = "type")]
     pub type_name: String,
@@ -37,16 +78,27 @@ pub struct CameraDef {
     /// Its type's settings.
     pub props: Arc<Table>,
     /// Overrides its type's own lens.
-    pub lens: LensDef,
+    #[schemars(with = "LensDef", transform = drive_each_key)]
+    pub lens: Arc<Table>,
+    /// Numbers for the game, by name. They blend, and come back in each view.
+    #[schemars(transform = is(outputs()))]
+    pub outputs: Arc<Table>,
     /// Adjustments to its pose.
     #[schemars(length(max = MAX_STAGES))]
-    pub stages: Vec<Use>,
+    pub stages: Vec<StageDef>,
     /// Another camera here. It shapes the tree, and moves nothing.
     #[schemars(transform = is(name()))]
     pub parent: Option<String>,
     /// A target or group, in place of its channel's.
     #[schemars(transform = is(name()))]
     pub target: Option<String>,
+    /// Which way is up, in place of its channel's.
+    pub up: Option<Up>,
+    /// A target in whose frame it works, in place of its channel's. Its places are then that target's own.
+    #[schemars(transform = is(name()))]
+    pub aboard: Option<String>,
+    /// The time that it goes by.
+    pub clock: Clock,
     /// Which channels it stands in.
     pub scope: Scope,
     /// The one channel of a `true_unique` camera.
@@ -58,14 +110,32 @@ pub struct CameraDef {
     pub clone_per_channel: bool,
 }
 
+/// Lets each key of a table's schema be a drive.
+pub fn drive_each_key(table: &mut Schema) {
+    let keys = table.get_mut("properties").and_then(Value::as_object_mut).into_iter().flatten();
+    keys.filter_map(|(_, key)| key.try_into().ok()).for_each(or(drive::reference()));
+}
+
+fn outputs() -> Value {
+    let mut name = word();
+    name["maxLength"] = 63.into();
+    let output = json!({ "anyOf": [drive::reference(), { "type": "number" }] });
+    json!({ "additionalProperties": output, "propertyNames": name, "maxProperties": MAX_COLUMNS })
+}
+
 impl Default for CameraDef {
     fn default() -> Self {
         Self {
             type_name: "default".to_owned(),
             priority: 0,
             enabled: true,
-            props: Arc::default(),
-            lens: LensDef::default(),
+            extends: None,
+            props: empty(),
+            lens: empty(),
+            outputs: empty(),
+            up: None,
+            aboard: None,
+            clock: Clock::Game,
             stages: Vec::new(),
             parent: None,
             target: None,
@@ -103,12 +173,65 @@ impl CameraDef {
         edit(&mut live.priority, &old.priority, &new.priority);
         edit(&mut live.enabled, &old.enabled, &new.enabled);
         if same_type {
-            let mut props = Table::clone(&self.props);
-            props.retain(|key, _| new.props.contains_key(key) || !old.props.contains_key(key));
-            let changed = new.props.iter().filter(|(key, value)| old.props.get(*key) != Some(value));
-            props.extend(changed.map(|(key, value)| (key.clone(), value.clone())));
-            (live.lens, live.props) = (self.lens.edited(&old.lens, &new.lens), props.into());
+            live.props = edited(&self.props, &old.props, &new.props);
+            live.lens = edited(&self.lens, &old.lens, &new.lens);
+            if ANGLES.iter().any(|key| old.lens.get(*key) != new.lens.get(*key)) {
+                let lens = Arc::make_mut(&mut live.lens);
+                lens.retain(|key, _| !ANGLES.contains(&key.as_str()) || new.lens.contains_key(key));
+            }
+        }
+        for (place, stage) in live.stages.iter_mut().enumerate() {
+            let rank = new.rank_of_stage(place);
+            let [tuned, was] = [self, old].map(|def| def.stages.iter().filter(|other| other.type_name == stage.type_name).nth(rank));
+            if let Some((tuned, was)) = tuned.zip(was) {
+                stage.props = edited(&tuned.props, &was.props, &stage.props);
+                stage.enabled = if was.enabled == stage.enabled { tuned.enabled } else { stage.enabled };
+            }
         }
         live
     }
+
+    /// How many of the stages before one have its type. With that type, it is how the stage is known from file to file.
+    pub(crate) fn rank_of_stage(&self, place: usize) -> usize {
+        self.stages[..place].iter().filter(|other| other.type_name == self.stages[place].type_name).count()
+    }
+
+    /// Its lens's keys, with some changes laid over them. A null is no change.
+    pub(crate) fn lens_with<'a>(&'a self, changes: &'a [(&str, &Value)]) -> impl Iterator<Item = (&'a str, &'a Value)> {
+        let kept = self.lens.iter().filter(|(key, _)| !replaces(changes, key));
+        kept.map(|(key, value)| (key.as_str(), value)).chain(changes.iter().copied())
+    }
+
+    pub(crate) fn change_lens(&mut self, changes: &[(&str, &Value)]) {
+        let lens = Arc::make_mut(&mut self.lens);
+        for &(name, value) in changes.iter().filter(|(_, value)| !value.is_null()) {
+            match lens.get_mut(name) {
+                Some(held) => held.clone_from(value),
+                None => drop(lens.insert(name.to_owned(), value.clone())),
+            }
+            lens.retain(|key, _| key == name || !replaces(&[(name, value)], key));
+        }
+    }
+}
+
+/// Whether any of some changes to a lens takes the place of a key.
+fn replaces(changes: &[(&str, &Value)], key: &str) -> bool {
+    let is_rival = |name: &str| name == key || (ANGLES.contains(&name) && ANGLES.contains(&key));
+    changes.iter().any(|(name, value)| !value.is_null() && is_rival(name))
+}
+
+/// Takes `new` only where an edit changed the value.
+fn edit<T: PartialEq + Copy>(live: &mut T, old: &T, new: &T) {
+    if old != new {
+        *live = *new;
+    }
+}
+
+/// The same, for each key of a table.
+fn edited(live: &Table, old: &Table, new: &Table) -> Arc<Table> {
+    let mut table = live.clone();
+    table.retain(|key, _| new.contains_key(key) || !old.contains_key(key));
+    let changed = new.iter().filter(|(key, value)| old.get(*key) != Some(value));
+    table.extend(changed.map(|(key, value)| (key.clone(), value.clone())));
+    table.into()
 }

@@ -3,12 +3,15 @@
 use super::blend::{ANY, BlendDef};
 use super::camera::{CameraDef, Scope};
 use super::counts::CameraCounts;
-use super::limits::{MAX_CHANNELS, MAX_ENTRIES, MAX_PARENTS, MAX_STAGES};
+use super::drive::{Drive, Results};
+use super::extends;
+use super::lens::LensDef;
+use super::limits::{MAX_CHANNELS, MAX_ENTRIES, MAX_PARENTS, MAX_STAGES, MAX_VALUES};
 use super::manager::Policy;
 use super::memory::MemoryNeeds;
 use super::root::{Cameras, Config, RigDef};
 use super::world::sample_tracks;
-use crate::base::{At, Error, Result, check_count, check_share, ensure, json, names};
+use crate::base::{At, Error, MAX_COLUMNS, Result, check_count, check_share, ensure, excerpt, json, names};
 use serde_json::Value;
 use std::collections::HashMap;
 use std::ops::Add;
@@ -16,6 +19,11 @@ use std::ops::Add;
 impl Config {
     /// Reads a config whose includes are merged, and checks all that needs no knowledge of types.
     pub fn read(document: &Value) -> Result<Self> {
+        Self::read_resolved(&*extends::resolve(document)?)
+    }
+
+    /// The same, once each camera has all that it inherits.
+    pub(crate) fn read_resolved(document: &Value) -> Result<Self> {
         let mut config: Self = json::read(document)?;
         config.counts = config.count_cameras();
         config.check()?;
@@ -41,6 +49,8 @@ impl Config {
         self.kits.check().at("kits")?;
         self.watch.check().at("watch")?;
         self.check_manager().at("manager")?;
+        check_count(self.values.len(), MAX_VALUES, "a config", "values").at("values")?;
+        self.values.keys().try_for_each(|name| names::check_word(name).at(name)).at("values")?;
         let mut users = HashMap::new();
         (0..self.channel_count()).for_each(|id| *users.entry(self.rig_of(id)).or_default() += 1);
         for (name, rig) in &self.rigs {
@@ -49,6 +59,11 @@ impl Config {
                 .at("rigs")?;
         }
         self.check_level().at("level")?;
+        // These come after the cameras, so that a mistake in one is told with a camera that has it.
+        for (name, keys) in &self.presets {
+            let read = || json::read(keys).and_then(|preset| self.check_keys(&preset));
+            names::check_word(name).and_then(|()| read()).at(name).at("presets")?;
+        }
         self.counts.check(self.channel_count()).at(if self.rigs.is_empty() { "level" } else { "rigs" })?;
         check_count(self.blends.len(), MAX_ENTRIES, "a config", "blends").at("blends")?;
         for (index, blend) in self.blends.iter().enumerate() {
@@ -73,6 +88,7 @@ impl Config {
                 .at("policy")
                 .and(check_rig(&channel.rig).at("rig"))
                 .and(names::check_optional(channel.target.as_deref()).at("target"))
+                .and(names::check_optional(channel.aboard.as_deref()).at("aboard"))
                 .and(channel.reduced_motion.map_or(Ok(()), check_share).at("reduced_motion"))
                 .at(id)
                 .at("channels")?;
@@ -123,8 +139,7 @@ impl Config {
 
     /// Checks the keys that need no knowledge of a camera's type, or of other cameras.
     pub(crate) fn check_camera(&self, camera: &CameraDef, in_rig: bool) -> Result<()> {
-        names::check_optional(camera.target.as_deref()).at("target")?;
-        check_count(camera.stages.len(), MAX_STAGES, "a camera", "stages").at("stages")?;
+        self.check_keys(camera)?;
         if let Some(bound) = camera.bound_channel {
             // Below tier 3 the list is unused, so that switching tiers takes a single edit.
             let count = if self.tier() == 3 { self.channel_count() } else { MAX_CHANNELS as u32 };
@@ -137,6 +152,38 @@ impl Config {
             "only a level camera with `scope = \"all_channels\"` is cloned"
         )
         .at("clone_per_channel")
+    }
+
+    /// The part of that which holds for a preset too.
+    fn check_keys(&self, camera: &CameraDef) -> Result<()> {
+        names::check_optional(camera.target.as_deref()).at("target")?;
+        names::check_optional(camera.aboard.as_deref()).at("aboard")?;
+        check_count(camera.stages.len(), MAX_STAGES, "a camera", "stages").at("stages")?;
+        self.read_lens(camera.lens_with(&[])).at("lens")?;
+        check_count(camera.outputs.len(), MAX_COLUMNS, "a camera", "outputs").at("outputs")?;
+        let check_output = |name: &str, given: &Value| match names::check_word(name).and(names::label(name)) {
+            Ok(_) if given.is_object() => self.check_drive(given, Results::ANY_NUMBER),
+            named => named.and(json::read::<f64>(given)).map(drop),
+        };
+        camera.outputs.iter().try_for_each(|(name, given)| check_output(name, given).at(name)).at("outputs")
+    }
+
+    /// The keys of a lens that are plain numbers. Its drives are checked.
+    pub(crate) fn read_lens<'a>(&self, keys: impl Iterator<Item = (&'a str, &'a Value)>) -> Result<LensDef> {
+        LensDef::read(keys, |_, given, results| self.check_drive(given, results))
+    }
+
+    fn check_drive(&self, given: &Value, results: Results) -> Result<()> {
+        Drive::read(given, results, &mut |name| self.check_value(name).map(|()| 0)).map(drop)
+    }
+
+    /// Refuses the name of a value that is not declared.
+    pub(crate) fn check_value(&self, name: &str) -> Result<()> {
+        match self.values.contains_key(name) {
+            true => Ok(()),
+            false if self.values.is_empty() => ensure!(false, NotFound, "unknown value `{}`. Declare it under `[values]`.", excerpt(name)),
+            false => Err(Error::unknown("value", name, self.values.keys())),
+        }
     }
 
     /// Refuses a channel that a call may not name.

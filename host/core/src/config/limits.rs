@@ -14,3 +14,13 @@ pub const MAX_STAGES: usize = 64;
 pub const MAX_PARENTS: usize = 64;
 /// The most blends, level cores, or things of any one kind in the world.
 pub const MAX_ENTRIES: usize = 100_000;
+/// The most arbiters in one list.
+pub const MAX_ARBITERS: usize = 16;
+/// The most values that a config may declare.
+pub const MAX_VALUES: usize = 1024;
+/// How many presets, or rigs, may lie behind one that extends them.
+pub const MAX_EXTENDS: usize = 64;
+/// The most keys and items that `extends` may copy.
+pub const MAX_INHERITED: usize = 8_000_000;
+/// How deep mixes may lie within each other.
+pub const MAX_MIX_DEPTH: usize = 8;

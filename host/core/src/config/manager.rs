@@ -1,8 +1,10 @@
 //! `[manager]`.
 
-use super::camera::Use;
+use super::arbiters::Arbiters;
+use super::camera::yes;
 use super::limits::MAX_CHANNELS;
 use super::schema::{is, name, word};
+use super::up::Up;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -20,7 +22,9 @@ pub struct ManagerDef {
     #[schemars(transform = is(name()))]
     pub target: Option<String>,
     /// Chooses the winners, in place of the standard rules.
-    pub arbiter: Option<Use>,
+    pub arbiter: Option<Arbiters>,
+    /// Which way is up. The default is +Y.
+    pub up: Option<Up>,
     /// Tile the screen, or show the main view alone.
     pub layout: Layout,
     /// The share of shake and roll to take out of every view.
@@ -60,8 +64,13 @@ pub struct ChannelDef {
     /// In place of the manager's.
     #[schemars(range(min = 0, max = 1))]
     pub reduced_motion: Option<f64>,
+    /// Which way is up, in place of the manager's.
+    pub up: Option<Up>,
+    /// A target, such as a train, in whose frame its cameras work.
+    #[schemars(transform = is(name()))]
+    pub aboard: Option<String>,
     /// Chooses this channel's winner.
-    pub arbiter: Option<Use>,
+    pub arbiter: Option<Arbiters>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -72,6 +81,3 @@ pub enum Policy {
     SharedView,
 }
 
-pub(super) fn yes() -> bool {
-    true
-}

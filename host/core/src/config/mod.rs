@@ -3,10 +3,13 @@
 
 #![allow(missing_docs, reason = "each struct is the table that it is named for")]
 
+mod arbiters;
 mod blend;
 mod camera;
 mod check;
 mod counts;
+pub(crate) mod drive;
+pub mod extends;
 mod kits;
 mod lens;
 mod limits;
@@ -14,15 +17,19 @@ mod manager;
 pub(crate) mod memory;
 mod root;
 pub(crate) mod schema;
+mod up;
 mod watch;
 mod world;
 
+pub use arbiters::Arbiters;
 pub use blend::{ANY, BlendDef, Curve, Shape};
-pub use camera::{CameraDef, Scope, Use};
+pub(crate) use camera::drive_each_key;
+pub use camera::{CameraDef, Clock, Scope, StageDef, Use};
 pub use counts::CameraCounts;
 pub use kits::{Isolate, KitsDef};
 pub use lens::{Lens, LensDef};
-pub use limits::{FORMAT, MAX_INCLUDES, MAX_PARENTS};
+pub use limits::{FORMAT, MAX_INCLUDES, MAX_MIX_DEPTH, MAX_PARENTS};
 pub use manager::Layout;
 pub use root::{Cameras, Config, RigDef};
+pub use up::Up;
 pub use world::*;

@@ -1,15 +1,17 @@
 //! The whole config, and what follows from its tables together.
 
 use super::blend::{ANY, BlendDef};
-use super::camera::CameraDef;
+use super::camera::{CameraDef, yes};
 use super::counts::CameraCounts;
 use super::kits::KitsDef;
-use super::limits::{FORMAT, MAX_CAMERAS, MAX_ENTRIES, MAX_INCLUDES};
-use super::manager::{ChannelDef, ManagerDef, Policy, yes};
+use super::limits::{FORMAT, MAX_CAMERAS, MAX_ENTRIES, MAX_INCLUDES, MAX_VALUES};
+use super::manager::{ChannelDef, ManagerDef, Policy};
 use super::memory::MemoryNeeds;
-use super::schema::word;
+use super::schema::{is, word};
+use super::up::Up;
 use super::watch::WatchDef;
 use super::world::WorldDef;
+use crate::base::json::Table;
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -31,6 +33,12 @@ pub struct Config {
     pub watch: WatchDef,
     /// The tier and the channels.
     pub manager: ManagerDef,
+    /// Numbers that the game sets and cameras follow, by name, and where each starts.
+    #[schemars(extend("propertyNames" = word(), "maxProperties" = MAX_VALUES))]
+    pub values: IndexMap<String, f64>,
+    /// Keys for cameras to extend, by name.
+    #[schemars(extend("propertyNames" = word(), "additionalProperties" = { "$ref": "#/definitions/preset" }))]
+    pub presets: Table,
     /// Sets of cameras that are spawned for channels, by name.
     #[schemars(extend("propertyNames" = word()))]
     pub rigs: IndexMap<String, RigDef>,
@@ -55,6 +63,9 @@ pub struct Config {
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct RigDef {
+    /// Another rig, whose cameras it starts from.
+    #[schemars(transform = is(word()))]
+    pub extends: Option<String>,
     /// Whether the rig has a core, and so a view.
     #[serde(default = "yes")]
     pub core: bool,
@@ -135,6 +146,16 @@ impl Config {
     /// A channel's own reduced motion, or else the manager's.
     pub fn reduced_motion_of(&self, id: u32) -> f64 {
         self.channel(id).and_then(|channel| channel.reduced_motion).unwrap_or(self.manager.reduced_motion)
+    }
+
+    /// A channel's own up, or else the manager's.
+    pub fn up_of(&self, id: u32) -> Option<Up> {
+        self.channel(id).and_then(|channel| channel.up).or(self.manager.up)
+    }
+
+    /// The target in whose frame a channel's cameras work.
+    pub fn aboard_of(&self, id: u32) -> Option<&str> {
+        self.channel(id)?.aboard.as_deref()
     }
 
     /// The most exact entry for a switch. Of two alike, the later wins, so a file overrides its includes.

@@ -5,7 +5,7 @@ use super::registry::{InstanceId, Registry, Status};
 use crate::base::{Columns, one_line};
 use camkit_api::abi::Job;
 use camkit_api::driver::{Scene, Services};
-use camkit_api::{Bounds, Hit};
+use camkit_api::{Bounds, Hit, Impulse, Input};
 use std::cell::{Cell, RefCell};
 
 /// An instance as its driver knows it. That holds until the instance or its code next changes.
@@ -39,12 +39,47 @@ impl Registry {
 pub trait Queries {
     fn cast(&self, from: [f64; 3], to: [f64; 3], radius: f64) -> Option<Hit>;
     fn visit_tugs_at(&self, point: [f64; 3], visit: &mut dyn FnMut(usize));
+    fn value(&self, channel: u32, name: &str) -> Option<f64>;
 }
 
 /// What every update call is given: the world as plain data, and the answers to what it may ask.
 pub struct Surroundings<'a> {
     pub scene: Scene<'a>,
     pub queries: &'a dyn Queries,
+    pub real: RealClock<'a>,
+    /// The input that is held, with no look or zoom.
+    pub held: &'a [Input],
+}
+
+/// What is different in the scene of a camera that goes by real time.
+#[derive(Clone, Copy, Default)]
+pub struct RealClock<'a> {
+    pub time: f64,
+    pub dt: f64,
+    /// Game seconds in a real one, as of the last step in which any of those passed.
+    pub pace: f64,
+    pub inputs: &'a [Input],
+    pub impulses: &'a [Impulse],
+}
+
+impl<'a> Surroundings<'a> {
+    /// The same, for an update that takes the last so many of the step's seconds, with this input.
+    pub fn lasting(&self, dt: f64, inputs: &'a [Input]) -> Self {
+        let real_dt = if dt > 0.0 { self.real.dt * dt / self.scene.dt } else { 0.0 };
+        let scene = Scene { dt, inputs, last_decay: Default::default(), ..self.scene };
+        Self { scene, real: RealClock { dt: real_dt, inputs, ..self.real }, ..*self }
+    }
+
+    /// The same, for a further update in which no time passes.
+    pub fn paused(&self) -> Self {
+        self.lasting(0.0, self.held)
+    }
+
+    /// The same, as a camera that goes by real time sees it.
+    pub fn on_real_clock(&self) -> Self {
+        let RealClock { time, dt, inputs, impulses, .. } = self.real;
+        Self { scene: Scene { time, dt, inputs, impulses, last_decay: Default::default(), ..self.scene }, ..*self }
+    }
 }
 
 /// What an answer holds besides its job, which is frozen. It comes through the host's extensions.
@@ -166,6 +201,10 @@ impl Services for CallServices<'_> {
 
     fn visit_tugs_at(&self, _: &Scene, point: [f64; 3], visit: &mut dyn FnMut(usize)) {
         self.world.visit_tugs_at(point, visit);
+    }
+
+    fn value(&self, channel: u32, name: &str) -> Option<f64> {
+        self.world.value(channel, name)
     }
 
     fn column(&self, job: usize, name: &str) -> Option<f64> {

@@ -1,8 +1,12 @@
 //! Which types exist, and what each name means.
 
+use super::hints;
 use crate::base::{Error, Name, Result};
 use camkit_api::driver::{Declaration, Role};
 use std::sync::Arc;
+
+/// The built-in types that 1.0 lacks. A game or a kit may have had one of these names first, so it keeps that.
+const NEWER_THAN_KITS: [&str; 4] = ["lock_on", "strategy", "mix", "pixel_snap"];
 
 /// A type, for the whole run. A kit's new build keeps its types' ids.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,6 +45,12 @@ struct Entry {
     forgotten: bool,
 }
 
+impl Entry {
+    fn gives_way(&self) -> bool {
+        self.owner == Owner::BuiltIn && NEWER_THAN_KITS.contains(&self.declaration.name.as_str())
+    }
+}
+
 /// The declarations of every type. A bare name belongs to the first that claimed it.
 #[derive(Clone, Default)]
 pub struct Catalog {
@@ -63,17 +73,17 @@ impl Catalog {
     }
 
     fn current(&self, role: Role, name: &str) -> Option<TypeId> {
-        self.named(role, name).find(|(_, entry)| !entry.forgotten).map(|(id, _)| id)
+        self.named(role, name).filter(|(_, entry)| !entry.forgotten).min_by_key(|(_, entry)| entry.gives_way()).map(|(id, _)| id)
     }
 
     pub(crate) fn find(&self, role: Role, name: &str) -> Result<TypeId> {
-        self.current(role, name).ok_or_else(|| {
-            Error::unknown(
-                &format!("{} type", role.noun()),
-                name,
-                self.of_role(role).map(|id| self.label(id)),
-            )
-        })
+        let unknown = || Error::unknown(&format!("{} type", role.noun()), name, self.of_role(role).map(|id| self.label(id)));
+        self.current(role, name).ok_or_else(|| hints::for_type(role, name).unwrap_or_else(unknown))
+    }
+
+    /// Whether it is the built-in `mix`, whose work the host does.
+    pub(crate) fn is_mix(&self, id: TypeId) -> bool {
+        *self.owner(id) == Owner::BuiltIn && self.declaration(id).name == "mix"
     }
 
     /// The type behind a name that once passed [`find`](Self::find), even if it has since been forgotten.
@@ -107,7 +117,7 @@ impl Catalog {
     /// Adds a type, or replaces its owner's earlier one of that name.
     pub(super) fn declare(&mut self, owner: &Owner, declaration: Arc<Declaration>) -> TypeId {
         let (role, qualified) = (declaration.role, format!("{}:{}", owner.prefix(), declaration.name));
-        let holder = self.current(role, &declaration.name);
+        let holder = self.current(role, &declaration.name).filter(|held| !self.entries[held.0].gives_way());
         // A forgotten type comes back in its old place, unless that would take its name from another.
         let earlier = self
             .named(role, &qualified)
@@ -120,11 +130,22 @@ impl Catalog {
             Some(earlier) => *earlier = entry,
             None => self.entries.push(entry),
         }
+        self.relabel();
         id
     }
 
     pub(super) fn forget(&mut self, id: TypeId) {
         self.entries[id.0].forgotten = true;
+        self.relabel();
+    }
+
+    /// Gives each type that gives way its bare name, unless another has that.
+    fn relabel(&mut self) {
+        for id in Vec::from_iter(self.all().filter(|(_, entry)| entry.gives_way()).map(|(id, _)| id)) {
+            let Declaration { role, name, .. } = self.declaration(id);
+            let is_held = self.current(*role, name) == Some(id);
+            self.entries[id.0].label = if is_held { name.clone() } else { format!("{}:{name}", Owner::BuiltIn.prefix()) }.into();
+        }
     }
 
     /// Makes these a kit's only types.

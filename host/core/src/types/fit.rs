@@ -1,17 +1,21 @@
 //! Checks a config against the types that are registered.
 
 use super::catalog::Catalog;
-use super::props;
+use super::{driven, mixes, props};
 use crate::base::json::Table;
-use crate::base::{At, Result, names};
-use crate::config::{CameraDef, Cameras, Config, Use};
+use crate::base::{At, Error, Result, names};
+use crate::config::{Arbiters, CameraDef, Cameras, Config, Use};
 use camkit_api::driver::{Declaration, Role};
 use camkit_api::props::Kind;
+use serde_json::Value;
 
 impl Config {
     /// Checks every type and prop that it names. A config that fits can be applied without fail.
     pub fn fit(&self, catalog: &Catalog) -> Result<()> {
-        let fit_arbiter = |arbiter| self.fit_use(Role::Arbiter, arbiter, catalog).at("arbiter");
+        let fit_arbiter = |listed: Option<&Arbiters>| {
+            let fit = |used: &Use| self.fit_use(Role::Arbiter, Some(used), catalog);
+            listed.map_or(Ok(()), |listed| listed.check_each(fit)).at("arbiter")
+        };
         fit_arbiter(self.manager.arbiter.as_ref()).at("manager")?;
         for (id, channel) in self.manager.channels.iter().enumerate() {
             fit_arbiter(channel.arbiter.as_ref()).at(id).at("channels").at("manager")?;
@@ -20,6 +24,7 @@ impl Config {
             cameras
                 .iter()
                 .try_for_each(|(name, camera)| self.fit_camera(camera, catalog).at(name))
+                .and_then(|()| mixes::check(cameras, &self.level.cameras, catalog))
                 .at("cameras")
         };
         for (name, rig) in &self.rigs {
@@ -37,15 +42,29 @@ impl Config {
 
     pub(crate) fn fit_camera(&self, camera: &CameraDef, catalog: &Catalog) -> Result<()> {
         let declaration = self.fit_props(Role::Camera, &camera.type_name, &camera.props, catalog)?;
-        camera.lens.check(declaration.lens).at("lens")?;
+        self.fit_lens(camera, &[], declaration)?;
         let mut stages = camera.stages.iter().enumerate();
         stages.try_for_each(|(index, stage)| {
-            self.fit_use(Role::Stage, Some(stage), catalog).at(index).at("stages")
+            self.fit_props(Role::Stage, &stage.type_name, &stage.props, catalog).map(drop).at(index).at("stages")
         })
     }
 
+    /// Checks a camera's lens, with some changes to it.
+    pub(crate) fn fit_lens(&self, camera: &CameraDef, changes: &[(&str, &Value)], declaration: &Declaration) -> Result<()> {
+        // A plane that is driven has no one place to hold the other to.
+        let mut own = declaration.lens;
+        for (key, _) in camera.lens_with(changes).filter(|(_, value)| value.is_object()) {
+            own.near = if key == "near" { f64::MIN_POSITIVE } else { own.near };
+            own.far = if key == "far" { f64::MAX } else { own.far };
+        }
+        self.read_lens(camera.lens_with(changes)).and_then(|lens| lens.check(own)).at("lens")
+    }
+
     fn fit_use(&self, role: Role, used: Option<&Use>, catalog: &Catalog) -> Result<()> {
-        used.map_or(Ok(()), |used| self.fit_props(role, &used.type_name, &used.props, catalog).map(drop))
+        let Some(used) = used else { return Ok(()) };
+        let declared = &self.fit_props(role, &used.type_name, &used.props, catalog)?.props;
+        let refusal = Error::new("only a camera's or a stage's props can follow a value");
+        driven::visit_drives(declared, &used.props, &mut Vec::new(), &mut |_, _, _, _| Err(refusal.clone())).at("props")
     }
 
     fn fit_props<'a>(
@@ -63,6 +82,11 @@ impl Config {
 
     /// Stands in for a [binder](props::Bind), where props are only checked.
     pub(crate) fn check_reference(&self, kind: &Kind, name: &str) -> Result<u32> {
-        if *kind == Kind::Track { self.world.check_track(name) } else { names::check(name) }.map(|()| 0)
+        match kind {
+            Kind::Track => self.world.check_track(name),
+            Kind::Float => self.check_value(name),
+            _ => names::check(name),
+        }
+        .map(|()| 0)
     }
 }

@@ -5,7 +5,8 @@ use super::props::{self, Bind};
 use super::registry::{Instance, InstanceId, Registry, Saved, Status};
 use crate::base::Key;
 use crate::base::json::Table;
-use crate::config::Use;
+use crate::config::drive::holds_drive;
+use crate::config::{Arbiters, Use};
 use camkit_api::driver::{Declaration, Driver, Role};
 use camkit_api::props::Value;
 use serde_json::Value as Json;
@@ -66,7 +67,7 @@ impl Registry {
         self.note_retuning(id);
         let instance = &mut self.instances[id];
         props::change(&mut instance.props, changes);
-        let (kind, Status::Running(number)) = (instance.kind, instance.status) else {
+        let (kind, Status::Running(_)) = (instance.kind, instance.status) else {
             return self.configure(id, bind);
         };
         let declared = &self.catalog.declaration(kind).props;
@@ -77,12 +78,9 @@ impl Registry {
             }
             Some(Value::List(values.into()))
         };
-        let Some(values) = instance.values.take().and_then(patch).or_else(|| self.fit(id, bind)) else {
-            return;
-        };
-        self.call(kind, |driver| driver.set_props(number, &values));
-        if let Value::List(values) = values {
+        if let Some(Value::List(values)) = instance.values.take().and_then(patch).or_else(|| self.fit(id, bind)) {
             self.instances[id].values = Some(values.into());
+            self.hand_over(id);
         }
     }
 
@@ -103,6 +101,31 @@ impl Registry {
                 None
             }
         };
+    }
+
+    /// [`assign`](Self::assign) for a list. Whatever has the type of one of the `old` instances takes that over.
+    pub fn assign_all<'a>(
+        &mut self,
+        mut old: Vec<InstanceId>,
+        role: Role,
+        uses: impl Iterator<Item = (&'a String, &'a Arc<Table>)>,
+        bind: &mut Bind,
+    ) -> Vec<InstanceId> {
+        let assigned = uses.map(|(type_name, props)| {
+            let kind = self.catalog.recall(role, type_name);
+            let kept = old.extract_if(.., |id| self.type_of(*id) == kind).next();
+            self.assign(kept, kind, props, bind)
+        });
+        let assigned = assigned.collect();
+        old.into_iter().for_each(|id| self.remove(id));
+        assigned
+    }
+
+    /// The same, for an `arbiter` key that may not be there.
+    pub fn assign_arbiters(&mut self, place: &mut Option<Box<[InstanceId]>>, listed: Option<&Arbiters>, bind: &mut Bind) {
+        let uses = listed.iter().flat_map(|listed| &listed.list).map(|used| (&used.type_name, &used.props));
+        let assigned = self.assign_all(place.take().unwrap_or_default().into(), Role::Arbiter, uses, bind);
+        *place = listed.map(|_| assigned.into());
     }
 
     pub fn remove(&mut self, id: InstanceId) {
@@ -132,12 +155,13 @@ impl Registry {
         if !self.is_available(kind) {
             return;
         }
-        match (self.fit(id, bind), status) {
+        let props = self.fit(id, bind);
+        match (&props, status) {
             (Some(props), Status::Running(number)) => {
-                self.call(kind, |driver| driver.set_props(number, &props));
+                self.call(kind, |driver| driver.set_props(number, props));
             }
             (Some(props), _) => {
-                if let Some(number) = self.call(kind, |driver| driver.create(&props)) {
+                if let Some(number) = self.call(kind, |driver| driver.create(props)) {
                     self.instances[id].status = Status::Running(number);
                     let has_state = self.restore(id, number);
                     *self.instances[id].is_fresh.get_mut() |= !has_state;
@@ -147,6 +171,10 @@ impl Registry {
                 self.put_to_sleep(id);
                 self.instances[id].status = Status::Unfit;
             }
+        }
+        let has_use = self.declares_points(id) || self.catalog.is_mix(kind) || self.props(id).values().any(holds_drive);
+        if let Some(Value::List(values)) = props.filter(|_| has_use) {
+            self.instances[id].values = Some(values.into());
         }
     }
 

@@ -4,9 +4,13 @@
 mod batch;
 mod bench;
 mod catalog;
+mod driven;
+mod errors;
 mod fit;
+mod hints;
 mod instances;
 pub mod limits;
+mod mixes;
 mod owners;
 pub mod places;
 pub mod props;
@@ -15,8 +19,9 @@ mod resuming;
 mod schema;
 mod warnings;
 
-pub use batch::{Batch, Extras, Queries, Running, Surroundings};
+pub use batch::{Batch, Extras, Queries, RealClock, Running, Surroundings};
 pub use catalog::{Catalog, Owner};
+pub use driven::PropPath;
 pub use owners::{Disposer, Recovery, check_kit};
 pub use registry::{InstanceId, Registry};
 pub use schema::config_schema;

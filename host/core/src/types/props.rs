@@ -2,11 +2,13 @@
 
 use crate::base::json::{self, Table};
 use crate::base::{At, Error, ErrorKind, Result, ensure, names};
+use crate::config::drive::{Drive, Results};
+use camkit_api::abi::UNIT_VALUE;
 use camkit_api::props::{Kind, Place, Prop, Value};
 use serde_json::{Value as Json, json};
 use std::sync::Arc;
 
-/// Turns the name of a target, track or camera into its index.
+/// Turns the name of a target, track or camera into its index. The name of a value comes as a `Float`.
 pub type Bind<'a> = dyn FnMut(&Kind, &str) -> Result<u32> + 'a;
 
 /// Checks what was given against the declarations, and fills in the defaults.
@@ -60,17 +62,36 @@ fn default_of(prop: &Prop, bind: &mut Bind) -> Result<Value> {
 fn check_value(prop: &Prop, kind: &Kind, given: &Json, bind: &mut Bind) -> Result<Value> {
     Ok(match kind {
         Kind::Bool => Value::Bool(json::read(given)?),
+        Kind::Text if prop.unit == UNIT_VALUE => {
+            bind(&Kind::Float, json::read(given)?)?;
+            Value::Text(json::read(given)?)
+        }
         Kind::Text => Value::Text(json::read(given)?),
         Kind::Int => {
-            Value::Int(json::read(given).and_then(|int: i64| check_range(prop, int as f64).map(|()| int))?)
+            Value::Int(json::read(given).and_then(|int: i64| results_of(prop, kind).check(int as f64).map(|()| int))?)
         }
-        Kind::Float => {
-            Value::Float(json::read(given).and_then(|float| check_range(prop, float).map(|()| float))?)
+        // Until a step sets it, it has a result that is in range.
+        Kind::Float | Kind::Vector | Kind::PerAxis if given.is_object() => {
+            let result = read_drive(prop, kind, given, bind)?.at(0.0);
+            if *kind == Kind::Float { Value::Float(result[0]) } else { Value::Vector(result) }
         }
+        Kind::PerAxis => check_value(prop, if given.is_array() { &Kind::Vector } else { &Kind::Float }, given, bind)?,
+        Kind::Float => Value::Float(check_float(prop, given)?),
         Kind::Vector => {
-            let vector: [f64; 3] = json::read(given)?;
-            vector.iter().try_for_each(|part| check_range(prop, *part))?;
+            let parts = given.as_array().filter(|parts| parts.len() == 3);
+            let mut vector = [0.0; 3];
+            for (axis, part) in parts.ok_or_else(|| json::mismatch("a list of 3 numbers", given))?.iter().enumerate() {
+                vector[axis] = match part.is_object() {
+                    true => read_drive(prop, &Kind::Float, part, bind).at(axis)?.at(0.0)[0],
+                    false => json::read(part).at(axis)?,
+                };
+                results_of(prop, kind).check(vector[axis])?;
+            }
             Value::Vector(vector)
+        }
+        Kind::Curve => {
+            let keys = results_of(prop, kind).read_curves(given)?.remove(0);
+            Value::List(keys.keys().iter().map(|key| Value::List(key.map(Value::Float).into())).collect())
         }
         Kind::Choice(names) => {
             let name: &str = json::read(given)?;
@@ -95,9 +116,21 @@ fn check_value(prop: &Prop, kind: &Kind, given: &Json, bind: &mut Bind) -> Resul
     })
 }
 
-fn check_range(prop: &Prop, number: f64) -> Result<()> {
-    ensure!(number >= prop.min, OutOfRange, "{number} is out of range: it must be {} or more", prop.min)?;
-    ensure!(number <= prop.max, OutOfRange, "{number} is out of range: it must be {} or less", prop.max)
+fn check_float(prop: &Prop, given: &Json) -> Result<f64> {
+    json::read(given).and_then(|float| results_of(prop, &Kind::Float).check(float).map(|()| float))
+}
+
+fn results_of(prop: &Prop, kind: &Kind) -> Results {
+    let sizes: &[_] = match kind {
+        Kind::Vector => &[3],
+        Kind::PerAxis => &[1, 3],
+        _ => &[1],
+    };
+    Results { sizes, range: [prop.min, prop.max] }
+}
+
+pub(super) fn read_drive(prop: &Prop, kind: &Kind, given: &Json, bind: &mut Bind) -> Result<Drive> {
+    Drive::read(given, results_of(prop, kind), &mut |name| bind(&Kind::Float, name))
 }
 
 /// Checks that names are distinct, and that each default is a value that a config could give.
@@ -134,6 +167,7 @@ fn to_json(kind: &Kind, value: &Value) -> Json {
         (Kind::Optional(kind), _) => to_json(kind, value),
         (Kind::Choice(names), Value::Index(index)) => json!(names.get(*index as usize)),
         (Kind::List(kind), Value::List(items)) => items.iter().map(|item| to_json(kind, item)).collect(),
+        (Kind::Curve, Value::List(items)) => items.iter().map(|item| to_json(kind, item)).collect(),
         (Kind::Record(fields), Value::List(items)) => fields
             .iter()
             .zip(items)
@@ -212,6 +246,8 @@ fn describe_kind(kind: &Kind) -> Json {
         Kind::Float => json!({ "kind": "float" }),
         Kind::Text => json!({ "kind": "string" }),
         Kind::Vector => json!({ "kind": "vector" }),
+        Kind::PerAxis => json!({ "kind": "float", "per_axis": true }),
+        Kind::Curve => json!({ "kind": "curve" }),
         Kind::Target => json!({ "kind": "target" }),
         Kind::Track => json!({ "kind": "track" }),
         Kind::Camera => json!({ "kind": "camera" }),

@@ -37,7 +37,7 @@ pub(super) struct Instance {
     pub kind: TypeId,
     pub status: Status,
     pub props: Arc<Table>,
-    /// Those props as its driver reads them. They are kept once a call has changed one, for the next such call.
+    /// Those props as its driver reads them. They are kept if a step may need them, or once a call has changed one.
     pub values: Option<Box<[Value]>>,
     /// Its state when its code was last swapped or benched.
     pub saved: Option<Box<Saved>>,

@@ -3,7 +3,8 @@
 use super::catalog::Catalog;
 use super::props;
 use crate::base::NUMBER_LIMIT;
-use crate::config::{CameraDef, Config, Use, schema};
+use crate::config::drive::{self, DriveDef};
+use crate::config::{CameraDef, Config, StageDef, Use, schema};
 use camkit_api::driver::Role;
 use camkit_api::props::{self as declared, Kind, Prop};
 use schemars::Schema;
@@ -11,22 +12,44 @@ use schemars::transform::{RecursiveTransform, Transform};
 use serde_json::{Value, json};
 
 /// Where a table holds a use of each role.
-const USES: [(Role, &str); 4] = [
+const USES: [(Role, &str); 3] = [
     (Role::Camera, "/properties/cameras/additionalProperties"),
     (Role::Stage, "/properties/stages/items"),
     (Role::Mover, "/properties/mover"),
-    (Role::Arbiter, "/properties/arbiter"),
 ];
 
 /// The schema, with one definition for each role.
 pub fn config_schema(catalog: &Catalog) -> Value {
     let mut config = with_references(schema::of::<Config>());
     config["$schema"] = json!(schemars::consts::meta_schemas::DRAFT07);
-    for (role, _) in USES {
-        let table = if role == Role::Camera { schema::of::<CameraDef>() } else { schema::of::<Use>() };
+    for role in Role::ALL {
+        let table = match role {
+            Role::Camera => schema::of::<CameraDef>(),
+            Role::Stage => schema::of::<StageDef>(),
+            Role::Mover | Role::Arbiter => schema::of::<Use>(),
+        };
         config["definitions"][role.noun()] = typed(with_references(table), role, catalog);
     }
+    config["definitions"]["drive"] = schema::of::<DriveDef>().into();
+    allow_for_extends(&mut config);
     config
+}
+
+/// A preset, and whatever extends anything, is only part of a camera. Its keys are held to their shapes alone. The whole
+/// camera is the other choice, from which an editor takes its help.
+fn allow_for_extends(config: &mut Value) {
+    let mut part = schema::of::<CameraDef>();
+    ["if", "then"].iter().for_each(|rule| _ = part.remove(*rule));
+    let to = |name: &str| json!({ "$ref": format!("#/definitions/{name}") });
+    let definitions = &mut config["definitions"];
+    definitions["preset"] = json!({ "anyOf": [to("whole_camera"), part] });
+    definitions["whole_camera"] = definitions["camera"].take();
+    definitions["camera"] = json!({ "if": { "required": ["extends"] }, "then": to("preset"), "else": to("whole_camera") });
+
+    let rig = &mut config["properties"]["rigs"]["additionalProperties"];
+    let each = |name| json!({ "properties": { "cameras": { "additionalProperties": to(name) } } });
+    rig["properties"]["cameras"]["additionalProperties"] = to("preset");
+    (rig["if"], rig["else"]) = (json!({ "required": ["extends"] }), each("camera"));
 }
 
 fn with_references(mut schema: Schema) -> Value {
@@ -54,7 +77,7 @@ fn typed(mut table: Value, role: Role, catalog: &Catalog) -> Value {
         );
         let mut case = json!({
             "if": { "properties": { "type": { "enum": names } } },
-            "then": { "properties": { "props": record(&declaration.props) } },
+            "then": { "properties": { "props": record(&declaration.props, matches!(role, Role::Camera | Role::Stage)) } },
         });
         if table["properties"]["type"]["default"] != names[0] {
             case["if"]["required"] = json!(["type"]);
@@ -89,7 +112,7 @@ fn is_required(prop: &Prop) -> bool {
     }
 }
 
-fn record(fields: &[Prop]) -> Value {
+fn record(fields: &[Prop], takes_drives: bool) -> Value {
     let required: Vec<_> = fields.iter().filter(|prop| is_required(prop)).map(|prop| &prop.name).collect();
     let mut table =
         json!({ "type": "object", "properties": {}, "required": required, "additionalProperties": false });
@@ -98,28 +121,32 @@ fn record(fields: &[Prop]) -> Value {
         let mut field =
             schemars::json_schema!({ "description": prop.help.clone() + &unit, "default": default });
         schema::as_read(&mut field);
-        schema::is(of_kind(prop, &prop.kind))(&mut field);
+        schema::is(of_kind(prop, &prop.kind, takes_drives))(&mut field);
         table["properties"][name] = field.to_value();
     }
     table
 }
 
-fn of_kind(prop: &Prop, kind: &Kind) -> Value {
+fn of_kind(prop: &Prop, kind: &Kind, takes_drives: bool) -> Value {
     let (least, most) = (prop.min.max(-NUMBER_LIMIT), prop.max.min(NUMBER_LIMIT));
+    let of = |kind| of_kind(prop, kind, takes_drives);
+    let or_drive = |plain| if takes_drives { json!({ "anyOf": [plain, drive::reference()] }) } else { plain };
+    let number = json!({ "type": "number", "minimum": least, "maximum": most });
     match kind {
         Kind::Bool => json!({ "type": "boolean" }),
-        Kind::Int => {
-            json!({ "type": "integer", "minimum": prop.min.ceil() as i64, "maximum": prop.max.floor() as i64 })
-        }
-        Kind::Float => json!({ "type": "number", "minimum": least, "maximum": most }),
-        Kind::Vector => {
-            json!({ "type": "array", "items": of_kind(prop, &Kind::Float), "minItems": 3, "maxItems": 3 })
+        Kind::Int => json!({ "type": "integer", "minimum": prop.min.ceil() as i64, "maximum": prop.max.floor() as i64 }),
+        Kind::Float => or_drive(number),
+        Kind::Vector => or_drive(json!({ "type": "array", "items": of(&Kind::Float), "minItems": 3, "maxItems": 3 })),
+        Kind::PerAxis => json!({ "anyOf": [number, of(&Kind::Vector)] }),
+        Kind::Curve => {
+            let key = json!({ "type": "array", "items": [{ "type": "number" }, number], "minItems": 2, "maxItems": 2 });
+            json!({ "type": "array", "items": key, "minItems": 1 })
         }
         Kind::Text => json!({ "type": "string" }),
         Kind::Target | Kind::Track | Kind::Camera => schema::name(),
         Kind::Choice(names) => json!({ "enum": names }),
-        Kind::Optional(kind) => of_kind(prop, kind),
-        Kind::List(kind) => json!({ "type": "array", "items": of_kind(prop, kind) }),
-        Kind::Record(fields) => record(fields),
+        Kind::Optional(kind) => of(kind),
+        Kind::List(kind) => json!({ "type": "array", "items": of(kind) }),
+        Kind::Record(fields) => record(fields, takes_drives),
     }
 }

@@ -4,7 +4,7 @@ use super::catalog::{Catalog, Owner};
 use super::{limits, props};
 use crate::base::json::Table;
 use crate::base::{excerpt, suggest_from_table};
-use crate::config::{ANY, Config, Scope, Use};
+use crate::config::{ANY, Config, Scope, StageDef, Use};
 use camkit_api::driver::Role;
 use camkit_api::props::{Kind, Value};
 use indexmap::IndexSet;
@@ -80,7 +80,7 @@ impl Config {
         };
         for (name, camera) in self.cameras() {
             check(Role::Camera, &camera.type_name, &camera.props, format_args!("the camera `{name}`"));
-            for Use { type_name, props } in &camera.stages {
+            for StageDef { type_name, props, .. } in &camera.stages {
                 check(Role::Stage, type_name, props, format_args!("the `{type_name}` stage of `{name}`"));
             }
         }
@@ -96,10 +96,11 @@ impl Config {
     }
 
     fn arbiters(&self) -> impl Iterator<Item = &Use> {
-        self.manager.arbiter.iter().chain(self.manager.channels.iter().flat_map(|channel| &channel.arbiter))
+        let own = self.manager.channels.iter().flat_map(|channel| &channel.arbiter);
+        self.manager.arbiter.iter().chain(own).flat_map(|listed| &listed.list)
     }
 
-    fn slip_in(stage: &Use, tags: &IndexSet<&str>, catalog: &Catalog, find_slip: FindSlip) -> Option<String> {
+    fn slip_in(stage: &StageDef, tags: &IndexSet<&str>, catalog: &Catalog, find_slip: FindSlip) -> Option<String> {
         let kind = catalog.find(Role::Stage, &stage.type_name).ok();
         let declaration = catalog.declaration(kind.filter(|kind| *catalog.owner(*kind) == Owner::BuiltIn)?);
         let props = props::check(&declaration.props, &stage.props, &mut |_, _| Ok(0)).ok()?;

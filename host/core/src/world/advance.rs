@@ -1,23 +1,33 @@
 //! Letting time pass for the targets: first they go where calls sent them, and then their movers move them.
 
 use super::casts::Physics;
+use super::movers::Steering;
 use super::state::World;
 use crate::types::Registry;
-use camkit_api::{Pose, Target, TargetRef};
+use camkit_api::{Target, TargetRef};
 use glam::DVec3;
 
 impl World {
-    /// Lets `dt` seconds pass. `steering` gives a target's channel, and the view through which that player looks.
+    /// Moves the clocks on, and hands over the input, if any time passes.
+    #[inline]
+    pub fn begin_step(&mut self, dt: f64, real_dt: f64) {
+        if dt > 0.0 || real_dt > 0.0 {
+            (self.time, self.real_time) = (self.time + dt, self.real_time + real_dt);
+            self.pace = if real_dt > 1e-9 { dt / real_dt } else { self.pace };
+            self.inputs.begin_step(dt > 0.0);
+            self.impulses.forget_old(self.time);
+            self.real_impulses.forget_old(self.real_time);
+        }
+    }
+
+    /// Moves the targets through the step's `dt` seconds.
     pub fn advance(
         &mut self,
         dt: f64,
         physics: Option<&dyn Physics>,
         types: &mut Registry,
-        steering: impl Fn(TargetRef) -> Option<(u32, Option<Pose>)>,
+        steering: impl Fn(TargetRef) -> Steering,
     ) {
-        self.time += dt;
-        self.inputs.begin_step();
-        self.impulses.forget_old(self.time);
         // A step too short to divide by leaves the velocities as they were.
         let rate = (dt > 1e-9).then(|| dt.recip());
         let set_velocity = |target: &mut Target, start: DVec3| {
@@ -29,7 +39,7 @@ impl World {
             &self.tracks,
             |id, target, start, mover| match mover.and_then(|mover| Some((types.running(mover)?, mover))) {
                 Some((running, mover)) => {
-                    self.movers.add(running, types.take_fresh(mover), id, start, steering(id))
+                    self.movers.add(running, types.take_fresh(mover), id, start, steering(id), target)
                 }
                 None => set_velocity(target, start),
             },

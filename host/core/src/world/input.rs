@@ -56,12 +56,17 @@ impl InputChange {
 #[derive(Default)]
 pub struct Inputs {
     next: Vec<Input>,
+    /// That of the latest step in which any time passed, the game's or real.
     current: Vec<Input>,
+    /// That of the latest step in which the game's time passed, with no look or zoom.
+    held: Vec<Input>,
     buttons: Vec<Label>,
     /// How often each channel's `move` has been set.
     moves: Vec<u64>,
     /// The channels whose `next` and `current` may differ.
     changed: Marks,
+    /// Those whose `current` and `held` may differ in what is held.
+    unheld: Marks,
 }
 
 impl Inputs {
@@ -101,6 +106,7 @@ impl Inputs {
     fn grow_to(&mut self, count: usize) {
         self.next.resize(count, Input::default());
         self.current.resize(count, Input::default());
+        self.held.resize(count, Input::default());
         self.moves.resize(count, 0);
     }
 
@@ -113,6 +119,7 @@ impl Inputs {
                 self.next
                     .iter()
                     .chain(&self.current)
+                    .chain(&self.held)
                     .fold(bits, |held, input| held | input.buttons)
                     .trailing_ones() as usize
             });
@@ -124,27 +131,29 @@ impl Inputs {
         Ok(bits)
     }
 
-    /// Hands what has built up to a step in which time passes.
+    /// Hands what has built up to a step in which time passes. If that is real time alone, the game's cameras miss it.
     #[inline]
-    pub fn begin_step(&mut self) {
+    pub fn begin_step(&mut self, is_game_time: bool) {
         self.changed.retain(|channel| {
-            self.current[channel as usize] = self.next[channel as usize];
-            spend(&mut self.next[channel as usize])
+            let (index, next) = (channel as usize, &mut self.next[channel as usize]);
+            self.current[index] = *next;
+            let has_spent = spend(next);
+            if is_game_time { self.held[index] = *next } else { self.unheld.mark(channel) }
+            has_spent
         });
-    }
-
-    /// Leaves just what is held, for any updates before the next such step.
-    #[inline]
-    pub fn end_step(&mut self) {
-        self.changed.iter().for_each(|channel| _ = spend(&mut self.current[channel as usize]));
+        if is_game_time && !self.unheld.is_empty() {
+            self.unheld.take(|channel| self.held[channel as usize] = self.next[channel as usize]);
+        }
     }
 
     pub fn move_count(&self, channel: u32) -> u64 {
         self.moves.get(channel as usize).copied().unwrap_or(0)
     }
 
-    pub fn current(&self) -> &[Input] {
-        &self.current
+    /// What an update sees in which so many seconds pass.
+    #[inline]
+    pub fn over(&self, dt: f64) -> &[Input] {
+        if dt > 0.0 { &self.current } else { &self.held }
     }
 
     pub fn buttons(&self) -> &[Label] {

@@ -1,7 +1,8 @@
-//! What cameras look at and are told: targets, groups, tracks, triggers, zones, colliders, tugs, impulses and input.
+//! What cameras look at and are told: targets, groups, tracks, triggers, zones, colliders, tugs, impulses, values and input.
 //! It knows nothing of cameras or views.
 
 mod advance;
+mod basis;
 mod casts;
 mod colliders;
 mod edits;
@@ -11,6 +12,7 @@ mod groups;
 mod impulses;
 mod index;
 mod input;
+mod local;
 mod membership;
 mod motion;
 mod movers;
@@ -21,14 +23,19 @@ mod targets;
 mod tracks;
 mod triggers;
 mod tugs;
+mod values;
 mod zones;
 
+pub use basis::Basis;
 pub use casts::{Cast, Physics};
 pub use impulses::Impulse;
 pub use input::InputChange;
+pub use local::LocalScene;
+pub use movers::Steering;
 pub use place::{Destination, Transform};
 pub use state::World;
 pub use targets::{Jump, TargetHandle, Targets};
+pub use values::Values;
 pub use zones::{Influence, ZoneWatch};
 
 #[cfg(test)]

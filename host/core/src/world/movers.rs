@@ -1,16 +1,29 @@
 //! Asks movers where their targets go.
 
+use super::basis::Basis;
+use super::local::LocalScene;
 use super::place::Place;
 use super::targets::Targets;
 use super::tracks::Tracks;
+use crate::config::Up;
 use crate::types::{Batch, Registry, Running, Surroundings};
 use camkit_api::abi::{self, Job};
 use camkit_api::{Pose, Target, TargetRef, TrackPosition};
+use foldhash::HashMap;
 use glam::DVec3;
 
 /// How far a mover may put its target. It is far beyond what a call may give, since a track swings wide of its points
 /// and is longer than they are apart, and a target that starts at the limit can walk on.
 const REACH: f64 = 1e20;
+
+/// Whom a target's mover answers to.
+#[derive(Default)]
+pub struct Steering {
+    pub channel: Option<u32>,
+    /// The view through which that player looks.
+    pub view: Option<Pose>,
+    pub up: Option<Up>,
+}
 
 /// Working memory for the movers' jobs.
 #[derive(Default)]
@@ -19,6 +32,10 @@ pub struct Movers {
     /// Where each of their targets began the step.
     starts: Vec<(TargetRef, DVec3)>,
     answers: Vec<(TargetRef, Place)>,
+    /// The jobs of those that have another up. Each runs alone, in its target's basis.
+    tilted: Vec<(Running, Job)>,
+    bases: HashMap<TargetRef, Basis>,
+    local: Option<Box<LocalScene>>,
 }
 
 impl Movers {
@@ -27,28 +44,39 @@ impl Movers {
         self.starts.is_empty()
     }
 
-    /// `steering` is the target's channel, and the view through which that player looks.
-    pub fn add(
-        &mut self,
-        mover: Running,
-        is_fresh: bool,
-        id: TargetRef,
-        start: DVec3,
-        steering: Option<(u32, Option<Pose>)>,
-    ) {
+    pub fn add(&mut self, mover: Running, is_fresh: bool, id: TargetRef, start: DVec3, steering: Steering, target: &Target) {
         self.starts.push((id, start));
-        let (channel, view) = steering.unwrap_or((abi::NONE, None));
-        let (flags, pose) = view.map_or((0, Pose::ORIGIN), |view| (abi::JOB_HAS_VIEW, view));
+        let (flags, pose) = steering.view.map_or((0, Pose::ORIGIN), |view| (abi::JOB_HAS_VIEW, view));
         let flags = flags | if is_fresh { abi::JOB_WAKING } else { 0 };
-        self.batch.add(mover, id.0, Job { target: id.0, channel, flags, pose, ..Job::BLANK }, None);
+        let job = Job { target: id.0, channel: steering.channel.unwrap_or(abi::NONE), flags, pose, ..Job::BLANK };
+        // A rider's own up is the track's, in which no hill would slope.
+        let Some(up) = steering.up.filter(|up| *up != Up::Target || target.track_position().is_none()) else {
+            return self.batch.add(mover, id.0, job, None);
+        };
+        let basis = self.bases.entry(id).or_default();
+        // On a planet, heights are counted from the centre.
+        let origin = if let Up::AwayFrom(centre) = up { centre.into() } else { DVec3::ZERO };
+        *basis = Basis::at(origin, basis.rotation).turned_to(up.way(Some(target)));
+        self.tilted.push((mover, Job { pose: basis.take_in(pose), ..job }));
     }
 
     pub fn run(&mut self, types: &mut Registry, around: &Surroundings, targets: &Targets, tracks: &Tracks) {
-        self.batch.run(types, around, |id, job, _| {
-            let (id, last) = (TargetRef(id), targets.data[id as usize].track);
-            self.answers.extend(read_answer(job, last, tracks)?.map(|place| (id, place)));
+        let mut take = |id: u32, job: &Job| {
+            let place = read_answer(job, targets.data[id as usize].track, tracks)?;
+            self.answers.extend(place.map(|place| (TargetRef(id), place)));
             Ok(())
-        });
+        };
+        self.batch.run(types, around, |id, job, _| take(id, job));
+        for (mover, job) in self.tilted.drain(..) {
+            let (basis, local) = (self.bases[&TargetRef(job.target)], self.local.get_or_insert_with(|| LocalScene::for_movers().into()));
+            self.batch.add(mover, job.target, job, None);
+            local.lend(around, basis, |target| basis.rotation.inverse() * target.velocity, |inside| {
+                self.batch.run(types, inside, |id, job, _| {
+                    job.pose = Pose::new(basis.to_outer(job.pose.position), basis.rotation * job.pose.rotation);
+                    take(id, job)
+                })
+            });
+        }
     }
 
     /// Moves the targets, and hands each to `then` with the position at which it began the step.

@@ -10,10 +10,11 @@ use super::targets::Targets;
 use super::tracks::Tracks;
 use super::triggers::Triggers;
 use super::tugs::Tugs;
+use super::values::Values;
 use super::zones::{Influence, Zones};
 use crate::base::{Allowance, Events, Result};
 use crate::config::memory;
-use crate::types::{InstanceId, Queries, Surroundings};
+use crate::types::{InstanceId, Queries, RealClock, Surroundings};
 use camkit_api::abi::Label;
 use camkit_api::driver::Scene;
 use camkit_api::props::Kind;
@@ -25,6 +26,10 @@ use indexmap::IndexSet;
 pub struct World {
     allowance: Allowance,
     pub(super) time: f64,
+    pub(super) real_time: f64,
+    /// Game seconds in a real one, as of the last step in which any of those passed.
+    pub(super) pace: f64,
+    pub values: Values,
     /// Where the game's origin is. Everything here stays in the config's coordinates.
     pub(super) origin: DVec3,
     /// How far the game is from its last fixed tick to its next.
@@ -37,6 +42,8 @@ pub struct World {
     pub(super) colliders: Colliders,
     pub(super) tugs: Tugs,
     pub(super) impulses: Impulses,
+    /// The same, by the real time at which they struck.
+    pub(super) real_impulses: Impulses,
     pub(super) inputs: Inputs,
     pub(super) movers: Movers,
     /// The game's state, by channel.
@@ -105,11 +112,13 @@ impl World {
     }
 
     pub fn add_impulse(&mut self, impulse: &Impulse) -> Result<()> {
-        self.impulses.add(impulse, self.time, self.origin)
+        self.impulses.add(impulse, self.time, self.origin)?;
+        self.real_impulses.add(impulse, self.real_time, self.origin)
     }
 
     pub fn clear_impulses(&mut self) {
         self.impulses.clear();
+        self.real_impulses.clear();
     }
 
     /// Gives props the index of each name that they refer to.
@@ -118,6 +127,7 @@ impl World {
             Ok(match kind {
                 Kind::Target => self.targets.refer(name).0,
                 Kind::Track => self.tracks.refer(name).0,
+                Kind::Float => self.values.refer(name),
                 _ => self.refer_to_camera(name).0,
             })
         }
@@ -185,11 +195,6 @@ impl World {
     }
 
     #[inline]
-    pub fn end_step(&mut self) {
-        self.inputs.end_step();
-    }
-
-    #[inline]
     pub fn queries<'a>(&'a self, physics: Option<&'a dyn Physics>) -> WorldQueries<'a> {
         WorldQueries { world: self, physics }
     }
@@ -205,6 +210,12 @@ impl WorldQueries<'_> {
     /// What registrations see in an update in which `dt` seconds pass.
     #[inline]
     pub fn surroundings(&self, dt: f64) -> Surroundings<'_> {
+        self.on_both_clocks(dt, dt)
+    }
+
+    /// The same, where `real_dt` seconds pass for those that go by real time.
+    #[inline]
+    pub fn on_both_clocks(&self, dt: f64, real_dt: f64) -> Surroundings<'_> {
         let world = self.world;
         let scene = Scene {
             last_decay: Default::default(),
@@ -215,7 +226,7 @@ impl WorldQueries<'_> {
             tracks: world.tracks.spans(),
             samples: world.tracks.samples(),
             tracks_revision: world.tracks.revision,
-            inputs: world.inputs.current(),
+            inputs: world.inputs.over(dt),
             buttons: world.inputs.buttons(),
             states: &world.states,
             tugs: &world.tugs.tugs,
@@ -223,7 +234,9 @@ impl WorldQueries<'_> {
             impulses: world.impulses.recent(),
             candidates: &[],
         };
-        Surroundings { scene, queries: self }
+        let (inputs, impulses) = (world.inputs.over(real_dt), world.real_impulses.recent());
+        let real = RealClock { time: world.real_time, dt: real_dt, pace: world.pace, inputs, impulses };
+        Surroundings { scene, queries: self, real, held: world.inputs.over(0.0) }
     }
 }
 
@@ -244,5 +257,9 @@ impl Queries for WorldQueries<'_> {
 
     fn visit_tugs_at(&self, point: [f64; 3], visit: &mut dyn FnMut(usize)) {
         self.world.tugs.visit_at(point.into(), visit);
+    }
+
+    fn value(&self, channel: u32, name: &str) -> Option<f64> {
+        self.world.values.find(name).map(|index| self.world.values.get(index, channel))
     }
 }

@@ -13,6 +13,8 @@ pub const PATH: &str = "path";
 pub const RAIL: &str = "rail";
 /// The camera that an arbiter could choose instead.
 pub const RIVAL: &str = "rival";
+/// The one value that the game has.
+pub const VALUE: &str = "value";
 
 /// One way to fill in props. A declaration does not say whether a type can do without an optional target, or whether
 /// its track is its target's or its own.

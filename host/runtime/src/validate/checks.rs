@@ -1,7 +1,7 @@
 //! What is asked of each registration. A check that returns an error has failed, for that reason.
 
 use super::Outcome::{self, Pass, Skip};
-use super::casting::{Casting, PATH, RIVAL};
+use super::casting::{Casting, PATH, RIVAL, VALUE};
 use super::rehearsal::{DT, HERO, Sight, Subject, Tamper};
 use camkit_api::driver::Role;
 use camkit_api::props::{Kind, Prop};

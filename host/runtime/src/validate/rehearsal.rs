@@ -1,6 +1,6 @@
 //! A small game in which one registration plays its part. Whatever its kind, its effect shows in the one view.
 
-use super::casting::{Casting, EXTRAS, PARTY, PATH, RAIL, RIVAL};
+use super::casting::{Casting, EXTRAS, PARTY, PATH, RAIL, RIVAL, VALUE};
 use crate::kits::Build;
 use crate::reload::lock;
 use camkit_api::abi::{self, Job};
@@ -109,6 +109,7 @@ impl<'a> Subject<'a> {
         let mut config = json!({
             "manager": { "enable_instanced_channels": true, "primary_rig": "rig", "layout": "main", "channels": channels[..players] },
             "rigs": { "rig": { "cameras": { "main": { "type": "follow", "props": { "half_life": 0 } } } } },
+            "values": { VALUE: 0 },
             "world": {
                 "tracks": {
                     PATH: { "points": [[0, 0, 0], [0, -300, -3000]] },

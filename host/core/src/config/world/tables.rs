@@ -7,12 +7,13 @@ use super::volume::{ColliderDef, ZoneDef};
 use crate::base::{At, Error, Result, check_count, check_numbers, check_place, ensure, names};
 use crate::config::camera::Use;
 use crate::config::limits::MAX_ENTRIES;
-use crate::config::schema::{is, name};
+use crate::config::schema::{self, is, name, or};
+use crate::config::up::{Angles, read_rotation};
 use camkit_api::abi::TrackSample;
 use indexmap::IndexMap;
 use schemars::{JsonSchema, Schema};
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 use std::sync::Arc;
 
 /// In all tracks together. Each point becomes many samples.
@@ -51,8 +52,10 @@ pub struct WorldDef {
 pub struct TargetDef {
     /// Where it starts.
     pub position: Option<[f64; 3]>,
-    /// A quaternion `[x, y, z, w]`.
-    #[schemars(extend("not" = { "items": { "exclusiveMinimum": -5e-7, "exclusiveMaximum": 5e-7 } }))]
+    /// A quaternion `[x, y, z, w]`, or `{ yaw, pitch, roll }` in degrees.
+    #[serde(default, deserialize_with = "read_rotation")]
+    #[schemars(transform = is(json!({ "not": { "items": { "exclusiveMinimum": -5e-7, "exclusiveMaximum": 5e-7 } } })))]
+    #[schemars(transform = or(schema::of::<Angles>().into()))]
     pub rotation: Option<[f64; 4]>,
     /// Where it starts on a track.
     pub track: Option<OnTrack>,

@@ -1,0 +1,105 @@
+//! Which way is up, and rotations as people write them.
+
+use crate::base::json::{self, mismatch};
+use crate::base::{Error, Result, check_numbers, ensure};
+use camkit_api::angle;
+use glam::{DQuat, DVec3};
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_json::{Value, json};
+use std::borrow::Cow;
+
+/// The way that cameras take for up.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Up {
+    /// A direction in the world, of any length but zero.
+    Direction([f64; 3]),
+    /// The target's own Y.
+    Target,
+    /// Away from a point, such as the centre of a planet.
+    AwayFrom([f64; 3]),
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Centre {
+    /// The point that up leads away from.
+    from: [f64; 3],
+}
+
+impl Up {
+    pub(crate) fn check(&self) -> Result<()> {
+        match self {
+            Self::Direction(way) => check_numbers(way).and(ensure!(DVec3::from(*way).try_normalize().is_some(), "up cannot be all zeros")),
+            Self::Target => Ok(()),
+            Self::AwayFrom(centre) => check_numbers(centre),
+        }
+    }
+
+    fn read(given: &Value) -> Result<Self> {
+        let up = match given {
+            Value::Array(_) => Self::Direction(json::read(given)?),
+            Value::Object(_) => Self::AwayFrom(json::read::<Centre>(given)?.from),
+            Value::String(word) if word == "target" => Self::Target,
+            Value::String(word) => return Err(Error::unknown("name", word, ["target"])),
+            _ => return Err(mismatch("a direction, \"target\" or `{ from = [x, y, z] }`", given)),
+        };
+        up.check().map(|()| up)
+    }
+
+    /// The same, with any point in it moved.
+    pub(crate) fn shifted(self, by: DVec3) -> Self {
+        if let Self::AwayFrom(centre) = self { Self::AwayFrom((DVec3::from(centre) + by).into()) } else { self }
+    }
+}
+
+impl<'de> Deserialize<'de> for Up {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        json::read_with(from, Self::read)
+    }
+}
+
+impl Serialize for Up {
+    fn serialize<S: Serializer>(&self, writer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Direction(way) => way.serialize(writer),
+            Self::Target => "target".serialize(writer),
+            Self::AwayFrom(centre) => json!({ "from": centre }).serialize(writer),
+        }
+    }
+}
+
+impl JsonSchema for Up {
+    fn schema_name() -> Cow<'static, str> {
+        "Up".into()
+    }
+
+    fn json_schema(all: &mut SchemaGenerator) -> Schema {
+        let mut direction = all.subschema_for::<[f64; 3]>();
+        direction.insert("not".into(), json!({ "items": { "const": 0 } }));
+        json_schema!({ "anyOf": [direction, { "const": "target" }, all.subschema_for::<Centre>()] })
+    }
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Angles {
+    /// Degrees to the left.
+    yaw: f64,
+    /// Degrees upward.
+    pitch: f64,
+    /// Degrees that its right side is rolled down.
+    roll: f64,
+}
+
+/// Reads a quaternion, or [`Angles`].
+pub(super) fn read_rotation<'de, D: Deserializer<'de>>(from: D) -> Result<Option<[f64; 4]>, D::Error> {
+    json::read_with(from, |given| match given {
+        Value::Object(_) => {
+            let Angles { yaw, pitch, roll } = json::read(given)?;
+            Ok(Some((angle::rotation(yaw, pitch) * DQuat::from_rotation_z(-roll.to_radians())).into()))
+        }
+        _ => json::read(given),
+    })
+}

@@ -1,0 +1,107 @@
+//! The scene and its casts, as they are seen from within a basis.
+
+use super::basis::Basis;
+use crate::types::{Queries, Surroundings};
+use camkit_api::abi::{NONE, TrackSample};
+use camkit_api::driver::Scene;
+use camkit_api::{Hit, Impulse, Target, Tug};
+use glam::DVec3;
+
+/// Marks a revision of the tracks as none of the world's own.
+const LOCAL_REVISION: u64 = 1 << 63;
+
+/// Working memory.
+#[derive(Default)]
+pub struct LocalScene {
+    targets: Vec<Target>,
+    tugs: Vec<Tug>,
+    impulses: Vec<Impulse>,
+    samples: Vec<TrackSample>,
+    /// The basis and the revision that the samples are of, and how often they have been worked out.
+    sampled: Option<(Basis, u64)>,
+    samplings: u64,
+    is_for_movers: bool,
+}
+
+impl LocalScene {
+    /// Lends the surroundings in a basis. `velocity` gives a target's there.
+    pub fn lend<T>(
+        &mut self,
+        around: &Surroundings,
+        basis: Basis,
+        velocity: impl Fn(&Target) -> DVec3,
+        work: impl FnOnce(&Surroundings) -> T,
+    ) -> T {
+        let (scene, unturn) = (&around.scene, basis.rotation.inverse());
+        refill(&mut self.targets, scene.targets, |target| Target {
+            position: basis.to_inner(target.position),
+            rotation: unturn * target.rotation,
+            velocity: velocity(&target),
+            ..target
+        });
+        refill(&mut self.tugs, scene.tugs, |tug| Tug {
+            position: if tug.target.0 == NONE { basis.to_inner(tug.position) } else { unturn * tug.position },
+            ..tug
+        });
+        refill(&mut self.impulses, scene.impulses, |impulse| Impulse {
+            position: basis.to_inner(impulse.position),
+            push: unturn * impulse.push,
+            ..impulse
+        });
+        // A basis that has only moved its pivot is the same one, to within rounding.
+        let is_current = |(was, revision): (Basis, u64)| {
+            let [was_at, is_at] = [was, basis].map(|basis| basis.to_inner(DVec3::ZERO));
+            revision == scene.tracks_revision && was.rotation == basis.rotation && was_at.abs_diff_eq(is_at, 1e-9)
+        };
+        if !self.sampled.is_some_and(is_current) {
+            refill(&mut self.samples, scene.samples, |sample| TrackSample {
+                position: basis.to_inner(sample.position),
+                forward: unturn * sample.forward,
+                right: unturn * sample.right,
+                ..sample
+            });
+            (self.sampled, self.samplings) = (Some((basis, scene.tracks_revision)), self.samplings + 1);
+        }
+        let scene = Scene {
+            targets: &self.targets,
+            tugs: &self.tugs,
+            impulses: &self.impulses,
+            samples: &self.samples,
+            tracks_revision: LOCAL_REVISION | self.samplings << 1 | u64::from(self.is_for_movers),
+            last_decay: Default::default(),
+            ..*scene
+        };
+        work(&Surroundings { scene, queries: &LocalQueries { basis, world: around.queries }, ..*around })
+    }
+
+    /// One whose revisions cannot be mistaken for those of the cameras'.
+    pub(super) fn for_movers() -> Self {
+        Self { is_for_movers: true, ..Self::default() }
+    }
+}
+
+fn refill<T: Copy>(local: &mut Vec<T>, world: &[T], turn: impl Fn(T) -> T) {
+    local.clear();
+    local.extend(world.iter().copied().map(turn));
+}
+
+struct LocalQueries<'a> {
+    basis: Basis,
+    world: &'a dyn Queries,
+}
+
+impl Queries for LocalQueries<'_> {
+    fn cast(&self, from: [f64; 3], to: [f64; 3], radius: f64) -> Option<Hit> {
+        let [from, to] = [from, to].map(|point| self.basis.to_outer(point.into()).into());
+        let hit = self.world.cast(from, to, radius)?;
+        Some(Hit { normal: (self.basis.rotation.inverse() * DVec3::from(hit.normal)).into(), ..hit })
+    }
+
+    fn visit_tugs_at(&self, point: [f64; 3], visit: &mut dyn FnMut(usize)) {
+        self.world.visit_tugs_at(self.basis.to_outer(point.into()).into(), visit);
+    }
+
+    fn value(&self, channel: u32, name: &str) -> Option<f64> {
+        self.world.value(channel, name)
+    }
+}

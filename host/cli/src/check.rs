@@ -2,7 +2,7 @@
 
 use crate::print::{self, say};
 use crate::types::TypeArgs;
-use anyhow::Result;
+use anyhow::{Result, bail};
 use camkit::Event;
 use clap::Args;
 use serde_json::{Value, json};
@@ -24,7 +24,12 @@ impl Check {
     pub fn run(self) -> Result<()> {
         // Starting the config for real finds just what play would.
         let mut host = self.types.host()?;
-        host.load(&self.config)?;
+        if let Err(first) = host.load(&self.config) {
+            // The first comes with notes on the kits, so it is told as it is.
+            let is_first = |error: &String| first.to_string().starts_with(&camkit::in_lines(error).to_string());
+            let others = host.list_errors(&self.config).into_iter().filter(|error| !is_first(error));
+            bail!(others.fold(first.to_string(), |all, error| format!("{all}\n\nerror: {error}")));
+        }
         host.start()?;
         let warning = |event: &Event| match event {
             Event::Warning { message, .. } | Event::KitRejected { message, .. } => Some(message.clone()),

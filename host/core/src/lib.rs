@@ -28,7 +28,7 @@ mod output;
 mod api;
 
 pub use api::{
-    CallLog, CameraHandle, CameraInfo, CameraKey, Command, Hosting, Manager, NewCamera, PropValue, Reload,
+    CallLog, CameraHandle, CameraInfo, CameraKey, Command, Hosting, Manager, NewCamera, PropValue, Reload, StageKey,
     Tuning,
 };
 pub use base::{

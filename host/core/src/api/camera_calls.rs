@@ -1,18 +1,14 @@
-//! The calls that add, change, favour and remove cameras.
+//! The calls that add, favour and remove cameras.
 
 use super::command::Command;
 use super::manager::Manager;
 use super::params::CameraParams;
-use super::values::{CameraHandle, CameraKey, NewCamera, PropValue};
-use crate::base::json::{self, Table};
+use super::values::{CameraHandle, CameraKey, NewCamera};
 use crate::base::{At, Name, Result, names};
-use crate::config::{LensDef, memory};
-use crate::rigs::EntityId;
-use crate::types::{limits, places};
+use crate::config::{CameraDef, extends, memory};
+use crate::types::places;
 use crate::world::Influence;
-use glam::DVec3;
-use serde_json::{Value, json};
-use smallvec::SmallVec;
+use serde_json::Value;
 
 impl Manager {
     /// A handle for a camera. It follows the camera when its rig moves to another channel.
@@ -56,58 +52,6 @@ impl Manager {
         self.journal.accept(|| Command::SettleCamera { camera: camera.into() })
     }
 
-    /// Changes one prop of a camera, by its name or its handle, and keeps the camera's state. It is quick enough to call
-    /// in every frame.
-    pub fn set_prop<'a>(
-        &mut self,
-        camera: impl Into<CameraKey<'a>>,
-        prop: &str,
-        value: impl Into<PropValue>,
-    ) -> Result<()> {
-        let (id, value) = (camera.into().find(&self.rigs)?, value.into().0.at(prop).at("props")?);
-        self.tune(id, &[(prop, &value)], LensDef::default())
-    }
-
-    /// Changes some keys of a camera's lens.
-    pub fn set_lens<'a>(&mut self, camera: impl Into<CameraKey<'a>>, lens: LensDef) -> Result<()> {
-        self.tune(camera.into().find(&self.rigs)?, &[], lens)
-    }
-
-    /// Changes the props that a JSON object names, and keeps the camera's state. A null restores the default.
-    pub fn set_props(&mut self, camera: &str, props: &Value) -> Result<()> {
-        self.set_props_and_lens(camera, props, &Value::Null)
-    }
-
-    /// Like [`set_props`](Self::set_props), with a JSON object of lens keys too. Either may be null.
-    pub fn set_props_and_lens(&mut self, camera: &str, props: &Value, lens: &Value) -> Result<()> {
-        let id = self.rigs.find_camera(camera)?;
-        let props = json::read::<Option<Table>>(props).at("props")?.unwrap_or_default();
-        let lens = json::read::<Option<LensDef>>(lens).at("lens")?.unwrap_or_default();
-        self.tune(id, &Vec::from_iter(props.iter().map(|(name, value)| (name.as_str(), value))), lens)
-    }
-
-    fn tune(&mut self, id: EntityId, props: &[(&str, &Value)], lens: LensDef) -> Result<()> {
-        let origin = self.world.origin();
-        if origin == DVec3::ZERO {
-            self.edit().tune(id, props, lens)?;
-        } else {
-            let declared = &self.types.declaration(self.rigs[id].instance).props;
-            let mut moved: SmallVec<[_; 1]> =
-                props.iter().map(|&(name, value)| (name, value.clone())).collect();
-            moved.iter_mut().for_each(|(name, value)| places::shift_prop(declared, name, value, origin));
-            let moved: SmallVec<[_; 1]> = moved.iter().map(|(name, value)| (*name, value)).collect();
-            self.edit().tune(id, &moved, lens)?;
-        }
-        if props.iter().any(|(name, value)| limits::may_cross(name, value)) {
-            self.slips.note_limits(id);
-        }
-        self.journal.accept(|| Command::SetProps {
-            camera: self.rigs.name(id).as_ref().into(),
-            props: props.iter().map(|&(name, value)| (name, value.clone())).collect(),
-            lens: json!(lens),
-        })
-    }
-
     /// Adds a camera under an entity, or with no parent to the level, and returns its entity name.
     ///
     /// `keys` is a JSON object of a camera's config keys. A `token` must be that of the live stamp above the
@@ -120,7 +64,9 @@ impl Manager {
         token: Option<u64>,
     ) -> Result<String> {
         let mut moved = keys.clone();
-        places::shift_camera(self.types.catalog(), &mut moved, self.world.origin());
+        let whole = extends::resolve_camera(&self.rigs.config().presets, keys)?;
+        let unnamed = whole["type"].as_str().map_or_else(|| CameraDef::default().type_name, str::to_owned);
+        places::shift_camera(self.types.catalog(), &mut moved, &unnamed, self.world.origin());
         let id = self.edit().add_camera(name, parent, &moved, token)?;
         self.slips.note_limits(id);
         self.journal.note(|| {

@@ -3,7 +3,7 @@
 use super::command::Command;
 use super::manager::Manager;
 use crate::base::{At, Event, Result, check_share, ensure, names};
-use crate::config::memory;
+use crate::config::{Up, memory};
 use crate::rigs::Phase;
 use crate::world::{Impulse, InputChange};
 
@@ -104,6 +104,25 @@ impl Manager {
         self.edit().retarget(channel, target);
         self.journal
             .accept(|| Command::SetChannelTarget { channel: channel.into(), target: target.map(Into::into) })
+    }
+
+    /// Says which way is up for a channel's cameras and for its target's mover. It applies at once, so a game that wants
+    /// the horizon to roll over turns it a little in each frame. With none, the config decides again.
+    pub fn set_up(&mut self, channel: u32, up: Option<Up>) -> Result<()> {
+        self.rigs.config().check_channel(channel)?;
+        up.as_ref().map_or(Ok(()), Up::check).at("up")?;
+        self.rigs.set_up(channel, up.map(|up| up.shifted(self.world.origin())));
+        self.journal.accept(|| Command::SetUp { channel: channel.into(), up })
+    }
+
+    /// Has a channel's following cameras work in the frame of a target, such as a train, or with none leave it. Neither
+    /// makes a jump. The target need not exist yet.
+    pub fn set_aboard(&mut self, channel: u32, target: Option<&str>) -> Result<()> {
+        self.rigs.config().check_channel(channel)?;
+        names::check_optional(target).at("target")?;
+        self.world.make_room(memory::for_names(target))?;
+        self.rigs.set_aboard(channel, self.world.refer_to_target(target));
+        self.journal.accept(|| Command::SetAboard { channel: channel.into(), target: target.map(Into::into) })
     }
 
     /// Changes a channel's input. Its cameras read it, and so does the mover of its target.

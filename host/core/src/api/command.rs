@@ -1,10 +1,11 @@
 //! Every call, as data. The protocol, recordings, the MCP tools and the protocol page's table all come from here.
 
 use super::manager::Manager;
-use super::params::{CameraName, CameraParams, Channel, Placing, Warp, WarpPlace, viewer};
+use super::params::{CameraName, CameraParams, Channel, Placing, StageParam, Warp, WarpPlace, viewer};
 use crate::base::json::{self, Table};
 use crate::base::{At, ErrorKind, Result};
-use crate::config::{LensDef, MemberDef, OnTrack, schema};
+use crate::config::schema::each_key_or;
+use crate::config::{LensDef, MemberDef, OnTrack, Up, schema};
 use crate::world::{Impulse, InputChange};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -16,8 +17,8 @@ use serde_json::{Value, json};
 #[allow(missing_docs, reason = "a param has a doc where a tool shows it")]
 pub enum Command {
     /// Lets `dt` seconds pass (0 to 10⁶), `count` times (1 to 10⁶), and returns the last frame. At `dt` 0, reloads and
-    /// cuts apply; motion and input wait.
-    Step { dt: f64, count: Option<u32> },
+    /// cuts apply; motion and input wait. `real_dt`, which is `dt` unless given, passes for cameras with `clock = "real"`.
+    Step { dt: f64, count: Option<u32>, real_dt: Option<f64> },
     /// Returns the latest frame: each view's pose and lens, and events such as `reload_failed`. On the control socket,
     /// those are all the events since this client last asked.
     #[schemars(extend("x-tool" = "reads"))]
@@ -98,6 +99,29 @@ pub enum Command {
     /// Says in a word, such as `swimming`, what a channel's player is doing. Arbiters and cameras can read it.
     #[schemars(extend("x-tool" = "acts"))]
     SetState { channel: Channel, state: String },
+    /// Sets one of the config's `[values]`, which props, lenses, outputs and arbiters follow.
+    #[schemars(extend("x-tool" = "acts"))]
+    SetValue {
+        name: String,
+        value: f64,
+        /// The one channel that it is for. Without this it is for all.
+        channel: Option<u32>,
+    },
+    /// Says which way is up for a channel's cameras and its target's mover. With no `up`, the config decides again.
+    #[schemars(extend("x-tool" = "acts"))]
+    SetUp {
+        channel: Channel,
+        /// A direction, "target" for the target's own Y, or `{from}`, a point that up leads away from.
+        up: Option<Up>,
+    },
+    /// Has a channel's following cameras work in the frame of a `target`, such as a train. With none they leave. Neither
+    /// makes a jump.
+    #[schemars(extend("x-tool" = "acts"))]
+    SetAboard {
+        channel: Channel,
+        #[schemars(transform = schema::or(json!({ "type": "null" })))]
+        target: Option<String>,
+    },
     /// Reports a blow, which shakes the cameras that have an `impulse` stage. With no params it is downward, of
     /// strength 1, and felt everywhere in every channel.
     #[schemars(extend("x-tool" = "acts"))]
@@ -116,16 +140,22 @@ pub enum Command {
     DisableCamera { camera: CameraName },
     /// Removes a camera.
     RemoveCamera { camera: CameraName },
-    /// Changes some of a running camera's props or lens. A null prop goes back to its default. `save_props` keeps them.
+    /// Changes some of a running camera's props or lens, or one of its stages. A null prop goes back to its default. `save_props` keeps them.
     #[schemars(extend("x-tool" = "acts"))]
     SetProps {
         camera: CameraName,
-        /// The props to change, as `list_cameras` declares them.
+        /// The stage that `props` and `enabled` are for.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        stage: Option<StageParam>,
+        /// Switches that stage on or off.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        enabled: Option<bool>,
+        /// The props to change, as `list_types` declares them. A number or a vector may be `{by, curve}`, to follow a value.
         #[serde(default)]
         #[schemars(with = "Option<Table>")]
         props: Value,
         #[serde(default)]
-        #[schemars(with = "Option<LensDef>")]
+        #[schemars(with = "Option<LensDef>", transform = let_keys_be_tables)]
         lens: Value,
     },
     /// Writes what `set_props` changed in a camera back to the config, keeping its comments. Returns `{file}`.
@@ -200,6 +230,11 @@ pub enum Command {
     Dump {},
 }
 
+/// A tool's schema has no definitions to refer to, so a drive is any table there.
+fn let_keys_be_tables(table: &mut schemars::Schema) {
+    each_key_or(table, json!({ "type": "object" }));
+}
+
 impl Command {
     /// Each command is one of its `oneOf`.
     pub fn schema() -> Value {
@@ -261,7 +296,12 @@ impl Command {
             Self::EnableCamera { camera } => game.enable_camera(&camera.0)?,
             Self::DisableCamera { camera } => game.disable_camera(&camera.0)?,
             Self::RemoveCamera { camera } => game.remove_camera(&camera.0)?,
-            Self::SetProps { camera, props, lens } => game.set_props_and_lens(&camera.0, &props, &lens)?,
+            Self::SetProps { camera, stage, enabled, props, lens } => {
+                game.set_any(&camera.0, stage.as_ref().map(StageParam::key), &props, enabled, &lens)?
+            }
+            Self::SetValue { name, value, channel } => game.set_value(&name, value, channel)?,
+            Self::SetUp { channel, up } => game.set_up(channel.id(), up)?,
+            Self::SetAboard { channel, target } => game.set_aboard(channel.id(), target.as_deref())?,
             Self::SettleCamera { camera } => game.settle_camera(&camera.0)?,
             Self::AddCamera(CameraParams { name, parent, token, keys }) => {
                 return Ok(

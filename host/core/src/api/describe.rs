@@ -79,9 +79,9 @@ impl Manager {
 
     fn describe_camera(&self, id: EntityId) -> Value {
         let camera = &self.rigs[id];
-        let stage = |stage| {
+        let stage = |(place, stage): (usize, _)| {
             let props = props::with_defaults(&self.types.declaration(stage).props, self.types.props(stage));
-            json!({ "type": self.types.label(stage), "props": props })
+            json!({ "type": self.types.label(stage), "props": props, "index": place, "enabled": camera.def.stages[place].enabled })
         };
         let wins = |channel| self.director.arbitration.winner_of(channel, &self.rigs) == Some(id);
         let (shot, aspect) = (self.evaluator.shot(camera), self.evaluator.aspect(camera));
@@ -89,8 +89,11 @@ impl Manager {
             "kind": "camera",
             "type": self.types.label(camera.instance),
             "props": props::with_defaults(&self.types.declaration(camera.instance).props, &camera.def.props),
-            "lens": camera.lens,
-            "stages": camera.instances().skip(1).map(stage).collect::<Value>(),
+            "lens": self.evaluator.driven_lens(camera).unwrap_or(camera.lens),
+            "up": camera.def.up,
+            "aboard": camera.def.aboard,
+            "clock": camera.def.clock,
+            "stages": camera.running_order(&self.types).map(stage).collect::<Value>(),
             "priority": camera.def.priority,
             "enabled": camera.def.enabled,
             "benched": !self.types.is_ready(camera.instance),

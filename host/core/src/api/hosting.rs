@@ -3,7 +3,7 @@
 use super::journal::CallLog;
 use super::manager::Manager;
 use super::reload::Reload;
-use super::tooling::Tuning;
+use super::saving::Tuning;
 use crate::base::{Event, Result, check_memory};
 use crate::builtin;
 use crate::config::{CameraCounts, Config};
@@ -22,7 +22,7 @@ pub trait Hosting {
     /// Refuses a config that would pass a limit on cameras, together with those that calls have added, or for which
     /// there is no memory.
     fn check_room(&self, config: &Config) -> Result<()>;
-    /// What calls have changed in a camera's props and lens.
+    /// What calls have changed in a camera's props, lens and stages.
     fn tuning(&self, camera: &str) -> Result<Tuning>;
     /// Applies a config and kits that fit each other.
     fn apply(&mut self, reload: Reload);
@@ -32,8 +32,8 @@ pub trait Hosting {
     fn pending_events(&self) -> &[Event];
     /// What takes each accepted call, if anything does. Steps and reloads are not among them.
     fn journal(&mut self) -> &mut Option<Box<dyn CallLog>>;
-    /// Lets `dt` seconds pass.
-    fn advance(&mut self, dt: f64, physics: Option<&dyn Physics>) -> Result<()>;
+    /// Lets `dt` of the game's seconds pass, and `real_dt` real ones.
+    fn advance(&mut self, dt: f64, real_dt: f64, physics: Option<&dyn Physics>) -> Result<()>;
     /// The latest step's views, with every event since this was last called.
     fn take_frame(&mut self) -> &Frame;
     /// What [`take_frame`](Self::take_frame) last returned.
@@ -71,7 +71,7 @@ impl Hosting for Manager {
     }
 
     fn tuning(&self, camera: &str) -> Result<Tuning> {
-        Tuning::of(self.rigs.find_camera(camera)?, &self.rigs)
+        Tuning::of(self.rigs.find_camera(camera)?, &self.rigs, &self.types)
     }
 
     fn apply(&mut self, reload: Reload) {
@@ -92,8 +92,8 @@ impl Hosting for Manager {
         &mut self.journal.0
     }
 
-    fn advance(&mut self, dt: f64, physics: Option<&dyn Physics>) -> Result<()> {
-        self.step(dt, physics)
+    fn advance(&mut self, dt: f64, real_dt: f64, physics: Option<&dyn Physics>) -> Result<()> {
+        self.step(dt, real_dt, physics)
     }
 
     #[inline]

@@ -11,12 +11,14 @@ mod manager;
 mod params;
 mod reload;
 mod report_sizes;
+mod saving;
 mod scenery;
 mod slip_warnings;
 mod slips;
 mod step;
 mod target_calls;
 mod tooling;
+mod tuning_calls;
 mod type_calls;
 mod values;
 mod view_calls;
@@ -26,9 +28,9 @@ pub use hosting::Hosting;
 pub use journal::CallLog;
 pub use manager::Manager;
 pub use reload::Reload;
-pub use tooling::Tuning;
+pub use saving::Tuning;
 pub use type_calls::CameraInfo;
-pub use values::{CameraHandle, CameraKey, NewCamera, PropValue};
+pub use values::{CameraHandle, CameraKey, NewCamera, PropValue, StageKey};
 
 #[cfg(test)]
 mod tests;

@@ -1,5 +1,6 @@
 //! The params that several commands share, or that take some reading. Their docs are the tools' help.
 
+use super::values::StageKey;
 use crate::base::json::{self, Table};
 use crate::base::{At, Error, Result};
 use crate::config::{CameraDef, OnTrack};
@@ -35,6 +36,32 @@ pub struct CameraName(pub String);
 impl From<&str> for CameraName {
     fn from(name: &str) -> Self {
         Self(name.to_owned())
+    }
+}
+
+/// A position in the camera's `stages`, from 0, or a type's name where only one stage has it.
+#[derive(Serialize, JsonSchema)]
+#[serde(untagged)]
+pub enum StageParam {
+    Index(usize),
+    Type(String),
+}
+
+impl<'de> Deserialize<'de> for StageParam {
+    fn deserialize<D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        json::read_with(from, |given| match given {
+            Value::String(name) => Ok(Self::Type(name.clone())),
+            _ => json::read(given).map(|place: u32| Self::Index(place as usize)),
+        })
+    }
+}
+
+impl StageParam {
+    pub fn key(&self) -> StageKey<'_> {
+        match self {
+            Self::Index(place) => StageKey::Index(*place),
+            Self::Type(name) => StageKey::Type(name),
+        }
     }
 }
 

@@ -59,6 +59,7 @@ impl Manager {
         self.config_warnings = warnings;
         self.types.forgive_faults();
 
+        self.world.values.apply(&self.rigs.config().values, &new.values);
         self.world.apply(&self.rigs.config().world, &new.world, &mut self.types, &mut self.events);
         let edited = self.edit().apply(new);
         self.director.overrides.release_lapsed(&self.rigs);
@@ -147,7 +148,7 @@ impl Manager {
         let Self { types, world, rigs, director, evaluator, events, .. } = self;
         world.apply_group_changes();
         // The manager's arbiter judges the channels together, so one that leaves can change the rest.
-        if rigs.overall_arbiter().is_some() {
+        if rigs.has_overall_arbiter() {
             rigs.mark_all_stale();
         }
         director.arbitration.watch_zones_between_steps(rigs, world);

@@ -112,11 +112,13 @@ impl Manager {
             if let Some(target) = self.rigs.target_of(camera).filter(|_| uses_target) {
                 need(User::Camera(id), target);
             }
+            let carrier = camera.aboard.or(self.rigs.channels()[camera.home].aboard);
+            carrier.into_iter().for_each(|carrier| need(User::Camera(id), carrier));
             camera
                 .instances()
                 .for_each(|instance| self.visit_props(user_in(id, camera, instance), instance, need));
         }
-        if let Some(arbiter) = channel.and_then(|channel| self.rigs.arbiter_of(channel, &self.types)) {
+        for arbiter in channel.into_iter().flat_map(|channel| self.rigs.arbiters_of(channel, &self.types)) {
             self.visit_props(User::Arbiter(arbiter), arbiter, need);
         }
     }

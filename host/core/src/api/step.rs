@@ -3,36 +3,34 @@
 use super::manager::Manager;
 use crate::base::{At, Result, ensure};
 use crate::director::Shots;
-use crate::world::Physics;
+use crate::world::{Physics, Steering};
 
 /// The longest step, in seconds.
 const MAX_DT: f64 = 1e6;
 
 impl Manager {
-    pub(super) fn step(&mut self, dt: f64, physics: Option<&dyn Physics>) -> Result<()> {
-        ensure!(
-            (0.0..=MAX_DT).contains(&dt),
-            OutOfRange,
-            "{dt} is out of range: it must be from 0 to {MAX_DT} seconds"
-        )
-        .at("dt")?;
+    pub(super) fn step(&mut self, dt: f64, real_dt: f64, physics: Option<&dyn Physics>) -> Result<()> {
+        for (key, dt) in [("dt", dt), ("real_dt", real_dt)] {
+            let is_sound = (0.0..=MAX_DT).contains(&dt);
+            ensure!(is_sound, OutOfRange, "{dt} is out of range: it must be from 0 to {MAX_DT} seconds").at(key)?;
+        }
         if self.types.may_resume() {
             self.resume_benched_code();
         }
         self.report_crossed_limits();
         self.catch_up(physics);
+        self.world.begin_step(dt, real_dt);
         if dt > 0.0 {
             self.move_targets(dt, physics);
         }
         self.world.update_groups();
         self.world.sweep_triggers(&mut self.events);
-        self.present(dt, physics);
-        self.world.end_step();
+        self.present(dt, real_dt, physics);
 
         // A fault is mended within its step, so no frame is drawn by a benched camera.
         while self.recover_from_faults() {
             self.catch_up(physics);
-            self.present(0.0, physics);
+            self.present(0.0, 0.0, physics);
         }
         Ok(())
     }
@@ -45,11 +43,14 @@ impl Manager {
             if world.targets().any_jumped() || !rigs.camera_changes().is_empty() {
                 world.update_groups();
                 let queries = world.queries(physics);
-                evaluator.catch_up(rigs, types, world.targets(), &queries.surroundings(0.0), |core| {
+                evaluator.catch_up(rigs, types, world, &queries.surroundings(0.0), |core| {
                     director.count_warp(core)
                 });
                 rigs.forget_camera_changes();
                 world.forget_jumps();
+            }
+            if world.values.take_change() {
+                evaluator.take_in_values(&world.values, types, &world.queries(physics).surroundings(0.0));
             }
 
             // Cameras whose poses an arbiter is about to ask for wake now, so that its first verdict is as good as any.
@@ -58,8 +59,8 @@ impl Manager {
             };
             if director.changed_views().iter().any(lacks_poses) {
                 director.lay_out(rigs, types);
-                evaluator.follow(director, rigs, types);
-                evaluator.update_ahead(types, &world.queries(physics).surroundings(0.0));
+                evaluator.follow(director, rigs, types, world);
+                evaluator.update_ahead(&world.values, types, &world.queries(physics).surroundings(0.0));
             }
             self.report_held_cameras();
             if !self.recover_from_faults() {
@@ -72,25 +73,27 @@ impl Manager {
         let Self { types, world, rigs, evaluator, .. } = self;
         // A player with no view of their own watches channel 0.
         let view_of =
-            |channel| Some(evaluator.shown(rigs.core_of(channel).or(rigs.core_of(0))?)?.stable.for_kits());
+            |channel| Some(evaluator.shown(rigs.core_of(channel).or(rigs.core_of(0))?)?.for_kits());
         world.advance(dt, physics, types, |target| {
-            rigs.steering(target).map(|channel| (channel, view_of(channel)))
+            let channel = rigs.steering(target);
+            let up = channel.map_or(rigs.config().manager.up, |channel| rigs.up_of(channel));
+            Steering { channel, view: channel.and_then(view_of), up }
         });
     }
 
     /// Works out who is drawn, poses them, and writes the views.
-    fn present(&mut self, dt: f64, physics: Option<&dyn Physics>) {
+    fn present(&mut self, dt: f64, real_dt: f64, physics: Option<&dyn Physics>) {
         let Self { types, world, rigs, director, evaluator, output, events, .. } = self;
         let (queries, origin) = (world.queries(physics), world.origin());
-        let around = queries.surroundings(dt);
+        let around = queries.on_both_clocks(dt, real_dt);
 
         director.arbitration.watch_zones(rigs.channels().ids(), rigs, world);
         director.arbitration.run(rigs, types, world, &around, evaluator, events);
-        director.route(dt, rigs, types, world, evaluator, events);
+        director.route([dt, real_dt], rigs, types, world, evaluator, events);
         director.lay_out(rigs, types);
 
-        evaluator.follow(director, rigs, types);
-        evaluator.update(types, &around);
+        evaluator.follow(director, rigs, types, world);
+        evaluator.update(&world.values, types, &around);
         let views = output.label(world.time(), director, rigs, types);
         evaluator.mix(
             director,

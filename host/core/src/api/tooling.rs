@@ -1,22 +1,13 @@
-//! What editors and viewers ask for: the world's shapes, the config's schema, and tuning to save.
+//! What editors and viewers ask for: the world's shapes, the config's schema, and previews.
 
 use super::manager::Manager;
-use crate::base::{Error, Result};
-use crate::config::{CameraDef, TargetDef};
+use crate::base::Result;
+use crate::config::TargetDef;
 use crate::director::Shots;
 use crate::evaluate::Evaluator;
-use crate::rigs::{EntityId, Origin, Rigs};
 use crate::types::{Queries, config_schema, places, props};
 use camkit_api::Hit;
 use serde_json::{Value, json};
-
-/// How a live camera's props and lens differ from its definition.
-pub struct Tuning {
-    /// The keys that lead to the camera in the config.
-    pub path: Vec<String>,
-    /// Each as `props` or `lens`, a key, and its new value. Null means that the key goes.
-    pub changes: Vec<(&'static str, String, Value)>,
-}
 
 impl Manager {
     /// The config's tracks, triggers, zones, tugs and colliders, as shapes to draw.
@@ -34,7 +25,7 @@ impl Manager {
     /// needs beside the world, in the config's coordinates.
     pub fn describe_scene(&self) -> Value {
         let mut views = self.output.frame().views.clone();
-        views.iter_mut().for_each(|view| view.shift(self.world.origin()));
+        views.iter_mut().for_each(|view| view.move_by(self.world.origin()));
         let drawn =
             views.iter().map(|view| view.camera.as_ref().and_then(|name| self.describe_entity(name).ok()));
         let cameras: Vec<_> = drawn.collect();
@@ -57,7 +48,7 @@ impl Manager {
         let camera = &self.rigs[self.rigs.find_camera(camera)?];
         let declared = &self.types.declaration(camera.instance).props;
         let mut props = props::with_defaults(declared, &camera.def.props).into();
-        places::shift_table(declared, &mut props, -self.world.origin());
+        places::shift_table(declared, &mut props, -self.origin_of_places(camera));
         Ok(props)
     }
 
@@ -96,7 +87,7 @@ impl Manager {
                 types,
             );
         }
-        preview.update(types, &world.queries(None).surroundings(0.0));
+        preview.update(&world.values, types, &world.queries(None).surroundings(0.0));
 
         let previews = stand_ins.iter().filter_map(|(id, camera)| {
             camera.instances().for_each(|instance| types.remove(instance));
@@ -113,46 +104,3 @@ impl Manager {
     }
 }
 
-impl Tuning {
-    pub(super) fn of(id: EntityId, rigs: &Rigs) -> Result<Self> {
-        let (entity, name) = (rigs.name(id), rigs.tree().short_name(id));
-        let rig =
-            rigs.tree().find_stamp(id).and_then(|(_, stamp)| rigs.channels()[stamp.channel].rig.as_ref());
-        let (path, cameras) = match (rigs[id].origin, rig) {
-            (Origin::Config, Some(rig)) => {
-                (vec!["rigs", &rig.name], rigs.config().rigs.get(&*rig.name).map(|rig| &rig.cameras))
-            }
-            (Origin::Config | Origin::CopyOf(_), _) => (vec!["level"], Some(&rigs.config().level.cameras)),
-            (Origin::Call | Origin::Pick, _) => (Vec::new(), None),
-        };
-        let written = cameras.and_then(|cameras| cameras.get(name));
-        let written = written.ok_or_else(|| {
-            Error::new(format!("{entity} was made by a call, so it has no place in the config"))
-        })?;
-
-        let (was, now) = (settings(written), settings(&rigs[id].def));
-        let mut changes = Vec::new();
-        for table in ["props", "lens"] {
-            let values = now[table]
-                .as_object()
-                .into_iter()
-                .flatten()
-                .filter(|(key, value)| !same(&was[table][key], value));
-            changes.extend(values.map(|(key, value)| (table, key.clone(), value.clone())));
-        }
-        Ok(Self { path: path.into_iter().chain(["cameras", name]).map(str::to_owned).collect(), changes })
-    }
-}
-
-fn settings(def: &CameraDef) -> Value {
-    json!({ "props": def.props, "lens": def.lens })
-}
-
-/// Whether two values are alike, where 6 is the same as 6.0.
-fn same(a: &Value, b: &Value) -> bool {
-    match (a, b) {
-        (Value::Number(a), Value::Number(b)) => a.as_f64() == b.as_f64(),
-        (Value::Array(a), Value::Array(b)) => a.len() == b.len() && a.iter().zip(b).all(|(a, b)| same(a, b)),
-        _ => a == b,
-    }
-}

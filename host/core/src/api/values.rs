@@ -58,6 +58,28 @@ impl CameraKey<'_> {
     }
 }
 
+/// One of a camera's stages.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum StageKey<'a> {
+    /// Its position in the camera's `stages`, from 0.
+    Index(usize),
+    /// Its type, where no other of the camera's stages has that.
+    Type(&'a str),
+}
+
+impl From<usize> for StageKey<'_> {
+    fn from(place: usize) -> Self {
+        Self::Index(place)
+    }
+}
+
+impl<'a> From<&'a str> for StageKey<'a> {
+    fn from(name: &'a str) -> Self {
+        Self::Type(name)
+    }
+}
+
 /// The value of a prop. It converts from a number, a `bool`, text or a name, and an array or `Vec` of any of those.
 #[derive(Clone, Debug, PartialEq)]
 pub struct PropValue(pub(super) Result<Value>);
@@ -143,13 +165,13 @@ impl NewCamera {
     }
 
     pub(super) fn into_keys(self) -> Result<Value> {
-        self.lens.check_numbers().at("lens")?;
+        let lens = Value::from_iter(self.lens.keys().at("lens")?);
         Ok(json!({
             "type": self.camera_type,
             "priority": self.priority,
             "enabled": self.enabled,
             "target": self.target,
-            "lens": self.lens,
+            "lens": lens,
             "scope": self.scope,
             "bound_channel": self.bound_channel,
             "all_channels_share": self.all_channels_share,

@@ -3,7 +3,7 @@
 use super::drive;
 use super::lens::{ANGLES, LensDef};
 use super::limits::{MAX_CHANNELS, MAX_STAGES};
-use super::schema::{is, name, or, word};
+use super::schema::{each_key_or, is, name, word};
 use super::up::Up;
 use crate::base::MAX_COLUMNS;
 use crate::base::json::Table;
@@ -110,10 +110,8 @@ pub struct CameraDef {
     pub clone_per_channel: bool,
 }
 
-/// Lets each key of a table's schema be a drive.
-pub fn drive_each_key(table: &mut Schema) {
-    let keys = table.get_mut("properties").and_then(Value::as_object_mut).into_iter().flatten();
-    keys.filter_map(|(_, key)| key.try_into().ok()).for_each(or(drive::reference()));
+fn drive_each_key(table: &mut Schema) {
+    each_key_or(table, drive::reference());
 }
 
 fn outputs() -> Value {

@@ -23,7 +23,6 @@ mod world;
 
 pub use arbiters::Arbiters;
 pub use blend::{ANY, BlendDef, Curve, Shape};
-pub(crate) use camera::drive_each_key;
 pub use camera::{CameraDef, Clock, Scope, StageDef, Use};
 pub use counts::CameraCounts;
 pub use kits::{Isolate, KitsDef};

@@ -73,6 +73,12 @@ pub fn or(other: Value) -> impl FnMut(&mut Schema) {
     }
 }
 
+/// Lets each key of a table take another form too.
+pub fn each_key_or(table: &mut Schema, other: Value) {
+    let keys = table.get_mut("properties").and_then(Value::as_object_mut).into_iter().flatten();
+    keys.filter_map(|(_, key)| key.try_into().ok()).for_each(or(other));
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -103,7 +103,7 @@ impl Arbitration {
         if rigs.phase() == Phase::Playing {
             due.retain(|channel| !self.judge_by_priority(channel, rigs, types, world, events));
             self.add_ballots(&mut due, rigs, types, world, shots);
-            self.ballots.run(types, around);
+            self.ballots.run(rigs, types, around);
             while let Some(Verdict { channel, winner, backdate }) = self.ballots.next_verdict() {
                 self.backdates.extend(backdate.map(|seconds| (channel, seconds)));
                 self.set_winner(channel, winner, rigs, events);
@@ -170,7 +170,7 @@ impl Arbitration {
         world: &World,
         shots: &dyn Shots,
     ) {
-        let is_overall = |channel: &u32| rigs.arbiter_of(*channel, types) == rigs.overall_arbiter();
+        let is_overall = |channel: &u32| rigs.shares_arbiters(*channel);
         if due.iter().any(|channel| is_overall(&channel)) {
             due.extend(rigs.channels().active().filter(is_overall));
         }

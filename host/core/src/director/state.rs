@@ -6,7 +6,7 @@ use super::routing::{Route, Viewer};
 use super::screen::{MainView, Screen, Tile};
 use super::shots::Shots;
 use crate::base::{Event, Events, Marks};
-use crate::config::Layout;
+use crate::config::{Clock, Layout};
 use crate::rigs::{Camera, EntityId, Rigs};
 use crate::types::Registry;
 use crate::world::World;
@@ -168,7 +168,7 @@ impl Director {
     #[inline]
     pub fn route(
         &mut self,
-        dt: f64,
+        [dt, real_dt]: [f64; 2],
         rigs: &Rigs,
         types: &Registry,
         world: &World,
@@ -197,6 +197,9 @@ impl Director {
                 None => self.routes[view].hold(),
             }
             self.routes[view].drawn_for = drawn_for;
+            // A blend to or from a camera that goes by real time does too.
+            let is_real = |id| rigs.camera(id).is_some_and(|camera| camera.def.clock == Clock::Real);
+            let dt = if real_dt != dt && self.routes[view].blends.cameras().any(is_real) { real_dt } else { dt };
             events.extend(self.routes[view].advance(drawn_for.unwrap_or(dt), rigs));
         }
         self.arbitration.backdates.clear();

@@ -30,7 +30,7 @@ pub fn direct(
 ) {
     director.take_changes(rigs, types);
     director.arbitration.run(rigs, types, world, &world.queries(None).surroundings(dt), shots, events);
-    director.route(dt, rigs, types, world, shots, events);
+    director.route([dt; 2], rigs, types, world, shots, events);
     director.lay_out(rigs, types);
 }
 

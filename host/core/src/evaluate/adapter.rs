@@ -1,7 +1,7 @@
 //! Between the host's pose and that of kit ABI 1, in which every registration is asked and answers.
 
 use super::aim::Aim;
-use super::pose::Pose;
+use super::pose::{Pose, Shot};
 use crate::config::Lens;
 use camkit_api::Pose as KitPose;
 
@@ -42,6 +42,13 @@ impl Pose {
         if has(KitPose::HAS_LENS) {
             self.lens = lens.with(answer.lens);
         }
+    }
+}
+
+impl Shot {
+    /// Its stable pose, for code that may have other axes. A heading holds only in its own.
+    pub fn for_kits(&self) -> KitPose {
+        Pose { heading: self.stable.heading.filter(|_| self.axes == glam::DQuat::IDENTITY), ..self.stable }.for_kits()
     }
 }
 

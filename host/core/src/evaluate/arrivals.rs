@@ -1,9 +1,9 @@
 //! Starts the cameras that take over a view in this step, where an ordinary first update would not do.
 
+use super::alone::Alone;
 use super::pipeline::{Pipeline, Update};
 use super::table::{CameraInputs, PoseTable, Row};
 use crate::types::{Registry, Running, Surroundings};
-use camkit_api::driver::Scene;
 use camkit_api::{abi, angle};
 use glam::{DQuat, DVec2};
 
@@ -34,32 +34,31 @@ impl Arrivals {
     #[inline]
     pub fn update(
         &mut self,
-        pipeline: &mut Pipeline,
+        (pipeline, alone): (&mut Pipeline, &mut Alone),
         table: &mut PoseTable,
         types: &mut Registry,
         around: &Surroundings,
     ) {
         if !(self.heirs.is_empty() && self.late.is_empty()) {
-            self.start(pipeline, table, types, around);
+            self.start((pipeline, alone), table, types, around);
         }
     }
 
     #[cold]
     fn start(
         &mut self,
-        pipeline: &mut Pipeline,
+        (pipeline, alone): (&mut Pipeline, &mut Alone),
         table: &mut PoseTable,
         types: &mut Registry,
         around: &Surroundings,
     ) {
         let mut update_alone = |row: Row, table: &mut PoseTable, dt, inputs| {
-            let scene = Scene { dt, inputs, last_decay: Default::default(), ..around.scene };
             let camera = &table.inputs[row as usize];
             pipeline.add(
                 camera,
                 Update { row, flags: if camera.is_awake { 0 } else { abi::JOB_WAKING }, turn: 0.0 },
             );
-            pipeline.run(table, types, &Surroundings { scene, ..*around });
+            alone.run(pipeline, table, types, &around.lasting(dt, inputs));
         };
         for row in self.heirs.drain(..) {
             allow_for_stages(row, table, |table| update_alone(row, table, 0.0, &[]));
@@ -89,20 +88,23 @@ fn allow_for_stages(row: Row, table: &mut PoseTable, mut update: impl FnMut(&mut
             (camkit_api::Pose { rotation, ..view }, true);
         inputs.is_awake = was_awake;
     };
-    let angles = |rotation| DVec2::new(angle::bearing_of(rotation), angle::pitch_of(rotation));
+    let angles = |rotation: DQuat, axes: DQuat| {
+        let rotation = if axes == DQuat::IDENTITY { rotation } else { axes.inverse() * rotation };
+        DVec2::new(angle::bearing_of(rotation), angle::pitch_of(rotation))
+    };
     let (mut tried, mut best): (_, (DQuat, _)) = (view.rotation, (view.rotation, f64::INFINITY));
     for _ in 0..MAX_TRIALS {
         hand_over(table, tried);
         update(table);
         let Some(shot) = table.shot(row) else { break };
-        let miss = (angles(view.rotation) - angles(shot.stable.rotation)).map(angle::wrap);
+        let miss = (angles(view.rotation, shot.axes) - angles(shot.stable.rotation, shot.axes)).map(angle::wrap);
         // It comes no nearer if the camera is at a limit, or does not inherit at all.
         if miss.length() > best.1 - CLOSE_ENOUGH {
             break;
         }
         best = (tried, miss.length());
-        let next = angles(tried) + miss;
-        tried = angle::rotation(next.x, next.y.clamp(-90.0, 90.0));
+        let next = angles(tried, shot.axes) + miss;
+        tried = shot.axes * angle::rotation(next.x, next.y.clamp(-90.0, 90.0));
     }
     hand_over(table, best.0);
 }

@@ -15,10 +15,10 @@ pub fn mark_concerned(rows: &mut Marks, table: &PoseTable, rigs: &Rigs, targets:
     rows.extend(changes.cameras.keys().filter_map(|camera| table.row_of(*camera)));
     if changes.has_new_code || targets.any_warped() {
         rows.extend(table.rows());
-    } else if targets.any_jumped() || !changes.retargeted.is_empty() {
+    } else if targets.any_jumped() || !(changes.retargeted.is_empty() && changes.reframed.is_empty()) {
         let has_jumped = |target| targets.jump(target).is_some() || targets.is_new(target);
         let is_concerned = |inputs: &CameraInputs| {
-            changes.retargeted.has(inputs.channel) || inputs.target.is_some_and(has_jumped)
+            changes.retargeted.has(inputs.channel) || changes.reframed.has(inputs.channel) || inputs.is_alone || inputs.target.is_some_and(has_jumped)
         };
         rows.extend(table.rows().filter(|row| is_concerned(&table.inputs[*row as usize])));
     }
@@ -52,6 +52,8 @@ pub fn review(
         (Some(Jump::Warp(turn)), _) => warp(turn),
         (_, CatchUp::KeepLag) => warp(0.0),
         (Some(Jump::Shift), _) | (_, CatchUp::Glide) => glide,
+        // Its carrier may have jumped.
+        _ if inputs.is_alone && !any_warped => glide,
         (_, CatchUp::Repeat) if targets.any_jumped() => glide,
         // A camera can watch any target, so every camera hears of every warp.
         _ => warp(0.0).filter(|_| any_warped),

@@ -1,11 +1,11 @@
-//! What a view does last to its mix: the player's reduced motion, and staying within bounds and out of walls.
+//! What a view does last to its mix: the player's reduced motion, staying within bounds and out of walls, and whole pixels.
 
 use super::bounds;
 use super::pose::{Pose, Shot};
 use crate::types::Surroundings;
 use camkit_api::damping;
 use camkit_api::tether::{self, FOREVER, Rules, SKIN, Tether};
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 
 /// The seconds in which a view that a wall has held in goes halfway back out.
 const HALF_LIFE: f64 = 0.15;
@@ -53,7 +53,8 @@ impl Viewing {
         }
         let mut pose = shot.stable;
         pose.lens.roll *= 1.0 - self.reduced_motion;
-        bounds::shift_to_hold(&shot.bounds, &pose, self.aspect)
+        pose.carry(|point| shot.axes.inverse() * point, shot.axes.inverse());
+        shot.axes * bounds::shift_to_hold(&shot.bounds, &pose, self.aspect)
     }
 
     /// The metres that a view keeps between a pose's eye and any collider.
@@ -105,10 +106,13 @@ impl Finish {
         }
         shot.shift(mix.nudge);
         if !shot.bounds.is_empty() {
+            shot.turn(shot.axes.inverse());
             bounds::hold(shot, viewing.aspect);
+            shot.turn(shot.axes);
         }
         let radius = viewing.radius(shot.drawn());
         finished.keep_clear(&mix, radius, around);
+        snap_to_pixels(&mut finished.shot);
         &finished.shot
     }
 }
@@ -149,4 +153,19 @@ fn calm(shot: &mut Shot, share: f64) {
         shaken.lens.roll *= 1.0 - share;
     }
     stable.lens.roll *= 1.0 - share;
+}
+
+/// Puts an orthographic shot that asks for it on the nearest whole pixel, and gives what is left over as two outputs.
+fn snap_to_pixels(shot: &mut Shot) {
+    let (scale, screen) = (shot.pixels_per_metre, shot.stable.rotation);
+    if scale > 0.0 && shot.drawn().lens.for_kits().is_orthographic() {
+        let (stable, shaken) = shot.poses_mut();
+        let left_over = [Some(stable), shaken].into_iter().flatten().fold(DVec2::ZERO, |_, pose| {
+            let pixels = (screen.inverse() * pose.position).truncate() * scale;
+            pose.position -= screen * (pixels - pixels.round()).extend(0.0) / scale;
+            pixels - pixels.round()
+        });
+        // A shot that has no room for more outputs goes without.
+        shot.columns.set("subpixel_x", left_over.x).and(shot.columns.set("subpixel_y", left_over.y)).ok();
+    }
 }

@@ -1,11 +1,10 @@
 //! One view's mix: the rows that its blends draw on, and what they come to.
 
-use super::bounds;
+use super::blend::Blend;
 use super::finish::{Finish, Mix, Viewing};
-use super::path::{self, Way, Winding};
+use super::path::Winding;
 use super::pose::Shot;
 use super::table::{PoseTable, Row};
-use crate::config::Shape;
 use crate::director::Layer;
 use crate::rigs::{Camera, EntityId, Rigs};
 use crate::types::{Registry, Surroundings};
@@ -35,17 +34,6 @@ struct Source {
     blend: Option<Box<Blend>>,
 }
 
-#[derive(Default)]
-struct Blend {
-    weight: f64,
-    shape: Shape,
-    reversed: bool,
-    /// For the stable pose and the drawn one.
-    windings: [Winding; 2],
-    /// What the layers come to, up to this one.
-    mixed: Option<Shot>,
-}
-
 impl Source {
     /// Its camera's latest shot.
     fn own<'a>(&'a self, table: &'a PoseTable) -> Option<&'a Shot> {
@@ -73,28 +61,6 @@ impl Source {
         let last = if row.is_some() { self.row.and_then(|row| table.shown(row)) } else { self.shown(table) };
         self.stand_in = last.cloned().map(Box::new).or(self.stand_in.take());
         std::mem::replace(&mut self.row, row).into_iter().for_each(|row| table.release(row));
-    }
-}
-
-impl Blend {
-    fn over(&mut self, under: Option<&Shot>, own: Option<&Shot>) -> Option<&Shot> {
-        let (Some(from), Some(to)) = (under, own) else {
-            self.mixed = under.or(own).cloned();
-            return self.mixed.as_ref();
-        };
-        let (mixed, [stable, drawn]) = (self.mixed.get_or_insert_default(), &mut self.windings);
-        let way = Way::new(&from.stable, &to.stable, self.weight, self.shape);
-        mixed.stable = path::between(&from.stable, &to.stable, way, stable);
-        mixed.bounds.clear();
-        mixed.bounds.extend(bounds::between(&from.bounds, &to.bounds, self.weight));
-        mixed.columns.blend(&from.columns, &to.columns, self.weight);
-        if from.shaken().or(to.shaken()).is_some() {
-            mixed.set_shaken(Some(&path::between(from.drawn(), to.drawn(), way, drawn)));
-        } else {
-            mixed.set_shaken(None);
-            *drawn = *stable;
-        }
-        Some(mixed)
     }
 }
 

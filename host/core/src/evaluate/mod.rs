@@ -3,11 +3,16 @@
 
 mod adapter;
 mod aim;
+mod alone;
 mod arrivals;
+mod blend;
 mod bounds;
 mod catch_up;
+mod driving;
 mod finish;
+mod framing;
 mod mixer;
+mod mixes;
 mod path;
 mod pipeline;
 mod pose;

@@ -9,6 +9,9 @@ use glam::{DQuat, DVec2, DVec3, FloatExt};
 /// overhead the least lag would swing the first right round.
 const OVERHEAD: [f64; 2] = [1.43, 2.75];
 
+/// The least share of its aperture that a lens has in a blend.
+const PINHOLE: f64 = 1e-6;
+
 /// Which way round a blend goes. It takes the short way at first and then sticks to it, so the view does not
 /// flip when two moving cameras pass through facing opposite ways.
 #[derive(Clone, Copy, Default)]
@@ -104,6 +107,8 @@ fn lens_between(from: &Pose, to: &Pose, weight: f64) -> Lens {
         return from.lens;
     }
     let is_alike = from.lens.for_kits().is_orthographic() == to.lens.for_kits().is_orthographic();
+    let is_pulled = from.lens.focus_distance + to.lens.focus_distance > 0.0;
+    let focus = both(from.focus_distance(), to.focus_distance()).filter(|_| is_pulled);
     let [from, to] =
         [from, to].map(|end| if is_alike { end.lens } else { end.lens.with(in_perspective(end)) });
     let [from_height, to_height] = [from, to].map(|lens| (lens.fov.to_radians() / 2.0).tan());
@@ -113,6 +118,14 @@ fn lens_between(from: &Pose, to: &Pose, weight: f64) -> Lens {
         far: from.far.lerp(to.far, weight),
         ortho_half_height: from.ortho_half_height.lerp(to.ortho_half_height, weight),
         roll: from.roll + angle::wrap(to.roll - from.roll) * weight,
+        focus_distance: focus.map_or(0.0, |[from, to]| from.lerp(to, weight)),
+        // A lens that has none is a pinhole, so the aperture closes evenly toward that.
+        f_stop: match (from.f_stop, to.f_stop) {
+            (0.0, to) => to / weight.max(PINHOLE),
+            (from, 0.0) => from / (1.0 - weight).max(PINHOLE),
+            (from, to) => from.lerp(to, weight),
+        },
+        shift: DVec2::from(from.shift).lerp(to.shift.into(), weight).into(),
     }
 }
 

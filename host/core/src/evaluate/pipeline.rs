@@ -2,10 +2,11 @@
 
 use super::adapter::complete;
 use super::bounds;
-use super::pose::Pose;
-use super::table::{CameraInputs, PoseTable, Row};
+use super::pose::{Pose, Shot};
+use super::table::{CameraInputs, LiveCamera, PoseTable, Row};
 use crate::rigs::EntityId;
 use crate::types::{Batch, Extras, Registry, Surroundings};
+use crate::world::Basis;
 use camkit_api::abi::{self, Job};
 use camkit_api::{Pose as KitPose, TargetRef, angle};
 
@@ -28,6 +29,8 @@ pub struct Pipeline {
     batch: Batch<Update>,
     /// Cameras that have a fresh pose for their stages.
     staged: Vec<Update>,
+    /// The updates of cameras that run alone. They are left for the caller.
+    pub set_aside: Vec<Update>,
     /// Cameras that had no pose to give, and their targets.
     pub poseless: Vec<(EntityId, TargetRef)>,
 }
@@ -55,7 +58,7 @@ impl Pipeline {
             turn: 0.0,
         };
         let kind_of = |inputs: &CameraInputs| {
-            inputs.instance.filter(|_| inputs.handover.is_none()).map(|running| running.kind)
+            inputs.instance.filter(|_| inputs.handover.is_none() && !inputs.is_alone).map(|running| running.kind)
         };
         let Some(kind) = kind_of(&rows[0]) else {
             self.add(&rows[0], update(first, &rows[0]));
@@ -75,9 +78,17 @@ impl Pipeline {
 
     /// Adds one update, for the next [run](Self::run).
     pub fn add(&mut self, inputs: &CameraInputs, update: Update) {
+        match inputs.is_alone {
+            true => self.set_aside.extend(inputs.instance.map(|_| update)),
+            false => self.add_in(Basis::default(), inputs, update),
+        }
+    }
+
+    /// Adds the job of a camera that works in a basis.
+    pub fn add_in(&mut self, basis: Basis, inputs: &CameraInputs, update: Update) {
         let Some(instance) = inputs.instance else { return };
         let (view, flags) = inputs.handover.as_deref().map_or((KitPose::ORIGIN, 0), |&(view, inherit)| {
-            (view, abi::JOB_HAS_VIEW | if inherit { abi::JOB_INHERIT } else { 0 })
+            (basis.take_in(view), abi::JOB_HAS_VIEW | if inherit { abi::JOB_INHERIT } else { 0 })
         });
         let job = job(inputs, update, KitPose { lens: inputs.lens.for_kits(), ..view });
         self.batch.add(instance, update, Job { flags: job.flags | flags, ..job }, None);
@@ -85,7 +96,15 @@ impl Pipeline {
 
     /// Runs the cameras that have been added, and their stages.
     pub fn run(&mut self, table: &mut PoseTable, types: &mut Registry, around: &Surroundings) {
-        self.batch.run(types, around, |mut update, job, Extras { columns, bounds }| {
+        self.run_cameras(table, types, around);
+        self.run_stages(table, types, around);
+    }
+
+    /// The first half of that. It says whether any camera gave a pose.
+    #[inline]
+    pub fn run_cameras(&mut self, table: &mut PoseTable, types: &mut Registry, around: &Surroundings) -> bool {
+        let mut has_answered = false;
+        self.batch.run(types, around, |update, job, Extras { columns, bounds }| {
             let row = update.row as usize;
             let inputs = &mut table.inputs[row];
             if job.result == abi::RESULT_HOLD {
@@ -94,7 +113,7 @@ impl Pipeline {
                 return Ok(());
             }
             complete(&mut job.pose, &mut inputs.aim, around.scene.dt)?;
-            (inputs.is_awake, inputs.handover) = (true, None);
+            (inputs.is_awake, inputs.handover, has_answered) = (true, None, true);
             let shot = table.shots[row].get_or_insert_default();
             shot.stable.adopt(&job.pose, &inputs.lens);
             shot.set_shaken(None);
@@ -103,27 +122,33 @@ impl Pipeline {
             if !bounds.is_empty() {
                 bounds::take_answer(shot, bounds, false, inputs.aspect);
             }
-            if inputs.has_stages {
-                // Stages sway the view and move its subject, and neither is the camera's own doing.
-                let pose = &mut shot.stable;
-                pose.pivot = pose.pivot();
-                match pose.looks_at_subject {
-                    true => update.flags |= abi::JOB_CAMERA_LOOKS,
-                    false => pose.heading = pose.heading.or_else(|| Some(angle::bearing_of(pose.rotation))),
-                }
-                self.staged.push(update);
+            shot.pixels_per_metre = 0.0;
+            if inputs.has_stages || inputs.has_outputs {
+                self.staged.extend(prepare(update, shot, inputs, &table.cameras[row]));
             }
             Ok(())
         });
+        has_answered
+    }
+
+    /// Takes a row that has been given its shot some other way, for the stages that follow.
+    pub fn begin_stages(&mut self, update: Update, table: &mut PoseTable) {
+        let row = update.row as usize;
+        self.staged.extend(table.shots[row].as_mut().and_then(|shot| prepare(update, shot, &table.inputs[row], &table.cameras[row])));
+    }
+
+    /// The second half.
+    #[inline]
+    pub fn run_stages(&mut self, table: &mut PoseTable, types: &mut Registry, around: &Surroundings) {
         let mut depth = 0;
         while !self.staged.is_empty() {
-            self.run_stages(depth, table, types, around);
+            self.run_stages_at(depth, table, types, around);
             depth += 1;
         }
     }
 
     /// Runs each staged camera's stage at `depth`. Those that have no more are done.
-    fn run_stages(
+    fn run_stages_at(
         &mut self,
         depth: usize,
         table: &mut PoseTable,
@@ -150,6 +175,7 @@ impl Pipeline {
                 let Pose { lens, clearance, .. } = *shot.drawn();
                 if stage.is_noise { shot.shake() } else { &mut shot.stable }.adopt(&job.pose, &lens);
                 shot.columns.copy_from(columns);
+                shot.pixels_per_metre = shot.columns.remove(abi::PIXELS_PER_METRE).unwrap_or(shot.pixels_per_metre);
                 if !(bounds.is_empty() && shot.bounds.is_empty()) {
                     let meets_walls = shot.drawn().clearance != clearance;
                     bounds::take_answer(shot, bounds, meets_walls, table.inputs[row as usize].aspect);
@@ -158,6 +184,23 @@ impl Pipeline {
             Ok(())
         });
     }
+}
+
+/// Adds a camera's outputs to its fresh shot. If it has stages, this readies the shot for those and returns their update.
+#[inline]
+fn prepare(mut update: Update, shot: &mut Shot, inputs: &CameraInputs, camera: &LiveCamera) -> Option<Update> {
+    camera.driving.iter().for_each(|driving| shot.columns.add_all(&driving.outputs));
+    if !inputs.has_stages {
+        return None;
+    }
+    // Stages sway the view and move its subject, and neither is the camera's own doing.
+    let pose = &mut shot.stable;
+    pose.pivot = pose.pivot();
+    match pose.looks_at_subject {
+        true => update.flags |= abi::JOB_CAMERA_LOOKS,
+        false => pose.heading = pose.heading.or_else(|| Some(angle::bearing_of(pose.rotation))),
+    }
+    Some(update)
 }
 
 /// What all of a camera's jobs are told.

@@ -36,6 +36,23 @@ impl Pose {
         }
     }
 
+    /// Moves each of its points, and turns it.
+    pub fn carry(&mut self, moved: impl Fn(DVec3) -> DVec3, turn: DQuat) {
+        (self.position, self.rotation) = (moved(self.position), turn * self.rotation);
+        (self.subject, self.pivot) = (self.subject.map(&moved), self.pivot.map(&moved));
+    }
+
+    /// Metres to the plane that is sharp: the lens's own, or else the subject's.
+    #[inline]
+    pub fn focus_distance(&self) -> Option<f64> {
+        if self.lens.focus_distance > 0.0 {
+            return Some(self.lens.focus_distance);
+        }
+        let [x, y, z, w] = self.rotation.to_array();
+        let backward = DVec3::new(2.0 * (x * z + w * y), 2.0 * (y * z - w * x), 1.0 - 2.0 * (x * x + y * y));
+        self.subject.map(|subject| (self.position - subject).dot(backward).max(self.lens.near))
+    }
+
     /// Takes a share of the shake out of a pose that was `stable` before it.
     pub fn calm(&mut self, stable: &Self, share: f64) {
         self.position = stable.position + (self.position - stable.position) * (1.0 - share);
@@ -52,8 +69,12 @@ impl Pose {
 pub struct Shot {
     pub stable: Pose,
     pub columns: Columns,
-    /// At most one of each kind, in the order of the kinds.
+    /// At most one of each kind, in the order of the kinds. They lie along `axes`, and are counted along them too.
     pub bounds: Vec<Bounds>,
+    /// The turn from the world's axes to those that its camera works in. Its heading is a yaw about their Y.
+    pub axes: DQuat,
+    /// Above 0, an orthographic view of it is put on whole pixels.
+    pub pixels_per_metre: f64,
     is_shaken: bool,
     /// Few shots have noise, so it is kept out of the way. Its memory stays for the next time.
     shaken: Option<Box<Pose>>,
@@ -99,20 +120,30 @@ impl Shot {
         [Some(stable), shaken].into_iter().flatten().for_each(|pose| pose.position += by);
     }
 
+    /// Turns its poses about the world's origin.
+    pub fn turn(&mut self, turn: DQuat) {
+        if turn != DQuat::IDENTITY {
+            let (stable, shaken) = self.poses_mut();
+            [Some(stable), shaken].into_iter().flatten().for_each(|pose| pose.carry(|point| turn * point, turn));
+        }
+    }
+
     /// Like `clone_from`, and keeps its memory.
     pub fn copy_from(&mut self, other: &Self) {
         self.stable = other.stable;
+        (self.axes, self.pixels_per_metre) = (other.axes, other.pixels_per_metre);
         self.columns.copy_from(&other.columns);
         self.bounds.clone_from(&other.bounds);
         self.set_shaken(other.shaken());
     }
 
-    /// Whether it neither collides, rolls, shakes nor is confined, so that a view has nothing to add.
+    /// Whether it neither collides, rolls, shakes, snaps nor is confined, so that a view has nothing to add.
     #[inline]
     pub fn is_plain(&self) -> bool {
         self.stable.clearance.is_none()
             && self.stable.lens.roll == 0.0
             && !self.is_shaken
             && self.bounds.is_empty()
+            && self.pixels_per_metre == 0.0
     }
 }

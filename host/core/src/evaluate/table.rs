@@ -1,6 +1,8 @@
 //! The pose table: a row for each live camera, in arrays that a step runs straight through.
 
 use super::aim::Aim;
+use super::driving::Driving;
+use super::framing::{Frame, Setting};
 use super::pose::Shot;
 use crate::base::Marks;
 use crate::config::Lens;
@@ -19,11 +21,16 @@ pub struct PoseTable {
     /// There is none until the camera has given a pose.
     pub shots: Vec<Option<Shot>>,
     pub cameras: Vec<LiveCamera>,
+    /// The rows that have drives or outputs, and those of mixes.
+    pub driven: Marks,
+    pub mixes: Marks,
     /// By the camera's own instance, so that one whose type changes gets a new row.
     rows: SecondaryMap<InstanceId, Row>,
     free: Vec<Row>,
     /// The rows that a view has let go of.
     released: Marks,
+    /// Those that a mix may have.
+    let_go: Marks,
     /// The rows that have updated since the views were last mixed.
     ahead: Marks,
 }
@@ -42,6 +49,9 @@ pub struct CameraInputs {
     /// Its latest update gave a pose.
     pub is_awake: bool,
     pub has_stages: bool,
+    pub has_outputs: bool,
+    /// It has a [`Frame`], and so shares no call.
+    pub is_alone: bool,
     pub aim: Aim,
 }
 
@@ -52,14 +62,18 @@ pub struct LiveCamera {
     pub instance: InstanceId,
     /// In the order in which they run.
     pub stages: Vec<LiveStage>,
+    pub driving: Option<Box<Driving>>,
+    pub frame: Option<Box<Frame>>,
     holders: u32,
+    /// A live mix holds it.
+    is_part: bool,
     /// While it is ahead of the views: the shot that they last had of it.
     shown: Option<Box<Shot>>,
 }
 
 #[derive(Default)]
 pub struct LiveStage {
-    id: InstanceId,
+    pub id: InstanceId,
     pub instance: Option<Running>,
     pub is_noise: bool,
     /// It has had an update since it started.
@@ -103,7 +117,15 @@ impl PoseTable {
 
     /// Makes a camera live, if it is not, until as many [releases](Self::release) have followed.
     pub fn hold(&mut self, id: EntityId, camera: &Camera, aspect: f64, rigs: &Rigs, types: &Registry) -> Row {
-        let row = self.row_of(camera.instance).unwrap_or_else(|| {
+        let row = self.row_for(id, camera, aspect, rigs, types);
+        self.cameras[row as usize].holders += 1;
+        self.narrow(row, aspect);
+        row
+    }
+
+    /// A camera's row, which the caller must hold or make a [part](Self::set_part).
+    pub fn row_for(&mut self, id: EntityId, camera: &Camera, aspect: f64, rigs: &Rigs, types: &Registry) -> Row {
+        self.row_of(camera.instance).unwrap_or_else(|| {
             let row = self.free.pop().unwrap_or_else(|| {
                 self.inputs.push(CameraInputs::default());
                 self.shots.push(None);
@@ -116,10 +138,18 @@ impl PoseTable {
             self.inputs[row as usize].aspect = aspect;
             self.read(row, Some(camera), rigs, types);
             row
-        });
-        self.cameras[row as usize].holders += 1;
-        self.narrow(row, aspect);
-        row
+        })
+    }
+
+    pub fn is_held(&self, row: Row) -> bool {
+        self.cameras[row as usize].holders > 0
+    }
+
+    pub fn set_part(&mut self, row: Row, is_part: bool) {
+        self.cameras[row as usize].is_part = is_part;
+        if !is_part {
+            self.let_go.mark(row);
+        }
     }
 
     pub fn narrow(&mut self, row: Row, aspect: f64) {
@@ -133,36 +163,59 @@ impl PoseTable {
 
     /// Puts the cameras that no view holds on standby. Says whether any other has lost a view, and may be too narrow.
     pub fn sweep(&mut self) -> bool {
+        let is_unused = |camera: &LiveCamera| camera.holders == 0 && !camera.is_part;
+        self.let_go.take(|row| self.released.extend(is_unused(&self.cameras[row as usize]).then_some(row)));
         let mut any_remain = false;
-        self.released.take(|row| match self.cameras[row as usize].holders {
-            0 => {
+        self.released.take(|row| match is_unused(&self.cameras[row as usize]) {
+            true => {
                 self.rows.remove(std::mem::take(&mut self.cameras[row as usize]).instance);
                 (self.inputs[row as usize], self.shots[row as usize]) = Default::default();
+                self.driven.unmark(row);
+                self.mixes.unmark(row);
                 self.free.push(row);
             }
-            _ => any_remain = true,
+            false => any_remain = true,
         });
         any_remain
     }
 
     /// Copies the settings of a row's camera, which hold until this is next called. With none, it updates no more.
     pub fn read(&mut self, row: Row, camera: Option<&Camera>, rigs: &Rigs, types: &Registry) {
-        let (inputs, stages) = (&mut self.inputs[row as usize], &mut self.cameras[row as usize].stages);
+        let (inputs, LiveCamera { stages, driving, frame, .. }) = (&mut self.inputs[row as usize], &mut self.cameras[row as usize]);
         inputs.instance = camera.and_then(|camera| types.running(camera.instance));
-        let Some(camera) = camera else { return };
+        let Some(camera) = camera else { return self.driven.unmark(row) };
         (inputs.channel, inputs.target, inputs.lens) = (camera.home, rigs.target_of(camera), camera.lens);
         inputs.is_awake &= !types.take_fresh(camera.instance);
-        inputs.has_stages = !camera.stages.is_empty();
 
-        // A stage that stays keeps its aim.
-        stages.reserve_exact(camera.stages.len().saturating_sub(stages.len()));
-        for (place, &id) in camera.stages.iter().enumerate() {
-            let kept = stages.iter().position(|stage| stage.id == id).map(|index| stages.remove(index));
-            let kept = kept.unwrap_or_default();
-            let is_awake = !types.take_fresh(id) && kept.is_awake;
-            let is_noise = types.declaration(id).flags & abi::TYPE_ADDS_NOISE != 0;
-            stages.insert(place, LiveStage { id, instance: types.running(id), is_noise, is_awake, ..kept });
+        let setting = Setting::of(camera, rigs, types);
+        if setting.is_some() || frame.is_some() {
+            frame.get_or_insert_default().setting = setting.unwrap_or_default();
+            inputs.is_alone = true;
+            self.mixes.extend(setting.filter(|setting| setting.is_mix).map(|_| row));
         }
-        stages.truncate(camera.stages.len());
+        if camera.drives.is_some() || driving.is_some() {
+            Driving::read(driving, camera, types);
+            inputs.has_outputs = !camera.def.outputs.is_empty();
+            if driving.is_some() { self.driven.mark(row) } else { self.driven.unmark(row) }
+        }
+        if inputs.has_stages || !camera.stages.is_empty() {
+            read_stages(stages, camera, types);
+            inputs.has_stages = !stages.is_empty();
+        }
     }
+}
+
+/// A stage that stays keeps its aim.
+fn read_stages(stages: &mut Vec<LiveStage>, camera: &Camera, types: &Registry) {
+    stages.reserve_exact(camera.stages.len().saturating_sub(stages.len()));
+    let mut count = 0;
+    for (_, id) in camera.running_order(types).filter(|(place, _)| camera.def.stages[*place].enabled) {
+        let kept = stages.iter().position(|stage| stage.id == id).map(|index| stages.remove(index));
+        let kept = kept.unwrap_or_default();
+        let is_awake = !types.take_fresh(id) && kept.is_awake;
+        let is_noise = types.declaration(id).flags & abi::TYPE_ADDS_NOISE != 0;
+        stages.insert(count, LiveStage { id, instance: types.running(id), is_noise, is_awake, ..kept });
+        count += 1;
+    }
+    stages.truncate(count);
 }

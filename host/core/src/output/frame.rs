@@ -52,6 +52,12 @@ pub struct View {
     pub near: f64,
     /// Metres to the far plane.
     pub far: f64,
+    /// Metres to the plane that is sharp: the lens's own, or else the subject's, if there is one.
+    pub focus_distance: Option<f64>,
+    /// The aperture, for depth of field, if the lens gives one.
+    pub f_stop: Option<f64>,
+    /// Half screens by which the frame is slid right and up. It is in the [projection](Self::projection_matrix).
+    pub shift: [f64; 2],
     /// Width over height, in pixels.
     pub aspect: f64,
     /// Whether it is between cameras.
@@ -84,10 +90,12 @@ impl View {
             ((stable.position - origin).into(), stable.rolled().into());
         (self.fov, self.near, self.far) = (drawn.lens.fov, drawn.lens.near, drawn.lens.far);
         self.ortho_half_height = Some(drawn.lens.ortho_half_height).filter(|height| *height > 0.0);
+        (self.focus_distance, self.shift) = (stable.focus_distance(), drawn.lens.shift);
+        self.f_stop = Some(drawn.lens.f_stop).filter(|stop| *stop > 0.0);
         self.outputs.copy_from(&shot.columns);
     }
 
-    pub(crate) fn shift(&mut self, by: DVec3) {
+    pub(crate) fn move_by(&mut self, by: DVec3) {
         for eye in [&mut self.position, &mut self.stable_position] {
             *eye = (DVec3::from(*eye) + by).into();
         }
@@ -101,7 +109,8 @@ impl View {
 
     /// The matrix from the eye's space to clip space, with Y up, as four columns.
     pub fn projection_matrix(&self, depth: Depth) -> [[f64; 4]; 4] {
-        let Self { near, far, aspect, .. } = *self;
+        let Self { near, far, aspect, shift: [right, up], .. } = *self;
+        let slid = |shift: f64, divisor: f64| 0.0 - shift * divisor;
         let nearest = if depth == Depth::ZeroToOne { 0.0 } else { -1.0 };
         let zoom = self.ortho_half_height.unwrap_or((self.fov.to_radians() / 2.0).tan()).recip();
         // What Z and W each add to the depth and to the divisor.
@@ -115,8 +124,8 @@ impl View {
         [
             [zoom / aspect, 0.0, 0.0, 0.0],
             [0.0, zoom, 0.0, 0.0],
-            [0.0, 0.0, by_z[0], by_z[1]],
-            [0.0, 0.0, by_w[0], by_w[1]],
+            [slid(right, by_z[1]), slid(up, by_z[1]), by_z[0], by_z[1]],
+            [slid(right, by_w[1]), slid(up, by_w[1]), by_w[0], by_w[1]],
         ]
     }
 }

@@ -51,6 +51,6 @@ impl FrameWriter {
 
     /// Counts the frame's eyes from an origin that has moved by that much.
     pub fn rebase(&mut self, by: DVec3) {
-        self.frame.views.iter_mut().for_each(|view| view.shift(-by));
+        self.frame.views.iter_mut().for_each(|view| view.move_by(-by));
     }
 }

@@ -1,8 +1,9 @@
 //! A camera entity: its settings and its instances.
 
 use super::channels::Binding;
+use super::drives::Drives;
 use super::tree::EntityId;
-use crate::config::{CameraDef, Lens};
+use crate::config::{CameraDef, Lens, LensDef};
 use crate::types::{InstanceId, Registry};
 use crate::world::World;
 use camkit_api::driver::Role;
@@ -23,9 +24,12 @@ pub struct Camera {
     /// It gets another when its type changes.
     pub instance: InstanceId,
     pub own_target: Option<TargetRef>,
-    /// In the order in which they run.
-    pub stages: Vec<InstanceId>,
+    pub aboard: Option<TargetRef>,
+    /// In the config's order.
+    pub stages: Box<[InstanceId]>,
+    /// As its plain numbers have it.
     pub lens: Lens,
+    pub drives: Option<Arc<Drives>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -48,7 +52,7 @@ impl Camera {
     ) -> Self {
         let kind = types.catalog().recall(Role::Camera, &def.type_name);
         let instance = types.assign(None, kind, &def.props, &mut world.binder());
-        let (binding, stages, lens) = (Binding::None, Vec::new(), Lens::default());
+        let (binding, stages, lens) = (Binding::None, Box::default(), Lens::default());
         let mut camera = Self {
             def,
             origin,
@@ -58,6 +62,8 @@ impl Camera {
             activated: 0,
             instance,
             own_target: None,
+            aboard: None,
+            drives: None,
             stages,
             lens,
         };
@@ -81,22 +87,42 @@ impl Camera {
         self.refresh_lens(types);
         self.own_target = world.refer_to_target(self.def.target.as_deref());
 
-        let mut old = std::mem::replace(&mut self.stages, Vec::with_capacity(self.def.stages.len()));
-        for used in &self.def.stages {
-            let kind = types.catalog().recall(Role::Stage, &used.type_name);
-            let kept = old.extract_if(.., |stage| types.type_of(*stage) == kind).next();
-            self.stages.push(types.assign(kept, kind, &used.props, &mut world.binder()));
+        self.aboard = world.refer_to_target(self.def.aboard.as_deref());
+
+        let (old, uses) = (std::mem::take(&mut self.stages), self.def.stages.iter().map(|stage| (&stage.type_name, &stage.props)));
+        self.stages = types.assign_all(old.into(), Role::Stage, uses, &mut world.binder()).into();
+        for (place, stage) in self.stages.iter().enumerate() {
+            if self.def.stages[place].props != *types.props(*stage) {
+                Arc::make_mut(&mut self.def).stages[place].props = types.props(*stage).clone();
+            }
         }
-        old.into_iter().for_each(|stage| types.remove(stage));
-        self.stages.sort_by_key(|stage| {
-            [abi::TYPE_ADDS_NOISE, abi::TYPE_REPOSITIONS].map(|phase| types.declaration(*stage).flags & phase)
-        });
+        self.refresh_drives(types, world);
+    }
+
+    pub(super) fn refresh_drives(&mut self, types: &Registry, world: &mut World) {
+        let is_mix = types.catalog().is_mix(types.type_of(self.instance));
+        self.drives = Drives::of(&self.def, is_mix, self.instances(), types, world).map(Arc::new);
     }
 
     pub(super) fn refresh_lens(&mut self, types: &Registry) {
         let own = types.declaration(self.instance).lens;
-        let lens = self.def.lens.over(own);
+        let lens = self.plain_lens().over(own);
         self.lens = if lens.for_kits().is_valid() { lens.drawable() } else { lens.with(own) };
+    }
+
+    /// The keys of its lens that are no drives.
+    pub fn plain_lens(&self) -> LensDef {
+        LensDef::read(self.def.lens_with(&[]), |_, _, _| Ok(())).unwrap_or_default()
+    }
+
+    /// Each stage's place in the config and its instance, in the order in which they run.
+    pub fn running_order<'a>(&'a self, types: &'a Registry) -> impl Iterator<Item = (usize, InstanceId)> + 'a {
+        let phases = abi::TYPE_REPOSITIONS | abi::TYPE_ADDS_NOISE;
+        let in_phase = move |phase| {
+            let stages = self.stages.iter().copied().enumerate();
+            stages.filter(move |(_, stage)| types.declaration(*stage).flags & phases == phase)
+        };
+        [0, abi::TYPE_REPOSITIONS, abi::TYPE_ADDS_NOISE, phases].into_iter().flat_map(in_phase)
     }
 
     /// A lens can be the cause of a fault, as a prop can.

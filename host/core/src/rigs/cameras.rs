@@ -6,8 +6,8 @@ use super::editor::RigEditor;
 use super::tree::{EntityId, channel_prefix};
 use crate::base::names::PICK;
 use crate::base::{At, Result, check_count, ensure, json, names};
-use crate::config::{CameraCounts, CameraDef, LensDef, MAX_PARENTS, memory};
-use crate::types::{Owner, props};
+use crate::config::{CameraCounts, CameraDef, MAX_PARENTS, extends, memory};
+use crate::types::Owner;
 use serde_json::Value;
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -40,7 +40,7 @@ impl RigEditor<'_> {
         token.map_or(Ok(()), |token| tree.check_token(parent, token)).at("token")?;
 
         let root = parent.and_then(|parent| tree.find_stamp(parent)).map(|(root, _)| root);
-        let def: CameraDef = json::read(keys)?;
+        let def: CameraDef = json::read(&extends::resolve_camera(&config.presets, keys)?)?;
         ensure!(def.parent.is_none(), "give the parent as an entity, beside the keys").at("parent")?;
         config.check_camera(&def, root.is_some())?;
         config.fit_camera(&def, self.types.catalog())?;
@@ -49,7 +49,9 @@ impl RigEditor<'_> {
         self.rigs.check_room(config, CameraCounts::of_camera(&def))?;
         self.world.make_room(memory::for_cameras(CameraCounts::of_camera(&def), config.channel_count()))?;
 
+        let extends = def.extends.is_some();
         let id = self.create_camera(&entity, parent, def.into(), Origin::Call);
+        self.rigs.heirs.extend(extends.then(|| (id, keys.clone())));
         self.activate(id);
         self.copy_into_rigs(id);
         Ok(id)
@@ -102,6 +104,7 @@ impl RigEditor<'_> {
             self.rigs.changes.note(camera.instance, CatchUp::Read);
             camera.instances().for_each(|instance| self.types.remove(instance));
             self.rigs.tree.remove(id);
+            self.rigs.heirs.remove(id);
             if let Origin::CopyOf(original) = camera.origin {
                 self.rigs.copies.remove(original, id);
             }
@@ -134,57 +137,6 @@ impl RigEditor<'_> {
         });
     }
 
-    /// Checks new values for some of a camera's props and lens keys, and gives them to it.
-    pub fn tune(&mut self, id: EntityId, changes: &[(&str, &Value)], lens: LensDef) -> Result<()> {
-        self.check_tuning(id, changes, lens)?;
-        self.with_copies(id, |editor, id| {
-            let camera = &mut editor.rigs.cameras[id];
-            let (lens, was_ready) = (lens.or(camera.def.lens), editor.types.is_ready(camera.instance));
-            let has_new_props =
-                changes.iter().any(|(name, value)| camera.def.props.get(*name) != Some(value));
-            if !has_new_props && lens == camera.def.lens {
-                return editor.rigs.changes.note(camera.instance, CatchUp::Repeat);
-            }
-            if lens != camera.def.lens {
-                camera.note_new_lens(editor.types);
-            }
-            let def = Arc::make_mut(&mut camera.def);
-            def.lens = lens;
-            if has_new_props {
-                props::change(&mut def.props, changes);
-                editor.types.set_props(camera.instance, changes, &mut editor.world.binder());
-            }
-            camera.refresh_lens(editor.types);
-            editor.rigs.changes.note(camera.instance, CatchUp::Glide);
-            if !was_ready {
-                editor.reconsider(id);
-            }
-        });
-        Ok(())
-    }
-
-    fn check_tuning(&mut self, id: EntityId, changes: &[(&str, &Value)], lens: LensDef) -> Result<()> {
-        let camera = &self.rigs.cameras[id];
-        let (config, declaration) = (&self.rigs.config, self.types.declaration(camera.instance));
-        for (name, value) in changes {
-            let mut check_reference = |kind: &_, name: &_| config.check_reference(kind, name);
-            props::check_one(&declaration.props, name, value, &mut check_reference).at("props")?;
-        }
-        if lens != LensDef::default() {
-            lens.or(camera.def.lens).check(declaration.lens).at("lens")?;
-        }
-        // The rest of a camera that runs is known to fit, and a number takes no room to speak of.
-        if !self.types.is_ready(camera.instance) || !changes.iter().all(|(_, value)| value.is_number()) {
-            let mut changed = CameraDef { lens: lens.or(camera.def.lens), ..CameraDef::clone(&camera.def) };
-            props::change(&mut changed.props, changes);
-            config.fit_camera(&changed, self.types.catalog())?;
-            let counts = CameraCounts::of_camera(&changed);
-            counts.check(config.channel_count())?;
-            self.world.make_room(memory::for_cameras(counts, config.channel_count()))?;
-        }
-        Ok(())
-    }
-
     /// Gives a camera and its copies other settings, which must fit.
     pub(super) fn redefine(&mut self, id: EntityId, change: impl Fn(&Arc<CameraDef>) -> Arc<CameraDef>) {
         self.with_copies(id, |editor, id| {
@@ -212,10 +164,12 @@ impl RigEditor<'_> {
     pub fn adopt_code(&mut self, owners: &[Owner], how: CatchUp) -> BTreeSet<u32> {
         self.types.wake_all(&mut self.world.binder());
         let is_theirs = |instance| owners.contains(self.types.catalog().owner(self.types.type_of(instance)));
+        // A built-in type may have given way to one of theirs.
+        let has_given_way = |instance| self.types.catalog().has_given_way(self.types.type_of(instance));
         let users: Vec<_> = self
             .rigs
             .cameras()
-            .filter(|(_, camera)| camera.instances().any(is_theirs))
+            .filter(|(_, camera)| camera.instances().any(|instance| is_theirs(instance) || has_given_way(instance)))
             .map(|(id, _)| id)
             .collect();
         users.iter().for_each(|id| self.refresh(*id, how));
@@ -228,13 +182,13 @@ impl RigEditor<'_> {
         self.rigs.cameras[id].refresh(self.types, self.world);
     }
 
-    fn reconsider(&mut self, id: EntityId) {
+    pub(super) fn reconsider(&mut self, id: EntityId) {
         let Camera { name, binding, .. } = *self.rigs.cameras[id];
         self.rigs.channels.for_each_bound(binding, |channels, channel| channels.reconsider(channel, name));
     }
 
     /// Changes a camera, and then the copies that rigs have of it.
-    fn with_copies(&mut self, id: EntityId, mut change: impl FnMut(&mut Self, EntityId)) {
+    pub(super) fn with_copies(&mut self, id: EntityId, mut change: impl FnMut(&mut Self, EntityId)) {
         change(self, id);
         for index in 0.. {
             let Some(&copy) = self.rigs.copies.of(id).and_then(|copies| copies.get_index(index)) else {

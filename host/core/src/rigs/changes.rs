@@ -26,6 +26,8 @@ pub struct CameraChanges {
     pub cameras: IndexMap<InstanceId, CatchUp, foldhash::fast::FixedState>,
     /// The channels that have been given another target.
     pub retargeted: Marks,
+    /// Those that have been given another up, or have boarded or left something.
+    pub reframed: Marks,
     /// Code has come or gone, which may concern any camera.
     pub has_new_code: bool,
 }
@@ -33,7 +35,7 @@ pub struct CameraChanges {
 impl CameraChanges {
     #[inline]
     pub fn is_empty(&self) -> bool {
-        self.cameras.is_empty() && self.retargeted.is_empty() && !self.has_new_code
+        self.cameras.is_empty() && self.retargeted.is_empty() && self.reframed.is_empty() && !self.has_new_code
     }
 
     pub(super) fn note(&mut self, camera: InstanceId, how: CatchUp) {
@@ -44,6 +46,7 @@ impl CameraChanges {
     pub(super) fn clear(&mut self) {
         self.cameras.clear();
         self.retargeted.clear();
+        self.reframed.clear();
         self.has_new_code = false;
     }
 }

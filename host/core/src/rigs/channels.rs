@@ -3,7 +3,7 @@
 use super::table::{PriorityTable, Shortlist};
 use super::tree::{EntityId, Stamp};
 use crate::base::{Marks, Name};
-use crate::config::Config;
+use crate::config::{Config, Up};
 use crate::types::InstanceId;
 use camkit_api::{CameraRef, TargetRef};
 use std::collections::{BTreeMap, BTreeSet};
@@ -17,7 +17,10 @@ pub struct Channel {
     pub core: Option<EntityId>,
     pub highest_token: u64,
     pub target: Option<TargetRef>,
-    pub arbiter: Option<InstanceId>,
+    pub aboard: Option<TargetRef>,
+    /// What a call has set, in place of the config's.
+    pub(super) up: Option<Box<Up>>,
+    pub(super) arbiters: Option<Box<[InstanceId]>>,
     pub(super) shortlist: Shortlist,
     /// It has been warned that it has no rig to spawn.
     pub(super) inert: bool,

@@ -6,6 +6,7 @@ mod cameras;
 mod changes;
 mod channels;
 mod copies;
+mod drives;
 mod editor;
 mod followers;
 mod registration;
@@ -15,14 +16,17 @@ mod stamping;
 mod state;
 mod table;
 mod tree;
+mod tuning;
 
 pub use camera::{Camera, Origin};
 pub use changes::CatchUp;
 pub use channels::Binding;
+pub use drives::{Drives, Sink};
 pub use editor::RigEditor;
 pub use state::{Phase, Rigs};
 pub use table::Rank;
 pub use tree::{EntityId, Mention};
+pub use tuning::Tweak;
 
 #[cfg(test)]
 pub(crate) mod tests;

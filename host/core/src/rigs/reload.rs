@@ -3,7 +3,8 @@
 use super::camera::Origin;
 use super::editor::RigEditor;
 use super::tree::EntityId;
-use crate::config::{Cameras, Config};
+use crate::base::json;
+use crate::config::{CameraCounts, CameraDef, Cameras, Config, extends};
 use camkit_api::driver::Role;
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -21,6 +22,9 @@ impl RigEditor<'_> {
             self.rigs.copies.originals().into_iter().for_each(|original| self.register_camera(original));
         }
         created.into_iter().for_each(|camera| self.copy_into_rigs(camera));
+        if old.presets != new.presets {
+            self.edit_heirs(&old, &new);
+        }
         edited
     }
 
@@ -33,7 +37,8 @@ impl RigEditor<'_> {
             self.rigs.channels.forget_count();
         }
         let arbiter = new.manager.arbiter.as_ref();
-        self.types.assign_use(&mut self.rigs.arbiter, Role::Arbiter, arbiter, &mut self.world.binder());
+        self.types.assign_arbiters(&mut self.rigs.arbiters, arbiter, &mut self.world.binder());
+        self.rigs.has_arbiters = arbiter.is_some() || new.channels().iter().any(|channel| channel.arbiter.is_some());
 
         for id in self.rigs.channels.ids() {
             // A tier change alone is no edit to a channel's own keys.
@@ -48,12 +53,35 @@ impl RigEditor<'_> {
                 self.retarget(id, new.target_of(id));
             }
             let arbiter = new.channel(id).and_then(|def| def.arbiter.as_ref());
-            self.types.assign_use(
-                &mut self.rigs.channels[id].arbiter,
-                Role::Arbiter,
-                arbiter,
-                &mut self.world.binder(),
-            );
+            self.types.assign_arbiters(&mut self.rigs.channels[id].arbiters, arbiter, &mut self.world.binder());
+            if new.up_of(id) != old.up_of(id) {
+                self.rigs.set_up(id, None);
+            }
+            if new.aboard_of(id) != old.aboard_of(id) {
+                self.rigs.set_aboard(id, self.world.refer_to_target(new.aboard_of(id)));
+            }
+        }
+    }
+
+    /// Passes an edit to the presets on to the cameras that calls have made from them.
+    fn edit_heirs(&mut self, old: &Config, new: &Config) {
+        for (id, keys) in self.rigs.heirs.clone() {
+            let read = |config: &Config| json::read::<CameraDef>(&extends::resolve_camera(&config.presets, &keys)?);
+            let fits = |def: CameraDef| {
+                let in_rig = self.rigs.tree.find_stamp(id).is_some();
+                new.check_camera(&def, in_rig).and(new.fit_camera(&def, self.types.catalog())).map(|()| def)
+            };
+            let live = CameraDef::clone(&self.rigs.cameras[id].def);
+            match (read(old).unwrap_or_else(|_| live.clone()), read(new).and_then(fits)) {
+                (was, Ok(now)) if was == now => {}
+                (was, Ok(now)) => {
+                    let def = CameraDef { clone_per_channel: live.clone_per_channel, ..live.edited(&was, &now, live.type_name == now.type_name) };
+                    self.rigs.added = self.rigs.added - CameraCounts::of_camera(&live).without_props() + CameraCounts::of_camera(&def).without_props();
+                    let def = Arc::new(def);
+                    self.redefine(id, |_| def.clone());
+                }
+                (_, Err(error)) => self.warn(format!("{} stays as it was, since its preset no longer suits it: {error}", self.rigs.name(id))),
+            }
         }
     }
 

@@ -8,7 +8,7 @@ use super::followers::Followers;
 use super::table::Rank;
 use super::tree::{EntityId, Stamp, Tree};
 use crate::base::{Error, Name, Result};
-use crate::config::{CameraCounts, Config};
+use crate::config::{CameraCounts, Config, Up};
 use crate::types::{InstanceId, Registry};
 use camkit_api::{CameraRef, TargetRef};
 use foldhash::HashMap;
@@ -44,7 +44,11 @@ pub struct Rigs {
     pub(super) added: CameraCounts,
     pub(super) activations: u64,
     /// `manager.arbiter`.
-    pub(super) arbiter: Option<InstanceId>,
+    pub(super) arbiters: Option<Box<[InstanceId]>>,
+    /// Whether any channel has an arbiter.
+    pub(super) has_arbiters: bool,
+    /// The keys of each camera from `add_camera` that extends a preset.
+    pub(super) heirs: SecondaryMap<EntityId, serde_json::Value>,
     /// The lowest channel that has each target. It is worked out again after any change.
     pub(super) steering: OnceCell<HashMap<TargetRef, u32>>,
     pub(super) followers: Followers,
@@ -163,18 +167,57 @@ impl Rigs {
         self.followers.of(target)
     }
 
-    /// The arbiter that serves a channel in place of the standard rules: its own, or else the manager's.
+    /// The arbiters that serve a channel in place of the standard rules: its own, or else the manager's.
+    #[inline]
+    pub fn arbiters_of<'a>(&'a self, channel: u32, types: &'a Registry) -> impl Iterator<Item = InstanceId> + 'a {
+        let listed = self.channels[channel].arbiters.as_deref().or(self.arbiters.as_deref());
+        listed.unwrap_or_default().iter().copied().filter(|arbiter| types.is_ready(*arbiter))
+    }
+
+    /// The one of those that has the last word.
+    #[inline]
     pub fn arbiter_of(&self, channel: u32, types: &Registry) -> Option<InstanceId> {
-        self.channels[channel].arbiter.or(self.arbiter).filter(|arbiter| types.is_ready(*arbiter))
+        self.arbiters_of(channel, types).next()
     }
 
-    /// Whether that arbiter has any of these `TYPE_` flags.
+    /// Whether any of them has any of these `TYPE_` flags.
     pub fn arbiter_has(&self, channel: u32, flags: u32, types: &Registry) -> bool {
-        self.arbiter_of(channel, types).is_some_and(|arbiter| types.declaration(arbiter).flags & flags != 0)
+        self.arbiters_of(channel, types).any(|arbiter| types.declaration(arbiter).flags & flags != 0)
     }
 
-    pub fn overall_arbiter(&self) -> Option<InstanceId> {
-        self.arbiter
+    pub fn has_overall_arbiter(&self) -> bool {
+        self.arbiters.is_some()
+    }
+
+    /// Whether a channel is one of those that the manager's arbiters judge together.
+    pub fn shares_arbiters(&self, channel: u32) -> bool {
+        self.channels[channel].arbiters.is_none()
+    }
+
+    /// A channel's up. With none it is +Y.
+    #[inline]
+    pub fn up_of(&self, channel: u32) -> Option<Up> {
+        self.channels[channel].up.as_deref().copied().or_else(|| self.config.up_of(channel))
+    }
+
+    /// With none, the config decides again.
+    pub fn set_up(&mut self, channel: u32, up: Option<Up>) {
+        match (&mut self.channels[channel].up, up) {
+            (Some(held), Some(up)) => **held = up,
+            (held, up) => *held = up.map(Box::new),
+        }
+        self.changes.reframed.mark(channel);
+    }
+
+    pub fn set_aboard(&mut self, channel: u32, target: Option<TargetRef>) {
+        self.channels[channel].aboard = target;
+        self.changes.reframed.mark(channel);
+    }
+
+    /// A camera that a mix names: one of its own rig, or else of the level.
+    pub fn part_of(&self, mix: EntityId, name: &str) -> Option<(EntityId, &Camera)> {
+        let root = self.tree.find_stamp(mix).map(|(root, _)| root);
+        [root, None].into_iter().filter_map(|root| self.tree.lookup_under(root, name)).find_map(|id| Some((id, self.camera(id)?)))
     }
 
     /// A free core has the manager's.
@@ -213,6 +256,14 @@ impl Rigs {
 
     pub fn mark_all_stale(&mut self) {
         self.channels.mark_all_stale();
+    }
+
+    /// Has a channel's arbiters judge again, or with none every channel's.
+    #[inline]
+    pub fn ask_arbiters_again(&mut self, channel: Option<u32>) {
+        if self.has_arbiters {
+            channel.map_or(self.channels.ids(), |id| id..id + 1).for_each(|id| self.channels.mark_stale(id));
+        }
     }
 
     /// Says that cameras of one name rank anew in the channels that have a target, or with none in all.

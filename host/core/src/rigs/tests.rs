@@ -1,9 +1,9 @@
 //! The rigs with only the layers above them. Later layers' tests start from the same game.
 
-use super::{Binding, CatchUp, EntityId, Phase, RigEditor, Rigs};
+use super::{Binding, CatchUp, EntityId, Phase, RigEditor, Rigs, Tweak};
 use crate::base::Events;
 use crate::builtin;
-use crate::config::{Config, LensDef};
+use crate::config::Config;
 use crate::types::{Owner, Registry};
 use crate::world::World;
 use serde_json::json;
@@ -74,7 +74,7 @@ fn tuning_one_camera_leaves_its_twins_and_the_config_as_they_were() {
     let mut game = Game::new();
     let [tuned, twin] = ["ch0/near", "ch1/near"].map(|name| game.camera(name));
     game.rigs.forget_camera_changes();
-    game.edit().tune(tuned, &[("half_life", &json!(0.5))], LensDef::default()).unwrap();
+    game.edit().tune(tuned, Tweak { props: &[("half_life", &json!(0.5))], ..Tweak::default() }).unwrap();
     let written = &game.rigs.config().rigs["r"].cameras["near"];
     assert_eq!(
         [&game.rigs[tuned].def, &game.rigs[twin].def, written]

@@ -2,6 +2,7 @@
 
 use crate::base::{Error, Name, Result, ensure};
 use foldhash::HashMap;
+use compact_str::CompactString;
 use slotmap::SlotMap;
 use std::collections::BTreeMap;
 
@@ -91,7 +92,8 @@ impl Tree {
     }
 
     pub fn lookup_under(&self, root: Option<EntityId>, short: &str) -> Option<EntityId> {
-        self.lookup(&self.name_under(root, short))
+        // A name of the usual length stays on the stack.
+        self.lookup(&CompactString::from_iter([root.map_or(LEVEL, |root| self.name(root)), "/", short]))
     }
 
     /// Adds an entity under a name that is free.

@@ -81,6 +81,11 @@ impl Catalog {
         self.current(role, name).ok_or_else(|| hints::for_type(role, name).unwrap_or_else(unknown))
     }
 
+    /// Whether it is a built-in type whose bare name another has taken.
+    pub(crate) fn has_given_way(&self, id: TypeId) -> bool {
+        self.entries[id.0].gives_way() && **self.label(id) != self.declaration(id).name
+    }
+
     /// Whether it is the built-in `mix`, whose work the host does.
     pub(crate) fn is_mix(&self, id: TypeId) -> bool {
         *self.owner(id) == Owner::BuiltIn && self.declaration(id).name == "mix"

@@ -38,6 +38,10 @@ impl Queries for Void {
     }
 
     fn visit_tugs_at(&self, _: [f64; 3], _: &mut dyn FnMut(usize)) {}
+
+    fn value(&self, _: u32, _: &str) -> Option<f64> {
+        None
+    }
 }
 
 fn kit() -> Kit {
@@ -57,7 +61,7 @@ fn pace(types: &mut Registry, pacers: &[InstanceId]) -> Vec<f64> {
         .iter()
         .filter_map(|id| types.running(*id))
         .for_each(|running| batch.add(running, (), Job::BLANK, None));
-    batch.run(types, &Surroundings { scene: Scene::default(), queries: &Void }, |(), _, extras| {
+    batch.run(types, &Surroundings { scene: Scene::default(), queries: &Void, real: Default::default(), held: &[] }, |(), _, extras| {
         paced.extend(extras.columns.get("paced"));
         Ok(())
     });

@@ -16,7 +16,7 @@ fn world(tables: Value) -> World {
 
 fn step_to(world: &mut World, position: [f64; 3], dt: f64) {
     world.move_target("hero", &Transform::at(position)).unwrap();
-    world.advance(dt, None, &mut Registry::default(), |_| None);
+    world.advance(dt, None, &mut Registry::default(), |_| Default::default());
 }
 
 #[test]
@@ -28,7 +28,7 @@ fn a_target_has_the_velocity_of_its_last_step_and_a_warp_gives_it_none() {
 
     world.warp_target("hero", world.destination(Transform::at([90.0, 0.0, 0.0]))).unwrap();
     assert_eq!(world.targets().jump(hero), Some(Jump::Warp(0.0)));
-    world.advance(0.5, None, &mut Registry::default(), |_| None);
+    world.advance(0.5, None, &mut Registry::default(), |_| Default::default());
     let target = world.targets().get(hero).unwrap();
     assert_eq!((target.position.x, target.velocity), (90.0, DVec3::ZERO));
 }

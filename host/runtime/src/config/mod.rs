@@ -10,6 +10,7 @@ pub use survey::{MAX_VALUES, Survey};
 
 use crate::paths::{real_path, shorten};
 use crate::unread::Unread;
+use camkit_core::config::extends::{self, Origin};
 use camkit_core::config::{Config, FORMAT, MAX_INCLUDES};
 use camkit_core::json::{self, Table};
 use camkit_core::{Error, Key, check_memory, excerpt, suggest};
@@ -18,6 +19,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use source::Source;
 use std::collections::HashSet;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::string::FromUtf8Error;
 use std::sync::Arc;
@@ -31,6 +33,8 @@ const MAX_INCLUDE_DEPTH: usize = 32;
 #[derive(Clone)]
 pub enum Root {
     File(PathBuf),
+    /// A file that is read only for its kits and its document, whatever its mistakes.
+    Unchecked(PathBuf),
     /// Text, whose paths are relative to the working directory. It has no kit folder unless it names one.
     Text(String),
     /// A merged document from a recording. The files and folders that it names are never opened.
@@ -55,7 +59,22 @@ pub struct Loaded {
 impl Loaded {
     /// An error in the merged config, with the file and line that it concerns.
     pub fn explain(&self, error: &Error) -> String {
-        let mut path = error.path().to_vec();
+        let Origin { path, heir } = extends::origin(&self.document, error.path());
+        let Some((source, span)) = self.locate(&path) else { return error.to_string() };
+        let mut message = source.render(&error.to_string(), span);
+        if let Some(heir) = heir {
+            // A camera that a rig has only by extending another is written nowhere.
+            let place = [&heir[..], &heir[..2]].into_iter().find_map(|keys| self.locate(keys)?.0.place_of(keys));
+            let [setter, camera] = [&path[..if path[0] == "presets".into() { 2 } else { 4 }], &heir].map(dotted);
+            let place = place.map(|place| format!(", at {place},")).unwrap_or_default();
+            message += &format!("\nnote: `{setter}` sets this, and the camera `{camera}`{place} gets it from there");
+        }
+        message
+    }
+
+    /// The file that has the most of some keys, and the place of the last of those.
+    fn locate(&self, path: &[Key]) -> Option<(&Source, Range<usize>)> {
+        let mut path = path.to_vec();
         let sources = match path.as_mut_slice() {
             [Key::Name(table), Key::Index(index), ..] if table == "blends" => {
                 let holder = self.sources.iter().rfind(|(_, first)| first <= index);
@@ -64,10 +83,13 @@ impl Loaded {
             _ => &self.sources,
         };
         let places = sources.iter().map(|(source, _)| (source, source.locate(&path)));
-        let nearest = places.max_by_key(|(_, (depth, _))| *depth);
-        nearest
-            .map_or_else(|| error.to_string(), |(source, (_, span))| source.render(&error.to_string(), span))
+        places.max_by_key(|(_, (depth, _))| *depth).map(|(source, (_, span))| (source, span))
     }
+}
+
+fn dotted(path: &[Key]) -> String {
+    let names = path.iter().filter_map(|key| if let Key::Name(name) = key { Some(excerpt(name)) } else { None });
+    Vec::from_iter(names).join(".")
 }
 
 /// One reading of a config, and what each of its files then held.
@@ -87,11 +109,17 @@ impl Reading {
             let mut loaded = std::mem::take(&mut reader.loaded);
             loaded.real_paths = std::mem::take(&mut reader.done);
             check_memory(reader.tree_bytes, "checking this config").map_err(|error| error.to_string())?;
+            if let Root::Unchecked(_) = root {
+                let mut config = Config::default();
+                config.kits = json::read(&document["kits"]).unwrap_or_default();
+                return Ok(Arc::new(Loaded { config: config.into(), document, ..loaded }));
+            }
             match Config::read(&document) {
                 Ok(config) => Ok(Arc::new(Loaded { config: config.into(), document, ..loaded })),
                 Err(error) => {
-                    // Finding the line takes another tree.
-                    drop(document);
+                    // Finding the line takes another tree, so this one goes unless the error may be inherited.
+                    let is_inherited = extends::origin(&document, error.path()).path != error.path();
+                    loaded.document = Some(document).filter(|_| is_inherited).unwrap_or_default();
                     Err(loaded.explain(&error))
                 }
             }
@@ -195,7 +223,7 @@ impl Reader {
     /// Returns the merged document.
     fn read_root(&mut self, root: &Root) -> Result<Arc<Value>, String> {
         match root {
-            Root::File(path) => {
+            Root::File(path) | Root::Unchecked(path) => {
                 let (real, text) = self.fetch(path)?;
                 self.loaded.folder = real.parent().unwrap_or(&real).to_owned();
                 self.read_source(Source::new(shorten(path), &text), real, &["kits"])?;

@@ -17,6 +17,7 @@ use crate::recording::{Casts, RecordedKit, Recorder, note_load};
 use crate::reload::Watcher;
 use crate::reload::{Reconciler, Scanner, Snapshot, lock};
 use camkit_api::Kit;
+use camkit_core::config::Config;
 use camkit_core::{ErrorKind, Event, Frame, Hosting, Manager, Physics, Reload, Result};
 use std::collections::BTreeMap;
 use std::ops::{Deref, DerefMut};
@@ -118,13 +119,25 @@ impl Host {
         Ok(())
     }
 
+    /// Every error that can be found in a config file at once, each with its line. It is for a host that will not play.
+    #[doc(hidden)]
+    pub fn list_errors(&mut self, config: &Path) -> Vec<String> {
+        let mut scanner = lock(&self.scanner);
+        scanner.switch_to(Root::Unchecked(absolute(config)));
+        let snapshot = scanner.scan(true);
+        let builds = snapshot.libraries.iter().flat_map(|found| &found.build);
+        let catalog = builds.fold(self.manager.catalog().clone(), |catalog, build| catalog.with_kit(&build.name, &build.declarations));
+        let Ok(loaded) = &snapshot.config.outcome else { return Vec::new() };
+        Config::errors(&loaded.document, &catalog).iter().map(|error| loaded.explain(error)).collect()
+    }
+
     /// Looks at the files now, and returns once any change is applied or refused. The next frame's events tell which.
     pub fn reload(&mut self) {
         let snapshot = lock(&self.scanner).scan(true);
         self.apply_snapshot(&snapshot);
     }
 
-    /// Writes what calls have changed in a camera's props and lens back to the file that defines it, and returns
+    /// Writes what calls have changed in a camera's props, lens and stages back to the file that defines it, and returns
     /// that file. Comments and order are kept. It is refused if the file holds an edit that has not applied.
     pub fn save_props(&mut self, camera: &str) -> Result<PathBuf> {
         let file = self.reconciler.running().save(&self.manager.tuning(camera)?)?;
@@ -155,12 +168,18 @@ impl Host {
     /// Applies any reload that is ready, lets `dt` seconds pass, and returns what to draw. At `dt` 0, reloads and
     /// cuts apply while motion and input wait.
     pub fn step(&mut self, dt: f64) -> Result<&Frame> {
-        self.run(dt, 1, None)
+        self.run([dt; 2], 1, None)
     }
 
     /// Like [`step`](Self::step), with the game's physics to answer the cameras' casts.
     pub fn step_with(&mut self, dt: f64, physics: &dyn Physics) -> Result<&Frame> {
-        self.run(dt, 1, Some(physics))
+        self.run([dt; 2], 1, Some(physics))
+    }
+
+    /// Like those two, where `real_dt` seconds pass for the cameras that have `clock = "real"`. With a `dt` of 0, a photo
+    /// mode then flies through a paused game, and look and zoom that no such camera uses are dropped.
+    pub fn step_real(&mut self, dt: f64, real_dt: f64, physics: Option<&dyn Physics>) -> Result<&Frame> {
+        self.run([dt, real_dt], 1, physics)
     }
 
     /// The events that the next frame will begin with.
@@ -178,7 +197,7 @@ impl Host {
         self.reconciler.rejections().chain(self.faults.values().map(String::as_str))
     }
 
-    pub(crate) fn run(&mut self, dt: f64, steps: u32, physics: Option<&dyn Physics>) -> Result<&Frame> {
+    pub(crate) fn run(&mut self, [dt, real_dt]: [f64; 2], steps: u32, physics: Option<&dyn Physics>) -> Result<&Frame> {
         #[cfg(feature = "watch")]
         self.apply_finished_reloads();
         #[cfg(feature = "control")]
@@ -192,14 +211,14 @@ impl Host {
         let overheard = hits.as_ref().zip(physics).map(|(hits, physics)| hits.overhear(physics));
         let physics = overheard.as_ref().map_or(physics, |overheard| Some(overheard));
         for _ in 0..steps {
-            self.loader.during_step(|| self.manager.advance(dt, physics))?;
+            self.loader.during_step(|| self.manager.advance(dt, real_dt, physics))?;
         }
         self.log_events();
         self.logged = 0;
         self.manager.take_frame();
         #[cfg(feature = "control")]
         self.control.iter().for_each(|control| control.broadcast(&self.frame().events));
-        self.record_frame(dt, steps, hits);
+        self.record_frame([dt, real_dt], steps, hits);
         Ok(self.frame())
     }
 

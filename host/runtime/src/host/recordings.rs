@@ -43,7 +43,7 @@ impl Host {
         Ok(())
     }
 
-    pub(super) fn record_frame(&mut self, dt: f64, count: u32, casts: Option<Casts>) {
+    pub(super) fn record_frame(&mut self, dt: [f64; 2], count: u32, casts: Option<Casts>) {
         if self.manager.journal().is_some()
             && let Err(message) = Recorder::write_frame(&mut self.manager, dt, count, casts)
         {

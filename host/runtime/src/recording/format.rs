@@ -106,6 +106,9 @@ impl From<Announcement> for Event {
 #[derive(Default, Serialize, Deserialize)]
 pub struct Steps {
     pub dt: f64,
+    /// Present if it was not `dt`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub real_dt: Option<f64>,
     pub count: u32,
     /// Present if the game lent its physics.
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -226,7 +226,7 @@ impl Rehearsal<'_> {
             self.along = Some(along);
             self.place(along, Manager::set_track_position)?;
         }
-        self.call(|manager| manager.advance(dt, None))?;
+        self.call(|manager| manager.advance(dt, dt, None))?;
         let frame = self.manager.take_frame();
         for event in &frame.events {
             match event {

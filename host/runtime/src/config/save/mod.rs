@@ -19,13 +19,14 @@ const BYTE_ORDER_MARK: &str = "\u{feff}";
 impl Loaded {
     /// Returns the file that it wrote to.
     pub fn save(&self, tuning: &Tuning) -> Result<PathBuf> {
-        let keys: Vec<Key> = tuning.path.iter().map(Key::from).collect();
+        // A rig is whole in one file, and may have the camera only from another that it extends.
+        let keys = &tuning.path[..if tuning.path[0] == "rigs".into() { 2 } else { 3 }];
         let mut files = self.sources.iter().map(|(source, _)| source).zip(&self.real_paths);
-        let found = files.find(|(source, _)| source.locate(&keys).0 == keys.len());
+        let found = files.find(|(source, _)| source.locate(keys).0 == keys.len());
         let (source, path) = found
             .filter(|(_, path)| path.is_file())
             .ok_or_else(|| ErrorKind::File.because("the camera is not defined in a file"))?;
-        if tuning.changes.is_empty() {
+        if tuning.is_empty() {
             return Ok(path.clone());
         }
 
@@ -40,7 +41,7 @@ impl Loaded {
         if !source.holds(&on_disk.1) {
             return Err(edited());
         }
-        let text = rewrite(&on_disk.1, tuning).ok_or_else(|| {
+        let text = rewrite(&on_disk.1, &tuning.path, tuning.own_keys(&self.document)?).ok_or_else(|| {
             ErrorKind::File.because(format!(
                 "{} cannot be rewritten safely; make this change in the file",
                 shorten(path)
@@ -64,17 +65,12 @@ impl Loaded {
     }
 }
 
-/// The text with the tuning in it, provided that it reads back as exactly the document that was meant.
-fn rewrite(text: &str, tuning: &Tuning) -> Option<String> {
+/// The text with these keys for the camera at a path, provided that it reads back as exactly the document that was meant.
+fn rewrite(text: &str, path: &[Key], camera: Json) -> Option<String> {
     let read = |text: &str| Source::new(String::new(), text).parse().ok().map(|document| tidy(&document));
     let before = read(text)?;
     let mut intended = before.clone();
-    let camera = tuning.path.iter().try_fold(&mut intended, |table, key| table.get_mut(key))?;
-    for (table, key, value) in &tuning.changes {
-        if !value.is_null() || camera.get(table).is_some() {
-            camera[table][key] = value.clone();
-        }
-    }
+    *path.iter().try_fold(&mut intended, |table, key| if let Key::Name(name) = key { Some(&mut table[name]) } else { None })? = camera;
     let intended = tidy(&intended);
 
     let (mark, body) = text.split_at(text.len() - text.trim_start_matches(BYTE_ORDER_MARK).len());

@@ -7,7 +7,7 @@ use camkit::{Frame, View};
 /// Makes an entity show one of the host's views.
 ///
 /// The plugin writes its `Transform`. If it is a camera, the plugin also writes its `Projection`, unless that is a
-/// custom one, and its `Camera`'s `viewport` and `is_active`. While there is no such view it is inactive and stays
+/// custom one, and its `Camera`'s `viewport` and `is_active`, and for a lens with a `shift` its `sub_camera_view`. While there is no such view it is inactive and stays
 /// where it was, so a camera can be spawned for a player who has yet to join.
 #[derive(Component, Clone, Debug, PartialEq)]
 #[require(Transform)]

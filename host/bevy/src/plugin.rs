@@ -69,7 +69,9 @@ impl Plugin for CamkitPlugin {
         let in_time =
             running().after(AnimationSystems).before(TransformSystems::Propagate).before(CameraUpdateSystems);
         let systems =
-            (target::feed, screen::measure, (self.step)(), pose::place, screen::tile, lens::project);
+            (target::feed, screen::measure, (self.step)(), pose::place, screen::tile, lens::project, lens::shift);
+        #[cfg(feature = "depth-of-field")]
+        let systems = (systems.chain(), lens::focus);
         app.add_message::<CamkitMessage>()
             .configure_sets(FixedLast, running())
             .configure_sets(PostUpdate, in_time)

@@ -4,7 +4,7 @@ use crate::target::Roster;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::{StaticSystemParam, SystemParam};
 use bevy_platform::cell::SyncCell;
-use bevy_time::Time;
+use bevy_time::{Real, Time};
 use camkit::{Event, Frame, Host, Physics};
 
 /// The game's [`Host`]. It may be inserted, replaced or removed at any time.
@@ -31,21 +31,32 @@ impl Camkit {
 #[derive(Message, Clone, Debug, PartialEq)]
 pub struct CamkitMessage(pub Event);
 
-pub fn step(mut camkit: ResMut<Camkit>, time: Res<Time>, messages: MessageWriter<CamkitMessage>) -> Result {
-    announce(camkit.host().step(time.delta_secs_f64())?, messages);
+/// The seconds that have passed on the game's clock, and on the real one.
+#[derive(SystemParam)]
+pub struct Clocks<'w>(Res<'w, Time>, Option<Res<'w, Time<Real>>>);
+
+impl Clocks<'_> {
+    fn step<'a>(&self, camkit: &'a mut Camkit, physics: Option<&dyn Physics>) -> camkit::Result<&'a Frame> {
+        let dt = self.0.delta_secs_f64();
+        camkit.host().step_real(dt, self.1.as_ref().map_or(dt, |real| real.delta_secs_f64()), physics)
+    }
+}
+
+pub fn step(mut camkit: ResMut<Camkit>, clocks: Clocks, messages: MessageWriter<CamkitMessage>) -> Result {
+    announce(clocks.step(&mut camkit, None)?, messages);
     Ok(())
 }
 
 pub fn step_with<P: SystemParam + 'static>(
     mut camkit: ResMut<Camkit>,
-    time: Res<Time>,
+    clocks: Clocks,
     physics: StaticSystemParam<P>,
     messages: MessageWriter<CamkitMessage>,
 ) -> Result
 where
     for<'w, 's> P::Item<'w, 's>: Physics,
 {
-    announce(camkit.host().step_with(time.delta_secs_f64(), &*physics)?, messages);
+    announce(clocks.step(&mut camkit, Some(&*physics))?, messages);
     Ok(())
 }
 

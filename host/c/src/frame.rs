@@ -74,6 +74,12 @@ pub struct View {
     pub projection_minus_one_to_one: [f64; 16],
     /// The same with depths from 0 to 1, as in Vulkan, Direct3D, Metal and WebGPU.
     pub projection_zero_to_one: [f64; 16],
+    /// Metres to the plane that is sharp: the lens's own, or else the subject's. It is 0 with neither.
+    pub focus_distance: f64,
+    /// The aperture, for depth of field. It is 0 unless the lens gives one.
+    pub f_stop: f64,
+    /// Half screens by which the frame is slid right and up. It is in both projections.
+    pub shift: [f64; 2],
 }
 growing!(View.projection_zero_to_one: [f64; 16]);
 
@@ -94,10 +100,24 @@ pub extern "C" fn camkit_host_step_with(
     context: *mut c_void,
     frame: Out<Frame>,
 ) -> Status {
+    camkit_host_step_real(host, dt, dt, physics, context, frame)
+}
+
+/// Like `camkit_host_step_with`, where `real_dt` seconds pass for the cameras that have `clock = "real"`. With a `dt` of
+/// 0, a photo mode then flies through a paused game, and look and zoom that no such camera uses are dropped.
+#[unsafe(no_mangle)]
+pub extern "C" fn camkit_host_step_real(
+    host: Handle,
+    dt: f64,
+    real_dt: f64,
+    physics: Physics,
+    context: *mut c_void,
+    frame: Out<Frame>,
+) -> Status {
     with_game(host, |Game { host, texts, .. }| {
         let fill = frame.optional("frame")?;
         let camkit::Frame { time, tier, main_view, views, events, .. } =
-            host.step_with(dt, &Callback { physics, context })?;
+            host.step_real(dt, real_dt, Some(&Callback { physics, context }))?;
         texts.begin_frame();
         if let Some(fill) = fill {
             let main_view = views.iter().position(|view| Some(&view.core) == main_view.as_ref());
@@ -142,12 +162,15 @@ pub extern "C" fn camkit_host_get_view(host: Handle, index: u32, view: Out<View>
             view_matrix: flat(seen.view_matrix()),
             projection_minus_one_to_one: flat(seen.projection_matrix(Depth::MinusOneToOne)),
             projection_zero_to_one: flat(seen.projection_matrix(Depth::ZeroToOne)),
+            focus_distance: seen.focus_distance.unwrap_or(0.0),
+            f_stop: seen.f_stop.unwrap_or(0.0),
+            shift: seen.shift,
         };
         view.fill("view", found)
     })
 }
 
-/// Reads an output of one of the latest frame's views: a number that kits set as a column, blended. If no camera in the
+/// Reads an output of one of the latest frame's views: a number from a camera's `outputs` or a kit, blended. If no camera in the
 /// view has set it, `*value` is 0 and `*found` is false. `found` may be null.
 #[unsafe(no_mangle)]
 pub extern "C" fn camkit_host_get_output(

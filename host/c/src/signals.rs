@@ -1,9 +1,10 @@
 //! What a game tells its cameras about its players and its screen.
 
+use crate::frame::NONE;
 use crate::handles::{Handle, with_game};
 use crate::pointers::{In, Text, TextList, growing};
 use crate::status::Status;
-use camkit::InputChange;
+use camkit::{InputChange, Up};
 
 /// All of one player's input. `look` and `zoom` add up until a step uses them, and the rest holds.
 #[repr(C)]
@@ -64,6 +65,24 @@ pub extern "C" fn camkit_host_set_input(host: Handle, channel: u32, input: In<In
 #[unsafe(no_mangle)]
 pub extern "C" fn camkit_host_set_state(host: Handle, channel: u32, state: Text) -> Status {
     with_game(host, |game| Ok(game.host.set_state(channel, state.required("state")?)?))
+}
+
+/// Sets one of the config's `[values]` for a channel, or with `CAMKIT_HOST_NONE` for all.
+#[unsafe(no_mangle)]
+pub extern "C" fn camkit_host_set_value(host: Handle, name: Text, value: f64, channel: u32) -> Status {
+    with_game(host, |game| Ok(game.host.set_value(name.required("name")?, value, Some(channel).filter(|id| *id != NONE))?))
+}
+
+/// Gives a channel a direction for up. `camkit_host_call` has the other kinds, and the way back to the config's.
+#[unsafe(no_mangle)]
+pub extern "C" fn camkit_host_set_up(host: Handle, channel: u32, x: f64, y: f64, z: f64) -> Status {
+    with_game(host, |game| Ok(game.host.set_up(channel, Some(Up::Direction([x, y, z])))?))
+}
+
+/// Has a channel's following cameras work in the frame of a target, such as a train. With null they leave.
+#[unsafe(no_mangle)]
+pub extern "C" fn camkit_host_set_aboard(host: Handle, channel: u32, target: Text) -> Status {
+    with_game(host, |game| Ok(game.host.set_aboard(channel, target.optional_name("target")?)?))
 }
 
 /// Shakes the cameras that have an `impulse` stage.

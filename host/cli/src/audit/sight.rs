@@ -25,6 +25,8 @@ pub struct Framing {
 pub struct Subject {
     pub name: String,
     feet: DVec3,
+    /// The way from its feet to its head.
+    up: DVec3,
 }
 
 impl Framing {
@@ -43,7 +45,8 @@ impl Subject {
             next += 1;
             let target = host.describe_entity(&format!("world/{name}")).unwrap_or_default();
             let Some(members) = target["members"].as_array() else {
-                subjects.extend(DVec3::deserialize(&target["position"]).map(|feet| Subject { name, feet }));
+                let up = DQuat::deserialize(&target["rotation"]).unwrap_or_default() * DVec3::Y;
+                subjects.extend(DVec3::deserialize(&target["position"]).map(|feet| Subject { name, feet, up }));
                 continue;
             };
             let counted = members.iter().filter(|member| member["weight"] != 0.0);
@@ -85,11 +88,11 @@ impl<'a> Sight<'a> {
     }
 
     /// A subject is seen if its feet, its middle or its head is.
-    pub fn look_for(&self, &Subject { feet, .. }: &Subject, height: f64) -> Sighting {
-        if self.eye.distance(feet + DVec3::Y * (self.eye.y - feet.y).clamp(0.0, height)) < FIRST_PERSON {
+    pub fn look_for(&self, &Subject { feet, up, .. }: &Subject, height: f64) -> Sighting {
+        if self.eye.distance(feet + up * up.dot(self.eye - feet).clamp(0.0, height)) < FIRST_PERSON {
             return Sighting::Seen;
         }
-        let points = [0.5, 1.0, 0.0].map(|share| feet + DVec3::Y * height * share);
+        let points = [0.5, 1.0, 0.0].map(|share| feet + up * height * share);
         let mut lines =
             points.into_iter().filter_map(|point| Some((self.place_of(point)?, point))).peekable();
         if lines.peek().is_none() {
@@ -120,9 +123,9 @@ impl<'a> Sight<'a> {
     }
 
     fn on_near_plane(&self, place: DVec2) -> DVec3 {
-        let View { near, aspect, fov, ortho_half_height, .. } = *self.view;
+        let View { near, aspect, fov, ortho_half_height, shift, .. } = *self.view;
         let lens = Lens { fov, ortho_half_height: ortho_half_height.unwrap_or(0.0), ..Lens::STANDARD };
-        self.eye + self.rotation * (place * lens.half_size(aspect, near)).extend(-near)
+        self.eye + self.rotation * ((place + DVec2::from(shift)) * lens.half_size(aspect, near)).extend(-near)
     }
 
     fn is_blocked(&self, from: DVec3, to: DVec3) -> bool {

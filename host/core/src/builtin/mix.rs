@@ -4,7 +4,6 @@ use camkit_api::prelude::*;
 use camkit_api::props::{PropType, Value};
 
 #[derive(Props)]
-#[expect(dead_code, reason = "the host reads them, with `parts_of`")]
 pub struct MixProps {
     /// The cameras to mix, from its own rig or the level. With no weight at all, the view holds.
     cameras: Vec<Part>,

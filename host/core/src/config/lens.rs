@@ -143,7 +143,8 @@ impl LensDef {
     /// Gives the key at that place a drive's result.
     #[inline]
     pub(crate) fn set(&mut self, key: usize, [first, second, _]: [f64; 3]) {
-        match self.numbers().into_iter().nth(key) {
+        let number = self.numbers().into_iter().nth(key);
+        match number {
             Some(number) => *number = Some(first),
             None => self.shift = Some([first, second]),
         }
@@ -159,7 +160,8 @@ impl LensDef {
             let unknown = || Error::unknown("key", name, KEYS.map(|(known, _)| known)).of_kind(ErrorKind::Invalid);
             let key = KEYS.iter().position(|(known, _)| *known == name).ok_or_else(unknown).at(name)?;
             angles += usize::from(ANGLES.contains(&name) && !value.is_null());
-            match lens.numbers().into_iter().nth(key) {
+            let number = lens.numbers().into_iter().nth(key);
+            match number {
                 _ if value.is_object() => drive(key, value, KEYS[key].1).at(name)?,
                 Some(number) => *number = json::read(value).at(name)?,
                 None => lens.shift = json::read(value).at(name)?,

@@ -44,7 +44,8 @@ impl Mixes {
         self.order.clear();
         self.by_row.values_mut().for_each(|mix| (mix.rank, mix.is_reached) = (0, false));
         let mut next = 0;
-        while let Some(row) = table.mixes.iter().find(|row| *row >= next && table.is_held(*row)) {
+        let first_from = |next, table: &PoseTable| table.mixes.iter().find(|row| *row >= next && table.is_held(*row));
+        while let Some(row) = first_from(next, table) {
             self.reach(row, 1, table, rigs, types, world);
             next = row + 1;
         }
@@ -57,10 +58,9 @@ impl Mixes {
             return;
         }
         let (mut parts, id) = (std::mem::take(&mut mix.parts), table.cameras[row as usize].id);
-        let named = || parts_of(types.values(table.cameras[row as usize].instance));
-        parts.resize_with(named().count(), Default::default);
-        let names = parts_of(types.values(table.cameras[row as usize].instance));
-        for ((held, _), (name, _)) in parts.iter_mut().zip(names) {
+        let props = types.values(table.cameras[row as usize].instance);
+        parts.resize_with(parts_of(props).count(), Default::default);
+        for ((held, _), (name, _)) in parts.iter_mut().zip(parts_of(props)) {
             let found = rigs.camera(id).and_then(|_| rigs.part_of(id, world.camera_name(name)));
             *held = found.map(|(part, camera)| table.row_for(part, camera, table.inputs[row as usize].aspect, rigs, types));
             for part in held.iter().copied() {

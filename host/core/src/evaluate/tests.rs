@@ -19,7 +19,7 @@ impl Play {
         self.evaluator.catch_up(
             &game.rigs,
             &mut game.types,
-            game.world.targets(),
+            &game.world,
             &queries.surroundings(0.0),
             drop,
         );
@@ -27,8 +27,8 @@ impl Play {
         game.rigs.forget_camera_changes();
 
         let queries = game.world.queries(None);
-        self.evaluator.follow(&self.director, &game.rigs, &game.types);
-        self.evaluator.update(&mut game.types, &queries.surroundings(dt));
+        self.evaluator.follow(&self.director, &game.rigs, &game.types, &game.world);
+        self.evaluator.update(&game.world.values, &mut game.types, &queries.surroundings(dt));
         let show = |eye: &mut DVec3, shot: &super::Shot| *eye = shot.stable.position;
         self.evaluator.mix(&self.director, &game.rigs, &queries.surroundings(dt), &mut eyes, show);
         self.director.forget_changes();

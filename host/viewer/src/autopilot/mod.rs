@@ -7,7 +7,7 @@ mod route;
 use crate::world::Body;
 use atlas::Atlas;
 use camkit::api::angle;
-use camkit::{Event, Host, Transform};
+use camkit::{Event, Host, InputChange, Transform};
 use glam::DQuat;
 use pilot::Pilot;
 use route::Route;
@@ -67,7 +67,12 @@ impl Autopilot {
                 restart(host, body.name());
             } else if is_free {
                 pilot.orient(body, walkers_forward(&views, channel, body, atlas));
-                let input = pilot.steer(body, &route, atlas, time, channel.into());
+                // Routes and zones are laid out on level ground. Under another up, it goes straight on and bears a little right.
+                let is_tilted = body.track.is_none() && host.explain(channel).is_ok_and(|channel| !channel["up"].is_null());
+                let input = match is_tilted {
+                    true => InputChange::default().movement(0.1, 1.0),
+                    false => pilot.steer(body, &route, atlas, time, channel.into()),
+                };
                 // The channel exists, so it takes input.
                 host.set_input(channel, &input).ok();
                 self.moves.insert(channel, host.move_count(channel));

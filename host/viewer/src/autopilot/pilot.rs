@@ -37,8 +37,9 @@ pub struct Pilot {
 impl Pilot {
     /// The blow of a fall that has just ended, tagged with the target's name.
     pub fn landing(&mut self, body: &Body) -> Option<Impulse> {
-        if body.velocity.y < -0.01 && body.track.is_none() {
-            self.falling = self.falling.max(-body.velocity.y);
+        let drop = body.velocity.dot(body.rotation * DVec3::NEG_Y);
+        if drop > 0.01 && body.track.is_none() {
+            self.falling = self.falling.max(drop);
             return None;
         }
         let strength = std::mem::take(&mut self.falling) / HARD_LANDING;

@@ -109,6 +109,7 @@ impl Renderer {
             Some(half) => orthographic(-half * aspect, half * aspect, -half, half, eye.near, eye.far),
             None => perspective(eye.zoom.fov.to_radians(), aspect, eye.near, eye.far),
         };
+        let projection = DMat4::from_translation(-DVec3::new(eye.shift[0], eye.shift[1], 0.0)) * projection;
         self.draw_backdrop(gl, eye, aspect);
         let to_clip = projection * DMat4::from_quat(eye.rotation.inverse());
         for (buffer, opacity) in [(&self.fixtures, 1.0), (&self.solids, 1.0), (&self.shadows, 0.4)] {
@@ -127,6 +128,7 @@ impl Renderer {
             let half_height = eye.zoom.half_height(depth);
             DMat3::from_quat(eye.rotation)
                 * DMat3::from_diagonal(DVec3::new(half_height * aspect, half_height, -depth))
+                * DMat3::from_translation(eye.shift.into())
         });
         let over_ground = eye.position.rem_euclid(DVec3::splat(PATTERN)).with_y(eye.position.y - self.ground);
         // SAFETY: see the module's note.

@@ -75,7 +75,7 @@ impl<'a> Session<'a> {
             self.autopilot.drive(self.host, Some(self.player));
         }
         // Only a `dt` out of range is refused, and this one is in range.
-        self.host.step(self.dt).ok();
+        self.host.step_real(self.dt, elapsed, None).ok();
         if let Some(spectator) = &mut self.spectator {
             spectator.step(elapsed);
             self.standby = self.host.preview_standby_cameras();

@@ -67,6 +67,8 @@ pub struct Eye {
     pub zoom: Zoom,
     pub near: f64,
     pub far: f64,
+    #[serde(default)]
+    pub shift: [f64; 2],
     pub viewport: [f64; 4],
     pub visible: bool,
     #[serde(skip)]
@@ -76,7 +78,7 @@ pub struct Eye {
 impl From<&camkit::View> for Eye {
     fn from(view: &camkit::View) -> Self {
         let &camkit::View {
-            position, rotation, fov, ortho_half_height, near, far, viewport, visible, ..
+            position, rotation, fov, ortho_half_height, near, far, shift, viewport, visible, ..
         } = view;
         Self {
             position: position.into(),
@@ -84,6 +86,7 @@ impl From<&camkit::View> for Eye {
             zoom: Zoom { fov, ortho_half_height },
             near,
             far,
+            shift,
             viewport,
             visible,
             guides: Guides::default(),

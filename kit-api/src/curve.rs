@@ -53,10 +53,12 @@ impl Curve {
 
     /// The harmonic mean of the slopes on either side. It is at most twice the lesser, which rules out overshoot.
     fn slope_at(&self, key: usize) -> f64 {
-        let Some(&[before, at, after]) = key.checked_sub(1).and_then(|first| self.0.get(first..key + 2)) else {
+        let Some(&[before, at, after]) = key.checked_sub(1).and_then(|first| self.0.get(first..key + 2))
+        else {
             return 0.0;
         };
-        let [left, right] = [[before, at], [at, after]].map(|[from, to]| (to[1] - from[1]) / (to[0] - from[0]));
+        let [left, right] =
+            [[before, at], [at, after]].map(|[from, to]| (to[1] - from[1]) / (to[0] - from[0]));
         if left * right > 0.0 { 2.0 / (left.recip() + right.recip()) } else { 0.0 }
     }
 }
@@ -75,7 +77,10 @@ mod tests {
     #[test]
     fn a_smooth_curve_of_two_keys_eases_in_and_out() {
         let curve = Curve::new(vec![[0.0, 0.0], [4.0, 32.0]]).unwrap();
-        assert_eq!([-1.0, 1.0, 2.0, 3.0, 5.0].map(|input| curve.smooth_at(input)), [0.0, 5.0, 16.0, 27.0, 32.0]);
+        assert_eq!(
+            [-1.0, 1.0, 2.0, 3.0, 5.0].map(|input| curve.smooth_at(input)),
+            [0.0, 5.0, 16.0, 27.0, 32.0]
+        );
     }
 
     #[test]

@@ -59,7 +59,8 @@ fn generate() -> String {
     };
     config.documentation_style = cbindgen::DocumentationStyle::C99;
     config.export.prefix = Some("Camkit".to_owned());
-    config.export.include = ["Entry", "TypeTable", "ColumnTable", "BoundsTable", "ValueTable"].map(str::to_owned).into();
+    config.export.include =
+        ["Entry", "TypeTable", "ColumnTable", "BoundsTable", "ValueTable"].map(str::to_owned).into();
     config.export.rename = [("DVec2", "Vec2"), ("DVec3", "Vec3"), ("DQuat", "Quat")]
         .map(|(from, to)| (from.into(), to.into()))
         .into();
@@ -96,7 +97,9 @@ fn generate() -> String {
     for role in Role::ALL {
         header += &format!("#define CAMKIT_{}S {:?}\n", role.noun().to_uppercase(), role.extension());
     }
-    for (table, constant, name) in [("Column", "COLUMNS", COLUMNS), ("Bounds", "BOUNDS", BOUNDS), ("Value", "VALUES", VALUES)] {
+    for (table, constant, name) in
+        [("Column", "COLUMNS", COLUMNS), ("Bounds", "BOUNDS", BOUNDS), ("Value", "VALUES", VALUES)]
+    {
         header += &format!(
             "\n/** The name of the host's extension that is a `Camkit{table}Table`. */\n#define CAMKIT_{constant} {name:?}\n"
         );

@@ -3,7 +3,8 @@
 use crate::screen::Surfaces;
 use crate::{Camkit, CamkitCamera};
 use bevy_camera::{
-    Camera, OrthographicProjection, PerspectiveProjection, Projection, RenderTarget, ScalingMode, SubCameraView,
+    Camera, OrthographicProjection, PerspectiveProjection, Projection, RenderTarget, ScalingMode,
+    SubCameraView,
 };
 use bevy_ecs::prelude::*;
 use bevy_math::{UVec2, Vec2};
@@ -56,7 +57,11 @@ fn lens(view: &View, held: &Projection) -> Option<Projection> {
 pub struct Shifted;
 
 /// Bevy slides a frame by showing a part of it that is as large as the whole.
-pub fn shift(mut camkit: ResMut<Camkit>, mut cameras: Query<(Entity, &CamkitCamera, &mut Camera, Has<Shifted>)>, mut commands: Commands) {
+pub fn shift(
+    mut camkit: ResMut<Camkit>,
+    mut cameras: Query<(Entity, &CamkitCamera, &mut Camera, Has<Shifted>)>,
+    mut commands: Commands,
+) {
     /// Only the ratio of the sides counts, and this keeps that to a millionth.
     const HEIGHT: f64 = 1e6;
     let frame = camkit.host().frame();
@@ -78,7 +83,10 @@ pub fn shift(mut camkit: ResMut<Camkit>, mut cameras: Query<(Entity, &CamkitCame
 
 /// Focuses each camera to which the game has given a `DepthOfField`. With no `f_stop`, all is sharp.
 #[cfg(feature = "depth-of-field")]
-pub fn focus(mut camkit: ResMut<Camkit>, mut cameras: Query<(&CamkitCamera, &mut bevy_post_process::dof::DepthOfField)>) {
+pub fn focus(
+    mut camkit: ResMut<Camkit>,
+    mut cameras: Query<(&CamkitCamera, &mut bevy_post_process::dof::DepthOfField)>,
+) {
     /// Bevy divides by the f-stop, so a pinhole is a very large one.
     const PINHOLE: f64 = 1e6;
     /// Metres: the full-frame sensor that a lens's millimetres are for.
@@ -87,7 +95,8 @@ pub fn focus(mut camkit: ResMut<Camkit>, mut cameras: Query<(&CamkitCamera, &mut
     for (tie, mut blur) in &mut cameras {
         if let Some(view) = tie.view(frame) {
             blur.focal_distance = view.focus_distance.unwrap_or(view.far) as f32;
-            (blur.aperture_f_stops, blur.sensor_height) = (view.f_stop.unwrap_or(PINHOLE) as f32, SENSOR_HEIGHT);
+            (blur.aperture_f_stops, blur.sensor_height) =
+                (view.f_stop.unwrap_or(PINHOLE) as f32, SENSOR_HEIGHT);
         }
     }
 }

@@ -68,8 +68,15 @@ impl Plugin for CamkitPlugin {
         // carries each camera, and whatever hangs from it, in the frame in which its target moved.
         let in_time =
             running().after(AnimationSystems).before(TransformSystems::Propagate).before(CameraUpdateSystems);
-        let systems =
-            (target::feed, screen::measure, (self.step)(), pose::place, screen::tile, lens::project, lens::shift);
+        let systems = (
+            target::feed,
+            screen::measure,
+            (self.step)(),
+            pose::place,
+            screen::tile,
+            lens::project,
+            lens::shift,
+        );
         #[cfg(feature = "depth-of-field")]
         let systems = (systems.chain(), lens::focus);
         app.add_message::<CamkitMessage>()

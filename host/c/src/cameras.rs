@@ -47,13 +47,26 @@ pub extern "C" fn camkit_host_set_number_prop(
 
 /// The same, for the stage at that position in the camera's `stages`, from 0.
 #[unsafe(no_mangle)]
-pub extern "C" fn camkit_host_set_stage_number_prop(host: Handle, camera: CameraHandle, stage: u32, prop: Text, value: f64) -> Status {
-    with_game(host, |game| Ok(game.host.set_stage_prop(read(camera)?, stage as usize, prop.required("prop")?, value)?))
+pub extern "C" fn camkit_host_set_stage_number_prop(
+    host: Handle,
+    camera: CameraHandle,
+    stage: u32,
+    prop: Text,
+    value: f64,
+) -> Status {
+    with_game(host, |game| {
+        Ok(game.host.set_stage_prop(read(camera)?, stage as usize, prop.required("prop")?, value)?)
+    })
 }
 
 /// Switches that stage on or off.
 #[unsafe(no_mangle)]
-pub extern "C" fn camkit_host_set_stage_enabled(host: Handle, camera: CameraHandle, stage: u32, enabled: u32) -> Status {
+pub extern "C" fn camkit_host_set_stage_enabled(
+    host: Handle,
+    camera: CameraHandle,
+    stage: u32,
+    enabled: u32,
+) -> Status {
     with_game(host, |game| Ok(game.host.set_stage_enabled(read(camera)?, stage as usize, enabled != 0)?))
 }
 

@@ -70,7 +70,9 @@ pub extern "C" fn camkit_host_set_state(host: Handle, channel: u32, state: Text)
 /// Sets one of the config's `[values]` for a channel, or with `CAMKIT_HOST_NONE` for all.
 #[unsafe(no_mangle)]
 pub extern "C" fn camkit_host_set_value(host: Handle, name: Text, value: f64, channel: u32) -> Status {
-    with_game(host, |game| Ok(game.host.set_value(name.required("name")?, value, Some(channel).filter(|id| *id != NONE))?))
+    with_game(host, |game| {
+        Ok(game.host.set_value(name.required("name")?, value, Some(channel).filter(|id| *id != NONE))?)
+    })
 }
 
 /// Gives a channel a direction for up. `camkit_host_call` has the other kinds, and the way back to the config's.

@@ -26,7 +26,8 @@ impl Check {
         let mut host = self.types.host()?;
         if let Err(first) = host.load(&self.config) {
             // The first comes with notes on the kits, so it is told as it is.
-            let is_first = |error: &String| first.to_string().starts_with(&camkit::in_lines(error).to_string());
+            let is_first =
+                |error: &String| first.to_string().starts_with(&camkit::in_lines(error).to_string());
             let others = host.list_errors(&self.config).into_iter().filter(|error| !is_first(error));
             bail!(others.fold(first.to_string(), |all, error| format!("{all}\n\nerror: {error}")));
         }

@@ -28,8 +28,8 @@ mod output;
 mod api;
 
 pub use api::{
-    CallLog, CameraHandle, CameraInfo, CameraKey, Command, Hosting, Manager, NewCamera, PropValue, Reload, StageKey,
-    Tuning,
+    CallLog, CameraHandle, CameraInfo, CameraKey, Command, Hosting, Manager, NewCamera, PropValue, Reload,
+    StageKey, Tuning,
 };
 pub use base::{
     At, Columns, Error, ErrorKind, Event, Key, Result, check_memory, excerpt, in_lines, json, one_line,

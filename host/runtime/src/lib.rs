@@ -53,8 +53,8 @@ pub use camkit_api::{self as api, Hit, Kit, Registration};
 pub use camkit_core::config::{LensDef as LensChange, MemberDef as Member, Scope, Up};
 pub use camkit_core::{
     CameraHandle, CameraInfo, CameraKey, CameraType, Cast, Columns, Depth, Disposer, Error, ErrorKind, Event,
-    Frame, Impulse, InputChange, Manager, NewCamera, OnTrack, Physics, PropValue, Result, StageKey, TargetHandle,
-    Transform, View, Viewer,
+    Frame, Impulse, InputChange, Manager, NewCamera, OnTrack, Physics, PropValue, Result, StageKey,
+    TargetHandle, Transform, View, Viewer,
 };
 #[doc(hidden)]
 pub use camkit_core::{in_lines, one_line};

@@ -9,5 +9,6 @@ pub const VALUES: &CStr = c"values/1";
 #[repr(C)]
 pub struct ValueTable {
     /// Takes the host table's `context`, and a job's `channel`. Returns 1 and fills `value` if that name is declared.
-    pub get: unsafe extern "C" fn(context: *mut c_void, channel: u32, name: *const c_char, value: *mut f64) -> u32,
+    pub get:
+        unsafe extern "C" fn(context: *mut c_void, channel: u32, name: *const c_char, value: *mut f64) -> u32,
 }

@@ -183,7 +183,9 @@ impl<T: PropType> PropType for Vec<T> {
 
     fn reread(&mut self, value: &Value) -> Option<()> {
         match value.items()? {
-            items if items.len() == self.len() => self.iter_mut().zip(items).try_for_each(|(held, item)| held.reread(item)),
+            items if items.len() == self.len() => {
+                self.iter_mut().zip(items).try_for_each(|(held, item)| held.reread(item))
+            }
             _ => Self::read(value).map(|new| *self = new),
         }
     }

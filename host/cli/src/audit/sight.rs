@@ -46,7 +46,11 @@ impl Subject {
             let target = host.describe_entity(&format!("world/{name}")).unwrap_or_default();
             let Some(members) = target["members"].as_array() else {
                 let up = DQuat::deserialize(&target["rotation"]).unwrap_or_default() * DVec3::Y;
-                subjects.extend(DVec3::deserialize(&target["position"]).map(|feet| Subject { name, feet, up }));
+                subjects.extend(DVec3::deserialize(&target["position"]).map(|feet| Subject {
+                    name,
+                    feet,
+                    up,
+                }));
                 continue;
             };
             let counted = members.iter().filter(|member| member["weight"] != 0.0);

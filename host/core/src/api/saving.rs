@@ -29,29 +29,44 @@ struct Change {
 impl Tuning {
     pub(super) fn of(id: EntityId, rigs: &Rigs, types: &Registry) -> Result<Self> {
         let (entity, name, camera) = (rigs.name(id), rigs.tree().short_name(id), &rigs[id]);
-        let rig = rigs.tree().find_stamp(id).and_then(|(_, stamp)| rigs.channels()[stamp.channel].rig.as_ref());
+        let rig =
+            rigs.tree().find_stamp(id).and_then(|(_, stamp)| rigs.channels()[stamp.channel].rig.as_ref());
         let (path, cameras) = match (camera.origin, rig) {
-            (Origin::Config, Some(rig)) => (vec!["rigs", &rig.name], rigs.config().rigs.get(&*rig.name).map(|rig| &rig.cameras)),
+            (Origin::Config, Some(rig)) => {
+                (vec!["rigs", &rig.name], rigs.config().rigs.get(&*rig.name).map(|rig| &rig.cameras))
+            }
             (Origin::Config | Origin::CopyOf(_), _) => (vec!["level"], Some(&rigs.config().level.cameras)),
             (Origin::Call | Origin::Pick, _) => (Vec::new(), None),
         };
         let written = cameras.and_then(|cameras| cameras.get(name));
-        let written = written.ok_or_else(|| Error::new(format!("{entity} was made by a call, so it has no place in the config")))?;
+        let written = written.ok_or_else(|| {
+            Error::new(format!("{entity} was made by a call, so it has no place in the config"))
+        })?;
 
         let mut changes = Vec::new();
-        let mut compare = |stage: Option<(Value, usize)>, table, [was, now]: [&Table; 2], instance: Option<InstanceId>| {
-            let defaults = instance.map(|id| props::with_defaults(&types.declaration(id).props, &Table::new())).unwrap_or_default();
-            let value_in = |table: &Table, key: &str| table.get(key).cloned().unwrap_or_default();
-            for key in was.keys().filter(|key| !now.contains_key(*key)).chain(now.keys()) {
-                let [was, value, default] = [was, now, &defaults].map(|table| value_in(table, key));
-                changes.extend((!json::same(&was, &value)).then(|| Change { stage: stage.clone(), table, key: key.clone(), value, default }));
-            }
-        };
+        let mut compare =
+            |stage: Option<(Value, usize)>, table, [was, now]: [&Table; 2], instance: Option<InstanceId>| {
+                let defaults = instance
+                    .map(|id| props::with_defaults(&types.declaration(id).props, &Table::new()))
+                    .unwrap_or_default();
+                let value_in = |table: &Table, key: &str| table.get(key).cloned().unwrap_or_default();
+                for key in was.keys().filter(|key| !now.contains_key(*key)).chain(now.keys()) {
+                    let [was, value, default] = [was, now, &defaults].map(|table| value_in(table, key));
+                    changes.extend((!json::same(&was, &value)).then(|| Change {
+                        stage: stage.clone(),
+                        table,
+                        key: key.clone(),
+                        value,
+                        default,
+                    }));
+                }
+            };
         compare(None, Some("props"), [&written.props, &camera.def.props], Some(camera.instance));
         compare(None, Some("lens"), [&written.lens, &camera.def.lens], None);
         for (place, (was, now)) in written.stages.iter().zip(&camera.def.stages).enumerate() {
             let stage = Some((json!(now.type_name), written.rank_of_stage(place)));
-            let [was_on, is_on] = [was, now].map(|stage| Table::from_iter([("enabled".to_owned(), stage.enabled.into())]));
+            let [was_on, is_on] =
+                [was, now].map(|stage| Table::from_iter([("enabled".to_owned(), stage.enabled.into())]));
             compare(stage.clone(), Some("props"), [&was.props, &now.props], Some(camera.stages[place]));
             compare(stage, None, [&was_on, &is_on], None);
         }
@@ -77,7 +92,10 @@ impl Tuning {
                 json::same(&change.holder_in(&mut whole)[&change.key], value)
             };
             tries.into_iter().find(holds).ok_or_else(|| {
-                let cause = format!("what the camera extends sets `{}` in a way that it cannot undo; change that in the file", change.key);
+                let cause = format!(
+                    "what the camera extends sets `{}` in a way that it cannot undo; change that in the file",
+                    change.key
+                );
                 ErrorKind::WrongState.because(cause)
             })?;
         }
@@ -115,7 +133,11 @@ impl Change {
 fn without_nulls(value: &Value) -> Value {
     match value {
         Value::Array(items) => items.iter().map(without_nulls).collect(),
-        Value::Object(table) => table.iter().filter(|(_, value)| !value.is_null()).map(|(key, value)| (key.as_str(), without_nulls(value))).collect(),
+        Value::Object(table) => table
+            .iter()
+            .filter(|(_, value)| !value.is_null())
+            .map(|(key, value)| (key.as_str(), without_nulls(value)))
+            .collect(),
         _ => value.clone(),
     }
 }

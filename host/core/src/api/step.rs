@@ -12,7 +12,8 @@ impl Manager {
     pub(super) fn step(&mut self, dt: f64, real_dt: f64, physics: Option<&dyn Physics>) -> Result<()> {
         for (key, dt) in [("dt", dt), ("real_dt", real_dt)] {
             let is_sound = (0.0..=MAX_DT).contains(&dt);
-            ensure!(is_sound, OutOfRange, "{dt} is out of range: it must be from 0 to {MAX_DT} seconds").at(key)?;
+            ensure!(is_sound, OutOfRange, "{dt} is out of range: it must be from 0 to {MAX_DT} seconds")
+                .at(key)?;
         }
         if self.types.may_resume() {
             self.resume_benched_code();
@@ -72,8 +73,7 @@ impl Manager {
     fn move_targets(&mut self, dt: f64, physics: Option<&dyn Physics>) {
         let Self { types, world, rigs, evaluator, .. } = self;
         // A player with no view of their own watches channel 0.
-        let view_of =
-            |channel| Some(evaluator.shown(rigs.core_of(channel).or(rigs.core_of(0))?)?.for_kits());
+        let view_of = |channel| Some(evaluator.shown(rigs.core_of(channel).or(rigs.core_of(0))?)?.for_kits());
         world.advance(dt, physics, types, |target| {
             let channel = rigs.steering(target);
             let up = channel.map_or(rigs.config().manager.up, |channel| rigs.up_of(channel));

@@ -7,6 +7,7 @@ use crate::director::Shots;
 use crate::evaluate::Evaluator;
 use crate::types::{Queries, config_schema, places, props};
 use camkit_api::Hit;
+use camkit_api::props::Kind;
 use serde_json::{Value, json};
 
 impl Manager {
@@ -58,6 +59,12 @@ impl Manager {
         self.rigs.config().world.targets.get(name)
     }
 
+    /// The values that the config's arbiters go by, such as a cutscene's clock.
+    #[doc(hidden)]
+    pub fn clocks(&self) -> std::collections::BTreeSet<String> {
+        self.rigs.config().named_by_arbiters(Kind::Float, self.types.catalog()).into_iter().collect()
+    }
+
     /// How often a channel's `move` has been set. It tells one source of input that another has spoken.
     #[doc(hidden)]
     pub fn move_count(&self, channel: u32) -> u64 {
@@ -103,4 +110,3 @@ impl Manager {
         previews.collect()
     }
 }
-

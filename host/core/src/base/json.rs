@@ -24,7 +24,10 @@ pub(crate) fn read_variant<'a, T: Deserialize<'a>>(name: &'a str, content: &'a V
 }
 
 /// Reads a small value that has several forms, with a function that looks at it whole.
-pub(crate) fn read_with<'a, D: de::Deserializer<'a>, T>(from: D, read: impl FnOnce(&Value) -> Result<T>) -> Result<T, D::Error> {
+pub(crate) fn read_with<'a, D: de::Deserializer<'a>, T>(
+    from: D,
+    read: impl FnOnce(&Value) -> Result<T>,
+) -> Result<T, D::Error> {
     read(&Value::deserialize(from)?).map_err(de::Error::custom)
 }
 
@@ -56,7 +59,9 @@ pub(crate) fn same(a: &Value, b: &Value) -> bool {
     match (a, b) {
         (Value::Number(a), Value::Number(b)) => a.as_f64() == b.as_f64(),
         (Value::Array(a), Value::Array(b)) => a.len() == b.len() && a.iter().zip(b).all(|(a, b)| same(a, b)),
-        (Value::Object(one), Value::Object(other)) => one.keys().chain(other.keys()).all(|key| same(&a[key], &b[key])),
+        (Value::Object(one), Value::Object(other)) => {
+            one.keys().chain(other.keys()).all(|key| same(&a[key], &b[key]))
+        }
         _ => a == b,
     }
 }

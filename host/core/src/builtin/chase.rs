@@ -51,7 +51,8 @@ impl Camera for Chase {
         let boom = self.boom.ease(DVec2::new(props.distance, props.height), props.half_life, step);
         let yaw = heading + self.glance.update(props.glance_time, step);
         let eye = anchor - angle::direction(yaw) * boom.x + DVec3::Y * boom.y;
-        let mut pose = Pose::aimed_later(eye, target.position + DVec3::Y * props.aim_height).with_heading(yaw);
+        let mut pose =
+            Pose::aimed_later(eye, target.position + DVec3::Y * props.aim_height).with_heading(yaw);
         if props.bank > 0.0 {
             let roll = self.roll.follow(angle::bank_of(target.rotation) * props.bank, props.half_life, step);
             pose = pose.with_lens(Lens { roll: step.lens().roll + roll, ..step.lens() });

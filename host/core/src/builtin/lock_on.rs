@@ -94,7 +94,8 @@ impl Camera for LockOn {
         }
 
         let rotation = angle::rotation(self.angles.x, self.angles.y);
-        let mut pose = Pose::new(pivot + rotation * DVec3::new(props.shoulder, 0.0, props.distance), rotation);
+        let mut pose =
+            Pose::new(pivot + rotation * DVec3::new(props.shoulder, 0.0, props.distance), rotation);
         // Looking up, it backs along the ground and not into it.
         let away = angle::rotation(self.angles.x, self.angles.y.min(0.0)) * DVec3::Z;
         let needed = second.zip(self.lock).map_or(0.0, |((_, second), lock)| {
@@ -112,7 +113,8 @@ impl Camera for LockOn {
 
 impl LockOn {
     fn look_around(&mut self, pivot: DVec3, is_cut: bool, props: &LockOnProps, step: &Step) {
-        let boom = Boom::new(props.distance, props.elevation).elevations(-45.0, 80.0).steering(props.steering);
+        let boom =
+            Boom::new(props.distance, props.elevation).elevations(-45.0, 80.0).steering(props.steering);
         let is_released = self.lock.take().is_some();
         if is_released {
             // A new orbit takes its first update to learn a yaw that can be turned.
@@ -123,7 +125,8 @@ impl LockOn {
         let rotation = self.orbit.update(pivot, &boom, step).rotation;
         let goal = DVec2::new(self.orbit.yaw().unwrap_or_default(), angle::pitch_of(rotation));
         let lag = wrap(if is_released { goal } else { self.goal } - self.angles);
-        let turn = self.limit(lag * (1.0 - damping::kept(step.dt(), props.half_life)), props.max_turn_rate, step);
+        let turn =
+            self.limit(lag * (1.0 - damping::kept(step.dt(), props.half_life)), props.max_turn_rate, step);
         (self.goal, self.angles) = (goal, if is_cut { goal } else { goal - lag + turn });
     }
 
@@ -133,7 +136,9 @@ impl LockOn {
         let is_same = |lock: &Lock| lock.second == second && !is_cut && (step.dt() > 0.0 || lock.way == way);
         let last = self.lock.filter(is_same);
         let lag = last.map_or(DVec3::ZERO, |last| {
-            let trail = |axis: usize| damping::trail(last.lag[axis], (way - last.way)[axis], 0.0, props.half_life, step.dt());
+            let trail = |axis: usize| {
+                damping::trail(last.lag[axis], (way - last.way)[axis], 0.0, props.half_life, step.dt())
+            };
             DVec3::from([0, 1, 2].map(trail))
         });
         let (seen, facing) = (way - lag, step.target().map_or(0.0, |target| angle::yaw_of(target.rotation)));
@@ -183,7 +188,8 @@ impl LockOnProps {
     fn room_for(&self, bodies: [(DVec3, f64); 4], pose: &Pose, away: DVec3, step: &Step) -> f64 {
         let (slopes, unturn) = (self.slopes(step), pose.rotation.inverse());
         let away = unturn * away;
-        let sides = [DVec2::X, DVec2::NEG_X, DVec2::Y, DVec2::NEG_Y].map(|side| side.extend(side.abs().dot(slopes)));
+        let sides =
+            [DVec2::X, DVec2::NEG_X, DVec2::Y, DVec2::NEG_Y].map(|side| side.extend(side.abs().dot(slopes)));
         let needs = bodies.into_iter().flat_map(|(center, radius)| {
             let seen = unturn * (center - pose.position);
             sides.map(|side| (side.dot(seen) + radius * side.length()) / side.dot(away).max(side.z / 4.0))

@@ -85,7 +85,8 @@ impl Camera for Side {
         let lead = self.lead.ease(self.wanted_lead, props.half_life.0.x * LEAD_SLOWNESS, step);
 
         self.notches = (self.notches + step.input().zoom).clamp(-8.0, 8.0);
-        let distance = self.distance.ease(props.distance * 0.9f64.powf(self.notches), props.half_life.0.z, step);
+        let distance =
+            self.distance.ease(props.distance * 0.9f64.powf(self.notches), props.half_life.0.z, step);
         let lock = |point: DVec3| {
             let locks = [props.lock_x, props.lock_y, props.lock_z];
             DVec3::from([0, 1, 2].map(|axis| locks[axis].unwrap_or(point[axis])))
@@ -104,7 +105,8 @@ impl Side {
         let moved =
             if step.is_waking() || step.is_warp() { DVec3::ZERO } else { rotation.inverse() * (head - last) };
         let dead = DVec3::new(props.dead_width, props.dead_height, 0.0) / 2.0;
-        let trail = |axis| damping::trail(lag[axis], moved[axis], dead[axis], props.half_life.0[axis], step.dt());
+        let trail =
+            |axis| damping::trail(lag[axis], moved[axis], dead[axis], props.half_life.0[axis], step.dt());
         let lag = DVec3::from([0, 1, 2].map(trail));
         self.lag = rotation * lag;
         lag

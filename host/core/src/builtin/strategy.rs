@@ -99,7 +99,8 @@ impl Camera for Strategy {
         // Panning by the yaw halfway through the step keeps a turn's arc the same at any frame rate.
         let stick = step.input().movement.clamp_length_max(1.0);
         let way = angle::rotation(yaw + step.look().x / 2.0, 0.0) * DVec3::new(stick.x, 0.0, -stick.y);
-        let goal = props.bounds.hold(props.position + self.panned + way * props.pan_rate * distance * step.dt());
+        let goal =
+            props.bounds.hold(props.position + self.panned + way * props.pan_rate * distance * step.dt());
         self.panned = goal - props.position;
         let focus = self.focus.follow(goal, props.pan_half_life, step);
         let ground = props.ground_at(focus, 0.0, step).unwrap_or(props.position.y);
@@ -107,8 +108,9 @@ impl Camera for Strategy {
 
         let elevation = props.max_elevation + (props.min_elevation - props.max_elevation) * zoom;
         let mut eye = focus + angle::rotation(yaw, -elevation) * DVec3::Z * distance;
-        let [needed, foreseen] = [props.clearance, props.clearance + FORESIGHT * distance]
-            .map(|reach| props.ground_at(eye, reach, step).map_or(0.0, |ground| ground + props.clearance - eye.y));
+        let [needed, foreseen] = [props.clearance, props.clearance + FORESIGHT * distance].map(|reach| {
+            props.ground_at(eye, reach, step).map_or(0.0, |ground| ground + props.clearance - eye.y)
+        });
         eye.y += self.lift.ease(foreseen.max(0.0), props.ground_half_life, step).max(needed);
 
         let pitch = -(eye.y - focus.y).atan2((eye - focus).with_y(0.0).length()).to_degrees();

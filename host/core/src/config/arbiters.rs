@@ -22,7 +22,9 @@ impl Arbiters {
     pub(crate) fn check_each(&self, check: impl Fn(&Use) -> Result<()>) -> Result<()> {
         check_count(self.list.len(), MAX_ARBITERS, "a list", "arbiters")?;
         let mut checked = self.list.iter().map(check).enumerate();
-        checked.try_for_each(|(index, outcome)| if self.is_written_as_list { outcome.at(index) } else { outcome })
+        checked.try_for_each(
+            |(index, outcome)| if self.is_written_as_list { outcome.at(index) } else { outcome },
+        )
     }
 }
 
@@ -36,7 +38,10 @@ impl<'de> Visitor<'de> for OneOrMany {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, table: A) -> Result<Arbiters, A::Error> {
-        Ok(Arbiters { list: vec![Use::deserialize(MapAccessDeserializer::new(table))?], is_written_as_list: false })
+        Ok(Arbiters {
+            list: vec![Use::deserialize(MapAccessDeserializer::new(table))?],
+            is_written_as_list: false,
+        })
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<Arbiters, A::Error> {

@@ -180,7 +180,8 @@ impl CameraDef {
         }
         for (place, stage) in live.stages.iter_mut().enumerate() {
             let rank = new.rank_of_stage(place);
-            let [tuned, was] = [self, old].map(|def| def.stages.iter().filter(|other| other.type_name == stage.type_name).nth(rank));
+            let [tuned, was] = [self, old]
+                .map(|def| def.stages.iter().filter(|other| other.type_name == stage.type_name).nth(rank));
             if let Some((tuned, was)) = tuned.zip(was) {
                 stage.props = edited(&tuned.props, &was.props, &stage.props);
                 stage.enabled = if was.enabled == stage.enabled { tuned.enabled } else { stage.enabled };
@@ -195,7 +196,10 @@ impl CameraDef {
     }
 
     /// Its lens's keys, with some changes laid over them. A null is no change.
-    pub(crate) fn lens_with<'a>(&'a self, changes: &'a [(&str, &Value)]) -> impl Iterator<Item = (&'a str, &'a Value)> {
+    pub(crate) fn lens_with<'a>(
+        &'a self,
+        changes: &'a [(&str, &Value)],
+    ) -> impl Iterator<Item = (&'a str, &'a Value)> {
         let kept = self.lens.iter().filter(|(key, _)| !replaces(changes, key));
         kept.map(|(key, value)| (key.as_str(), value)).chain(changes.iter().copied())
     }

@@ -181,7 +181,9 @@ impl Config {
     pub(crate) fn check_value(&self, name: &str) -> Result<()> {
         match self.values.contains_key(name) {
             true => Ok(()),
-            false if self.values.is_empty() => ensure!(false, NotFound, "unknown value `{}`. Declare it under `[values]`.", excerpt(name)),
+            false if self.values.is_empty() => {
+                ensure!(false, NotFound, "unknown value `{}`. Declare it under `[values]`.", excerpt(name))
+            }
             false => Err(Error::unknown("value", name, self.values.keys())),
         }
     }

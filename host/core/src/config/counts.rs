@@ -15,7 +15,8 @@ pub struct CameraCounts([[u64; 3]; 2]);
 impl CameraCounts {
     pub(crate) fn of_camera(camera: &CameraDef) -> Self {
         let props = camera.stages.iter().flat_map(|stage| &*stage.props).chain(&*camera.props);
-        let props = props.chain(camera.lens.iter().chain(&*camera.outputs).filter(|(_, value)| value.is_object()));
+        let props =
+            props.chain(camera.lens.iter().chain(&*camera.outputs).filter(|(_, value)| value.is_object()));
         let bytes: usize = props.map(|(_, value)| value.to_string().len()).sum();
         let own = [1, camera.stages.len() as u64, bytes as u64];
         // A shared camera exists once, but is a candidate in every channel.

@@ -75,7 +75,9 @@ impl Results {
                 result[..size].copy_from_slice(&json::read::<Vec<f64>>(given)?);
                 result[..size].iter().try_for_each(|part| self.check(*part))?;
             }
-            _ if self.sizes[0] == 1 => result = [json::read(given).and_then(|all| self.check(all).map(|()| all))?; 3],
+            _ if self.sizes[0] == 1 => {
+                result = [json::read(given).and_then(|all| self.check(all).map(|()| all))?; 3]
+            }
             _ => return Err(json::mismatch(&format!("a list of {size} numbers"), given)),
         }
         Ok(result)
@@ -83,7 +85,8 @@ impl Results {
 
     /// Reads a list of keys into a curve for each part of the result.
     pub fn read_curves(&self, given: &Value) -> Result<Vec<Curve>> {
-        let listed = given.as_array().ok_or_else(|| json::mismatch("a list of `[input, result]` keys", given))?;
+        let listed =
+            given.as_array().ok_or_else(|| json::mismatch("a list of `[input, result]` keys", given))?;
         ensure!(!listed.is_empty(), "a curve needs at least one `[input, result]` key")?;
         check_count(listed.len(), MAX_ENTRIES, "a curve", "keys")?;
         let mut keys: Vec<(f64, [f64; 3])> = Vec::new();
@@ -91,11 +94,13 @@ impl Results {
             let Some([input, result]) = key.as_array().map(Vec::as_slice) else {
                 return Err(json::mismatch("a key of `[input, result]`", key).at(index));
             };
-            let (input, last) = (json::read(input).at(0).at(index)?, keys.last().map_or(f64::NEG_INFINITY, |key| key.0));
+            let (input, last) =
+                (json::read(input).at(0).at(index)?, keys.last().map_or(f64::NEG_INFINITY, |key| key.0));
             ensure!(input > last, "a curve's inputs must rise, and {input} comes after {last}").at(index)?;
             keys.push((input, self.read(result).at(1).at(index)?));
         }
-        let curve = |part: usize| Curve::new(keys.iter().map(|(input, result)| [*input, result[part]]).collect());
+        let curve =
+            |part: usize| Curve::new(keys.iter().map(|(input, result)| [*input, result[part]]).collect());
         Ok((0..self.sizes[self.sizes.len() - 1]).filter_map(curve).collect())
     }
 }
@@ -115,7 +120,8 @@ impl Drive {
     pub fn read(given: &Value, results: Results, bind: &mut dyn FnMut(&str) -> Result<u32>) -> Result<Self> {
         let DriveDef { by, curve, smooth, half_life } = json::read(given)?;
         check_range(half_life, half_life >= 0.0, "0 or more").at("half_life")?;
-        let curves = curve.map(|keys| results.read_curves(&keys)).transpose().at("curve")?.unwrap_or_default();
+        let curves =
+            curve.map(|keys| results.read_curves(&keys)).transpose().at("curve")?.unwrap_or_default();
         let range = [results.range[0].max(-NUMBER_LIMIT), results.range[1].min(NUMBER_LIMIT)];
         Ok(Self { source: Source::named(&by, bind).at("by")?, half_life, curves, smooth, range })
     }
@@ -139,7 +145,8 @@ impl Source {
             return Err(Error::unknown("value", name, SOURCES.map(|(known, _)| known)));
         }
         bind(name).map(Self::Value).map_err(|error| {
-            let meant = SOURCES.iter().find(|(known, _)| known.split_once(':').is_some_and(|(_, bare)| bare == name));
+            let meant =
+                SOURCES.iter().find(|(known, _)| known.split_once(':').is_some_and(|(_, bare)| bare == name));
             meant.map_or(error, |(known, _)| Error::unknown("value", name, [known]))
         })
     }
@@ -152,7 +159,8 @@ impl Source {
 
 /// Whether a table has the keys of a drive, and no others.
 pub fn is_drive(table: &Table) -> bool {
-    table.contains_key("by") && table.keys().all(|key| ["by", "curve", "smooth", "half_life"].contains(&key.as_str()))
+    table.contains_key("by")
+        && table.keys().all(|key| ["by", "curve", "smooth", "half_life"].contains(&key.as_str()))
 }
 
 /// Whether there is a drive anywhere in a value.

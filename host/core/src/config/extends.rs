@@ -40,7 +40,9 @@ fn lineage<'a>(entries: Option<&'a Table>, what: &str, name: &str) -> Result<Vec
 
 /// Puts the presets that a camera's layers extend under them.
 fn with_presets<'a>(presets: Option<&'a Table>, mut layers: Vec<Layer<'a>>) -> Result<Vec<Layer<'a>>> {
-    let Some((path, name)) = layers.iter().rev().find_map(|(path, keys)| Some((path, keys["extends"].as_str()?))) else {
+    let Some((path, name)) =
+        layers.iter().rev().find_map(|(path, keys)| Some((path, keys["extends"].as_str()?)))
+    else {
         return Ok(layers);
     };
     let at_extends = |error: Error| match error.path() {
@@ -75,7 +77,9 @@ fn merged<'a>(layers: impl IntoIterator<Item = &'a Layer<'a>>) -> Value {
 
 /// Lays the keys of a camera, or of a stage, over those that it inherits.
 pub fn merge_camera(into: &mut Value, from: &Value) {
-    let (Some(held), Some(given)) = (into.as_object_mut(), from.as_object()) else { return into.clone_from(from) };
+    let (Some(held), Some(given)) = (into.as_object_mut(), from.as_object()) else {
+        return into.clone_from(from);
+    };
     for (key, value) in given {
         match (key.as_str(), held.entry(key).or_insert(Value::Null), value) {
             ("stages", Value::Array(held), Value::Array(given)) => {
@@ -118,7 +122,8 @@ pub fn find_stage(stages: &[Value], kind: &Value, rank: usize) -> Option<usize> 
 
 /// A config in which each camera and rig has all that it inherits.
 pub fn resolve(document: &Value) -> Result<Cow<'_, Value>> {
-    let entries = |table: &'_ Value| Vec::from_iter(table.as_object().into_iter().flat_map(Table::keys).cloned());
+    let entries =
+        |table: &'_ Value| Vec::from_iter(table.as_object().into_iter().flat_map(Table::keys).cloned());
     for name in entries(&document["presets"]) {
         lineage(document["presets"].as_object(), "preset", &name)?;
     }
@@ -127,12 +132,17 @@ pub fn resolve(document: &Value) -> Result<Cow<'_, Value>> {
     let rigs = entries(&document["rigs"]);
     for rig in rigs.iter().map(|rig| Some(rig.as_str())).chain([None]) {
         let holders = match rig {
-            Some(rig) => Vec::from_iter(lineage(document["rigs"].as_object(), "rig", rig)?.into_iter().map(|(_, rig)| rig)),
+            Some(rig) => Vec::from_iter(
+                lineage(document["rigs"].as_object(), "rig", rig)?.into_iter().map(|(_, rig)| rig),
+            ),
             None => vec![&document["level"]],
         };
         let given = || holders.iter().filter_map(|holder| holder["cameras"].as_object()).flatten();
-        let is_table = |holder: &&Value| holder.is_object() && holder.get("cameras").is_none_or(Value::is_object);
-        if !holders.iter().all(is_table) || (holders.len() == 1 && given().all(|(_, keys)| keys.get("extends").is_none())) {
+        let is_table =
+            |holder: &&Value| holder.is_object() && holder.get("cameras").is_none_or(Value::is_object);
+        if !holders.iter().all(is_table)
+            || (holders.len() == 1 && given().all(|(_, keys)| keys.get("extends").is_none()))
+        {
             continue;
         }
         let mut cameras = Table::new();
@@ -162,7 +172,9 @@ pub fn resolve_camera(presets: &Table, keys: &Value) -> Result<Value> {
 
 /// The layers of the camera that a path leads into, and how many of its keys lead to that camera.
 fn layers_at<'a>(document: &'a Value, path: &[Key]) -> Option<(Vec<Layer<'a>>, usize)> {
-    let names = Vec::from_iter(path.iter().map_while(|key| if let Key::Name(name) = key { Some(name.as_str()) } else { None }));
+    let names = Vec::from_iter(
+        path.iter().map_while(|key| if let Key::Name(name) = key { Some(name.as_str()) } else { None }),
+    );
     match names[..] {
         ["rigs", rig, "cameras", name, ..] => Some((layers_of(document, Some(rig), name).ok()?, 4)),
         ["level", "cameras", name, ..] => Some((layers_of(document, None, name).ok()?, 3)),
@@ -184,7 +196,9 @@ pub struct Origin {
 }
 
 pub fn origin(document: &Value, path: &[Key]) -> Origin {
-    let Some((layers, depth)) = layers_at(document, path) else { return Origin { path: path.to_vec(), heir: None } };
+    let Some((layers, depth)) = layers_at(document, path) else {
+        return Origin { path: path.to_vec(), heir: None };
+    };
     let ((camera, within), whole) = (path.split_at(depth), merged(&layers));
     let place_in = |keys: &Value| {
         let mut within = within.to_vec();
@@ -197,7 +211,8 @@ pub fn origin(document: &Value, path: &[Key]) -> Origin {
         within.truncate(json::depth_of(keys, &within));
         within
     };
-    let deepest = layers.iter().map(|(layer, keys)| (layer, place_in(keys))).max_by_key(|(_, within)| within.len());
+    let deepest =
+        layers.iter().map(|(layer, keys)| (layer, place_in(keys))).max_by_key(|(_, within)| within.len());
     let (layer, within) = deepest.map_or((camera, Vec::new()), |(layer, within)| (&layer[..], within));
     Origin { path: [layer, &within].concat(), heir: (layer != camera).then(|| camera.to_vec()) }
 }

@@ -136,7 +136,18 @@ impl LensDef {
     }
 
     fn numbers(&mut self) -> [&mut Option<f64>; 9] {
-        let Self { fov, focal_length, sensor_height, ortho_half_height, roll, near, far, focus_distance, f_stop, shift: _ } = self;
+        let Self {
+            fov,
+            focal_length,
+            sensor_height,
+            ortho_half_height,
+            roll,
+            near,
+            far,
+            focus_distance,
+            f_stop,
+            shift: _,
+        } = self;
         [fov, focal_length, sensor_height, ortho_half_height, roll, near, far, focus_distance, f_stop]
     }
 
@@ -157,7 +168,8 @@ impl LensDef {
     ) -> Result<Self> {
         let (mut lens, mut angles) = (Self::default(), 0);
         for (name, value) in given {
-            let unknown = || Error::unknown("key", name, KEYS.map(|(known, _)| known)).of_kind(ErrorKind::Invalid);
+            let unknown =
+                || Error::unknown("key", name, KEYS.map(|(known, _)| known)).of_kind(ErrorKind::Invalid);
             let key = KEYS.iter().position(|(known, _)| *known == name).ok_or_else(unknown).at(name)?;
             angles += usize::from(ANGLES.contains(&name) && !value.is_null());
             let number = lens.numbers().into_iter().nth(key);
@@ -173,8 +185,10 @@ impl LensDef {
     /// The keys that it gives, as a config has them.
     pub(crate) fn keys(mut self) -> Result<impl Iterator<Item = (&'static str, Value)>> {
         let (shift, numbers) = (self.shift, self.numbers().map(|number| *number));
-        check_numbers(&numbers.map(Option::unwrap_or_default)).and(check_numbers(&shift.unwrap_or_default()))?;
-        let values = numbers.into_iter().map(|number| number.map(Value::from)).chain([shift.map(Value::from)]);
+        check_numbers(&numbers.map(Option::unwrap_or_default))
+            .and(check_numbers(&shift.unwrap_or_default()))?;
+        let values =
+            numbers.into_iter().map(|number| number.map(Value::from)).chain([shift.map(Value::from)]);
         Ok(KEYS.into_iter().zip(values).filter_map(|((name, _), value)| Some((name, value?))))
     }
 

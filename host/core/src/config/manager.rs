@@ -80,4 +80,3 @@ pub enum Policy {
     PerChannelInstance,
     SharedView,
 }
-

@@ -31,7 +31,8 @@ struct Centre {
 impl Up {
     pub(crate) fn check(&self) -> Result<()> {
         match self {
-            Self::Direction(way) => check_numbers(way).and(ensure!(DVec3::from(*way).try_normalize().is_some(), "up cannot be all zeros")),
+            Self::Direction(way) => check_numbers(way)
+                .and(ensure!(DVec3::from(*way).try_normalize().is_some(), "up cannot be all zeros")),
             Self::Target => Ok(()),
             Self::AwayFrom(centre) => check_numbers(centre),
         }
@@ -50,7 +51,11 @@ impl Up {
 
     /// The same, with any point in it moved.
     pub(crate) fn shifted(self, by: DVec3) -> Self {
-        if let Self::AwayFrom(centre) = self { Self::AwayFrom((DVec3::from(centre) + by).into()) } else { self }
+        if let Self::AwayFrom(centre) = self {
+            Self::AwayFrom((DVec3::from(centre) + by).into())
+        } else {
+            self
+        }
     }
 }
 

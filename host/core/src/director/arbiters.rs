@@ -72,7 +72,8 @@ impl Ballots {
 
     /// Has the arbiters judge them.
     pub fn run(&mut self, rigs: &Rigs, types: &mut Registry, around: &Surroundings) {
-        let lengths = self.ballots.iter().map(|ballot| rigs.arbiters_of(ballot.verdict.channel, types).count());
+        let lengths =
+            self.ballots.iter().map(|ballot| rigs.arbiters_of(ballot.verdict.channel, types).count());
         for place in (0..lengths.max().unwrap_or(0)).rev() {
             self.add_jobs(place, rigs, types);
             self.take_answers(types, around);
@@ -94,7 +95,9 @@ impl Ballots {
             let Some(arbiter) = types.running(instance) else { continue };
             fresh = if types.take_fresh(instance) { Some(instance) } else { fresh };
 
-            let place_of = |camera, entrants: &[_]| span.of(entrants).iter().position(|(_, id): &(Rank, _)| Some(*id) == camera);
+            let place_of = |camera, entrants: &[_]| {
+                span.of(entrants).iter().position(|(_, id): &(Rank, _)| Some(*id) == camera)
+            };
             if let Some(chosen @ 1..) = place_of(winner, &self.entrants) {
                 let first = span.first as usize;
                 self.candidates[first + chosen].score = self.candidates[first].score + 1;
@@ -124,7 +127,8 @@ impl Ballots {
             }
             let own = extras.columns.get(abi::BACKDATE).map(|seconds| seconds.clamp(0.0, around.scene.dt));
             let passed_on = verdict.backdate.filter(|_| winner == verdict.winner);
-            (verdict.winner, verdict.backdate, *is_answered) = (winner, own.into_iter().chain(passed_on).reduce(f64::min), true);
+            (verdict.winner, verdict.backdate, *is_answered) =
+                (winner, own.into_iter().chain(passed_on).reduce(f64::min), true);
             Ok(())
         });
     }

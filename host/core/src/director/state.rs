@@ -199,7 +199,8 @@ impl Director {
             self.routes[view].drawn_for = drawn_for;
             // A blend to or from a camera that goes by real time does too.
             let is_real = |id| rigs.camera(id).is_some_and(|camera| camera.def.clock == Clock::Real);
-            let dt = if real_dt != dt && self.routes[view].blends.cameras().any(is_real) { real_dt } else { dt };
+            let dt =
+                if real_dt != dt && self.routes[view].blends.cameras().any(is_real) { real_dt } else { dt };
             events.extend(self.routes[view].advance(drawn_for.unwrap_or(dt), rigs));
         }
         self.arbitration.backdates.clear();

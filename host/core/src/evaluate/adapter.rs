@@ -48,7 +48,8 @@ impl Pose {
 impl Shot {
     /// Its stable pose, for code that may have other axes. A heading holds only in its own.
     pub fn for_kits(&self) -> KitPose {
-        Pose { heading: self.stable.heading.filter(|_| self.axes == glam::DQuat::IDENTITY), ..self.stable }.for_kits()
+        Pose { heading: self.stable.heading.filter(|_| self.axes == glam::DQuat::IDENTITY), ..self.stable }
+            .for_kits()
     }
 }
 

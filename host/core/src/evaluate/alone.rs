@@ -33,14 +33,26 @@ struct Turn<'a> {
 impl Alone {
     /// Runs the updates that the pipeline has been given, and then those that it has set aside.
     #[inline]
-    pub fn run(&mut self, pipeline: &mut Pipeline, table: &mut PoseTable, types: &mut Registry, around: &Surroundings) {
+    pub fn run(
+        &mut self,
+        pipeline: &mut Pipeline,
+        table: &mut PoseTable,
+        types: &mut Registry,
+        around: &Surroundings,
+    ) {
         pipeline.run(table, types, around);
         if !pipeline.set_aside.is_empty() {
             self.run_each(pipeline, table, types, around);
         }
     }
 
-    fn run_each(&mut self, pipeline: &mut Pipeline, table: &mut PoseTable, types: &mut Registry, around: &Surroundings) {
+    fn run_each(
+        &mut self,
+        pipeline: &mut Pipeline,
+        table: &mut PoseTable,
+        types: &mut Registry,
+        around: &Surroundings,
+    ) {
         let mut updates = std::mem::take(&mut pipeline.set_aside);
         updates.sort_unstable_by_key(|update| (self.mixes.rank_of(update.row), update.row));
         for update in updates.drain(..) {
@@ -90,19 +102,24 @@ impl Turn<'_> {
         self.table.cameras[self.row].stages.iter_mut().for_each(|stage| stage.is_awake = false);
 
         let (new, turn) = (self.frame.basis, self.frame.basis.rotation.inverse() * old.rotation);
-        self.update(Update { row, flags: abi::JOB_WARP, turn: angle::yaw_of(turn) }, around, |frame, after| {
-            if let Some(mut before) = before {
-                before.carry(|point| new.to_inner(old.to_outer(point)), turn);
-                frame.take_up_jump(&before, after);
-            }
-        });
+        self.update(
+            Update { row, flags: abi::JOB_WARP, turn: angle::yaw_of(turn) },
+            around,
+            |frame, after| {
+                if let Some(mut before) = before {
+                    before.carry(|point| new.to_inner(old.to_outer(point)), turn);
+                    frame.take_up_jump(&before, after);
+                }
+            },
+        );
     }
 
     /// Runs the camera and its stages in its frame. `peek` sees the camera's own pose there.
     fn update(&mut self, update: Update, around: &Surroundings, peek: impl FnOnce(&mut Frame, &Pose)) {
         let Self { alone: Alone { mixes, local, places, .. }, pipeline, table, types, frame, row } = self;
         let (basis, setting, row) = (frame.basis, frame.setting, *row);
-        let (velocity, pace) = (frame.velocity_in(&around.scene), if setting.is_real { around.real.pace } else { 1.0 });
+        let (velocity, pace) =
+            (frame.velocity_in(&around.scene), if setting.is_real { around.real.pace } else { 1.0 });
         let real = setting.is_real.then(|| around.on_real_clock());
         let around = real.as_ref().unwrap_or(around);
 
@@ -110,46 +127,61 @@ impl Turn<'_> {
         for id in [live.instance].into_iter().chain(live.stages.iter().map(|stage| stage.id)) {
             types.hand_over_moved(id, places, |point| basis.to_inner(holder.to_outer(point)));
         }
-        local.lend(around, basis, |target| velocity(target) * pace, |inside| {
-            let (seen_from, seen) = if setting.is_rooted { (Basis::default(), around) } else { (basis, inside) };
-            let has_answered = if setting.is_mix {
-                mixes.mix(update.row, table, types).then(|| pipeline.begin_stages(update, table)).is_some()
-            } else {
-                pipeline.add_in(seen_from, &table.inputs[row], update);
-                pipeline.run_cameras(table, types, seen)
-            };
-            let Some(shot) = table.shots[row].as_mut().filter(|_| has_answered) else { return };
-            // A mix that has no stages goes on as its parts made it.
-            if setting.is_mix && !table.inputs[row].has_stages {
-                return;
-            }
-            let shake = shot.shaken().map(|shaken| (shaken.position - shot.stable.position, shot.stable.rotation.inverse() * shaken.rotation));
-            shot.set_shaken(None);
-            if (setting.is_rooted || setting.is_mix) && basis != Basis::default() {
-                let in_world = shot.stable.rotation;
-                shot.stable.carry(|point| basis.to_inner(point), basis.rotation.inverse());
-                shot.stable.heading = None;
-                shot.bounds.clear();
-                if !setting.is_mix {
-                    frame.level(&mut shot.stable, in_world, around.scene.dt);
+        local.lend(
+            around,
+            basis,
+            |target| velocity(target) * pace,
+            |inside| {
+                let (seen_from, seen) =
+                    if setting.is_rooted { (Basis::default(), around) } else { (basis, inside) };
+                let has_answered = if setting.is_mix {
+                    mixes
+                        .mix(update.row, table, types)
+                        .then(|| pipeline.begin_stages(update, table))
+                        .is_some()
+                } else {
+                    pipeline.add_in(seen_from, &table.inputs[row], update);
+                    pipeline.run_cameras(table, types, seen)
+                };
+                let Some(shot) = table.shots[row].as_mut().filter(|_| has_answered) else { return };
+                // A mix that has no stages goes on as its parts made it.
+                if setting.is_mix && !table.inputs[row].has_stages {
+                    return;
                 }
-            }
-            peek(frame, &shot.stable);
-            frame.add_slack(&mut shot.stable, around.scene.dt);
-            pipeline.run_stages(table, types, inside);
+                let shake = shot.shaken().map(|shaken| {
+                    (shaken.position - shot.stable.position, shot.stable.rotation.inverse() * shaken.rotation)
+                });
+                shot.set_shaken(None);
+                if (setting.is_rooted || setting.is_mix) && basis != Basis::default() {
+                    let in_world = shot.stable.rotation;
+                    shot.stable.carry(|point| basis.to_inner(point), basis.rotation.inverse());
+                    shot.stable.heading = None;
+                    shot.bounds.clear();
+                    if !setting.is_mix {
+                        frame.level(&mut shot.stable, in_world, around.scene.dt);
+                    }
+                }
+                peek(frame, &shot.stable);
+                frame.add_slack(&mut shot.stable, around.scene.dt);
+                pipeline.run_stages(table, types, inside);
 
-            let Some(shot) = &mut table.shots[row] else { return };
-            let (stable, shaken) = shot.poses_mut();
-            [Some(stable), shaken].into_iter().flatten().for_each(|pose| pose.carry(|point| basis.to_outer(point), basis.rotation));
-            let offset: DVec3 = basis.rotation.inverse() * basis.to_outer(DVec3::ZERO);
-            shot.bounds.iter_mut().for_each(|bounds| bounds.center += offset);
-            shot.axes = basis.rotation;
-            frame.note_eye(shot.stable.position);
-            // The shake of a mix's parts waits until its own stages are done.
-            if let Some((shift, turn)) = shake {
-                let drawn = *shot.drawn();
-                *shot.shake() = Pose { position: drawn.position + shift, rotation: drawn.rotation * turn, ..drawn };
-            }
-        });
+                let Some(shot) = &mut table.shots[row] else { return };
+                let (stable, shaken) = shot.poses_mut();
+                [Some(stable), shaken]
+                    .into_iter()
+                    .flatten()
+                    .for_each(|pose| pose.carry(|point| basis.to_outer(point), basis.rotation));
+                let offset: DVec3 = basis.rotation.inverse() * basis.to_outer(DVec3::ZERO);
+                shot.bounds.iter_mut().for_each(|bounds| bounds.center += offset);
+                shot.axes = basis.rotation;
+                frame.note_eye(shot.stable.position);
+                // The shake of a mix's parts waits until its own stages are done.
+                if let Some((shift, turn)) = shake {
+                    let drawn = *shot.drawn();
+                    *shot.shake() =
+                        Pose { position: drawn.position + shift, rotation: drawn.rotation * turn, ..drawn };
+                }
+            },
+        );
     }
 }

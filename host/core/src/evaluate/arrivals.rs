@@ -97,7 +97,8 @@ fn allow_for_stages(row: Row, table: &mut PoseTable, mut update: impl FnMut(&mut
         hand_over(table, tried);
         update(table);
         let Some(shot) = table.shot(row) else { break };
-        let miss = (angles(view.rotation, shot.axes) - angles(shot.stable.rotation, shot.axes)).map(angle::wrap);
+        let miss =
+            (angles(view.rotation, shot.axes) - angles(shot.stable.rotation, shot.axes)).map(angle::wrap);
         // It comes no nearer if the camera is at a limit, or does not inherit at all.
         if miss.length() > best.1 - CLOSE_ENOUGH {
             break;

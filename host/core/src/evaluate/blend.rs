@@ -33,7 +33,10 @@ impl Blend {
         let axes = if share_axes { to.axes } else { axes_between(from.axes, to.axes, self.weight) };
         let between = |from: &Pose, to: &Pose, winding: &mut Winding| match axes == DQuat::IDENTITY {
             true => path::between(from, to, way, winding),
-            false => turned(path::between(&turned(*from, axes.inverse()), &turned(*to, axes.inverse()), way, winding), axes),
+            false => turned(
+                path::between(&turned(*from, axes.inverse()), &turned(*to, axes.inverse()), way, winding),
+                axes,
+            ),
         };
         (mixed.stable, mixed.axes) = (between(&from.stable, &to.stable, stable), axes);
         mixed.bounds.clear();
@@ -42,7 +45,8 @@ impl Blend {
         }
         mixed.columns.blend(&from.columns, &to.columns, self.weight);
         let both_snap = from.pixels_per_metre * to.pixels_per_metre > 0.0;
-        mixed.pixels_per_metre = if both_snap { from.pixels_per_metre.lerp(to.pixels_per_metre, self.weight) } else { 0.0 };
+        mixed.pixels_per_metre =
+            if both_snap { from.pixels_per_metre.lerp(to.pixels_per_metre, self.weight) } else { 0.0 };
         if from.shaken().or(to.shaken()).is_some() {
             mixed.set_shaken(Some(&between(from.drawn(), to.drawn(), drawn)));
         } else {

@@ -18,7 +18,10 @@ pub fn mark_concerned(rows: &mut Marks, table: &PoseTable, rigs: &Rigs, targets:
     } else if targets.any_jumped() || !(changes.retargeted.is_empty() && changes.reframed.is_empty()) {
         let has_jumped = |target| targets.jump(target).is_some() || targets.is_new(target);
         let is_concerned = |inputs: &CameraInputs| {
-            changes.retargeted.has(inputs.channel) || changes.reframed.has(inputs.channel) || inputs.is_alone || inputs.target.is_some_and(has_jumped)
+            changes.retargeted.has(inputs.channel)
+                || changes.reframed.has(inputs.channel)
+                || inputs.is_alone
+                || inputs.target.is_some_and(has_jumped)
         };
         rows.extend(table.rows().filter(|row| is_concerned(&table.inputs[*row as usize])));
     }

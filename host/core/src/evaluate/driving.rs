@@ -78,11 +78,14 @@ impl Driving {
         let (mut changed, mut behind, last_lens) = (Changed::default(), None, self.lens);
         for ((sink, drive), input) in self.drives.all.iter().zip(&mut self.inputs) {
             // A pose that has not moved on must not feed back again.
-            let is_due = drive.source.is_of_pose() == sources.sight.is_some() && (sources.sight.is_none() || dt > 0.0 || settles || input.is_none());
+            let is_due = drive.source.is_of_pose() == sources.sight.is_some()
+                && (sources.sight.is_none() || dt > 0.0 || settles || input.is_none());
             if let Some(goal) = is_due.then(|| sources.read(drive.source, self.age)).flatten() {
                 *input = Some(match input.filter(|_| !settles && drive.half_life > 0.0) {
                     // A clock moves evenly through the step. All else holds from its start.
-                    Some(last) if drive.source == Source::Time => goal - damping::trail(goal - dt - last, dt, 0.0, drive.half_life, dt),
+                    Some(last) if drive.source == Source::Time => {
+                        goal - damping::trail(goal - dt - last, dt, 0.0, drive.half_life, dt)
+                    }
                     Some(last) => goal + (last - goal) * damping::kept(dt, drive.half_life),
                     None => goal,
                 });
@@ -90,7 +93,11 @@ impl Driving {
             let result = drive.at(input.unwrap_or_default());
             match sink {
                 Sink::Prop(instance, path) if types.drive(*instance, path, result) => {
-                    behind.replace(*instance).filter(|last| last != instance).into_iter().for_each(|last| types.hand_over(last));
+                    behind
+                        .replace(*instance)
+                        .filter(|last| last != instance)
+                        .into_iter()
+                        .for_each(|last| types.hand_over(last));
                 }
                 Sink::Prop(..) => {}
                 Sink::Lens(key) => self.lens.set(*key, result),

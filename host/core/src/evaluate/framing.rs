@@ -32,7 +32,8 @@ impl Setting {
     /// There is none for a camera that takes the scene as it comes.
     #[inline]
     pub fn of(camera: &Camera, rigs: &Rigs, types: &Registry) -> Option<Self> {
-        let (up, is_real) = (camera.def.up.or_else(|| rigs.up_of(camera.home)), camera.def.clock == Clock::Real);
+        let (up, is_real) =
+            (camera.def.up.or_else(|| rigs.up_of(camera.home)), camera.def.clock == Clock::Real);
         let (kind, boarded) = (types.type_of(camera.instance), rigs.channels()[camera.home].aboard);
         let (is_mix, is_mounted) = (types.catalog().is_mix(kind), camera.aboard.is_some());
         if up.is_none() && boarded.is_none() && !(is_mounted || is_real || is_mix) {
@@ -93,7 +94,8 @@ impl Frame {
     /// Whether it has boarded or left something, or lost its up. Its coordinates must then start afresh.
     pub fn is_outdated(&self, scene: &Scene) -> bool {
         let aboard = self.setting.aboard.filter(|_| find(scene, self.setting.aboard).is_some());
-        aboard != self.carrier.map(|(carrier, _)| carrier) || (self.setting.up.is_none() && self.rolling.is_some())
+        aboard != self.carrier.map(|(carrier, _)| carrier)
+            || (self.setting.up.is_none() && self.rolling.is_some())
     }
 
     /// Starts its coordinates afresh. On the ground, its axes come by the least turn from the `usual` ones.
@@ -129,7 +131,8 @@ impl Frame {
         }
         let (carrier, up) = (self.carrier_basis(), self.way_up(target));
         if self.setting.up.is_some() {
-            let followed = target.filter(|_| self.setting.follows).map(|target| carrier.to_inner(target.position));
+            let followed =
+                target.filter(|_| self.setting.follows).map(|target| carrier.to_inner(target.position));
             let rolling = self.rolling.get_or_insert_default();
             match followed.or(self.eye) {
                 // A new up turns a camera about its target, or about itself.
@@ -152,7 +155,8 @@ impl Frame {
 
     /// Gives a target's velocity in its axes, less the carrier's own there.
     pub fn velocity_in(&self, scene: &Scene) -> impl Fn(&Target) -> DVec3 + use<> {
-        let (unturn, carrier) = (self.basis.rotation.inverse(), find(scene, self.carrier.map(|(id, _)| id)).copied());
+        let (unturn, carrier) =
+            (self.basis.rotation.inverse(), find(scene, self.carrier.map(|(id, _)| id)).copied());
         let (swing, dt) = self.swing.filter(|(_, dt)| *dt > 1e-9).unwrap_or((DQuat::IDENTITY, 1.0));
         move |target| {
             let Some(carrier) = carrier else { return unturn * target.velocity };
@@ -164,32 +168,40 @@ impl Frame {
     /// The degrees by which its target has turned, in its axes, since this was last asked.
     pub fn take_turn(&mut self, target: Option<&Target>) -> f64 {
         let now = target.map(|target| angle::yaw_of(self.basis.rotation.inverse() * target.rotation));
-        let turns = std::mem::replace(&mut self.facing, now).zip(now).map(|(was, now)| angle::wrap(now - was));
+        let turns =
+            std::mem::replace(&mut self.facing, now).zip(now).map(|(was, now)| angle::wrap(now - was));
         turns.filter(|turn| turn.abs() > 1e-9).unwrap_or(0.0)
     }
 
     /// Has the camera set out from `before`, and not from `after`. Both are in its coordinates.
     pub fn take_up_jump(&mut self, before: &Pose, after: &Pose) {
-        let (turn, centre) = (before.rotation * after.rotation.inverse(), after.pivot().unwrap_or(after.position));
+        let (turn, centre) =
+            (before.rotation * after.rotation.inverse(), after.pivot().unwrap_or(after.position));
         let shift = before.position - (centre + turn * (after.position - centre));
         self.slack = Some(Slack { turn, shift, seconds_left: SETTLING });
     }
 
     /// Adds what is left of that to a pose, once `dt` more seconds have passed.
     pub fn add_slack(&mut self, pose: &mut Pose, dt: f64) {
-        self.slack = self.slack.map(|slack| Slack { seconds_left: slack.seconds_left - dt, ..slack }).filter(|slack| slack.seconds_left > 0.0);
+        self.slack = self
+            .slack
+            .map(|slack| Slack { seconds_left: slack.seconds_left - dt, ..slack })
+            .filter(|slack| slack.seconds_left > 0.0);
         if let Some(Slack { turn, shift, seconds_left }) = self.slack {
             let left = seconds_left / SETTLING;
             let share = left * left * (3.0 - 2.0 * left);
-            let (turn, centre) = (angle::slerp(DQuat::IDENTITY, turn, share), pose.pivot().unwrap_or(pose.position));
-            (pose.position, pose.rotation) = (centre + turn * (pose.position - centre) + shift * share, turn * pose.rotation);
+            let (turn, centre) =
+                (angle::slerp(DQuat::IDENTITY, turn, share), pose.pivot().unwrap_or(pose.position));
+            (pose.position, pose.rotation) =
+                (centre + turn * (pose.position - centre) + shift * share, turn * pose.rotation);
             pose.heading = pose.heading.map(|heading| angle::wrap(heading + angle::yaw_of(turn)));
         }
     }
 
     /// Levels the horizon of a rooted camera, which has been taken in from the world with this rotation. It keeps any bank.
     pub fn level(&mut self, pose: &mut Pose, in_world: DQuat, dt: f64) {
-        let [level_here, level_there] = [pose.rotation, in_world].map(|rotation| angle::facing(rotation * DVec3::NEG_Z));
+        let [level_here, level_there] =
+            [pose.rotation, in_world].map(|rotation| angle::facing(rotation * DVec3::NEG_Z));
         let bank = if pose.looks_at_subject { DQuat::IDENTITY } else { level_there.inverse() * in_world };
         let mut levelled = Pose { rotation: level_here * bank, ..*pose }.for_kits();
         self.aim.steady(&mut levelled, dt);

@@ -44,7 +44,8 @@ impl Mixes {
         self.order.clear();
         self.by_row.values_mut().for_each(|mix| (mix.rank, mix.is_reached) = (0, false));
         let mut next = 0;
-        let first_from = |next, table: &PoseTable| table.mixes.iter().find(|row| *row >= next && table.is_held(*row));
+        let first_from =
+            |next, table: &PoseTable| table.mixes.iter().find(|row| *row >= next && table.is_held(*row));
         while let Some(row) = first_from(next, table) {
             self.reach(row, 1, table, rigs, types, world);
             next = row + 1;
@@ -52,7 +53,15 @@ impl Mixes {
         self.by_row.retain(|_, mix| mix.is_reached);
     }
 
-    fn reach(&mut self, row: Row, depth: usize, table: &mut PoseTable, rigs: &Rigs, types: &Registry, world: &World) {
+    fn reach(
+        &mut self,
+        row: Row,
+        depth: usize,
+        table: &mut PoseTable,
+        rigs: &Rigs,
+        types: &Registry,
+        world: &World,
+    ) {
         let mix = self.by_row.entry(row).or_default();
         if std::mem::replace(&mut mix.is_reached, true) {
             return;
@@ -62,7 +71,9 @@ impl Mixes {
         parts.resize_with(parts_of(props).count(), Default::default);
         for ((held, _), (name, _)) in parts.iter_mut().zip(parts_of(props)) {
             let found = rigs.camera(id).and_then(|_| rigs.part_of(id, world.camera_name(name)));
-            *held = found.map(|(part, camera)| table.row_for(part, camera, table.inputs[row as usize].aspect, rigs, types));
+            *held = found.map(|(part, camera)| {
+                table.row_for(part, camera, table.inputs[row as usize].aspect, rigs, types)
+            });
             for part in held.iter().copied() {
                 self.parts.mark(part);
                 table.set_part(part, true);
@@ -80,7 +91,11 @@ impl Mixes {
     pub fn narrow_parts(&self, table: &mut PoseTable) {
         for row in self.order.iter().rev() {
             let aspect = table.inputs[*row as usize].aspect;
-            self.by_row[row].parts.iter().filter_map(|(part, _)| *part).for_each(|part| table.narrow(part, aspect));
+            self.by_row[row]
+                .parts
+                .iter()
+                .filter_map(|(part, _)| *part)
+                .for_each(|part| table.narrow(part, aspect));
         }
     }
 
@@ -99,9 +114,15 @@ impl Mixes {
         let has_mixed = mixed.map(|mixed| own.get_or_insert_default().copy_from(mixed)).is_some();
         if let Some(shot) = own.as_mut().filter(|_| has_mixed) {
             // Its own lens keys win over its parts'.
-            let keys = table.cameras[row as usize].driving.as_ref().map_or_else(Default::default, |driving| driving.lens);
+            let keys = table.cameras[row as usize]
+                .driving
+                .as_ref()
+                .map_or_else(Default::default, |driving| driving.lens);
             let (stable, shaken) = shot.poses_mut();
-            [Some(stable), shaken].into_iter().flatten().for_each(|pose| pose.lens = keys.over_whole(pose.lens).drawable());
+            [Some(stable), shaken]
+                .into_iter()
+                .flatten()
+                .for_each(|pose| pose.lens = keys.over_whole(pose.lens).drawable());
         }
         table.shots[row as usize] = own;
         table.inputs[row as usize].is_awake = has_mixed;

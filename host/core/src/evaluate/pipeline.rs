@@ -58,7 +58,10 @@ impl Pipeline {
             turn: 0.0,
         };
         let kind_of = |inputs: &CameraInputs| {
-            inputs.instance.filter(|_| inputs.handover.is_none() && !inputs.is_alone).map(|running| running.kind)
+            inputs
+                .instance
+                .filter(|_| inputs.handover.is_none() && !inputs.is_alone)
+                .map(|running| running.kind)
         };
         let Some(kind) = kind_of(&rows[0]) else {
             self.add(&rows[0], update(first, &rows[0]));
@@ -102,7 +105,12 @@ impl Pipeline {
 
     /// The first half of that. It says whether any camera gave a pose.
     #[inline]
-    pub fn run_cameras(&mut self, table: &mut PoseTable, types: &mut Registry, around: &Surroundings) -> bool {
+    pub fn run_cameras(
+        &mut self,
+        table: &mut PoseTable,
+        types: &mut Registry,
+        around: &Surroundings,
+    ) -> bool {
         let mut has_answered = false;
         self.batch.run(types, around, |update, job, Extras { columns, bounds }| {
             let row = update.row as usize;
@@ -134,7 +142,11 @@ impl Pipeline {
     /// Takes a row that has been given its shot some other way, for the stages that follow.
     pub fn begin_stages(&mut self, update: Update, table: &mut PoseTable) {
         let row = update.row as usize;
-        self.staged.extend(table.shots[row].as_mut().and_then(|shot| prepare(update, shot, &table.inputs[row], &table.cameras[row])));
+        self.staged.extend(
+            table.shots[row]
+                .as_mut()
+                .and_then(|shot| prepare(update, shot, &table.inputs[row], &table.cameras[row])),
+        );
     }
 
     /// The second half.
@@ -175,7 +187,8 @@ impl Pipeline {
                 let Pose { lens, clearance, .. } = *shot.drawn();
                 if stage.is_noise { shot.shake() } else { &mut shot.stable }.adopt(&job.pose, &lens);
                 shot.columns.copy_from(columns);
-                shot.pixels_per_metre = shot.columns.remove(abi::PIXELS_PER_METRE).unwrap_or(shot.pixels_per_metre);
+                shot.pixels_per_metre =
+                    shot.columns.remove(abi::PIXELS_PER_METRE).unwrap_or(shot.pixels_per_metre);
                 if !(bounds.is_empty() && shot.bounds.is_empty()) {
                     let meets_walls = shot.drawn().clearance != clearance;
                     bounds::take_answer(shot, bounds, meets_walls, table.inputs[row as usize].aspect);
@@ -188,7 +201,12 @@ impl Pipeline {
 
 /// Adds a camera's outputs to its fresh shot. If it has stages, this readies the shot for those and returns their update.
 #[inline]
-fn prepare(mut update: Update, shot: &mut Shot, inputs: &CameraInputs, camera: &LiveCamera) -> Option<Update> {
+fn prepare(
+    mut update: Update,
+    shot: &mut Shot,
+    inputs: &CameraInputs,
+    camera: &LiveCamera,
+) -> Option<Update> {
     camera.driving.iter().for_each(|driving| shot.columns.add_all(&driving.outputs));
     if !inputs.has_stages {
         return None;

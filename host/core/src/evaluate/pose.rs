@@ -124,7 +124,10 @@ impl Shot {
     pub fn turn(&mut self, turn: DQuat) {
         if turn != DQuat::IDENTITY {
             let (stable, shaken) = self.poses_mut();
-            [Some(stable), shaken].into_iter().flatten().for_each(|pose| pose.carry(|point| turn * point, turn));
+            [Some(stable), shaken]
+                .into_iter()
+                .flatten()
+                .for_each(|pose| pose.carry(|point| turn * point, turn));
         }
     }
 

@@ -82,7 +82,9 @@ impl Evaluator {
     pub fn take_in_values(&mut self, values: &Values, types: &mut Registry, around: &Surroundings) {
         let driven = std::mem::take(&mut self.table.driven);
         for row in driven.iter() {
-            if self.table.inputs[row as usize].is_awake && drive(&mut self.table, row, None, values, types, around).props {
+            if self.table.inputs[row as usize].is_awake
+                && drive(&mut self.table, row, None, values, types, around).props
+            {
                 self.pipeline.add(&self.table.inputs[row as usize], Update { row, ..Update::default() });
             }
         }
@@ -110,8 +112,7 @@ impl Evaluator {
     fn follow_view(&mut self, view: u32, director: &Director, rigs: &Rigs, types: &Registry) {
         let (mixer, table) = (&mut self.mixers[view as usize], &mut self.table);
         let (route, aspect) = (&director.routes()[view as usize], director.tiles()[view as usize].aspect);
-        let handover =
-            route.takes_over.and_then(|inherit| Some((mixer.shown(table)?.for_kits(), inherit)));
+        let handover = route.takes_over.and_then(|inherit| Some((mixer.shown(table)?.for_kits(), inherit)));
         mixer.follow(route.blends.layers(), aspect, table, rigs, types);
         mixer.watch(director.watched(view, rigs, types), aspect, table, rigs, types);
         if let Some(row) = route.drawn.and_then(|drawn| table.row_of(rigs.camera(drawn)?.instance)) {
@@ -157,7 +158,8 @@ impl Evaluator {
         let driven = std::mem::take(&mut self.table.driven);
         for row in driven.iter() {
             drive(&mut self.table, row, None, values, types, around);
-            let reads_pose = self.table.cameras[row as usize].driving.as_ref().is_some_and(|driving| driving.reads_pose);
+            let reads_pose =
+                self.table.cameras[row as usize].driving.as_ref().is_some_and(|driving| driving.reads_pose);
             self.self_reading.extend(reads_pose.then(|| (row, !self.table.inputs[row as usize].is_awake)));
         }
         self.table.driven = driven;
@@ -231,13 +233,23 @@ fn drive(
     types: &mut Registry,
     around: &Surroundings,
 ) -> Changed {
-    let (inputs, camera, shot) = (&mut table.inputs[row as usize], &mut table.cameras[row as usize], &table.shots[row as usize]);
-    let sight = of_pose.and(shot.as_ref()).map(|shot| [shot.stable.position, shot.stable.rotation * DVec3::NEG_Z]);
-    let Some(driving) = camera.driving.as_mut().filter(|_| sight.is_some() == of_pose.is_some()) else { return Changed::default() };
+    let (inputs, camera, shot) =
+        (&mut table.inputs[row as usize], &mut table.cameras[row as usize], &table.shots[row as usize]);
+    let sight =
+        of_pose.and(shot.as_ref()).map(|shot| [shot.stable.position, shot.stable.rotation * DVec3::NEG_Z]);
+    let Some(driving) = camera.driving.as_mut().filter(|_| sight.is_some() == of_pose.is_some()) else {
+        return Changed::default();
+    };
     let frame = camera.frame.as_deref();
     let dt = if frame.is_some_and(|frame| frame.setting.is_real) { around.real.dt } else { around.scene.dt };
     let up = frame.map_or(DVec3::Y, |frame| frame.basis.rotation * DVec3::Y);
-    let sources = Sources { values, channel: inputs.channel, target: framing::find(&around.scene, inputs.target), up, sight };
+    let sources = Sources {
+        values,
+        channel: inputs.channel,
+        target: framing::find(&around.scene, inputs.target),
+        up,
+        sight,
+    };
     let changed = driving.follow(dt, of_pose.unwrap_or(!inputs.is_awake), &sources, types);
     inputs.lens = changed.lens.unwrap_or(inputs.lens);
     changed

@@ -124,7 +124,14 @@ impl PoseTable {
     }
 
     /// A camera's row, which the caller must hold or make a [part](Self::set_part).
-    pub fn row_for(&mut self, id: EntityId, camera: &Camera, aspect: f64, rigs: &Rigs, types: &Registry) -> Row {
+    pub fn row_for(
+        &mut self,
+        id: EntityId,
+        camera: &Camera,
+        aspect: f64,
+        rigs: &Rigs,
+        types: &Registry,
+    ) -> Row {
         self.row_of(camera.instance).unwrap_or_else(|| {
             let row = self.free.pop().unwrap_or_else(|| {
                 self.inputs.push(CameraInputs::default());
@@ -181,7 +188,8 @@ impl PoseTable {
 
     /// Copies the settings of a row's camera, which hold until this is next called. With none, it updates no more.
     pub fn read(&mut self, row: Row, camera: Option<&Camera>, rigs: &Rigs, types: &Registry) {
-        let (inputs, LiveCamera { stages, driving, frame, .. }) = (&mut self.inputs[row as usize], &mut self.cameras[row as usize]);
+        let (inputs, LiveCamera { stages, driving, frame, .. }) =
+            (&mut self.inputs[row as usize], &mut self.cameras[row as usize]);
         inputs.instance = camera.and_then(|camera| types.running(camera.instance));
         let Some(camera) = camera else { return self.driven.unmark(row) };
         (inputs.channel, inputs.target, inputs.lens) = (camera.home, rigs.target_of(camera), camera.lens);

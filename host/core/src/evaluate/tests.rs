@@ -16,13 +16,7 @@ impl Play {
     /// Each view's eye.
     fn step(&mut self, game: &mut Game, dt: f64) -> [DVec3; 3] {
         let (queries, mut eyes) = (game.world.queries(None), [DVec3::NAN; 3]);
-        self.evaluator.catch_up(
-            &game.rigs,
-            &mut game.types,
-            &game.world,
-            &queries.surroundings(0.0),
-            drop,
-        );
+        self.evaluator.catch_up(&game.rigs, &mut game.types, &game.world, &queries.surroundings(0.0), drop);
         direct(&mut self.director, game, &self.evaluator, dt);
         game.rigs.forget_camera_changes();
 

@@ -89,7 +89,10 @@ impl Camera {
 
         self.aboard = world.refer_to_target(self.def.aboard.as_deref());
 
-        let (old, uses) = (std::mem::take(&mut self.stages), self.def.stages.iter().map(|stage| (&stage.type_name, &stage.props)));
+        let (old, uses) = (
+            std::mem::take(&mut self.stages),
+            self.def.stages.iter().map(|stage| (&stage.type_name, &stage.props)),
+        );
         self.stages = types.assign_all(old.into(), Role::Stage, uses, &mut world.binder()).into();
         for (place, stage) in self.stages.iter().enumerate() {
             if self.def.stages[place].props != *types.props(*stage) {
@@ -116,7 +119,10 @@ impl Camera {
     }
 
     /// Each stage's place in the config and its instance, in the order in which they run.
-    pub fn running_order<'a>(&'a self, types: &'a Registry) -> impl Iterator<Item = (usize, InstanceId)> + 'a {
+    pub fn running_order<'a>(
+        &'a self,
+        types: &'a Registry,
+    ) -> impl Iterator<Item = (usize, InstanceId)> + 'a {
         let phases = abi::TYPE_REPOSITIONS | abi::TYPE_ADDS_NOISE;
         let in_phase = move |phase| {
             let stages = self.stages.iter().copied().enumerate();

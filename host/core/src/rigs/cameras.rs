@@ -169,7 +169,9 @@ impl RigEditor<'_> {
         let users: Vec<_> = self
             .rigs
             .cameras()
-            .filter(|(_, camera)| camera.instances().any(|instance| is_theirs(instance) || has_given_way(instance)))
+            .filter(|(_, camera)| {
+                camera.instances().any(|instance| is_theirs(instance) || has_given_way(instance))
+            })
             .map(|(id, _)| id)
             .collect();
         users.iter().for_each(|id| self.refresh(*id, how));

@@ -35,7 +35,10 @@ pub struct CameraChanges {
 impl CameraChanges {
     #[inline]
     pub fn is_empty(&self) -> bool {
-        self.cameras.is_empty() && self.retargeted.is_empty() && self.reframed.is_empty() && !self.has_new_code
+        self.cameras.is_empty()
+            && self.retargeted.is_empty()
+            && self.reframed.is_empty()
+            && !self.has_new_code
     }
 
     pub(super) fn note(&mut self, camera: InstanceId, how: CatchUp) {

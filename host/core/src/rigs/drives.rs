@@ -40,7 +40,8 @@ impl Drives {
         }
         // All of these have been checked.
         let mut add = |sink, given: &_, results| {
-            Drive::read(given, results, &mut |name| bind(&Kind::Float, name)).map(|drive| drives.all.push((sink, drive)))
+            Drive::read(given, results, &mut |name| bind(&Kind::Float, name))
+                .map(|drive| drives.all.push((sink, drive)))
         };
         LensDef::read(def.lens_with(&[]), |key, given, results| add(Sink::Lens(key), given, results)).ok();
         for (place, (name, given)) in def.outputs.iter().enumerate() {

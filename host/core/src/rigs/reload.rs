@@ -38,7 +38,8 @@ impl RigEditor<'_> {
         }
         let arbiter = new.manager.arbiter.as_ref();
         self.types.assign_arbiters(&mut self.rigs.arbiters, arbiter, &mut self.world.binder());
-        self.rigs.has_arbiters = arbiter.is_some() || new.channels().iter().any(|channel| channel.arbiter.is_some());
+        self.rigs.has_arbiters =
+            arbiter.is_some() || new.channels().iter().any(|channel| channel.arbiter.is_some());
 
         for id in self.rigs.channels.ids() {
             // A tier change alone is no edit to a channel's own keys.
@@ -53,7 +54,11 @@ impl RigEditor<'_> {
                 self.retarget(id, new.target_of(id));
             }
             let arbiter = new.channel(id).and_then(|def| def.arbiter.as_ref());
-            self.types.assign_arbiters(&mut self.rigs.channels[id].arbiters, arbiter, &mut self.world.binder());
+            self.types.assign_arbiters(
+                &mut self.rigs.channels[id].arbiters,
+                arbiter,
+                &mut self.world.binder(),
+            );
             if new.up_of(id) != old.up_of(id) {
                 self.rigs.set_up(id, None);
             }
@@ -66,7 +71,8 @@ impl RigEditor<'_> {
     /// Passes an edit to the presets on to the cameras that calls have made from them.
     fn edit_heirs(&mut self, old: &Config, new: &Config) {
         for (id, keys) in self.rigs.heirs.clone() {
-            let read = |config: &Config| json::read::<CameraDef>(&extends::resolve_camera(&config.presets, &keys)?);
+            let read =
+                |config: &Config| json::read::<CameraDef>(&extends::resolve_camera(&config.presets, &keys)?);
             let fits = |def: CameraDef| {
                 let in_rig = self.rigs.tree.find_stamp(id).is_some();
                 new.check_camera(&def, in_rig).and(new.fit_camera(&def, self.types.catalog())).map(|()| def)
@@ -75,12 +81,19 @@ impl RigEditor<'_> {
             match (read(old).unwrap_or_else(|_| live.clone()), read(new).and_then(fits)) {
                 (was, Ok(now)) if was == now => {}
                 (was, Ok(now)) => {
-                    let def = CameraDef { clone_per_channel: live.clone_per_channel, ..live.edited(&was, &now, live.type_name == now.type_name) };
-                    self.rigs.added = self.rigs.added - CameraCounts::of_camera(&live).without_props() + CameraCounts::of_camera(&def).without_props();
+                    let def = CameraDef {
+                        clone_per_channel: live.clone_per_channel,
+                        ..live.edited(&was, &now, live.type_name == now.type_name)
+                    };
+                    self.rigs.added = self.rigs.added - CameraCounts::of_camera(&live).without_props()
+                        + CameraCounts::of_camera(&def).without_props();
                     let def = Arc::new(def);
                     self.redefine(id, |_| def.clone());
                 }
-                (_, Err(error)) => self.warn(format!("{} stays as it was, since its preset no longer suits it: {error}", self.rigs.name(id))),
+                (_, Err(error)) => self.warn(format!(
+                    "{} stays as it was, since its preset no longer suits it: {error}",
+                    self.rigs.name(id)
+                )),
             }
         }
     }

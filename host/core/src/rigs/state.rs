@@ -169,7 +169,11 @@ impl Rigs {
 
     /// The arbiters that serve a channel in place of the standard rules: its own, or else the manager's.
     #[inline]
-    pub fn arbiters_of<'a>(&'a self, channel: u32, types: &'a Registry) -> impl Iterator<Item = InstanceId> + 'a {
+    pub fn arbiters_of<'a>(
+        &'a self,
+        channel: u32,
+        types: &'a Registry,
+    ) -> impl Iterator<Item = InstanceId> + 'a {
         let listed = self.channels[channel].arbiters.as_deref().or(self.arbiters.as_deref());
         listed.unwrap_or_default().iter().copied().filter(|arbiter| types.is_ready(*arbiter))
     }
@@ -217,7 +221,10 @@ impl Rigs {
     /// A camera that a mix names: one of its own rig, or else of the level.
     pub fn part_of(&self, mix: EntityId, name: &str) -> Option<(EntityId, &Camera)> {
         let root = self.tree.find_stamp(mix).map(|(root, _)| root);
-        [root, None].into_iter().filter_map(|root| self.tree.lookup_under(root, name)).find_map(|id| Some((id, self.camera(id)?)))
+        [root, None]
+            .into_iter()
+            .filter_map(|root| self.tree.lookup_under(root, name))
+            .find_map(|id| Some((id, self.camera(id)?)))
     }
 
     /// A free core has the manager's.

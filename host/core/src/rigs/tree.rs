@@ -1,8 +1,8 @@
 //! The entity tree: rig roots, cores and cameras, with their names and stamps.
 
 use crate::base::{Error, Name, Result, ensure};
-use foldhash::HashMap;
 use compact_str::CompactString;
+use foldhash::HashMap;
 use slotmap::SlotMap;
 use std::collections::BTreeMap;
 

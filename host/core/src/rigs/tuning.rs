@@ -58,8 +58,10 @@ impl RigEditor<'_> {
                 has_new_props |= was != Some(value);
                 has_new_drives |= was != Some(value) && (holds_drive(value) || was.is_some_and(holds_drive));
             }
-            let has_new_lens = tweak.lens.iter().any(|(name, value)| !value.is_null() && def.lens.get(*name) != Some(value));
-            let is_switched = tweak.stage.zip(tweak.enabled).is_some_and(|(place, on)| def.stages[place].enabled != on);
+            let has_new_lens =
+                tweak.lens.iter().any(|(name, value)| !value.is_null() && def.lens.get(*name) != Some(value));
+            let is_switched =
+                tweak.stage.zip(tweak.enabled).is_some_and(|(place, on)| def.stages[place].enabled != on);
             if !(has_new_props || has_new_lens || is_switched) {
                 return editor.rigs.changes.note(camera.instance, CatchUp::Repeat);
             }
@@ -71,7 +73,8 @@ impl RigEditor<'_> {
                 editor.types.set_props(tweak.instance_in(camera), tweak.props, &mut editor.world.binder());
             }
             if has_new_lens {
-                has_new_drives |= had_lens_drives != lens_drives(&camera.def) || tweak.lens.iter().any(|(_, value)| value.is_object());
+                has_new_drives |= had_lens_drives != lens_drives(&camera.def)
+                    || tweak.lens.iter().any(|(_, value)| value.is_object());
                 camera.note_new_lens(editor.types);
                 camera.refresh_lens(editor.types);
             }
@@ -97,7 +100,8 @@ impl RigEditor<'_> {
             config.fit_lens(&camera.def, tweak.lens, self.types.declaration(camera.instance))?;
         }
         // The rest of a camera that runs is known to fit, and a number takes no room to speak of.
-        let is_small = tweak.props.iter().all(|(_, value)| value.is_number()) && !tweak.lens.iter().any(|(_, value)| value.is_object());
+        let is_small = tweak.props.iter().all(|(_, value)| value.is_number())
+            && !tweak.lens.iter().any(|(_, value)| value.is_object());
         if !(self.types.is_ready(tweak.instance_in(camera)) && is_small) {
             let mut changed = CameraDef::clone(&camera.def);
             tweak.apply_to(&mut changed);

@@ -78,7 +78,10 @@ impl<'a> Surroundings<'a> {
     /// The same, as a camera that goes by real time sees it.
     pub fn on_real_clock(&self) -> Self {
         let RealClock { time, dt, inputs, impulses, .. } = self.real;
-        Self { scene: Scene { time, dt, inputs, impulses, last_decay: Default::default(), ..self.scene }, ..*self }
+        Self {
+            scene: Scene { time, dt, inputs, impulses, last_decay: Default::default(), ..self.scene },
+            ..*self
+        }
     }
 }
 

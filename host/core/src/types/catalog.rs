@@ -73,11 +73,20 @@ impl Catalog {
     }
 
     fn current(&self, role: Role, name: &str) -> Option<TypeId> {
-        self.named(role, name).filter(|(_, entry)| !entry.forgotten).min_by_key(|(_, entry)| entry.gives_way()).map(|(id, _)| id)
+        self.named(role, name)
+            .filter(|(_, entry)| !entry.forgotten)
+            .min_by_key(|(_, entry)| entry.gives_way())
+            .map(|(id, _)| id)
     }
 
     pub(crate) fn find(&self, role: Role, name: &str) -> Result<TypeId> {
-        let unknown = || Error::unknown(&format!("{} type", role.noun()), name, self.of_role(role).map(|id| self.label(id)));
+        let unknown = || {
+            Error::unknown(
+                &format!("{} type", role.noun()),
+                name,
+                self.of_role(role).map(|id| self.label(id)),
+            )
+        };
         self.current(role, name).ok_or_else(|| hints::for_type(role, name).unwrap_or_else(unknown))
     }
 
@@ -149,7 +158,8 @@ impl Catalog {
         for id in Vec::from_iter(self.all().filter(|(_, entry)| entry.gives_way()).map(|(id, _)| id)) {
             let Declaration { role, name, .. } = self.declaration(id);
             let is_held = self.current(*role, name) == Some(id);
-            self.entries[id.0].label = if is_held { name.clone() } else { format!("{}:{name}", Owner::BuiltIn.prefix()) }.into();
+            self.entries[id.0].label =
+                if is_held { name.clone() } else { format!("{}:{name}", Owner::BuiltIn.prefix()) }.into();
         }
     }
 

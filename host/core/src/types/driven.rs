@@ -15,12 +15,25 @@ pub type PropPath = Box<[usize]>;
 type Visit<'a> = dyn FnMut(&[usize], &Prop, &Kind, &Json) -> Result<()> + 'a;
 
 /// Visits each drive in some props, with its path, and the prop and kind that it stands for.
-pub(super) fn visit_drives(declared: &[Prop], given: &Table, path: &mut Vec<usize>, visit: &mut Visit) -> Result<()> {
-    fn within(prop: &Prop, kind: &Kind, given: &Json, path: &mut Vec<usize>, visit: &mut Visit) -> Result<()> {
+pub(super) fn visit_drives(
+    declared: &[Prop],
+    given: &Table,
+    path: &mut Vec<usize>,
+    visit: &mut Visit,
+) -> Result<()> {
+    fn within(
+        prop: &Prop,
+        kind: &Kind,
+        given: &Json,
+        path: &mut Vec<usize>,
+        visit: &mut Visit,
+    ) -> Result<()> {
         let (inner, items) = match (kind, given) {
             (Kind::Optional(kind), _) => return within(prop, kind, given, path, visit),
             (Kind::Record(fields), Json::Object(table)) => return visit_drives(fields, table, path, visit),
-            (Kind::Float | Kind::Vector | Kind::PerAxis, Json::Object(_)) => return visit(path, prop, kind, given),
+            (Kind::Float | Kind::Vector | Kind::PerAxis, Json::Object(_)) => {
+                return visit(path, prop, kind, given);
+            }
             (Kind::Vector | Kind::PerAxis, Json::Array(parts)) => (&Kind::Float, parts),
             (Kind::List(kind), Json::Array(items)) => (&**kind, items),
             _ => return Ok(()),
@@ -50,7 +63,9 @@ fn visit_points(declared: &[Prop], values: &mut [Value], visit: &mut dyn FnMut(&
     fn within(prop: &Prop, kind: &Kind, value: &mut Value, visit: &mut dyn FnMut(&mut [f64; 3])) {
         match (kind, value) {
             (Kind::Optional(kind), value) => within(prop, kind, value, visit),
-            (Kind::List(kind), Value::List(items)) => items.iter_mut().for_each(|item| within(prop, kind, item, visit)),
+            (Kind::List(kind), Value::List(items)) => {
+                items.iter_mut().for_each(|item| within(prop, kind, item, visit))
+            }
             (Kind::Record(fields), Value::List(items)) => visit_points(fields, items, visit),
             (_, Value::Vector(point)) if prop.place == Some(Place::Point) => visit(point),
             _ => {}
@@ -91,7 +106,9 @@ impl Registry {
                 (Some(Value::List(items)), _) => values = Some(items),
                 (Some(Value::Float(number)), _) => return std::mem::replace(number, result[0]) != result[0],
                 (Some(Value::Vector(vector)), None) => return std::mem::replace(vector, result) != result,
-                (Some(Value::Vector(vector)), Some(&axis)) => return std::mem::replace(&mut vector[axis], result[0]) != result[0],
+                (Some(Value::Vector(vector)), Some(&axis)) => {
+                    return std::mem::replace(&mut vector[axis], result[0]) != result[0];
+                }
                 _ => break,
             }
         }
@@ -111,9 +128,16 @@ impl Registry {
     }
 
     /// Like [`hand_over`](Self::hand_over), if it has any points, with each of those moved. `kept` is working memory.
-    pub fn hand_over_moved(&mut self, id: InstanceId, kept: &mut Vec<[f64; 3]>, moved: impl Fn(DVec3) -> DVec3) {
+    pub fn hand_over_moved(
+        &mut self,
+        id: InstanceId,
+        kept: &mut Vec<[f64; 3]>,
+        moved: impl Fn(DVec3) -> DVec3,
+    ) {
         kept.clear();
-        self.visit_points(id, &mut |point| kept.push(std::mem::replace(point, moved((*point).into()).into())));
+        self.visit_points(id, &mut |point| {
+            kept.push(std::mem::replace(point, moved((*point).into()).into()))
+        });
         if !kept.is_empty() {
             self.hand_over(id);
             let mut kept = kept.iter();
@@ -122,7 +146,9 @@ impl Registry {
     }
 
     fn visit_points(&mut self, id: InstanceId, visit: &mut dyn FnMut(&mut [f64; 3])) {
-        if let Some((kind, values)) = self.instances.get_mut(id).and_then(|held| Some((held.kind, held.values.as_mut()?))) {
+        if let Some((kind, values)) =
+            self.instances.get_mut(id).and_then(|held| Some((held.kind, held.values.as_mut()?)))
+        {
             visit_points(&self.catalog.declaration(kind).props, values, visit);
         }
     }

@@ -21,7 +21,8 @@ struct Search {
 impl Config {
     /// The errors of a config whose includes are merged. One that only follows from another is left out.
     pub fn errors(document: &Value, catalog: &Catalog) -> Vec<Error> {
-        let mut search = Search { rounds: (MAX_WORK / json::size_of(document)).clamp(2, MAX_ROUNDS), ..Search::default() };
+        let mut search =
+            Search { rounds: (MAX_WORK / json::size_of(document)).clamp(2, MAX_ROUNDS), ..Search::default() };
         let resolve = |document: &Value| Ok(extends::resolve(document)?.into_owned());
         if let Some(resolved) = search.prune_until(document.clone(), resolve) {
             search.prune_until(resolved, |resolved| Self::read_resolved(resolved)?.fit(catalog));
@@ -46,7 +47,9 @@ impl Search {
             };
             let mut path = error.path()[..json::depth_of(&document, error.path())].to_vec();
             // Nothing can be said of the rest of a table whose type or preset is unknown.
-            let is_about = |key: &str| path.last() == Some(&key.into()) || error.cause().contains(&format!("Did you mean `{key}`"));
+            let is_about = |key: &str| {
+                path.last() == Some(&key.into()) || error.cause().contains(&format!("Did you mean `{key}`"))
+            };
             let is_of_whole = is_about("type") || is_about("extends");
             if !self.follows_from_another(&error) {
                 let place = self.as_written(error.path(), self.removed.len());

@@ -45,12 +45,20 @@ impl Config {
         self.fit_lens(camera, &[], declaration)?;
         let mut stages = camera.stages.iter().enumerate();
         stages.try_for_each(|(index, stage)| {
-            self.fit_props(Role::Stage, &stage.type_name, &stage.props, catalog).map(drop).at(index).at("stages")
+            self.fit_props(Role::Stage, &stage.type_name, &stage.props, catalog)
+                .map(drop)
+                .at(index)
+                .at("stages")
         })
     }
 
     /// Checks a camera's lens, with some changes to it.
-    pub(crate) fn fit_lens(&self, camera: &CameraDef, changes: &[(&str, &Value)], declaration: &Declaration) -> Result<()> {
+    pub(crate) fn fit_lens(
+        &self,
+        camera: &CameraDef,
+        changes: &[(&str, &Value)],
+        declaration: &Declaration,
+    ) -> Result<()> {
         // A plane that is driven has no one place to hold the other to.
         let mut own = declaration.lens;
         for (key, _) in camera.lens_with(changes).filter(|(_, value)| value.is_object()) {
@@ -64,7 +72,8 @@ impl Config {
         let Some(used) = used else { return Ok(()) };
         let declared = &self.fit_props(role, &used.type_name, &used.props, catalog)?.props;
         let refusal = Error::new("only a camera's or a stage's props can follow a value");
-        driven::visit_drives(declared, &used.props, &mut Vec::new(), &mut |_, _, _, _| Err(refusal.clone())).at("props")
+        driven::visit_drives(declared, &used.props, &mut Vec::new(), &mut |_, _, _, _| Err(refusal.clone()))
+            .at("props")
     }
 
     fn fit_props<'a>(

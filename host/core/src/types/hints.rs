@@ -15,11 +15,18 @@ const FIRST_PARTY: [(Role, &str, &str); 7] = [
 ];
 
 /// What other systems call the built-in cameras.
-const OTHER_NAMES: [(&str, &str); 5] =
-    [("orbit", "default"), ("free_look", "default"), ("third_person", "shooter"), ("rts", "strategy"), ("free", "fly")];
+const OTHER_NAMES: [(&str, &str); 5] = [
+    ("orbit", "default"),
+    ("free_look", "default"),
+    ("third_person", "shooter"),
+    ("rts", "strategy"),
+    ("free", "fly"),
+];
 
 pub fn for_type(role: Role, name: &str) -> Option<Error> {
-    let is_meant = |(of, bare, kit): &&(Role, &str, &str)| *of == role && [bare.to_string(), format!("{kit}:{bare}")].iter().any(|known| known == name);
+    let is_meant = |(of, bare, kit): &&(Role, &str, &str)| {
+        *of == role && [bare.to_string(), format!("{kit}:{bare}")].iter().any(|known| known == name)
+    };
     let in_kit = FIRST_PARTY.iter().find(is_meant).map(|(.., kit)| {
         format!("It is in the `{kit}` kit, which comes with camkit: put that in a kit folder.")
     });

@@ -78,7 +78,9 @@ impl Registry {
             }
             Some(Value::List(values.into()))
         };
-        if let Some(Value::List(values)) = instance.values.take().and_then(patch).or_else(|| self.fit(id, bind)) {
+        if let Some(Value::List(values)) =
+            instance.values.take().and_then(patch).or_else(|| self.fit(id, bind))
+        {
             self.instances[id].values = Some(values.into());
             self.hand_over(id);
         }
@@ -122,7 +124,12 @@ impl Registry {
     }
 
     /// The same, for an `arbiter` key that may not be there.
-    pub fn assign_arbiters(&mut self, place: &mut Option<Box<[InstanceId]>>, listed: Option<&Arbiters>, bind: &mut Bind) {
+    pub fn assign_arbiters(
+        &mut self,
+        place: &mut Option<Box<[InstanceId]>>,
+        listed: Option<&Arbiters>,
+        bind: &mut Bind,
+    ) {
         let uses = listed.iter().flat_map(|listed| &listed.list).map(|used| (&used.type_name, &used.props));
         let assigned = self.assign_all(place.take().unwrap_or_default().into(), Role::Arbiter, uses, bind);
         *place = listed.map(|_| assigned.into());
@@ -172,7 +179,8 @@ impl Registry {
                 self.instances[id].status = Status::Unfit;
             }
         }
-        let has_use = self.declares_points(id) || self.catalog.is_mix(kind) || self.props(id).values().any(holds_drive);
+        let has_use =
+            self.declares_points(id) || self.catalog.is_mix(kind) || self.props(id).values().any(holds_drive);
         if let Some(Value::List(values)) = props.filter(|_| has_use) {
             self.instances[id].values = Some(values.into());
         }

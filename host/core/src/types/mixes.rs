@@ -25,8 +25,10 @@ pub fn check(cameras: &Cameras, level: &Cameras, catalog: &Catalog) -> Result<()
 
 impl<'a> Mixes<'a> {
     fn depth_of(&mut self, name: &'a str, camera: &'a Arc<CameraDef>) -> Result<usize> {
-        let is_mix = || self.catalog.find(Role::Camera, &camera.type_name).is_ok_and(|kind| self.catalog.is_mix(kind));
-        let Some(parts) = camera.props.get("cameras").and_then(|parts| parts.as_array()).filter(|_| is_mix()) else {
+        let is_mix =
+            || self.catalog.find(Role::Camera, &camera.type_name).is_ok_and(|kind| self.catalog.is_mix(kind));
+        let Some(parts) = camera.props.get("cameras").and_then(|parts| parts.as_array()).filter(|_| is_mix())
+        else {
             return Ok(0);
         };
         if let Some(depth) = self.depths.get(name) {
@@ -37,7 +39,9 @@ impl<'a> Mixes<'a> {
         for (index, part) in parts.iter().enumerate() {
             let depth = self.depth_of_part(part["camera"].as_str().unwrap_or_default());
             // An error further in is told at the part that leads there.
-            let at_part = |error: Error| error.moved_to(vec!["props".into(), "cameras".into(), index.into(), "camera".into()]);
+            let at_part = |error: Error| {
+                error.moved_to(vec!["props".into(), "cameras".into(), index.into(), "camera".into()])
+            };
             deepest = deepest.max(depth.map_err(at_part)?);
         }
         self.open.pop();
@@ -46,12 +50,14 @@ impl<'a> Mixes<'a> {
     }
 
     fn depth_of_part(&mut self, name: &'a str) -> Result<usize> {
-        let circle = Vec::from_iter(self.open.iter().copied().skip_while(|open| *open != name)).join("` holds `");
+        let circle =
+            Vec::from_iter(self.open.iter().copied().skip_while(|open| *open != name)).join("` holds `");
         ensure!(circle.is_empty(), "the mixes form a cycle: `{circle}` holds `{name}`")?;
         let check_depth = |depth| check_count(depth, MAX_MIX_DEPTH, "a mix", "levels of mixes");
         check_depth(self.open.len())?;
         let unknown = || Error::unknown("camera", name, self.tables.iter().flat_map(|table| table.keys()));
-        let depth = self.depth_of(name, self.tables.iter().find_map(|table| table.get(name)).ok_or_else(unknown)?)?;
+        let depth =
+            self.depth_of(name, self.tables.iter().find_map(|table| table.get(name)).ok_or_else(unknown)?)?;
         check_depth(self.open.len() + depth).map(|()| depth)
     }
 }

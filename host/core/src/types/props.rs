@@ -67,20 +67,24 @@ fn check_value(prop: &Prop, kind: &Kind, given: &Json, bind: &mut Bind) -> Resul
             Value::Text(json::read(given)?)
         }
         Kind::Text => Value::Text(json::read(given)?),
-        Kind::Int => {
-            Value::Int(json::read(given).and_then(|int: i64| results_of(prop, kind).check(int as f64).map(|()| int))?)
-        }
+        Kind::Int => Value::Int(
+            json::read(given).and_then(|int: i64| results_of(prop, kind).check(int as f64).map(|()| int))?,
+        ),
         // Until a step sets it, it has a result that is in range.
         Kind::Float | Kind::Vector | Kind::PerAxis if given.is_object() => {
             let result = read_drive(prop, kind, given, bind)?.at(0.0);
             if *kind == Kind::Float { Value::Float(result[0]) } else { Value::Vector(result) }
         }
-        Kind::PerAxis => check_value(prop, if given.is_array() { &Kind::Vector } else { &Kind::Float }, given, bind)?,
+        Kind::PerAxis => {
+            check_value(prop, if given.is_array() { &Kind::Vector } else { &Kind::Float }, given, bind)?
+        }
         Kind::Float => Value::Float(check_float(prop, given)?),
         Kind::Vector => {
             let parts = given.as_array().filter(|parts| parts.len() == 3);
             let mut vector = [0.0; 3];
-            for (axis, part) in parts.ok_or_else(|| json::mismatch("a list of 3 numbers", given))?.iter().enumerate() {
+            for (axis, part) in
+                parts.ok_or_else(|| json::mismatch("a list of 3 numbers", given))?.iter().enumerate()
+            {
                 vector[axis] = match part.is_object() {
                     true => read_drive(prop, &Kind::Float, part, bind).at(axis)?.at(0.0)[0],
                     false => json::read(part).at(axis)?,

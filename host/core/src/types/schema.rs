@@ -44,7 +44,8 @@ fn allow_for_extends(config: &mut Value) {
     let definitions = &mut config["definitions"];
     definitions["preset"] = json!({ "anyOf": [to("whole_camera"), part] });
     definitions["whole_camera"] = definitions["camera"].take();
-    definitions["camera"] = json!({ "if": { "required": ["extends"] }, "then": to("preset"), "else": to("whole_camera") });
+    definitions["camera"] =
+        json!({ "if": { "required": ["extends"] }, "then": to("preset"), "else": to("whole_camera") });
 
     let rig = &mut config["properties"]["rigs"]["additionalProperties"];
     let each = |name| json!({ "properties": { "cameras": { "additionalProperties": to(name) } } });
@@ -134,9 +135,13 @@ fn of_kind(prop: &Prop, kind: &Kind, takes_drives: bool) -> Value {
     let number = json!({ "type": "number", "minimum": least, "maximum": most });
     match kind {
         Kind::Bool => json!({ "type": "boolean" }),
-        Kind::Int => json!({ "type": "integer", "minimum": prop.min.ceil() as i64, "maximum": prop.max.floor() as i64 }),
+        Kind::Int => {
+            json!({ "type": "integer", "minimum": prop.min.ceil() as i64, "maximum": prop.max.floor() as i64 })
+        }
         Kind::Float => or_drive(number),
-        Kind::Vector => or_drive(json!({ "type": "array", "items": of(&Kind::Float), "minItems": 3, "maxItems": 3 })),
+        Kind::Vector => {
+            or_drive(json!({ "type": "array", "items": of(&Kind::Float), "minItems": 3, "maxItems": 3 }))
+        }
         Kind::PerAxis => json!({ "anyOf": [number, of(&Kind::Vector)] }),
         Kind::Curve => {
             let key = json!({ "type": "array", "items": [{ "type": "number" }, number], "minItems": 2, "maxItems": 2 });

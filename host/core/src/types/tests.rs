@@ -61,10 +61,14 @@ fn pace(types: &mut Registry, pacers: &[InstanceId]) -> Vec<f64> {
         .iter()
         .filter_map(|id| types.running(*id))
         .for_each(|running| batch.add(running, (), Job::BLANK, None));
-    batch.run(types, &Surroundings { scene: Scene::default(), queries: &Void, real: Default::default(), held: &[] }, |(), _, extras| {
-        paced.extend(extras.columns.get("paced"));
-        Ok(())
-    });
+    batch.run(
+        types,
+        &Surroundings { scene: Scene::default(), queries: &Void, real: Default::default(), held: &[] },
+        |(), _, extras| {
+            paced.extend(extras.columns.get("paced"));
+            Ok(())
+        },
+    );
     paced
 }
 

@@ -58,7 +58,7 @@ impl Config {
         let cameras: IndexSet<_> = self.cameras().map(|(name, _)| name.as_str()).collect();
         let blended = self.blends.iter().flat_map(|blend| [("a blend", &blend.from), ("a blend", &blend.to)]);
         let zoned = self.world.zones.values().map(|zone| ("a zone", &zone.camera));
-        let arbitrated = self.cameras_named_by_arbiters(catalog);
+        let arbitrated = self.named_by_arbiters(Kind::Camera, catalog);
         for (user, name) in blended.chain(zoned).chain(arbitrated.iter().map(|name| ("an arbiter", name))) {
             if name != ANY && !cameras.contains(name.as_str()) {
                 warnings.insert(format!(
@@ -100,7 +100,12 @@ impl Config {
         self.manager.arbiter.iter().chain(own).flat_map(|listed| &listed.list)
     }
 
-    fn slip_in(stage: &StageDef, tags: &IndexSet<&str>, catalog: &Catalog, find_slip: FindSlip) -> Option<String> {
+    fn slip_in(
+        stage: &StageDef,
+        tags: &IndexSet<&str>,
+        catalog: &Catalog,
+        find_slip: FindSlip,
+    ) -> Option<String> {
         let kind = catalog.find(Role::Stage, &stage.type_name).ok();
         let declaration = catalog.declaration(kind.filter(|kind| *catalog.owner(*kind) == Owner::BuiltIn)?);
         let props = props::check(&declaration.props, &stage.props, &mut |_, _| Ok(0)).ok()?;
@@ -109,10 +114,11 @@ impl Config {
         find_slip(&declaration.name, &props, &|tag| (!tags.contains(tag)).then(|| stray(tag)))
     }
 
-    fn cameras_named_by_arbiters(&self, catalog: &Catalog) -> Vec<String> {
+    /// The names that its arbiters' props give, of one kind as a [binder](props::Bind) has it.
+    pub(crate) fn named_by_arbiters(&self, wanted: Kind, catalog: &Catalog) -> Vec<String> {
         let mut named = Vec::new();
         let mut note = |kind: &Kind, name: &str| {
-            named.extend((*kind == Kind::Camera).then(|| name.to_owned()));
+            named.extend((*kind == wanted).then(|| name.to_owned()));
             Ok(0)
         };
         for used in self.arbiters() {

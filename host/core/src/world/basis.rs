@@ -33,7 +33,11 @@ impl Basis {
 
     /// The basis that leads through this one, and then through `outer`.
     pub fn within(self, outer: Self) -> Self {
-        Self { rotation: outer.rotation * self.rotation, inner: self.inner, outer: outer.to_outer(self.outer) }
+        Self {
+            rotation: outer.rotation * self.rotation,
+            inner: self.inner,
+            outer: outer.to_outer(self.outer),
+        }
     }
 
     /// A pose in inner coordinates. Its heading is a yaw about some other up, so that goes.
@@ -41,14 +45,16 @@ impl Basis {
         if self == Self::default() {
             return pose;
         }
-        let [position, subject, pivot] = [pose.position, pose.subject, pose.pivot].map(|point| self.to_inner(point));
+        let [position, subject, pivot] =
+            [pose.position, pose.subject, pose.pivot].map(|point| self.to_inner(point));
         let rotation = self.rotation.inverse() * pose.rotation;
         Pose { position, subject, pivot, rotation, flags: pose.flags & !Pose::HAS_HEADING, ..pose }
     }
 
     /// Turns it by the least angle that puts its Y along `up`, about the origin.
     pub fn turned_to(self, up: Option<DVec3>) -> Self {
-        let turn = up.map(|up| angle::arc(self.rotation * DVec3::Y, up)).filter(|turn| turn.xyz().length() > 1e-12);
+        let turn =
+            up.map(|up| angle::arc(self.rotation * DVec3::Y, up)).filter(|turn| turn.xyz().length() > 1e-12);
         Self { rotation: turn.map_or(self.rotation, |turn| (turn * self.rotation).normalize()), ..self }
     }
 

@@ -138,7 +138,11 @@ impl Inputs {
             let (index, next) = (channel as usize, &mut self.next[channel as usize]);
             self.current[index] = *next;
             let has_spent = spend(next);
-            if is_game_time { self.held[index] = *next } else { self.unheld.mark(channel) }
+            if is_game_time {
+                self.held[index] = *next
+            } else {
+                self.unheld.mark(channel)
+            }
             has_spent
         });
         if is_game_time && !self.unheld.is_empty() {

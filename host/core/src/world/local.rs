@@ -51,7 +51,9 @@ impl LocalScene {
         // A basis that has only moved its pivot is the same one, to within rounding.
         let is_current = |(was, revision): (Basis, u64)| {
             let [was_at, is_at] = [was, basis].map(|basis| basis.to_inner(DVec3::ZERO));
-            revision == scene.tracks_revision && was.rotation == basis.rotation && was_at.abs_diff_eq(is_at, 1e-9)
+            revision == scene.tracks_revision
+                && was.rotation == basis.rotation
+                && was_at.abs_diff_eq(is_at, 1e-9)
         };
         if !self.sampled.is_some_and(is_current) {
             refill(&mut self.samples, scene.samples, |sample| TrackSample {

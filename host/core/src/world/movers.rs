@@ -44,11 +44,20 @@ impl Movers {
         self.starts.is_empty()
     }
 
-    pub fn add(&mut self, mover: Running, is_fresh: bool, id: TargetRef, start: DVec3, steering: Steering, target: &Target) {
+    pub fn add(
+        &mut self,
+        mover: Running,
+        is_fresh: bool,
+        id: TargetRef,
+        start: DVec3,
+        steering: Steering,
+        target: &Target,
+    ) {
         self.starts.push((id, start));
         let (flags, pose) = steering.view.map_or((0, Pose::ORIGIN), |view| (abi::JOB_HAS_VIEW, view));
         let flags = flags | if is_fresh { abi::JOB_WAKING } else { 0 };
-        let job = Job { target: id.0, channel: steering.channel.unwrap_or(abi::NONE), flags, pose, ..Job::BLANK };
+        let job =
+            Job { target: id.0, channel: steering.channel.unwrap_or(abi::NONE), flags, pose, ..Job::BLANK };
         // A rider's own up is the track's, in which no hill would slope.
         let Some(up) = steering.up.filter(|up| *up != Up::Target || target.track_position().is_none()) else {
             return self.batch.add(mover, id.0, job, None);
@@ -68,14 +77,23 @@ impl Movers {
         };
         self.batch.run(types, around, |id, job, _| take(id, job));
         for (mover, job) in self.tilted.drain(..) {
-            let (basis, local) = (self.bases[&TargetRef(job.target)], self.local.get_or_insert_with(|| LocalScene::for_movers().into()));
+            let (basis, local) = (
+                self.bases[&TargetRef(job.target)],
+                self.local.get_or_insert_with(|| LocalScene::for_movers().into()),
+            );
             self.batch.add(mover, job.target, job, None);
-            local.lend(around, basis, |target| basis.rotation.inverse() * target.velocity, |inside| {
-                self.batch.run(types, inside, |id, job, _| {
-                    job.pose = Pose::new(basis.to_outer(job.pose.position), basis.rotation * job.pose.rotation);
-                    take(id, job)
-                })
-            });
+            local.lend(
+                around,
+                basis,
+                |target| basis.rotation.inverse() * target.velocity,
+                |inside| {
+                    self.batch.run(types, inside, |id, job, _| {
+                        job.pose =
+                            Pose::new(basis.to_outer(job.pose.position), basis.rotation * job.pose.rotation);
+                        take(id, job)
+                    })
+                },
+            );
         }
     }
 

@@ -64,10 +64,13 @@ impl Loaded {
         let mut message = source.render(&error.to_string(), span);
         if let Some(heir) = heir {
             // A camera that a rig has only by extending another is written nowhere.
-            let place = [&heir[..], &heir[..2]].into_iter().find_map(|keys| self.locate(keys)?.0.place_of(keys));
-            let [setter, camera] = [&path[..if path[0] == "presets".into() { 2 } else { 4 }], &heir].map(dotted);
+            let place =
+                [&heir[..], &heir[..2]].into_iter().find_map(|keys| self.locate(keys)?.0.place_of(keys));
+            let [setter, camera] =
+                [&path[..if path[0] == "presets".into() { 2 } else { 4 }], &heir].map(dotted);
             let place = place.map(|place| format!(", at {place},")).unwrap_or_default();
-            message += &format!("\nnote: `{setter}` sets this, and the camera `{camera}`{place} gets it from there");
+            message +=
+                &format!("\nnote: `{setter}` sets this, and the camera `{camera}`{place} gets it from there");
         }
         message
     }
@@ -88,7 +91,8 @@ impl Loaded {
 }
 
 fn dotted(path: &[Key]) -> String {
-    let names = path.iter().filter_map(|key| if let Key::Name(name) = key { Some(excerpt(name)) } else { None });
+    let names =
+        path.iter().filter_map(|key| if let Key::Name(name) = key { Some(excerpt(name)) } else { None });
     Vec::from_iter(names).join(".")
 }
 

@@ -6,8 +6,10 @@ use camkit_core::{At, Error, Result};
 use serde::Deserialize;
 use serde_json::Value as Json;
 
-const KINDS: [&str; 12] =
-    ["bool", "integer", "float", "string", "vector", "target", "track", "camera", "enum", "list", "record", "curve"];
+const KINDS: [&str; 12] = [
+    "bool", "integer", "float", "string", "vector", "target", "track", "camera", "enum", "list", "record",
+    "curve",
+];
 
 /// A prop, or with only its kind a list's item.
 #[derive(Default, Deserialize)]

@@ -126,7 +126,9 @@ impl Host {
         scanner.switch_to(Root::Unchecked(absolute(config)));
         let snapshot = scanner.scan(true);
         let builds = snapshot.libraries.iter().flat_map(|found| &found.build);
-        let catalog = builds.fold(self.manager.catalog().clone(), |catalog, build| catalog.with_kit(&build.name, &build.declarations));
+        let catalog = builds.fold(self.manager.catalog().clone(), |catalog, build| {
+            catalog.with_kit(&build.name, &build.declarations)
+        });
         let Ok(loaded) = &snapshot.config.outcome else { return Vec::new() };
         Config::errors(&loaded.document, &catalog).iter().map(|error| loaded.explain(error)).collect()
     }
@@ -197,7 +199,12 @@ impl Host {
         self.reconciler.rejections().chain(self.faults.values().map(String::as_str))
     }
 
-    pub(crate) fn run(&mut self, [dt, real_dt]: [f64; 2], steps: u32, physics: Option<&dyn Physics>) -> Result<&Frame> {
+    pub(crate) fn run(
+        &mut self,
+        [dt, real_dt]: [f64; 2],
+        steps: u32,
+        physics: Option<&dyn Physics>,
+    ) -> Result<&Frame> {
         #[cfg(feature = "watch")]
         self.apply_finished_reloads();
         #[cfg(feature = "control")]

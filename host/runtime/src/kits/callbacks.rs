@@ -148,7 +148,12 @@ unsafe extern "C" fn set_bounds(context: *mut c_void, job: usize, bounds: *const
     unsafe { serve(context, "host", |services| services.set_bounds(job, *bounds)) };
 }
 
-unsafe extern "C" fn get_value(context: *mut c_void, channel: u32, name: *const c_char, value: *mut f64) -> u32 {
+unsafe extern "C" fn get_value(
+    context: *mut c_void,
+    channel: u32,
+    name: *const c_char,
+    value: *mut f64,
+) -> u32 {
     // SAFETY: the kit passes its table's context, text that ends in NUL, and a place for the value.
     unsafe {
         let found = serve(context, "host", |services| services.value(channel, &borrow_text(name)));

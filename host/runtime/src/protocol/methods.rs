@@ -80,7 +80,9 @@ pub fn read(method: &str, params: &Value) -> Result<Command, Refusal> {
 
 pub fn run(host: &mut Host, command: Command) -> Result<Value> {
     match command {
-        Command::Step { dt, count, real_dt } => Ok(json!(host.run([dt, real_dt.unwrap_or(dt)], check_count(count.unwrap_or(1))?, None)?)),
+        Command::Step { dt, count, real_dt } => {
+            Ok(json!(host.run([dt, real_dt.unwrap_or(dt)], check_count(count.unwrap_or(1))?, None)?))
+        }
         Command::Frame {} => Ok(json!(host.frame())),
         Command::Reload {} => {
             host.reload();

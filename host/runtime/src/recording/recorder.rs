@@ -119,7 +119,10 @@ impl Recorder {
         let frame = manager.frame();
         recorder.fingerprinter.add_events(&frame.events);
         let fingerprint = recorder.fingerprinter.finish(frame);
-        recorder.add_entry(STEP, Steps { dt, real_dt: Some(real_dt).filter(|real_dt| *real_dt != dt), count, casts, fingerprint });
+        recorder.add_entry(
+            STEP,
+            Steps { dt, real_dt: Some(real_dt).filter(|real_dt| *real_dt != dt), count, casts, fingerprint },
+        );
         if let Some(error) = recorder.failure.take().or_else(|| recorder.flush().err()) {
             return Err(format!("the recording in {} ends at {:.1} s: {error}", recorder.name, frame.time));
         }

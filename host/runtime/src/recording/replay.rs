@@ -99,7 +99,9 @@ impl Replay {
         }
 
         let physics = self.due.casts.as_ref().map(|casts| casts as &dyn Physics);
-        let frame = host.run([self.due.dt, self.due.real_dt.unwrap_or(self.due.dt)], 1, physics).map_err(|error| self.reader.blame(error))?;
+        let frame = host
+            .run([self.due.dt, self.due.real_dt.unwrap_or(self.due.dt)], 1, physics)
+            .map_err(|error| self.reader.blame(error))?;
         self.due.count -= 1;
         self.frames += 1;
         self.fingerprinter.add_events(&frame.events);

@@ -86,6 +86,13 @@ fn names_something(kind: &Kind) -> bool {
         Kind::Target | Kind::Track | Kind::Camera => true,
         Kind::Optional(kind) | Kind::List(kind) => names_something(kind),
         Kind::Record(fields) => fields.iter().any(|field| names_something(&field.kind)),
-        Kind::Bool | Kind::Int | Kind::Float | Kind::Vector | Kind::PerAxis | Kind::Curve | Kind::Text | Kind::Choice(_) => false,
+        Kind::Bool
+        | Kind::Int
+        | Kind::Float
+        | Kind::Vector
+        | Kind::PerAxis
+        | Kind::Curve
+        | Kind::Text
+        | Kind::Choice(_) => false,
     }
 }

@@ -13,6 +13,9 @@ use pilot::Pilot;
 use route::Route;
 use std::collections::{BTreeMap, HashMap};
 
+/// More seconds than this between two of its turns mean that it was switched off.
+const LONGEST_STEP: f64 = 1.5;
+
 /// The steady rotation of each channel's view.
 type Views = HashMap<u32, DQuat>;
 
@@ -23,16 +26,25 @@ pub struct Autopilot {
     pilots: BTreeMap<String, Pilot>,
     /// Each channel's count of moves when the autopilot last had it. A higher one means that someone else has it.
     moves: HashMap<u32, u64>,
+    /// The seconds played, when it last ran the clocks on.
+    time: f64,
 }
 
 impl Autopilot {
     /// Sets the input of every channel in play, but for the one that a `person` plays, and any whose `move` someone
-    /// else has set. As a game would, it also reports each hard landing as an impulse.
+    /// else has set. As a game would, it also reports each hard landing as an impulse, and runs each value that
+    /// is an arbiter's clock.
     pub fn drive(&mut self, host: &mut Host, person: Option<u32>) {
         if changes_the_world(&host.frame().events) {
             self.atlas = None;
         }
         let (time, bodies) = (host.frame().time, Body::all_in(&host.list_targets()));
+        let passed = time - std::mem::replace(&mut self.time, time);
+        for clock in host.clocks().iter().filter(|_| (0.0..LONGEST_STEP).contains(&passed)) {
+            let now = host.value(clock, 0).unwrap_or_default() + passed;
+            // It is declared, and stays in range for longer than anyone plays.
+            host.set_value(clock, now, None).ok();
+        }
         let is_free = |channel| Some(channel) != person && !self.has_yielded(host, channel);
         let seats: Vec<_> = seats(host).map(|(channel, name)| (channel, name, is_free(channel))).collect();
         let atlas = self.atlas.get_or_insert_with(|| Atlas::of(host));
@@ -68,7 +80,8 @@ impl Autopilot {
             } else if is_free {
                 pilot.orient(body, walkers_forward(&views, channel, body, atlas));
                 // Routes and zones are laid out on level ground. Under another up, it goes straight on and bears a little right.
-                let is_tilted = body.track.is_none() && host.explain(channel).is_ok_and(|channel| !channel["up"].is_null());
+                let is_tilted = body.track.is_none()
+                    && host.explain(channel).is_ok_and(|channel| !channel["up"].is_null());
                 let input = match is_tilted {
                     true => InputChange::default().movement(0.1, 1.0),
                     false => pilot.steer(body, &route, atlas, time, channel.into()),

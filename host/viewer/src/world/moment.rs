@@ -78,7 +78,16 @@ pub struct Eye {
 impl From<&camkit::View> for Eye {
     fn from(view: &camkit::View) -> Self {
         let &camkit::View {
-            position, rotation, fov, ortho_half_height, near, far, shift, viewport, visible, ..
+            position,
+            rotation,
+            fov,
+            ortho_half_height,
+            near,
+            far,
+            shift,
+            viewport,
+            visible,
+            ..
         } = view;
         Self {
             position: position.into(),

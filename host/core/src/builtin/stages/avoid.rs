@@ -41,7 +41,14 @@ pub struct Avoid {
 impl Avoid {
     /// Turns a pose about its pivot. `half_life` is that of the way back.
     #[inline]
-    pub fn update(&mut self, props: &AvoidProps, pose: Pose, radius: f64, half_life: f64, step: &Step) -> Pose {
+    pub fn update(
+        &mut self,
+        props: &AvoidProps,
+        pose: Pose,
+        radius: f64,
+        half_life: f64,
+        step: &Step,
+    ) -> Pose {
         let is_idle = props.avoid == Way::CloseIn && props.min_distance == 0.0;
         match pose.pivot() {
             Some(pivot) if !is_idle || self.swung != 0.0 || self.risen != 0.0 => {
@@ -54,16 +61,27 @@ impl Avoid {
     fn turn(&mut self, props: &AvoidProps, arm: &Arm, half_life: f64) -> Pose {
         let ease = |now: f64, goal: f64| {
             let half_life = if goal.abs() > now.abs() { HALF_LIFE } else { half_life };
-            let left = if arm.step.is_waking() { 0.0 } else { (now - goal) * damping::kept(arm.step.dt(), half_life) };
+            let left = if arm.step.is_waking() {
+                0.0
+            } else {
+                (now - goal) * damping::kept(arm.step.dt(), half_life)
+            };
             goal + if left.abs() < NOTHING { 0.0 } else { left }
         };
         let whole = arm.pose.position.distance(arm.pivot);
-        let headroom = MAX_ELEVATION - (arm.pose.position - arm.pivot).normalize_or_zero().y.asin().to_degrees();
-        let swing_to = |side: f64| least(MAX_SWING, |swing| arm.is_free(side * swing, 0.0, whole)).map(|swing| side * swing);
+        let headroom =
+            MAX_ELEVATION - (arm.pose.position - arm.pivot).normalize_or_zero().y.asin().to_degrees();
+        let swing_to = |side: f64| {
+            least(MAX_SWING, |swing| arm.is_free(side * swing, 0.0, whole)).map(|swing| side * swing)
+        };
         let swing = match props.avoid {
             // It keeps to the side that it has taken, for as long as that has a way.
-            Way::Swing if self.swung.abs() > 1.0 => swing_to(self.swung.signum()).or_else(|| swing_to(-self.swung.signum())),
-            Way::Swing => [-1.0, 1.0].into_iter().filter_map(swing_to).min_by(|a, b| a.abs().total_cmp(&b.abs())),
+            Way::Swing if self.swung.abs() > 1.0 => {
+                swing_to(self.swung.signum()).or_else(|| swing_to(-self.swung.signum()))
+            }
+            Way::Swing => {
+                [-1.0, 1.0].into_iter().filter_map(swing_to).min_by(|a, b| a.abs().total_cmp(&b.abs()))
+            }
             _ => None,
         };
         self.swung = ease(self.swung, swing.unwrap_or(0.0));

@@ -46,13 +46,16 @@ pub struct Sphere {
 
 pub fn find_slip(props: &ConfineProps, _: &dyn Fn(&str) -> Option<String>) -> Option<String> {
     let normal = polygon::normal_of(&props.polygon);
-    let is_off_plane = |point: &DVec3| normal.is_some_and(|normal| (point - props.polygon[0]).dot(normal).abs() > 0.01);
+    let is_off_plane =
+        |point: &DVec3| normal.is_some_and(|normal| (point - props.polygon[0]).dot(normal).abs() > 0.01);
     let slip = match props.polygon.is_empty() {
         true if props.r#box.is_none() && props.sphere.is_none() && props.regions.is_empty() => {
             "has no `box`, `sphere`, `regions` or `polygon`, so it does nothing"
         }
         false if normal.is_none() => "has a `polygon` that encloses nothing",
-        false if props.polygon.iter().any(is_off_plane) => "has a `polygon` whose points are not in one plane",
+        false if props.polygon.iter().any(is_off_plane) => {
+            "has a `polygon` whose points are not in one plane"
+        }
         false if !props.regions.is_empty() => "has a `polygon`, so its `regions` are not used",
         _ => return None,
     };

@@ -25,7 +25,9 @@ pub struct Outline<'a> {
 
 /// Whether a point is inside a whole polygon.
 pub fn contains(edges: &[Edge], point: DVec2) -> bool {
-    let crosses = |[a, b]: &&Edge| (a.y > point.y) != (b.y > point.y) && ((b - a).perp_dot(point - a) > 0.0) == (b.y > a.y);
+    let crosses = |[a, b]: &&Edge| {
+        (a.y > point.y) != (b.y > point.y) && ((b - a).perp_dot(point - a) > 0.0) == (b.y > a.y)
+    };
     edges.iter().filter(crosses).count() % 2 == 1
 }
 
@@ -48,8 +50,9 @@ impl Outline<'_> {
         if self.is_clear(plain, plain) {
             return plain;
         }
-        let is_sound =
-            |place: &DVec2| self.is_clear(*place, *place) && (place - point).abs().cmple(self.half * MAX_OFF_CENTRE).all();
+        let is_sound = |place: &DVec2| {
+            self.is_clear(*place, *place) && (place - point).abs().cmple(self.half * MAX_OFF_CENTRE).all()
+        };
         [0, 1].into_iter().map(|axis| self.push_out(point, Some(axis))).find(is_sound).unwrap_or(plain)
     }
 
@@ -58,9 +61,15 @@ impl Outline<'_> {
         let (mut place, mut half, mut last) = (point, self.half, DVec2::ZERO);
         for _ in 0..MAX_PUSHES {
             // The far side of a thin wall would push the picture through that.
-            let facing = self.edges.iter().filter(|[a, b]| (b - a).normalize_or_zero().perp_dot(point - a) >= -ROUNDING);
+            let facing = self
+                .edges
+                .iter()
+                .filter(|[a, b]| (b - a).normalize_or_zero().perp_dot(point - a) >= -ROUNDING);
             let pushes = facing.filter_map(|edge| push_off(*edge, place, half, favoured));
-            let Some(mut push) = pushes.max_by(|a, b| a.length_squared().total_cmp(&b.length_squared())) else { break };
+            let Some(mut push) = pushes.max_by(|a, b| a.length_squared().total_cmp(&b.length_squared()))
+            else {
+                break;
+            };
             let way = push.normalize();
             if way.dot(last) < OPPOSED {
                 push /= 2.0;
@@ -89,7 +98,9 @@ impl Outline<'_> {
         for _ in 0..MAX_CORNERS {
             let corner = (!self.is_clear(place, goal)).then(|| self.next_corner(place, goal)).flatten();
             match corner {
-                Some(corner) if corner.distance(place) < metres => (metres, place) = (metres - corner.distance(place), corner),
+                Some(corner) if corner.distance(place) < metres => {
+                    (metres, place) = (metres - corner.distance(place), corner)
+                }
                 _ => return place.move_towards(corner.unwrap_or(goal), metres),
             }
         }
@@ -98,20 +109,24 @@ impl Outline<'_> {
 
     /// The first turn of the shortest way. Such a way turns only where a corner of the picture meets one of the polygon's.
     fn next_corner(&self, from: DVec2, goal: DVec2) -> Option<DVec2> {
-        let diagonals = [[1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]].map(|signs| DVec2::from(signs) * self.half);
+        let diagonals =
+            [[1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]].map(|signs| DVec2::from(signs) * self.half);
         let touching = self.edges.iter().flat_map(|[corner, _]| diagonals.map(|diagonal| corner + diagonal));
         let is_of_use = |place: &DVec2| place.distance(from) > ROUNDING && self.is_clear(*place, *place);
 
         // Each place has the length of the shortest way that is known from there to the goal.
         let mut places = [(goal, f64::INFINITY); MAX_CORNERS];
-        let count = places.iter_mut().zip(touching.filter(is_of_use)).map(|(slot, place)| slot.0 = place).count();
+        let count =
+            places.iter_mut().zip(touching.filter(is_of_use)).map(|(slot, place)| slot.0 = place).count();
         let (mut open, mut reached, mut best) = (&mut places[..count], (goal, 0.0), None::<(DVec2, f64)>);
         loop {
             for (place, length) in open.iter_mut().filter(|(place, _)| self.is_clear(*place, reached.0)) {
                 *length = length.min(reached.1 + place.distance(reached.0));
             }
             open.sort_unstable_by(|a, b| a.1.total_cmp(&b.1));
-            let Some((&mut nearest, rest)) = open.split_first_mut().filter(|(nearest, _)| nearest.1.is_finite()) else {
+            let Some((&mut nearest, rest)) =
+                open.split_first_mut().filter(|(nearest, _)| nearest.1.is_finite())
+            else {
                 return best.map(|(place, _)| place);
             };
             (reached, open) = (nearest, rest);
@@ -131,8 +146,11 @@ fn push_off([a, b]: Edge, place: DVec2, half: DVec2, favoured: Option<usize>) ->
     if depths.iter().any(|(_, depth)| *depth <= ROUNDING) {
         return None;
     }
-    let is_favoured = |(way, depth): &(DVec2, f64)| favoured.is_some_and(|axis| way[axis].abs() == 1.0 && *depth < half[axis]);
+    let is_favoured = |(way, depth): &(DVec2, f64)| {
+        favoured.is_some_and(|axis| way[axis].abs() == 1.0 && *depth < half[axis])
+    };
     let allowed = depths.into_iter().filter(|(way, _)| way.dot(inward) >= -ROUNDING);
-    let (way, depth) = allowed.min_by(|a, b| is_favoured(b).cmp(&is_favoured(a)).then(a.1.total_cmp(&b.1)))?;
+    let (way, depth) =
+        allowed.min_by(|a, b| is_favoured(b).cmp(&is_favoured(a)).then(a.1.total_cmp(&b.1)))?;
     Some(way * depth)
 }

@@ -35,7 +35,11 @@ struct Last {
 
 /// The unit normal of the side from which the points run anticlockwise, unless they enclose nothing.
 pub fn normal_of(points: &[DVec3]) -> Option<DVec3> {
-    points.windows(2).map(|pair| (pair[0] - points[0]).cross(pair[1] - points[0])).sum::<DVec3>().try_normalize()
+    points
+        .windows(2)
+        .map(|pair| (pair[0] - points[0]).cross(pair[1] - points[0]))
+        .sum::<DVec3>()
+        .try_normalize()
 }
 
 impl Polygon {
@@ -44,10 +48,16 @@ impl Polygon {
         let last = self.last.take().filter(|_| !step.is_waking());
         let Some(normal) = normal_of(points) else { return DVec3::ZERO };
         // The plane's X is the screen's, so that the picture is a rectangle along its axes.
-        let across = (pose.rotation * DVec3::X).reject_from_normalized(normal).normalize_or(normal.any_orthonormal_vector());
+        let across = (pose.rotation * DVec3::X)
+            .reject_from_normalized(normal)
+            .normalize_or(normal.any_orthonormal_vector());
         let axes = camkit_api::glam::DMat3::from_cols(across, normal.cross(across), normal);
-        let (flat, solid) = (|point: DVec3| (axes.transpose() * point).truncate(), |point: DVec2| axes * point.extend(0.0));
-        let (position, rotation) = (axes.transpose() * (pose.position - points[0]), DQuat::from_mat3(&axes).inverse() * pose.rotation);
+        let (flat, solid) =
+            (|point: DVec3| (axes.transpose() * point).truncate(), |point: DVec2| axes * point.extend(0.0));
+        let (position, rotation) = (
+            axes.transpose() * (pose.position - points[0]),
+            DQuat::from_mat3(&axes).inverse() * pose.rotation,
+        );
         let plane = Bounds { center: DVec3::ZERO, size: DVec3::new(1.0, 1.0, 0.0), kind: Bounds::REGION };
         let (wished, half) = plane.picture(&Pose { position, rotation, ..*pose }, step.aspect());
         let (wished, half) = (wished.truncate(), half.truncate());
@@ -66,17 +76,30 @@ impl Polygon {
         let goal = outline.fit(start);
         let placed = last.map_or(goal, |last| {
             // A picture that has grown is put right at once.
-            let refitted = Some(outline.fit(placed)).filter(|fitted| last.was_inside && outline.is_clear(*fitted, *fitted));
+            let refitted = Some(outline.fit(placed))
+                .filter(|fitted| last.was_inside && outline.is_clear(*fitted, *fitted));
             let from = refitted.unwrap_or(placed);
             let eased = from.distance(goal) * (1.0 - damping::kept(step.dt(), half_life));
-            outline.travel(from, goal, PACE * wished.distance(flat(last.wished)) + eased.min(CATCH_UP * half.y * step.dt()))
+            outline.travel(
+                from,
+                goal,
+                PACE * wished.distance(flat(last.wished)) + eased.min(CATCH_UP * half.y * step.dt()),
+            )
         });
-        self.last = Some(Last { wished: solid(wished), placed: solid(placed), was_inside: outline.is_clear(placed, placed) });
+        self.last = Some(Last {
+            wished: solid(wished),
+            placed: solid(placed),
+            was_inside: outline.is_clear(placed, placed),
+        });
 
         // Bounds lie along the world's axes, so only a polygon that does can hold later shake and blends.
         if [across, normal].iter().all(|axis| axis.abs().max_element() > 1.0 - 1e-12) {
             let (middle, half) = room_round(&outline, placed);
-            step.set_bounds(Bounds { center: points[0] + solid(middle), size: solid(half).abs() * 2.0, ..plane });
+            step.set_bounds(Bounds {
+                center: points[0] + solid(middle),
+                size: solid(half).abs() * 2.0,
+                ..plane
+            });
         }
         solid(placed - wished)
     }
@@ -85,21 +108,31 @@ impl Polygon {
     fn reach(&self, subject: DVec2, wished: DVec2) -> DVec2 {
         let nearest = |point: DVec2| {
             let on_edges = self.edges.iter().map(|edge| outline::nearest_on(*edge, point));
-            let on_edge = on_edges.min_by(|a, b| a.distance_squared(point).total_cmp(&b.distance_squared(point)));
+            let on_edge =
+                on_edges.min_by(|a, b| a.distance_squared(point).total_cmp(&b.distance_squared(point)));
             on_edge.filter(|_| !outline::contains(&self.edges, point)).unwrap_or(point)
         };
         let from = nearest(subject);
-        let exits = self.edges.iter().filter_map(|edge| Some((*edge, outline::leaves_through(*edge, from, wished)?)));
+        let exits =
+            self.edges.iter().filter_map(|edge| Some((*edge, outline::leaves_through(*edge, from, wished)?)));
         // It slides along the edge that it meets.
-        exits.min_by(|a, b| a.1.total_cmp(&b.1)).map_or_else(|| nearest(wished), |(edge, _)| outline::nearest_on(edge, wished))
+        exits
+            .min_by(|a, b| a.1.total_cmp(&b.1))
+            .map_or_else(|| nearest(wished), |(edge, _)| outline::nearest_on(edge, wished))
     }
 }
 
 /// A rectangle in the polygon that holds the picture: its middle, and half its sides.
 fn room_round(outline: &Outline, place: DVec2) -> (DVec2, DVec2) {
-    [DVec2::X, DVec2::NEG_X, DVec2::Y, DVec2::NEG_Y].into_iter().fold((place, outline.half), |(middle, half), side| {
-        let grown = SHAKE_ROOM.map(|share| side * outline.half * share / 2.0).map(|by| (middle + by, half + by.abs()));
-        let fits = |&(middle, half): &(DVec2, DVec2)| Outline { half, ..*outline }.is_clear(middle, middle);
-        grown.into_iter().find(fits).unwrap_or((middle, half))
-    })
+    [DVec2::X, DVec2::NEG_X, DVec2::Y, DVec2::NEG_Y].into_iter().fold(
+        (place, outline.half),
+        |(middle, half), side| {
+            let grown = SHAKE_ROOM
+                .map(|share| side * outline.half * share / 2.0)
+                .map(|by| (middle + by, half + by.abs()));
+            let fits =
+                |&(middle, half): &(DVec2, DVec2)| Outline { half, ..*outline }.is_clear(middle, middle);
+            grown.into_iter().find(fits).unwrap_or((middle, half))
+        },
+    )
 }

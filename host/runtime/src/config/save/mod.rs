@@ -70,7 +70,9 @@ fn rewrite(text: &str, path: &[Key], camera: Json) -> Option<String> {
     let read = |text: &str| Source::new(String::new(), text).parse().ok().map(|document| tidy(&document));
     let before = read(text)?;
     let mut intended = before.clone();
-    *path.iter().try_fold(&mut intended, |table, key| if let Key::Name(name) = key { Some(&mut table[name]) } else { None })? = camera;
+    *path.iter().try_fold(&mut intended, |table, key| {
+        if let Key::Name(name) = key { Some(&mut table[name]) } else { None }
+    })? = camera;
     let intended = tidy(&intended);
 
     let (mark, body) = text.split_at(text.len() - text.trim_start_matches(BYTE_ORDER_MARK).len());

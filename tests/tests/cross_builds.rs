@@ -80,7 +80,7 @@ fn clang_builds_for_macos_and_a_linux_host_says_nothing_of_that() {
     assert!(complaint(build.output().unwrap()).contains("a macOS SDK in SDKROOT"));
     let library = printed(build.env("LDFLAGS", "-nostdlib").output().unwrap());
     assert!(library.ends_with("/bare/build/aarch64-apple-darwin/libbare.dylib\n"), "{library}");
-    let said = complaint(project.run(&["kit", "check", library.trim()]));
+    let said = String::from_utf8(project.run(&["kit", "check", library.trim()]).stdout).unwrap();
     assert!(said.contains("built for macOS"), "{said}");
 
     project.write("kits/libbare.dylib", fs::read(library.trim()).unwrap());

@@ -46,11 +46,18 @@ typedef uint32_t CamkitTargetRef, CamkitTrackRef, CamkitCameraRef;
 /** The name of the host's extension that is a `CamkitBoundsTable`. */
 #define CAMKIT_BOUNDS "bounds/1"
 
+/** The name of the host's extension that is a `CamkitValueTable`. */
+#define CAMKIT_VALUES "values/1"
+
 /** The `unit` of a vector that is a point in the world, and of a float that is one coordinate of one. */
 #define CAMKIT_UNIT_PLACE "m (place)"
 #define CAMKIT_UNIT_PLACE_X "m (place x)"
 #define CAMKIT_UNIT_PLACE_Y "m (place y)"
 #define CAMKIT_UNIT_PLACE_Z "m (place z)"
+
+/** The `unit` of text that names a value, and of the item of a list that is a curve. */
+#define CAMKIT_UNIT_VALUE "name of a value"
+#define CAMKIT_UNIT_KEY "key of a curve"
 // An impulse's `position` is set. Otherwise it is felt everywhere, at once and in full.
 #define CAMKIT_IMPULSE_HAS_POSITION 1
 
@@ -94,7 +101,7 @@ typedef uint32_t CamkitTargetRef, CamkitTrackRef, CamkitCameraRef;
 // A whole number.
 #define CAMKIT_PROP_INT 2
 
-// A finite number.
+// A finite number. With one item, a vector, it may be that instead.
 #define CAMKIT_PROP_FLOAT 3
 
 // Text.
@@ -642,6 +649,12 @@ typedef struct CamkitBoundsTable {
   void (*set)(void *context, size_t job, const struct CamkitBounds *bounds);
 } CamkitBoundsTable;
 
+// Reads values: numbers that the config declares and the game sets.
+typedef struct CamkitValueTable {
+  // Takes the host table's `context`, and a job's `channel`. Returns 1 and fills `value` if that name is declared.
+  uint32_t (*get)(void *context, uint32_t channel, const char *name, double *value);
+} CamkitValueTable;
+
 /* The layout that a 64-bit host expects. A packing flag or an odd compiler stops here, and not in the game. */
 #if UINTPTR_MAX == UINT64_MAX
 static_assert(sizeof(CamkitEntry) == 72 && offsetof(CamkitEntry, extension) == 64, "CamkitEntry");
@@ -670,6 +683,7 @@ static_assert(sizeof(CamkitSpan) == 8 && offsetof(CamkitSpan, count) == 4, "Camk
 static_assert(sizeof(CamkitColumnTable) == 16 && offsetof(CamkitColumnTable, set) == 8, "CamkitColumnTable");
 static_assert(sizeof(CamkitBounds) == 56 && offsetof(CamkitBounds, kind) == 48, "CamkitBounds");
 static_assert(sizeof(CamkitBoundsTable) == 8 && offsetof(CamkitBoundsTable, set) == 0, "CamkitBoundsTable");
+static_assert(sizeof(CamkitValueTable) == 8 && offsetof(CamkitValueTable, get) == 0, "CamkitValueTable");
 #endif
 
 /* Helpers. They are no part of the ABI. */
@@ -789,6 +803,13 @@ static inline int camkit_damped_is_sound(const CamkitDamped *damped) {
   int sound = damped->started <= 1;
   for (int axis = 0; axis < 3; axis++) sound = sound && fabs(damped->goal[axis]) < 1e15 && fabs(damped->lag[axis]) < 1e15;
   return sound;
+}
+
+/** One of the config's values, as the game has set it for a job's channel, or `otherwise` if there is no such value. */
+static inline double camkit_value(const CamkitRawScene *scene, const CamkitJob *job, const char *name, double otherwise) {
+  const CamkitValueTable *table = (const CamkitValueTable *)scene->host->extension(scene->host->context, CAMKIT_VALUES);
+  if (table) table->get(scene->host->context, job->channel, name, &otherwise);
+  return otherwise;
 }
 
 #pragma pop_macro("near")

@@ -304,6 +304,12 @@ typedef struct CamkitHostView {
     double projection_minus_one_to_one[16];
     // The same with depths from 0 to 1, as in Vulkan, Direct3D, Metal and WebGPU.
     double projection_zero_to_one[16];
+    // Metres to the plane that is sharp: the lens's own, or else the subject's. It is 0 with neither.
+    double focus_distance;
+    // The aperture, for depth of field. It is 0 unless the lens gives one.
+    double f_stop;
+    // Half screens by which the frame is slid right and up. It is in both projections.
+    double shift[2];
 } CamkitHostView;
 
 // Something that happened since the last frame. docs/protocol.md lists the kinds, and the fields that each has.
@@ -459,11 +465,33 @@ CamkitHostStatus camkit_host_set_number_prop(CamkitHost host,
                                              const char *prop,
                                              double value);
 
+// The same, for the stage at that position in the camera's `stages`, from 0.
+CamkitHostStatus camkit_host_set_stage_number_prop(CamkitHost host,
+                                                   CamkitHostCameraHandle camera,
+                                                   uint32_t stage,
+                                                   const char *prop,
+                                                   double value);
+
+// Switches that stage on or off.
+CamkitHostStatus camkit_host_set_stage_enabled(CamkitHost host,
+                                               CamkitHostCameraHandle camera,
+                                               uint32_t stage,
+                                               uint32_t enabled);
+
 // Sets a channel's input. Its cameras read it, and so does the mover of its target.
 CamkitHostStatus camkit_host_set_input(CamkitHost host, uint32_t channel, const CamkitHostInput *input);
 
 // Says what a channel's player is doing, such as "swimming", for arbiters and cameras to read.
 CamkitHostStatus camkit_host_set_state(CamkitHost host, uint32_t channel, const char *state);
+
+// Sets one of the config's `[values]` for a channel, or with `CAMKIT_HOST_NONE` for all.
+CamkitHostStatus camkit_host_set_value(CamkitHost host, const char *name, double value, uint32_t channel);
+
+// Gives a channel a direction for up. `camkit_host_call` has the other kinds, and the way back to the config's.
+CamkitHostStatus camkit_host_set_up(CamkitHost host, uint32_t channel, double x, double y, double z);
+
+// Has a channel's following cameras work in the frame of a target, such as a train. With null they leave.
+CamkitHostStatus camkit_host_set_aboard(CamkitHost host, uint32_t channel, const char *target);
 
 // Shakes the cameras that have an `impulse` stage.
 CamkitHostStatus camkit_host_add_impulse(CamkitHost host, const CamkitHostImpulse *impulse);
@@ -492,10 +520,19 @@ CamkitHostStatus camkit_host_step_with(CamkitHost host,
                                        void *context,
                                        CamkitHostFrame *frame);
 
+// Like `camkit_host_step_with`, where `real_dt` seconds pass for the cameras that have `clock = "real"`. With a `dt` of
+// 0, a photo mode then flies through a paused game, and look and zoom that no such camera uses are dropped.
+CamkitHostStatus camkit_host_step_real(CamkitHost host,
+                                       double dt,
+                                       double real_dt,
+                                       CamkitHostPhysics physics,
+                                       void *context,
+                                       CamkitHostFrame *frame);
+
 // Reads one of the latest frame's views.
 CamkitHostStatus camkit_host_get_view(CamkitHost host, uint32_t index, CamkitHostView *view);
 
-// Reads an output of one of the latest frame's views: a number that kits set as a column, blended. If no camera in the
+// Reads an output of one of the latest frame's views: a number from a camera's `outputs` or a kit, blended. If no camera in the
 // view has set it, `*value` is 0 and `*found` is false. `found` may be null.
 CamkitHostStatus camkit_host_get_output(CamkitHost host,
                                         uint32_t view,

@@ -39,7 +39,7 @@ static CamkitFailure mark(void *context, const CamkitRawScene *scene, CamkitJob 
 static CamkitFailure double_it(void *context, const CamkitRawScene *scene, CamkitJob *jobs, size_t count) {
     if (scene->host->extension(scene->host->context, "columns/2")) return "the host offers what it cannot know";
     for (size_t job = 0; job < count; job++) {
-        camkit_set_column(scene, job, "vignette", 2 * camkit_column(scene, job, "vignette", -1));
+        camkit_set_column(scene, job, "vignette", camkit_value(scene, &jobs[job], "gain", 2) * camkit_column(scene, job, "vignette", -1));
         jobs[job].result = CAMKIT_RESULT_POSE;
     }
     return NULL;

@@ -1,4 +1,4 @@
-//! A kit that sets and reads columns. `marker.c` has the same camera and stages.
+//! A kit that sets and reads columns. `marker.c` has the same camera, and the stages `mark` and `double`.
 
 use camkit_api::prelude::*;
 
@@ -74,7 +74,30 @@ impl Stage for Double {
     const PHASE: Phase = Phase::Aim;
 
     fn update(&mut self, _: &(), step: &Step, pose: Pose) -> Pose {
-        step.set_column("vignette", 2.0 * step.column("vignette").unwrap_or(-1.0));
+        step.set_column(
+            "vignette",
+            step.value("gain").unwrap_or(2.0) * step.column("vignette").unwrap_or(-1.0),
+        );
+        pose
+    }
+}
+
+#[derive(Props)]
+struct BendProps {
+    /// From the vignette that it gets to the one that it gives.
+    #[prop(min = 0.0, max = 1.0)]
+    curve: camkit_api::Curve,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct Bend;
+
+impl Stage for Bend {
+    type Props = BendProps;
+    const PHASE: Phase = Phase::Aim;
+
+    fn update(&mut self, props: &BendProps, step: &Step, pose: Pose) -> Pose {
+        step.set_column("vignette", props.curve.at(step.column("vignette").unwrap_or_default()));
         pose
     }
 }
@@ -84,4 +107,5 @@ export_kit!(name = "marker", |kit| kit
     .stage::<Mark>("mark", "Sets a column")
     .mover::<Mark>("mark", "Sets a column in vain")
     .arbiter::<Mark>("mark", "Sets a column in vain")
-    .stage::<Double>("double", "Doubles the vignette, which is -1 if there is none"));
+    .stage::<Bend>("bend", "Puts the vignette through a curve")
+    .stage::<Double>("double", "Multiplies the vignette, or else -1, by the value `gain`, or else 2"));

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 /// The game's config.
 pub const CONFIG: &str = r#"
 include = ["track.toml"]
+values.boost = 0
 blends = [{ seconds = 0.2 }]
 level.cores.spare = {}
 level.cameras.tower = { type = "fixed", props = { position = [0, 20, 20] }, scope = "true_unique", all_channels_share = true }
@@ -19,7 +20,7 @@ active_channel_count = 1
 channels = [{ target = "p1" }, { target = "p2" }, { target = "p2" }]
 
 [rigs.r.cameras]
-orbit = { stages = [{ type = "noise" }, { type = "impulse" }] }
+orbit = { outputs.glow.by = "boost", stages = [{ type = "noise" }, { type = "impulse" }] }
 eye = { type = "follow", priority = 5, props = { offset = [0, 2, 5], half_life = 0.3 }, stages = [{ type = "impulse" }] }
 "#;
 
@@ -50,6 +51,10 @@ pub fn every_change() -> Vec<(String, Value)> {
         ["add_group_member", { "group": "both", "target": "p2", "weight": 3, "radius": 2 }],
         ["remove_group_member", { "group": "both", "target": "p1" }],
         ["set_state", { "state": "swimming" }],
+        ["set_value", { "name": "boost", "value": 0.5, "channel": 1 }],
+        ["set_up", { "channel": 1, "up": [0.1, 1, 0] }],
+        ["set_aboard", { "channel": 0, "target": "p2" }],
+        ["set_props", { "camera": "ch0/orbit", "stage": "noise", "enabled": false, "props": { "amplitude": 2 } }],
         ["add_impulse", { "position": [-100, 0, 0], "strength": 2 }],
         ["set_reduced_motion", { "amount": 0.5 }],
         ["set_props", { "camera": "ch0/eye", "props": { "offset": [1, 9, 5] }, "lens": { "fov": 41, "roll": 3 } }],

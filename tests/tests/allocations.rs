@@ -183,3 +183,32 @@ fn a_call_that_changes_nothing_allocates_nothing() {
     assert!(allocations() > 0);
     assert_eq!([allocations(), allocations()], [0, 0]);
 }
+
+#[test]
+fn nor_does_a_step_with_drives_a_mix_a_polygon_another_up_and_a_carrier() {
+    let drive = "{ by = 'v', curve = [[0, 1], [999, 9]], smooth = true, half_life = 0.2 }";
+    let mut host = playing(&format!(
+        "manager = {{ primary_rig = 'r', target = 'hero', up = [0.1, 1, 0] }}
+         values.v = 0
+         world.targets = {{ hero = {{}}, train = {{}} }}
+         [rigs.r.cameras]
+         both = {{ type = 'mix', priority = 1, props.cameras = [{{ camera = 'a', weight = {drive} }}, {{ camera = 'b' }}] }}
+         a = {{ aboard = 'train', props.distance = {drive}, lens.roll = {drive}, outputs.glow.by = 'camera:distance' }}
+         [rigs.r.cameras.b]
+         type = 'side'
+         stages = [
+             {{ type = 'noise', props.amplitude = {drive} }},
+             {{ type = 'confine', props.polygon = [[-9, -9, 0], [99, -9, 0], [99, 99, 0]] }},
+         ]"
+    ));
+    let mut allocations = |steps: std::ops::Range<u32>| {
+        let before = ALLOCATIONS.get();
+        for step in steps {
+            host.set_value("v", step.into(), None).unwrap();
+            allocations_in(&mut host, step..step + 1);
+        }
+        ALLOCATIONS.get() - before
+    };
+    allocations(0..3);
+    assert_eq!(allocations(3..200), 0);
+}

@@ -262,7 +262,9 @@ fn a_stage_that_has_nothing_to_work_with_is_warned_of() {
     };
     assert_eq!(
         warnings("{ type = 'confine', props.soft_edge = 1 }"),
-        json!(["the `confine` stage of `main` has no `box`, `sphere` or `regions`, so it does nothing"])
+        json!([
+            "the `confine` stage of `main` has no `box`, `sphere`, `regions` or `polygon`, so it does nothing"
+        ])
     );
     assert_eq!(
         warnings("{ type = 'tug', props.tags = ['sight', 'prise'] }"),

@@ -114,7 +114,13 @@ fn every_built_in_name_is_listed_and_can_be_picked() {
     host.load_str("level.cores.main = {}").unwrap();
     host.start().unwrap();
     let listed: Vec<_> = host.list_cameras().into_iter().map(|camera| camera.name).collect();
-    assert_eq!(listed, ["default", "shooter", "classic", "side", "chase", "fly", "fixed", "follow", "dolly"]);
+    assert_eq!(
+        listed,
+        [
+            "default", "shooter", "classic", "side", "chase", "fly", "fixed", "follow", "dolly", "lock_on",
+            "strategy", "mix"
+        ]
+    );
     for camera_type in CameraType::ALL {
         host.pick_camera(0, camera_type, &Value::Null).unwrap();
         assert_eq!(drawn(&mut host), camera_type.name());

@@ -12,13 +12,13 @@ fn audited(example: &str, acceleration: u32, flags: &str, faults: &[[&str; 3]]) 
     let config = fs::read_to_string(repository().join("configs").join(example)).unwrap();
     let args = format!("camkit.toml {SOUND} --max-acceleration {acceleration} {flags}");
     for [from, to, limit] in faults {
-        let project = Project::new(&config).with_kit("camkit_cinema");
+        let project = Project::new(&config).with_kit("camkit_cinema").with_kit("camkit_ride");
         project.edit(from, to);
         let complaint =
             complaint(project.run(&["audit"].into_iter().chain(args.split(' ')).collect::<Vec<_>>()));
         assert!(complaint.contains(&format!("over {limit}")), "without {from}: {complaint}");
     }
-    let mut report = Project::new(&config).with_kit("camkit_cinema").audit(&args);
+    let mut report = Project::new(&config).with_kit("camkit_cinema").with_kit("camkit_ride").audit(&args);
     assert_eq!(report["warnings"], json!([]));
     report["views"][0].take()
 }
@@ -54,4 +54,39 @@ fn the_cutscene_keeps_both_speakers_in_view_and_cuts_only_between_their_close_sh
     ];
     assert_eq!(audited("cutscene.toml", 150, limits, &faults)["cuts"]["value"], 3.0);
     audited("cutscene.toml", 150, &format!("{limits} --target keeper"), &[]);
+}
+
+#[test]
+fn the_duel_keeps_hero_and_knight_in_view() {
+    let limits = "--seconds 20 --max-cuts 0 --max-turn-rate 60";
+    audited("duel.toml", 30, limits, &[]);
+    let faults = [["second = \"knight\", ", "", "--max-off-screen"]];
+    audited("duel.toml", 30, &format!("{limits} --target knight"), &faults);
+}
+
+#[test]
+fn the_racer_is_smooth_for_a_lap() {
+    audited("racer.toml", 12, "--seconds 40 --max-cuts 0 --max-turn-rate 35", &[]);
+}
+
+#[test]
+fn the_cavern_never_turns_and_moves_by_whole_pixels() {
+    // A view that moves one pixel more than in the frame before has gained 3.75 m/s, which counts as 225 m/s² each way.
+    audited("cavern.toml", 320, "--seconds 12 --max-cuts 0 --max-turn-rate 0", &[]);
+}
+
+#[test]
+fn the_map_holds_still_over_its_scout() {
+    audited("map.toml", 0, "--seconds 15 --max-cuts 0 --max-turn-rate 0", &[]);
+}
+
+#[test]
+fn the_planet_is_walked_round_at_the_walkers_own_rate_of_turn() {
+    audited("planet.toml", 45, "--seconds 30 --max-cuts 0 --max-turn-rate 15", &[]);
+}
+
+#[test]
+fn the_reveal_cuts_once_and_blends_back_to_the_player() {
+    let view = audited("reveal.toml", 30, "--seconds 13 --max-cuts 1 --max-turn-rate 30", &[]);
+    assert_eq!(view["cuts"]["value"], 1.0);
 }

@@ -17,7 +17,9 @@ fn every_registered_camera_has_its_target_in_view() {
     let cameras = game.call("list_cameras", json!({}));
     assert!(cameras.as_array().unwrap().iter().any(|camera| camera["kit"].is_string()));
 
-    for camera in cameras.as_array().unwrap() {
+    // A map looks where the player pans, and a mix where its parts do.
+    let is_free = |camera: &&Value| camera["name"] == "strategy" || camera["name"] == "mix";
+    for camera in cameras.as_array().unwrap().iter().filter(|camera| !is_free(camera)) {
         for (start, [width, height]) in [(10.0, [1920, 1080]), (70.0, [960, 1080]), (300.0, [390, 844])] {
             game.call("set_screen", json!({ "width": width, "height": height }));
             game.call(

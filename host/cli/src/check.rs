@@ -29,7 +29,7 @@ impl Check {
             let is_first =
                 |error: &String| first.to_string().starts_with(&camkit::in_lines(error).to_string());
             let others = host.list_errors(&self.config).into_iter().filter(|error| !is_first(error));
-            bail!(others.fold(first.to_string(), |all, error| format!("{all}\n\nerror: {error}")));
+            bail!(print::Several([first.to_string()].into_iter().chain(others).collect()));
         }
         host.start()?;
         let warning = |event: &Event| match event {

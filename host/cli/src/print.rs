@@ -47,10 +47,25 @@ impl Display for Listed {
 
 impl std::error::Error for Listed {}
 
+/// Errors whose line breaks are camkit's own.
+#[derive(Debug)]
+pub struct Several(pub Vec<String>);
+
+impl Display for Several {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.0.join("\n\nerror: "))
+    }
+}
+
+impl std::error::Error for Several {}
+
 /// Prints an error and its causes. Only those of a type that sets out its own lines keep any.
 pub fn error(error: &anyhow::Error) {
     let causes = error.chain().map(|cause| {
-        let has_lines = cause.is::<camkit::Error>() || cause.is::<CallError>() || cause.is::<Listed>();
+        let has_lines = cause.is::<camkit::Error>()
+            || cause.is::<CallError>()
+            || cause.is::<Listed>()
+            || cause.is::<Several>();
         if has_lines { in_lines(cause).to_string() } else { one_line(cause).to_string() }
     });
     aside(format_args!("error: {}", Vec::from_iter(causes).join(": ")));

@@ -72,7 +72,8 @@ fn assert_shot(frame: &Value, eye: DVec3, subject: DVec3) {
 #[test]
 fn with_no_props_each_camera_has_its_own_shot_with_the_target_in_view() {
     let mut eyes: Vec<DVec3> = Vec::new();
-    for camera in CameraType::ALL {
+    // A mix of nothing has no shot.
+    for camera in CameraType::ALL.iter().filter(|camera| **camera != CameraType::Mix) {
         let frame = Game::new(&config(camera.name(), "", "")).step(DT);
         let (eye, half_height) = (position(&frame, 0), (fov(&frame).to_radians() / 2.0).tan());
         for point in [DVec3::ZERO, DVec3::Y * 1.8] {
@@ -215,7 +216,10 @@ fn the_list_has_every_camera_with_its_kit_and_props() {
     let names: Vec<_> = listed.iter().map(|camera| camera["name"].as_str().unwrap()).collect();
     assert_eq!(
         names,
-        ["default", "shooter", "classic", "side", "chase", "fly", "fixed", "follow", "dolly", "ride"]
+        [
+            "default", "shooter", "classic", "side", "chase", "fly", "fixed", "follow", "dolly", "lock_on",
+            "strategy", "mix", "ride"
+        ]
     );
     for camera in listed {
         assert_eq!(camera["kit"], if camera["name"] == "ride" { json!("ride") } else { Value::Null });

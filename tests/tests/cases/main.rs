@@ -36,6 +36,10 @@ fn steered() -> Vec<(&'static Setup, f64)> {
     found
 }
 
+fn is_locked(camera: &Setup) -> bool {
+    camera.has("max_turn_rate") && camera.is_given("second")
+}
+
 fn move_to(game: &mut Game, position: DVec3, dt: f64) -> Value {
     game.call("set_target", json!({ "name": "hero", "position": position }));
     game.step(dt)
@@ -107,6 +111,8 @@ fn a_run_ends_in_the_same_shot_at_any_frame_rate() {
         });
         // A tow and recentring act in turn within a step, and not at once.
         let tolerance = if camera.has("leash") && camera.is_given("recenter_after") { 0.1 } else { 1e-9 };
+        // A turn toward a second target is damped in angles, which do not change evenly through a step.
+        let tolerance = if is_locked(camera) { 1e-4 } else { tolerance };
         others.iter().for_each(|other| assert_same_shot(camera, other, &reference, DVec3::ZERO, tolerance));
     }
 }
@@ -158,7 +164,9 @@ fn a_long_step_arrives_without_overshooting() {
             [move_to(&mut game, DVec3::X * 50.0, DT), game.step(10.0), game.steps(10.0, 10)];
         assert_same_shot(camera, &arrived, &rested, DVec3::ZERO, 1e-5);
         let [left, arrived, rested] = [left, arrived, rested].map(|frame| position(&frame, 0).x);
-        assert!((rested - arrived) * (rested - left).signum() > -1e-9, "{camera} overshoots");
+        // One that has backed away to keep two in view is still creeping in.
+        let creep = if is_locked(camera) { 1e-5 } else { 1e-9 };
+        assert!((rested - arrived) * (rested - left).signum() > -creep, "{camera} overshoots");
     }
 }
 

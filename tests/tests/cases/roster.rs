@@ -17,7 +17,8 @@ pub struct Setup {
 static ROSTER: LazyLock<Vec<Setup>> = LazyLock::new(|| {
     let listed = Project::new("").with_every_kit().serve(&["--no-watch"]).call("list_cameras", json!({}));
     let mut roster = Vec::new();
-    for listing in listed.as_array().unwrap() {
+    // A mix has only the shots of its parts.
+    for listing in listed.as_array().unwrap().iter().filter(|listing| listing["name"] != "mix") {
         let plain = Setup { listing: listing.clone(), props: json!({}), is_pinned: false };
         for (name, prop) in listing["props"].as_object().unwrap() {
             let is_pinned = prop["unit"] == "m" || prop["kind"] == "target";

@@ -19,7 +19,7 @@ struct Walker {
 /// What a recording of this example must get to.
 pub fn events_of(example: &str) -> Vec<&'static str> {
     match example {
-        "boss" | "cutscene" | "solo" => vec!["blend_finished"],
+        "boss" | "cutscene" | "reveal" | "solo" => vec!["blend_finished"],
         "coop" => vec!["blend_finished", "all_channels_activated_shared_cam", "shared_cam_released"],
         "sled" => vec!["trigger_entered", "trigger_exited"],
         "versus" => vec!["channel_despawned"],
@@ -53,7 +53,8 @@ pub fn play(file: &Path) -> Game {
 
     // The players act once a turn. Jumps and corridors need short turns.
     let (turns, steps) = match example {
-        "platformer" => (150, 5),
+        "platformer" | "cavern" => (150, 5),
+        "duel" | "map" | "planet" | "racer" | "reveal" => (30, 25),
         "rooms" => (100, 12),
         "coop" | "versus" => (45, 22),
         "sled" => (70, 30),
@@ -73,12 +74,17 @@ pub fn play(file: &Path) -> Game {
 /// What else happens in a turn.
 fn calls_in(example: &str, turn: u32) -> Vec<(&'static str, Value)> {
     let call = match (example, turn % 30) {
-        ("sled", _) => ("set_input", json!({ "move": [(f64::from(turn).sin() * 10.0).round() / 10.0, 1] })),
+        ("reveal", _) => ("set_value", json!({ "name": "scene", "value": f64::from(turn) / 2.0 })),
+        ("duel", 15) => ("set_value", json!({ "name": "danger", "value": 1 })),
+        ("map" | "planet", 0) => ("set_input", json!({ "move": [0.2, 0.8] })),
+        ("sled" | "racer", _) => {
+            ("set_input", json!({ "move": [(f64::from(turn).sin() * 10.0).round() / 10.0, 1] }))
+        }
         ("versus", 10) => ("enable_channel", json!({ "channel": 2 })),
         ("versus", 29) => ("disable_channel", json!({ "channel": 1 })),
         ("boss", 12 | 25) => ("add_impulse", json!({ "position": [0, 0, -3], "tag": "boss" })),
         ("platformer", 28) => ("add_impulse", json!({})),
-        ("rooms" | "platformer", _) => return Vec::new(),
+        ("rooms" | "platformer" | "cavern", _) => return Vec::new(),
         (_, 4) => ("set_input", json!({ "look_rate": [25, -6], "zoom": 1 })),
         (_, 8) => ("set_input", json!({ "look_rate": [0, 0], "look": [-20, 5] })),
         _ => return Vec::new(),

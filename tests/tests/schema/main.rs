@@ -19,6 +19,8 @@ const BEYOND_A_SCHEMA: [(&str, &[&str]); 3] = [
         "a cross-reference",
         &[
             "unknown rig",
+            "unknown value",
+            "unknown preset",
             "unknown track",
             "parent: unknown camera",
             "cannot read",
@@ -31,6 +33,7 @@ const BEYOND_A_SCHEMA: [(&str, &[&str]); 3] = [
         "a comparison of two values",
         &[
             "far plane",
+            "must rise",
             "runs backward",
             "to the `radius`",
             "repeats the one before",

@@ -107,7 +107,8 @@ impl Manager {
     }
 
     /// Says which way is up for a channel's cameras and for its target's mover. It applies at once, so a game that wants
-    /// the horizon to roll over turns it a little in each frame. With none, the config decides again.
+    /// the horizon to roll over turns it a little in each frame. With none, the config decides again, and if that has no
+    /// `up` the horizon comes level over a second.
     pub fn set_up(&mut self, channel: u32, up: Option<Up>) -> Result<()> {
         self.rigs.config().check_channel(channel)?;
         up.as_ref().map_or(Ok(()), Up::check).at("up")?;

@@ -70,6 +70,8 @@ impl Tuning {
             compare(stage.clone(), Some("props"), [&was.props, &now.props], Some(camera.stages[place]));
             compare(stage, None, [&was_on, &is_on], None);
         }
+        // A key that comes may displace one that goes, as `fov` does a preset's `focal_length`.
+        changes.sort_by_key(|change| change.value.is_null());
         Ok(Self { path: path.into_iter().chain(["cameras", name]).map(Key::from).collect(), changes })
     }
 

@@ -44,6 +44,8 @@ const WIND_UP: f64 = 0.15;
 /// It does not turn for a second that is nearer than the first of these metres, as seen from above, and turns at its full
 /// rate from the other. Close in, a step to one side would swing it right round.
 const CLOSE: [f64; 2] = [0.3, 2.5];
+/// A second that outruns this many metres a second has teleported, and is as good as another.
+const FASTEST: f64 = 150.0;
 /// The seconds over which a new second comes to count, as the swing toward it ends.
 const TAKE_HOLD: f64 = 0.3;
 /// It starts to back away this many metres before it must, so that it does not start with a jolt.
@@ -132,8 +134,8 @@ impl LockOn {
 
     /// `way` leads from the target to the second.
     fn turn_to(&mut self, second: TargetRef, way: DVec3, is_cut: bool, props: &LockOnProps, step: &Step) {
-        // A second that moves while no time passes has teleported, and is as good as another.
-        let is_same = |lock: &Lock| lock.second == second && !is_cut && (step.dt() > 0.0 || lock.way == way);
+        let is_same =
+            |lock: &Lock| lock.second == second && !is_cut && lock.way.distance(way) <= FASTEST * step.dt();
         let last = self.lock.filter(is_same);
         let lag = last.map_or(DVec3::ZERO, |last| {
             let trail = |axis: usize| {

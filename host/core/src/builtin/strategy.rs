@@ -4,7 +4,7 @@ use camkit_api::prelude::*;
 
 #[derive(Props)]
 pub struct StrategyProps {
-    /// Where its focus starts. Setting it again goes back there. Where no collider lies under it, the ground is at this height.
+    /// Where its focus starts. Changing it in play goes there. Where no collider lies under it, the ground is at this height.
     #[prop(default = [0.0, 0.0, 0.0], place)]
     position: DVec3,
     /// Where its focus stays, as seen from above.
@@ -61,8 +61,8 @@ const FORESIGHT: f64 = 0.2;
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Strategy {
-    /// The `position` prop as of the last update.
-    home: DVec3,
+    /// The `position`, `yaw` and `zoom` props as of the last update.
+    home: (DVec3, f64, f64),
     // What the player has added to the props.
     panned: DVec3,
     turned: f64,
@@ -81,10 +81,13 @@ impl Camera for Strategy {
     const AIMS_AT_TARGET: bool = false;
 
     fn update(&mut self, props: &StrategyProps, step: &Step) -> Option<Pose> {
-        // The player's pan does not depend on any target, so a warp is nothing to it.
-        let is_edited = step.dt() == 0.0 || step.is_waking();
-        if std::mem::replace(&mut self.home, props.position) != props.position && is_edited {
-            self.panned = DVec3::ZERO;
+        // An edit undoes what the player has added. That does not depend on any target, so a warp is nothing to it.
+        let (position, yaw, zoom) =
+            std::mem::replace(&mut self.home, (props.position, props.yaw, props.zoom));
+        if step.dt() == 0.0 || step.is_waking() {
+            self.panned *= f64::from(position == props.position);
+            self.turned *= f64::from(yaw == props.yaw);
+            self.zoomed *= f64::from(zoom == props.zoom);
         }
         if let Some(view) = step.inherited() {
             self.turned = angle::bearing_of(view.rotation) - props.yaw;

@@ -2,7 +2,7 @@
 
 use super::limits::MAX_ENTRIES;
 use crate::base::json::{self, Table};
-use crate::base::{At, Error, NUMBER_LIMIT, Result, check_count, check_range, ensure};
+use crate::base::{At, Error, ErrorKind, NUMBER_LIMIT, Result, check_count, check_range, ensure};
 use camkit_api::Curve;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -147,7 +147,9 @@ impl Source {
         bind(name).map(Self::Value).map_err(|error| {
             let meant =
                 SOURCES.iter().find(|(known, _)| known.split_once(':').is_some_and(|(_, bare)| bare == name));
-            meant.map_or(error, |(known, _)| Error::unknown("value", name, [known]))
+            meant.map_or(error, |(known, _)| {
+                ErrorKind::NotFound.because(format!("unknown value `{name}`. Did you mean `{known}`?"))
+            })
         })
     }
 

@@ -82,7 +82,10 @@ impl JsonSchema for Up {
 
     fn json_schema(all: &mut SchemaGenerator) -> Schema {
         let mut direction = all.subschema_for::<[f64; 3]>();
-        direction.insert("not".into(), json!({ "items": { "const": 0 } }));
+        direction.insert(
+            "contains".into(),
+            json!({ "anyOf": [{ "exclusiveMinimum": 0 }, { "exclusiveMaximum": 0 }] }),
+        );
         json_schema!({ "anyOf": [direction, { "const": "target" }, all.subschema_for::<Centre>()] })
     }
 }

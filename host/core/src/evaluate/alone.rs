@@ -4,6 +4,7 @@ use super::framing::{self, Frame};
 use super::mixes::Mixes;
 use super::pipeline::{Pipeline, Update};
 use super::pose::Pose;
+use super::slack::Slack;
 use super::table::PoseTable;
 use crate::types::{Registry, Surroundings};
 use crate::world::{Basis, LocalScene};
@@ -19,6 +20,9 @@ pub struct Alone {
     local: LocalScene,
     places: Vec<[f64; 3]>,
 }
+
+/// A camera's own pose and what its stages make of that, in its coordinates.
+type Poses = [Pose; 2];
 
 /// One camera's update, and all that it works with.
 struct Turn<'a> {
@@ -71,10 +75,12 @@ impl Turn<'_> {
         let (inputs, scene) = (&self.table.inputs[self.row], &around.scene);
         let (target, channel) = (framing::find(scene, inputs.target), inputs.channel as usize);
         let usual = self.alone.axes.get(channel).copied().unwrap_or_default();
-        if self.table.shots[self.row].is_none() || (self.frame.is_outdated(scene) && !inputs.is_awake) {
-            self.frame.restart(scene, target, usual);
-        } else if self.frame.is_outdated(scene) {
-            self.change_frame(target, usual, &around.paused());
+        let is_asleep = self.frame.is_outdated(scene) && !inputs.is_awake;
+        match &self.table.shots[self.row] {
+            Some(shot) if !is_asleep && !self.frame.is_displaced(scene) => {
+                self.frame.note_first_eye(shot.stable.position)
+            }
+            _ => self.frame.restart(scene, target, usual),
         }
         self.frame.advance(scene, target);
         if let Some(axes) = self.frame.shared_axes() {
@@ -83,39 +89,42 @@ impl Turn<'_> {
         }
         let turn = self.frame.take_turn(target);
         update.turn = if update.flags & abi::JOB_WARP != 0 { turn } else { 0.0 };
-        self.update(update, around, |_, _| {});
+        let poses = self.update(update, around, None);
+        if self.frame.is_outdated(scene) {
+            self.change_frame(poses, target, usual, &around.paused());
+        }
     }
 
     /// Moves a camera to new coordinates, which it is told are a warp. Its bearings then stay true. Whatever it does that
     /// depends on the axes, such as keeping an offset along them, is eased in.
-    fn change_frame(&mut self, target: Option<&Target>, usual: DQuat, around: &Surroundings) {
-        let (row, old, mut before) = (self.row as u32, self.frame.basis, None);
-        self.update(Update { row, ..Update::default() }, around, |frame, pose| {
-            let mut pose = *pose;
-            frame.add_slack(&mut pose, 0.0);
-            before = Some(pose);
-        });
-        self.frame.restart(&around.scene, target, usual);
+    fn change_frame(
+        &mut self,
+        mut poses: Option<Poses>,
+        target: Option<&Target>,
+        usual: DQuat,
+        around: &Surroundings,
+    ) {
+        let old = self.frame.basis;
+        self.frame.change(&around.scene, target, usual);
         self.frame.advance(&around.scene, target);
         self.frame.take_turn(target);
         self.table.inputs[self.row].aim = Default::default();
         self.table.cameras[self.row].stages.iter_mut().for_each(|stage| stage.is_awake = false);
-
         let (new, turn) = (self.frame.basis, self.frame.basis.rotation.inverse() * old.rotation);
+        poses
+            .iter_mut()
+            .flatten()
+            .for_each(|pose| pose.carry(|point| new.to_inner(old.to_outer(point)), turn));
         self.update(
-            Update { row, flags: abi::JOB_WARP, turn: angle::yaw_of(turn) },
+            Update { row: self.row as u32, flags: abi::JOB_WARP, turn: angle::yaw_of(turn) },
             around,
-            |frame, after| {
-                if let Some(mut before) = before {
-                    before.carry(|point| new.to_inner(old.to_outer(point)), turn);
-                    frame.take_up_jump(&before, after);
-                }
-            },
+            poses,
         );
     }
 
-    /// Runs the camera and its stages in its frame. `peek` sees the camera's own pose there.
-    fn update(&mut self, update: Update, around: &Surroundings, peek: impl FnOnce(&mut Frame, &Pose)) {
+    /// Runs the camera and its stages in its frame. With poses to come `from`, it sets out from those.
+    fn update(&mut self, update: Update, around: &Surroundings, from: Option<Poses>) -> Option<Poses> {
+        let mut poses = None;
         let Self { alone: Alone { mixes, local, places, .. }, pipeline, table, types, frame, row } = self;
         let (basis, setting, row) = (frame.basis, frame.setting, *row);
         let (velocity, pace) =
@@ -161,11 +170,19 @@ impl Turn<'_> {
                         frame.level(&mut shot.stable, in_world, around.scene.dt);
                     }
                 }
-                peek(frame, &shot.stable);
-                frame.add_slack(&mut shot.stable, around.scene.dt);
+                let mut slacken = |place: usize, pose: &mut Pose| {
+                    let slack = &mut frame.slacks[place];
+                    *slack = from.map_or(*slack, |from| Slack::between(&from[place], pose));
+                    slack.advance(around.scene.dt);
+                    slack.add_to(pose);
+                    *pose
+                };
+                let own = slacken(0, &mut shot.stable);
                 pipeline.run_stages(table, types, inside);
 
                 let Some(shot) = &mut table.shots[row] else { return };
+                poses = Some([own, slacken(1, &mut shot.stable)]);
+                shot.poses_mut().1.into_iter().for_each(|shaken| frame.slacks[1].add_to(shaken));
                 let (stable, shaken) = shot.poses_mut();
                 [Some(stable), shaken]
                     .into_iter()
@@ -183,5 +200,6 @@ impl Turn<'_> {
                 }
             },
         );
+        poses
     }
 }

@@ -2,6 +2,7 @@
 
 use super::aim::Aim;
 use super::pose::Pose;
+use super::slack::{Drift, Slack};
 use crate::config::{Clock, Up};
 use crate::rigs::{Camera, Rigs};
 use crate::types::Registry;
@@ -9,9 +10,6 @@ use crate::world::Basis;
 use camkit_api::driver::Scene;
 use camkit_api::{Target, TargetRef, abi, angle};
 use glam::{DQuat, DVec3};
-
-/// The seconds in which a camera comes to its place in a new frame.
-const SETTLING: f64 = 1.0;
 
 /// What a camera's settings say of its frame and its clock.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -68,17 +66,13 @@ pub struct Frame {
     eye: Option<DVec3>,
     /// The yaw of its target, in its own coordinates.
     facing: Option<f64>,
-    slack: Option<Slack>,
+    /// The carrier's, as of the last update.
+    velocity: DVec3,
+    drift: Drift,
+    /// For the camera's own pose, and for what its stages make of that.
+    pub slacks: [Slack; 2],
     /// For a rooted camera, whose own knows only the world's horizon.
     aim: Aim,
-}
-
-/// What keeps a camera where it was as it changes frame, and then lets it go.
-#[derive(Clone, Copy)]
-struct Slack {
-    turn: DQuat,
-    shift: DVec3,
-    seconds_left: f64,
 }
 
 pub fn find<'a>(scene: &Scene<'a>, target: Option<TargetRef>) -> Option<&'a Target> {
@@ -88,14 +82,46 @@ pub fn find<'a>(scene: &Scene<'a>, target: Option<TargetRef>) -> Option<&'a Targ
 impl Frame {
     /// Whether the camera could do without it from now on.
     pub fn is_spent(&self) -> bool {
-        self.setting == Setting::default() && self.basis == Basis::default() && self.slack.is_none()
+        self.setting == Setting::default()
+            && self.basis == Basis::default()
+            && self.slacks.iter().all(Slack::is_spent)
     }
 
-    /// Whether it has boarded or left something, or lost its up. Its coordinates must then start afresh.
+    /// Whether it has boarded or left something, lost its up, or come to rest on the ground. Its coordinates must then
+    /// start afresh.
     pub fn is_outdated(&self, scene: &Scene) -> bool {
-        let aboard = self.setting.aboard.filter(|_| find(scene, self.setting.aboard).is_some());
-        aboard != self.carrier.map(|(carrier, _)| carrier)
+        self.has_new_carrier(scene)
             || (self.setting.up.is_none() && self.rolling.is_some())
+            || (self.setting == Setting::default() && self.drift.has_ended())
+    }
+
+    /// Whether it must go to its place at once, since that now counts from something else.
+    pub fn is_displaced(&self, scene: &Scene) -> bool {
+        self.is_fastened() && self.has_new_carrier(scene)
+    }
+
+    fn is_fastened(&self) -> bool {
+        self.setting.is_mounted && !self.setting.follows
+    }
+
+    fn has_new_carrier(&self, scene: &Scene) -> bool {
+        let (wanted, held) = (self.setting.aboard, self.carrier.map(|(carrier, _)| carrier));
+        // One that is fastened to a carrier stays where that was last seen.
+        wanted.filter(|_| find(scene, wanted).is_some() || (self.is_fastened() && wanted == held)) != held
+    }
+
+    /// Like [`restart`](Self::restart), for a camera in motion. Its coordinates keep their speed, and lose that by degrees.
+    pub fn change(&mut self, scene: &Scene, target: Option<&Target>, usual: DQuat) {
+        let before = self.speed();
+        self.restart(scene, target, usual);
+        if self.setting.follows {
+            self.drift = Drift::new(self.carrier_basis().rotation.inverse() * (before - self.speed()));
+        }
+    }
+
+    /// How fast its coordinates move through the world.
+    fn speed(&self) -> DVec3 {
+        self.velocity + self.carrier_basis().rotation * self.drift.velocity()
     }
 
     /// Starts its coordinates afresh. On the ground, its axes come by the least turn from the `usual` ones.
@@ -107,11 +133,17 @@ impl Frame {
             (Some(_), _) => Basis::default(),
         });
         self.rolling = self.rolling.map(|rolling| rolling.turned_to(self.way_up(target)));
-        (self.swing, self.eye, self.slack, self.aim) = Default::default();
+        (self.swing, self.eye, self.slacks, self.drift, self.aim) = Default::default();
+        self.velocity = find(scene, self.setting.aboard).map_or(DVec3::ZERO, |carrier| carrier.velocity);
     }
 
     fn carrier_basis(&self) -> Basis {
         self.carrier.map(|(_, basis)| basis).unwrap_or_default()
+    }
+
+    /// The same, as far as it has drifted.
+    fn ground(&self) -> Basis {
+        Basis::at(self.drift.shift, DQuat::IDENTITY).within(self.carrier_basis())
     }
 
     /// In the carrier's axes.
@@ -127,14 +159,16 @@ impl Frame {
             if scene.dt > 0.0 {
                 self.swing = Some((carrier.rotation * held.rotation.inverse(), scene.dt));
             }
-            *held = Basis::of(carrier);
+            (*held, self.velocity) = (Basis::of(carrier), carrier.velocity);
         }
-        let (carrier, up) = (self.carrier_basis(), self.way_up(target));
+        self.drift.advance(scene.dt);
+        let (carrier, up) = (self.ground(), self.way_up(target));
         if self.setting.up.is_some() {
             let followed =
                 target.filter(|_| self.setting.follows).map(|target| carrier.to_inner(target.position));
-            let rolling = self.rolling.get_or_insert_default();
-            match followed.or(self.eye) {
+            let pivot = followed.or(self.eye);
+            let rolling = self.rolling.get_or_insert_with(|| Basis::about(pivot.unwrap_or_default()));
+            match pivot {
                 // A new up turns a camera about its target, or about itself.
                 Some(pivot) => rolling.roll(up, pivot),
                 None => *rolling = rolling.turned_to(up),
@@ -158,9 +192,11 @@ impl Frame {
         let (unturn, carrier) =
             (self.basis.rotation.inverse(), find(scene, self.carrier.map(|(id, _)| id)).copied());
         let (swing, dt) = self.swing.filter(|(_, dt)| *dt > 1e-9).unwrap_or((DQuat::IDENTITY, 1.0));
+        let drift = self.speed() - self.velocity;
         move |target| {
-            let Some(carrier) = carrier else { return unturn * target.velocity };
-            let (arm, relative) = (target.position - carrier.position, target.velocity - carrier.velocity);
+            let velocity = target.velocity - drift;
+            let Some(carrier) = carrier else { return unturn * velocity };
+            let (arm, relative) = (target.position - carrier.position, velocity - carrier.velocity);
             unturn * (arm - swing * (arm - relative * dt)) / dt
         }
     }
@@ -173,31 +209,6 @@ impl Frame {
         turns.filter(|turn| turn.abs() > 1e-9).unwrap_or(0.0)
     }
 
-    /// Has the camera set out from `before`, and not from `after`. Both are in its coordinates.
-    pub fn take_up_jump(&mut self, before: &Pose, after: &Pose) {
-        let (turn, centre) =
-            (before.rotation * after.rotation.inverse(), after.pivot().unwrap_or(after.position));
-        let shift = before.position - (centre + turn * (after.position - centre));
-        self.slack = Some(Slack { turn, shift, seconds_left: SETTLING });
-    }
-
-    /// Adds what is left of that to a pose, once `dt` more seconds have passed.
-    pub fn add_slack(&mut self, pose: &mut Pose, dt: f64) {
-        self.slack = self
-            .slack
-            .map(|slack| Slack { seconds_left: slack.seconds_left - dt, ..slack })
-            .filter(|slack| slack.seconds_left > 0.0);
-        if let Some(Slack { turn, shift, seconds_left }) = self.slack {
-            let left = seconds_left / SETTLING;
-            let share = left * left * (3.0 - 2.0 * left);
-            let (turn, centre) =
-                (angle::slerp(DQuat::IDENTITY, turn, share), pose.pivot().unwrap_or(pose.position));
-            (pose.position, pose.rotation) =
-                (centre + turn * (pose.position - centre) + shift * share, turn * pose.rotation);
-            pose.heading = pose.heading.map(|heading| angle::wrap(heading + angle::yaw_of(turn)));
-        }
-    }
-
     /// Levels the horizon of a rooted camera, which has been taken in from the world with this rotation. It keeps any bank.
     pub fn level(&mut self, pose: &mut Pose, in_world: DQuat, dt: f64) {
         let [level_here, level_there] =
@@ -208,7 +219,12 @@ impl Frame {
         pose.rotation = levelled.rotation;
     }
 
+    /// Tells it where a camera is that has had no frame so far.
+    pub fn note_first_eye(&mut self, eye: DVec3) {
+        self.eye.get_or_insert(eye);
+    }
+
     pub fn note_eye(&mut self, eye: DVec3) {
-        self.eye = Some(self.carrier_basis().to_inner(eye));
+        self.eye = Some(self.ground().to_inner(eye));
     }
 }

@@ -16,6 +16,7 @@ mod mixes;
 mod path;
 mod pipeline;
 mod pose;
+mod slack;
 mod state;
 mod table;
 

@@ -167,12 +167,21 @@ impl Evaluator {
 
     /// Follows the drives that read a camera's own pose, and updates it again, so that they are not a frame late.
     fn follow_poses(&mut self, values: &Values, types: &mut Registry, around: &Surroundings) {
-        for (row, is_waking) in self.self_reading.drain(..) {
-            drive(&mut self.table, row, Some(is_waking), values, types, around);
-            let flags = if is_waking { abi::JOB_WAKING } else { 0 };
-            self.pipeline.add(&self.table.inputs[row as usize], Update { row, flags, turn: 0.0 });
+        /// One drive may move the pose that another reads, so a camera that wakes goes round this often to settle.
+        const ROUNDS: usize = 4;
+        for _ in 0..ROUNDS {
+            for &(row, is_waking) in &self.self_reading {
+                drive(&mut self.table, row, Some(is_waking), values, types, around);
+                let flags = if is_waking { abi::JOB_WAKING } else { 0 };
+                self.pipeline.add(&self.table.inputs[row as usize], Update { row, flags, turn: 0.0 });
+            }
+            self.alone.run(&mut self.pipeline, &mut self.table, types, &around.paused());
+            self.self_reading.retain(|(_, is_waking)| *is_waking);
+            if self.self_reading.is_empty() {
+                break;
+            }
         }
-        self.alone.run(&mut self.pipeline, &mut self.table, types, &around.paused());
+        self.self_reading.clear();
     }
 
     /// Like [`update`](Self::update), where no [mix](Self::mix) follows.

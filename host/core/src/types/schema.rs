@@ -11,11 +11,11 @@ use schemars::Schema;
 use schemars::transform::{RecursiveTransform, Transform};
 use serde_json::{Value, json};
 
-/// Where a table holds a use of each role.
-const USES: [(Role, &str); 3] = [
-    (Role::Camera, "/properties/cameras/additionalProperties"),
-    (Role::Stage, "/properties/stages/items"),
-    (Role::Mover, "/properties/mover"),
+/// The definition that stands for a use of each role, and where a table holds one.
+const USES: [(&str, &str); 3] = [
+    ("any_camera", "/properties/cameras/additionalProperties"),
+    ("stage", "/properties/stages/items"),
+    ("mover", "/properties/mover"),
 ];
 
 /// The schema, with one definition for each role.
@@ -42,23 +42,22 @@ fn allow_for_extends(config: &mut Value) {
     ["if", "then"].iter().for_each(|rule| _ = part.remove(*rule));
     let to = |name: &str| json!({ "$ref": format!("#/definitions/{name}") });
     let definitions = &mut config["definitions"];
-    definitions["preset"] = json!({ "anyOf": [to("whole_camera"), part] });
-    definitions["whole_camera"] = definitions["camera"].take();
-    definitions["camera"] =
-        json!({ "if": { "required": ["extends"] }, "then": to("preset"), "else": to("whole_camera") });
+    definitions["preset"] = json!({ "anyOf": [to("camera"), part] });
+    definitions["any_camera"] =
+        json!({ "if": { "required": ["extends"] }, "then": to("preset"), "else": to("camera") });
 
     let rig = &mut config["properties"]["rigs"]["additionalProperties"];
     let each = |name| json!({ "properties": { "cameras": { "additionalProperties": to(name) } } });
     rig["properties"]["cameras"]["additionalProperties"] = to("preset");
-    (rig["if"], rig["else"]) = (json!({ "required": ["extends"] }), each("camera"));
+    (rig["if"], rig["else"]) = (json!({ "required": ["extends"] }), each("any_camera"));
 }
 
 fn with_references(mut schema: Schema) -> Value {
     let refer = |table: &mut Schema| {
-        for (role, place) in USES {
+        for (definition, place) in USES {
             let Some(Value::Object(used)) = table.pointer_mut(place) else { continue };
             used.retain(|keyword, _| keyword == "description");
-            used.insert("allOf".into(), json!([{ "$ref": format!("#/definitions/{}", role.noun()) }]));
+            used.insert("allOf".into(), json!([{ "$ref": format!("#/definitions/{definition}") }]));
         }
     };
     RecursiveTransform(refer).transform(&mut schema);

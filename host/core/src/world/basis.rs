@@ -23,6 +23,11 @@ impl Basis {
         Self { rotation, inner: DVec3::ZERO, outer: origin }
     }
 
+    /// One that changes nothing until it is turned about this point.
+    pub fn about(point: DVec3) -> Self {
+        Self { rotation: DQuat::IDENTITY, inner: point, outer: point }
+    }
+
     pub fn to_outer(self, point: DVec3) -> DVec3 {
         self.outer + self.rotation * (point - self.inner)
     }

@@ -61,7 +61,10 @@ fn for_calls(mut params: Value) -> Value {
         // A rule against two keys together would count a null one.
         table.shift_remove("not");
         for (_, key) in table["properties"].as_object_mut().into_iter().flatten() {
-            key["type"] = json!([key["type"], "null"]);
+            match key.get_mut("anyOf").and_then(Value::as_array_mut) {
+                Some(forms) => forms.push(json!({ "type": "null" })),
+                None => key["type"] = json!([key["type"], "null"]),
+            }
         }
     }
     params["properties"] = properties;

@@ -11,6 +11,10 @@ const STRIDE: f64 = 10.0;
 const HALVINGS: usize = 10;
 /// The seconds in which it goes halfway over or round. Meanwhile it comes in as far as it must.
 const HALF_LIFE: f64 = 0.1;
+/// It gets out of the way of what its target's motion would bring there within these seconds.
+const FORESIGHT: f64 = 0.35;
+/// The most degrees a second that it rises at to keep its least distance, when it has had no warning.
+const MAX_RISE_RATE: f64 = 360.0;
 /// Degrees that are too few to see.
 const NOTHING: f64 = 1e-4;
 
@@ -52,7 +56,10 @@ impl Avoid {
         let is_idle = props.avoid == Way::CloseIn && props.min_distance == 0.0;
         match pose.pivot() {
             Some(pivot) if !is_idle || self.swung != 0.0 || self.risen != 0.0 => {
-                self.turn(props, &Arm { pose, pivot, radius, step }, half_life)
+                let run = step.target().map_or(DVec3::ZERO, |target| target.velocity * FORESIGHT);
+                let wall = step.cast(pivot, pivot + run, 2.0 * radius);
+                let ahead = wall.map_or(run, |wall| run.clamp_length_max(wall.distance));
+                self.turn(props, &Arm { pose, pivot, ahead, radius, step }, half_life)
             }
             _ => pose,
         }
@@ -72,7 +79,8 @@ impl Avoid {
         let headroom =
             MAX_ELEVATION - (arm.pose.position - arm.pivot).normalize_or_zero().y.asin().to_degrees();
         let swing_to = |side: f64| {
-            least(MAX_SWING, |swing| arm.is_free(side * swing, 0.0, whole)).map(|swing| side * swing)
+            let swing = arm.foresee(|arm| least(MAX_SWING, |swing| arm.is_free(side * swing, 0.0, whole)));
+            swing.map(|swing| side * swing)
         };
         let swing = match props.avoid {
             // It keeps to the side that it has taken, for as long as that has a way.
@@ -86,10 +94,15 @@ impl Avoid {
         };
         self.swung = ease(self.swung, swing.unwrap_or(0.0));
 
-        let rise_for = |length: f64| least(headroom, |rise| arm.is_free(self.swung, rise, length.min(whole)));
-        let needed = Some(props.min_distance).filter(|least| *least > 0.0).and_then(rise_for).unwrap_or(0.0);
-        let wanted = Some(whole).filter(|_| props.avoid == Way::Rise).and_then(rise_for).unwrap_or(0.0);
-        self.risen = ease(self.risen, wanted.max(needed)).max(needed).min(headroom.max(0.0));
+        let rise_for = |arm: &Arm, length: f64| match length.min(whole) {
+            0.0 => None,
+            length => least(headroom, |rise| arm.is_free(self.swung, rise, length)),
+        };
+        let lengths = [if props.avoid == Way::Rise { whole } else { 0.0 }, props.min_distance];
+        let wanted = lengths.into_iter().find_map(|length| arm.foresee(|arm| rise_for(arm, length)));
+        let needed = rise_for(&arm.here(), props.min_distance).unwrap_or(0.0);
+        let least = needed.min(self.risen + MAX_RISE_RATE * arm.step.dt());
+        self.risen = ease(self.risen, wanted.unwrap_or(0.0)).max(least).min(headroom.max(0.0));
         arm.turned(self.swung, self.risen)
     }
 }
@@ -97,6 +110,8 @@ impl Avoid {
 struct Arm<'a> {
     pose: Pose,
     pivot: DVec3,
+    /// How far the pivot is about to move.
+    ahead: DVec3,
     radius: f64,
     step: &'a Step<'a>,
 }
@@ -109,10 +124,21 @@ impl Arm<'_> {
         Pose { position: self.pivot + turn * arm, rotation: turn * self.pose.rotation, ..self.pose }
     }
 
-    /// Whether so many metres of it are clear, once it is turned.
+    /// An answer that holds all along the way ahead, or failing that, here.
+    fn foresee(&self, answer: impl Fn(&Self) -> Option<f64>) -> Option<f64> {
+        answer(self).or_else(|| (self.ahead != DVec3::ZERO).then(|| answer(&self.here()))?)
+    }
+
+    fn here(&self) -> Self {
+        Self { ahead: DVec3::ZERO, ..*self }
+    }
+
+    /// Whether so many metres of it are clear, here and along the way ahead, once it is turned.
     fn is_free(&self, swing: f64, rise: f64, length: f64) -> bool {
         let end = self.pivot.move_towards(self.turned(swing, rise).position, length);
-        self.step.cast(self.pivot, end, self.radius).is_none()
+        let shares: &[f64] = if self.ahead == DVec3::ZERO { &[0.0] } else { &[0.0, 0.33, 0.67, 1.0] };
+        let mut shifts = shares.iter().map(|share| self.ahead * *share);
+        shifts.all(|shift| self.step.cast(self.pivot + shift, end + shift, self.radius).is_none())
     }
 }
 

@@ -16,6 +16,16 @@ const MAX_CORNERS: usize = 16;
 /// From one corner to the next. The inside is on its left.
 pub type Edge = [DVec2; 2];
 
+/// How a picture may be pushed off an edge.
+#[derive(Clone, Copy, PartialEq)]
+enum Ways {
+    Inward,
+    /// Past either end too.
+    Any,
+    /// The same, and along that axis where it can.
+    Along(usize),
+}
+
 /// The edges that are near a picture.
 pub struct Outline<'a> {
     pub edges: &'a [Edge],
@@ -46,18 +56,21 @@ impl Outline<'_> {
     /// The nearest place to a point in the polygon at which the picture fits. In a passage that is too narrow, it is
     /// centred. It stays out of one for as long as the point is still well in view.
     pub fn fit(&self, point: DVec2) -> DVec2 {
-        let plain = self.push_out(point, None);
-        if self.is_clear(plain, plain) {
-            return plain;
+        let centred = self.push_out(point, Ways::Inward);
+        if centred == point {
+            return point;
         }
-        let is_sound = |place: &DVec2| {
-            self.is_clear(*place, *place) && (place - point).abs().cmple(self.half * MAX_OFF_CENTRE).all()
-        };
-        [0, 1].into_iter().map(|axis| self.push_out(point, Some(axis))).find(is_sound).unwrap_or(plain)
+        let most = (centred - point).abs().max(self.half * MAX_OFF_CENTRE) + ROUNDING;
+        let others = [Ways::Any, Ways::Along(0), Ways::Along(1)].map(|ways| self.push_out(point, ways));
+        let is_sound =
+            |place: &DVec2| self.is_clear(*place, *place) && (place - point).abs().cmple(most).all();
+        let off_centre = |place: &DVec2| ((place - point) / self.half).length();
+        let sound = [centred].into_iter().chain(others).filter(is_sound);
+        sound.min_by(|a, b| off_centre(a).total_cmp(&off_centre(b))).unwrap_or(centred)
     }
 
-    /// Pushes the picture off one edge after another, the deepest first, and along the `favoured` axis where it can.
-    fn push_out(&self, point: DVec2, favoured: Option<usize>) -> DVec2 {
+    /// Pushes the picture off one edge after another, the deepest first.
+    fn push_out(&self, point: DVec2, ways: Ways) -> DVec2 {
         let (mut place, mut half, mut last) = (point, self.half, DVec2::ZERO);
         for _ in 0..MAX_PUSHES {
             // The far side of a thin wall would push the picture through that.
@@ -65,7 +78,7 @@ impl Outline<'_> {
                 .edges
                 .iter()
                 .filter(|[a, b]| (b - a).normalize_or_zero().perp_dot(point - a) >= -ROUNDING);
-            let pushes = facing.filter_map(|edge| push_off(*edge, place, half, favoured));
+            let pushes = facing.filter_map(|edge| push_off(*edge, place, half, ways));
             let Some(mut push) = pushes.max_by(|a, b| a.length_squared().total_cmp(&b.length_squared()))
             else {
                 break;
@@ -139,18 +152,18 @@ impl Outline<'_> {
 }
 
 /// The least move that takes a picture off an edge and not through it, if it is on it.
-fn push_off([a, b]: Edge, place: DVec2, half: DVec2, favoured: Option<usize>) -> Option<DVec2> {
+fn push_off([a, b]: Edge, place: DVec2, half: DVec2, allowed: Ways) -> Option<DVec2> {
     let inward = (b - a).perp().try_normalize()?;
     let ways = [inward, DVec2::X, DVec2::NEG_X, DVec2::Y, DVec2::NEG_Y];
     let depths = ways.map(|way| (way, way.dot(a - place).max(way.dot(b - place)) + half.dot(way.abs())));
     if depths.iter().any(|(_, depth)| *depth <= ROUNDING) {
         return None;
     }
-    let is_favoured = |(way, depth): &(DVec2, f64)| {
-        favoured.is_some_and(|axis| way[axis].abs() == 1.0 && *depth < half[axis])
-    };
-    let allowed = depths.into_iter().filter(|(way, _)| way.dot(inward) >= -ROUNDING);
-    let (way, depth) =
-        allowed.min_by(|a, b| is_favoured(b).cmp(&is_favoured(a)).then(a.1.total_cmp(&b.1)))?;
+    if allowed == Ways::Inward {
+        return Some(inward * depths[0].1);
+    }
+    let is_favoured = |(way, depth): &(DVec2, f64)| matches!(allowed, Ways::Along(axis) if way[axis].abs() == 1.0 && *depth < half[axis]);
+    let open = depths.into_iter().filter(|(way, _)| way.dot(inward) >= -ROUNDING);
+    let (way, depth) = open.min_by(|a, b| is_favoured(b).cmp(&is_favoured(a)).then(a.1.total_cmp(&b.1)))?;
     Some(way * depth)
 }

@@ -135,6 +135,33 @@ static void every_failure_has_a_kind_which_lasts_until_the_next(void) {
     FAILS_AS(close(0), BAD_HANDLE, INVALID, "handle");
 }
 
+static void a_game_sets_values_up_a_carrier_stages_and_the_real_clock(void) {
+    CamkitHost host = open_text(
+        "manager = { primary_rig = 'r', target = 'a' }\nworld.targets = { a = {}, train = {} }\nvalues.pull = 2\n"
+        "[rigs.r.cameras.eye]\ntype = 'follow'\nclock = 'real'\nprops = { offset = [0, 0, 5], half_life = 0 }\n"
+        "lens = { focus_distance.by = 'pull', f_stop = 2.8, shift = [0.25, 0], fov.by = 'camera:time' }\n"
+        "stages = [{ type = 'collide' }]\n[world.colliders]\nwall.box = { center = [0, 0, 4], size = [90, 90, 2] }\n");
+    CamkitHostCameraHandle eye;
+    OK(camkit_host_get_camera_handle(host, "ch0/eye", &eye));
+    OK(camkit_host_set_value(host, "pull", 7, CAMKIT_HOST_NONE));
+    FAILS_AS(set_value(host, "pul", 7, 0), REFUSED, NOT_FOUND, "`pull`");
+    OK(camkit_host_set_stage_number_prop(host, eye, 0, "radius", 1));
+    FAILS(camkit_host_set_stage_enabled(host, eye, 1, 0), CAMKIT_HOST_REFUSED, "stage");
+    CamkitHostView view = view_after(host, 1);
+    CHECK(view.focus_distance == 7 && view.f_stop == 2.8 && view.shift[0] == 0.25 && view.position[2] <= 2);
+
+    OK(camkit_host_set_stage_enabled(host, eye, 0, 0));
+    OK(camkit_host_step_real(host, 0, 40, NULL, NULL, NULL));
+    CHECK(view_of(host, 0).fov >= 40 && at(view_of(host, 0).position, 0, 0, 5));
+    OK(camkit_host_set_up(host, 0, 0, 0, 1));
+    CHECK(at(view_after(host, 1).position, 0, -5, 0));
+    FAILS(camkit_host_set_up(host, 0, 0, 0, 0), CAMKIT_HOST_REFUSED, "zeros");
+    OK(camkit_host_set_aboard(host, 0, "train"));
+    OK(camkit_host_set_aboard(host, 0, NULL));
+    FAILS(camkit_host_set_aboard(host, 9, NULL), CAMKIT_HOST_REFUSED, "channel");
+    OK(camkit_host_close(host));
+}
+
 int main(void) {
     CHECK(camkit_host_last_error_kind() == CAMKIT_HOST_ERROR_NONE);
     many_targets_move_at_once_or_not_at_all();
@@ -142,6 +169,7 @@ int main(void) {
     a_targets_handle_stays_stale_when_its_name_comes_back();
     a_camera_is_tuned_by_its_handle_wherever_its_rig_goes();
     a_views_output_is_read_by_name();
+    a_game_sets_values_up_a_carrier_stages_and_the_real_clock();
     every_failure_has_a_kind_which_lasts_until_the_next();
     puts(camkit_host_version());
 }

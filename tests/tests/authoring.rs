@@ -214,7 +214,7 @@ fn the_schema_has_the_props_of_the_kits_in_the_folder() {
         .unwrap();
     let behind = &ride["then"]["properties"]["props"]["properties"]["behind"];
     assert_eq!(
-        (&behind["type"], &behind["minimum"], &behind["default"]),
+        (&behind["anyOf"][0]["type"], &behind["anyOf"][0]["minimum"], &behind["default"]),
         (&json!("number"), &json!(0.0), &json!(6.0))
     );
 }

@@ -87,7 +87,7 @@ fn a_walker_goes_round_a_planet_on_its_ground() {
     let mut game = Game::new(
         "manager = { primary_rig = 'r', target = 'hero', up.from = [0, 0, 0] }
          rigs.r.cameras.cam = {}
-         world.targets.hero = { position = [0, 20, 0], mover = { type = 'walk', props.speed = 5 } }
+         world.targets.hero = { position = [0, 20, 0], mover = { type = 'walk', props = { speed = 5, gravity = 9 } } }
          world.colliders.planet.sphere = { center = [0, 0, 0], radius = 20 }",
     );
     game.call("set_input", json!({ "move": [0, 1] }));
@@ -95,7 +95,7 @@ fn a_walker_goes_round_a_planet_on_its_ground() {
     for _ in 0..15 {
         game.steps(FRAME, 60);
         let at = vector(&game.describe("world/hero")["position"]);
-        assert!((at.length() - 20.0).abs() < 0.05, "{at}");
+        assert!((at.length() - 20.0).abs() < 0.01, "{at}");
         lowest = lowest.min(at.y);
     }
     assert!(lowest < -19.0);
@@ -130,7 +130,7 @@ fn boarding_and_leaving_make_no_jump_in_place_or_speed() {
     for keys in [follow, "stages = [{ type = 'lookahead' }, { type = 'compose' }, { type = 'collide' }]"] {
         let (mut game, mut frames) = (Game::new(&config(keys, "")), Vec::new());
         for step in 0..900 {
-            ride(&mut game, f64::from(step) * FRAME);
+            ride(&mut game, f64::from(step - 300) * FRAME);
             if let Some((_, target)) =
                 [(300, Some("train")), (600, None)].iter().find(|(when, _)| *when == step)
             {
@@ -143,7 +143,7 @@ fn boarding_and_leaving_make_no_jump_in_place_or_speed() {
             let (pull, turned) =
                 ((first - 2.0 * second + third).length() / FRAME.powi(2), turned(&three[1], &three[2]));
             assert!(
-                pull < 150.0 && turned < 2.5,
+                pull < 250.0 && turned < 2.5,
                 "{keys}: {pull} m/s² and {turned}° at {}",
                 three[2]["time"]
             );

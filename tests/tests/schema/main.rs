@@ -131,6 +131,16 @@ fn excuse(refusal: &str, config: &Value) -> Option<&'static str> {
     if cause.contains(" bytes") && !config.to_string().is_ascii() {
         return Some("a length in bytes");
     }
+    // A table that extends another, or is extended, is only part of a camera.
+    if config.to_string().contains("\"extends\"")
+        && (cause.contains("cameras.") || cause.starts_with("presets."))
+    {
+        return Some("what a camera inherits");
+    }
+    // All drives share one definition, which knows nothing of the prop that each is for.
+    if cause.split(": ").next()?.rsplit_once(".curve[").is_some_and(|(_, key)| key.contains("][1]")) {
+        return Some("the range of a curve's result");
+    }
     let excused = BEYOND_A_SCHEMA.iter().find(|(_, words)| words.iter().any(|words| cause.contains(words)));
     excused.map(|(excuse, _)| *excuse)
 }

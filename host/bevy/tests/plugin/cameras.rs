@@ -182,3 +182,40 @@ fn a_free_cores_camera_is_active_during_a_dispatch() {
     assert_eq!(game.viewport(monitor), Some([800, 0, 800, 900]));
     game.assert_follows(monitor, 6.0);
 }
+
+#[test]
+fn a_shift_slides_the_frame_as_it_does_in_camkits_own_projection() {
+    let mut game = Game::new(&SOLO.replace("fov = 40", "fov = 40, shift = [0.5, -0.25]"));
+    let (_, camera) = (game.target("p0", 0.0), game.camera(0));
+    game.update();
+    let part = game.get::<Camera>(camera).sub_camera_view.unwrap();
+    let ahead = game.get::<Projection>(camera).get_clip_from_view_for_sub(&part).project_point3(Vec3::NEG_Z);
+    assert_near(ahead.with_z(0.0), Vec3::new(-0.5, 0.25, 0.0));
+
+    game.host().set_props_and_lens("ch0/eye", &json!({}), &json!({ "shift": null })).unwrap();
+    game.update();
+    assert_eq!(game.get::<Camera>(camera).sub_camera_view, None);
+}
+
+#[cfg(feature = "depth-of-field")]
+#[test]
+fn depth_of_field_takes_the_lenss_focus_and_aperture() {
+    use bevy_post_process::dof::DepthOfField;
+    let mut game = Game::new(&SOLO.replace("fov = 40", "focus_distance = 3, f_stop = 1.4"));
+    let (_, camera) = (game.target("p0", 0.0), game.camera(0));
+    game.entity(camera).insert(DepthOfField::default());
+    game.update();
+    let blur = game.get::<DepthOfField>(camera);
+    assert_eq!([blur.focal_distance, blur.aperture_f_stops], [3.0, 1.4]);
+}
+
+#[test]
+fn a_camera_on_the_real_clock_runs_while_the_game_is_paused() {
+    let mut game =
+        Game::new(&SOLO.replace("lens = { fov = 40 }", "clock = 'real', outputs.age.by = 'camera:time'"));
+    game.target("p0", 0.0);
+    game.app.world_mut().resource_mut::<bevy_time::Time<bevy_time::Virtual>>().pause();
+    (0..10).for_each(|_| drop(game.update()));
+    let frame = json!(game.host().frame());
+    assert!(frame["time"] == 0.0 && frame["views"][0]["outputs"]["age"].as_f64() > Some(0.1), "{frame}");
+}

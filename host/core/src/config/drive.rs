@@ -25,7 +25,7 @@ pub struct DriveDef {
     /// `camera:pitch`.
     by: String,
     /// Keys of `[input, result]`, in rising order. Without this the result is the input.
-    #[schemars(with = "Option<Vec<Value>>")]
+    #[schemars(with = "Option<Vec<(f64, KeyResult)>>", length(min = 1, max = MAX_ENTRIES))]
     curve: Option<Value>,
     /// Whether the curve is a cubic that never overshoots a key, or straight between them.
     #[serde(default)]
@@ -34,6 +34,14 @@ pub struct DriveDef {
     #[serde(default)]
     #[schemars(range(min = 0))]
     half_life: f64,
+}
+
+#[derive(JsonSchema)]
+#[schemars(untagged)]
+#[expect(dead_code, reason = "only its schema is used")]
+enum KeyResult {
+    Number(f64),
+    Vector(Vec<f64>),
 }
 
 /// What a drive follows.

@@ -19,9 +19,6 @@ pub fn as_read(schema: &mut Schema) {
     if let Some(kind @ Value::Array(_)) = keywords.get_mut("type") {
         *kind = kind[0].take();
     }
-    if let Some(Value::Array(forms)) = keywords.get_mut("anyOf") {
-        forms.retain(|form| form["type"] != "null");
-    }
     keywords.retain(|keyword, value| keyword != "default" || !holds_null(value));
     if keywords.get("oneOf").is_some_and(|choices| choices[0]["const"].is_string()) {
         let choices = keywords.remove("oneOf").unwrap_or_default();

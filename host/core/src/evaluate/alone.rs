@@ -90,7 +90,9 @@ impl Turn<'_> {
         let turn = self.frame.take_turn(target);
         update.turn = if update.flags & abi::JOB_WARP != 0 { turn } else { 0.0 };
         let poses = self.update(update, around, None);
-        if self.frame.is_outdated(scene) {
+        // It changes only after time has passed. Before that, the carrier may be ahead of the camera.
+        let dt = if self.frame.setting.is_real { around.real.dt } else { scene.dt };
+        if dt > 0.0 && self.frame.is_outdated(scene) {
             self.change_frame(poses, target, usual, &around.paused());
         }
     }

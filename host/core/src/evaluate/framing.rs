@@ -114,9 +114,7 @@ impl Frame {
     pub fn change(&mut self, scene: &Scene, target: Option<&Target>, usual: DQuat) {
         let before = self.speed();
         self.restart(scene, target, usual);
-        if self.setting.follows {
-            self.drift = Drift::new(self.carrier_basis().rotation.inverse() * (before - self.speed()));
-        }
+        self.drift = Drift::new(self.carrier_basis().rotation.inverse() * (before - self.speed()));
     }
 
     /// How fast its coordinates move through the world.

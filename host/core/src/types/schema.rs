@@ -32,7 +32,16 @@ pub fn config_schema(catalog: &Catalog) -> Value {
     }
     config["definitions"]["drive"] = schema::of::<DriveDef>().into();
     allow_for_extends(&mut config);
-    config
+    let mut config = Schema::try_from(config).unwrap_or_default();
+    RecursiveTransform(without_null).transform(&mut config);
+    config.to_value()
+}
+
+/// TOML has no null for an optional key to be.
+fn without_null(schema: &mut Schema) {
+    if let Some(Value::Array(forms)) = schema.get_mut("anyOf") {
+        forms.retain(|form| form["type"] != "null");
+    }
 }
 
 /// A preset, and whatever extends anything, is only part of a camera. Its keys are held to their shapes alone. The whole

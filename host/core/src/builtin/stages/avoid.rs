@@ -13,6 +13,8 @@ const HALVINGS: usize = 10;
 const HALF_LIFE: f64 = 0.1;
 /// It gets out of the way of what its target's motion would bring there within these seconds.
 const FORESIGHT: f64 = 0.35;
+/// How many times the least angle it makes for.
+const AMPLE: f64 = 1.2;
 /// The most degrees a second that it rises at to keep its least distance, when it has had no warning.
 const MAX_RISE_RATE: f64 = 360.0;
 /// Degrees that are too few to see.
@@ -79,7 +81,7 @@ impl Avoid {
         let headroom =
             MAX_ELEVATION - (arm.pose.position - arm.pivot).normalize_or_zero().y.asin().to_degrees();
         let swing_to = |side: f64| {
-            let swing = arm.foresee(|arm| least(MAX_SWING, |swing| arm.is_free(side * swing, 0.0, whole)));
+            let swing = arm.foresee(|arm| ample(MAX_SWING, |swing| arm.is_free(side * swing, 0.0, whole)));
             swing.map(|swing| side * swing)
         };
         let swing = match props.avoid {
@@ -94,13 +96,12 @@ impl Avoid {
         };
         self.swung = ease(self.swung, swing.unwrap_or(0.0));
 
-        let rise_for = |arm: &Arm, length: f64| match length.min(whole) {
-            0.0 => None,
-            length => least(headroom, |rise| arm.is_free(self.swung, rise, length)),
-        };
-        let lengths = [if props.avoid == Way::Rise { whole } else { 0.0 }, props.min_distance];
-        let wanted = lengths.into_iter().find_map(|length| arm.foresee(|arm| rise_for(arm, length)));
-        let needed = rise_for(&arm.here(), props.min_distance).unwrap_or(0.0);
+        let lengths = [if props.avoid == Way::Rise { whole } else { 0.0 }, props.min_distance.min(whole)];
+        let rise_for =
+            |length| arm.foresee(|arm| ample(headroom, |rise| arm.is_free(self.swung, rise, length)));
+        let wanted = lengths.into_iter().filter(|length| *length > 0.0).find_map(rise_for);
+        let keeps_distance = |rise| lengths[1] == 0.0 || arm.here().is_free(self.swung, rise, lengths[1]);
+        let needed = least(headroom, keeps_distance).unwrap_or(0.0);
         let least = needed.min(self.risen + MAX_RISE_RATE * arm.step.dt());
         self.risen = ease(self.risen, wanted.unwrap_or(0.0)).max(least).min(headroom.max(0.0));
         arm.turned(self.swung, self.risen)
@@ -140,6 +141,12 @@ impl Arm<'_> {
         let mut shifts = shares.iter().map(|share| self.ahead * *share);
         shifts.all(|shift| self.step.cast(self.pivot + shift, end + shift, self.radius).is_none())
     }
+}
+
+/// A free angle with some to spare. One that is eased toward the least would never get there.
+fn ample(most: f64, is_free: impl Fn(f64) -> bool) -> Option<f64> {
+    let least = least(most, &is_free)?;
+    Some(Some((least * AMPLE).min(most)).filter(|ample| least > 0.0 && is_free(*ample)).unwrap_or(least))
 }
 
 /// The least angle that is free, up to the `most`.

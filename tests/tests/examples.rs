@@ -90,3 +90,19 @@ fn the_reveal_cuts_once_and_blends_back_to_the_player() {
     let view = audited("reveal.toml", 30, "--seconds 13 --max-cuts 1 --max-turn-rate 30", &[]);
     assert_eq!(view["cuts"]["value"], 1.0);
 }
+
+#[test]
+fn each_recipe_shows_the_toml_that_its_example_has() {
+    let page = fs::read_to_string(repository().join("docs/recipes.md")).unwrap();
+    let recipes: Vec<_> = page
+        .split("\n## ")
+        .filter_map(|recipe| Some((recipe, recipe.split_once("play configs/")?.1)))
+        .collect();
+    assert_eq!(recipes.len(), 6);
+    for (recipe, command) in recipes {
+        let example = command.split_whitespace().next().unwrap();
+        let config = fs::read_to_string(repository().join("configs").join(example)).unwrap();
+        let (shown, _) = recipe.split_once("```toml\n").unwrap().1.split_once("```").unwrap();
+        assert!(shown.lines().all(|line| config.lines().any(|own| own == line)), "{example}");
+    }
+}

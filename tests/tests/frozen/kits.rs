@@ -215,3 +215,17 @@ fn the_host_checks_a_rust_kits_own_layout_field_by_field() {
     let refusal = complaint(project_with(CONFIG, &in_rust(&changed)).run(&["check", "camkit.toml"]));
     assert!(refusal.contains("its `Job` has `turn` where this host's has `aspect`"), "{refusal}");
 }
+
+#[test]
+fn its_props_follow_values_and_its_stages_work_along_another_up() {
+    let drive = "up = [1, 0, 0]\nprops = { reach = { by = 'v', curve = [[0, 1], [1, 9]] }, group";
+    for build in &*BUILDS {
+        let config = format!("values.v = 0{}", CONFIG.replace("props = { group", drive));
+        let mut game = project_with(&config, build).serve(&["--no-watch"]);
+        game.step(0.25);
+        game.call("set_value", json!({ "name": "v", "value": 0.5 }));
+        let frame = game.step(0.25);
+        assert_saw(&game, json!({ "props": [2, 1, 5, 1, b'A', b'B', 3, 4, 5, -1, -7, 1, 8, 0] }));
+        assert_near(vector(&frame["views"][0]["stable_position"]), [2.0, 2.0, 10.5], 1e-9);
+    }
+}

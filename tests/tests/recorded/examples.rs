@@ -21,7 +21,7 @@ pub fn events_of(example: &str) -> Vec<&'static str> {
     match example {
         "boss" | "cutscene" | "reveal" | "solo" => vec!["blend_finished"],
         "coop" => vec!["blend_finished", "all_channels_activated_shared_cam", "shared_cam_released"],
-        "map" => vec!["stamped"],
+        "duel" | "map" => vec!["stamped"],
         "sled" => vec!["trigger_entered", "trigger_exited"],
         "versus" => vec!["channel_despawned"],
         _ => vec!["setting_new_cam"],

@@ -44,7 +44,6 @@ const BEYOND_A_SCHEMA: [(&str, &[&str]); 3] = [
 ];
 
 #[derive(Props)]
-#[expect(dead_code, reason = "only the declaration matters")]
 struct Inner {
     /// It has no default and no range.
     count: i64,
@@ -56,7 +55,6 @@ struct Inner {
 }
 
 #[derive(Props)]
-#[expect(dead_code, reason = "only the declaration matters")]
 struct DemandingProps {
     /// It is required because its `count` is.
     inner: Inner,

@@ -28,6 +28,10 @@ fn main() {
     let table = Table::new(["Driven", "ns more for each camera", "Allocations"]);
     for (driven, keys) in [
         ("A prop, by a value", format!("props.distance = {}", drive("boost", 4, 9))),
+        (
+            "The same with no `half_life`",
+            "props.distance = { by = 'boost', curve = [[0, 4], [1, 9]] }".to_owned(),
+        ),
         ("A prop, by speed", format!("props.distance = {}", drive("target:speed", 4, 9))),
         ("The lens, by a value", format!("lens.fov = {}", drive("boost", 50, 80))),
         ("An output, by a value", format!("outputs.glow = {}", drive("boost", 0, 1))),

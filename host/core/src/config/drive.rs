@@ -137,11 +137,12 @@ impl Drive {
     /// The result for an input. A number is the first of the three.
     #[inline]
     pub fn at(&self, input: f64) -> [f64; 3] {
-        let mut result = [input.max(self.range[0]).min(self.range[1]); 3];
-        for (part, curve) in result.iter_mut().zip(&self.curves) {
-            *part = if self.smooth { curve.smooth_at(input) } else { curve.at(input) };
+        let along = |curve: &Curve| if self.smooth { curve.smooth_at(input) } else { curve.at(input) };
+        match &self.curves[..] {
+            [] => [input.max(self.range[0]).min(self.range[1]); 3],
+            [only] => [along(only); 3],
+            [x, y, rest @ ..] => [along(x), along(y), rest.first().map_or(0.0, along)],
         }
-        result
     }
 }
 

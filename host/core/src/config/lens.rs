@@ -151,13 +151,13 @@ impl LensDef {
         [fov, focal_length, sensor_height, ortho_half_height, roll, near, far, focus_distance, f_stop]
     }
 
-    /// Gives the key at that place a drive's result.
+    /// Gives the key at that place a drive's result. Says whether that is a change.
     #[inline]
-    pub(crate) fn set(&mut self, key: usize, [first, second, _]: [f64; 3]) {
+    pub(crate) fn set(&mut self, key: usize, [first, second, _]: [f64; 3]) -> bool {
         let number = self.numbers().into_iter().nth(key);
         match number {
-            Some(number) => *number = Some(first),
-            None => self.shift = Some([first, second]),
+            Some(number) => number.replace(first) != Some(first),
+            None => self.shift.replace([first, second]) != Some([first, second]),
         }
     }
 

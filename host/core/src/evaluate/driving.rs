@@ -23,6 +23,8 @@ pub struct Driving {
     own_lens: camkit_api::Lens,
     pub outputs: Columns,
     pub reads_pose: bool,
+    /// It has a prop that a new value changes at once.
+    pub jumps: bool,
 }
 
 /// What a camera's drives can read.
@@ -39,7 +41,7 @@ pub struct Sources<'a> {
 #[derive(Clone, Copy, Default)]
 pub struct Changed {
     pub props: bool,
-    pub lens: Option<Lens>,
+    pub lens: bool,
 }
 
 impl Driving {
@@ -61,6 +63,10 @@ impl Driving {
                 own_lens: camkit_api::Lens::STANDARD,
                 outputs: drives.outputs.clone(),
                 reads_pose: drives.all.iter().any(|(_, drive)| drive.source.is_of_pose()),
+                jumps: drives.all.iter().any(|(sink, drive)| {
+                    matches!((sink, drive.source), (Sink::Prop(..), Source::Value(_)))
+                        && drive.half_life == 0.0
+                }),
                 drives: drives.clone(),
             }));
         }
@@ -75,7 +81,7 @@ impl Driving {
         if sources.sight.is_none() {
             self.age += if dt > 0.0 { self.late.take().unwrap_or(dt) } else { 0.0 };
         }
-        let (mut changed, mut behind, last_lens) = (Changed::default(), None, self.lens);
+        let (mut changed, mut behind) = (Changed::default(), None);
         for ((sink, drive), input) in self.drives.all.iter().zip(&mut self.inputs) {
             // A pose that has not moved on must not feed back again.
             let is_due = drive.source.is_of_pose() == sources.sight.is_some()
@@ -100,14 +106,19 @@ impl Driving {
                         .for_each(|last| types.hand_over(last));
                 }
                 Sink::Prop(..) => {}
-                Sink::Lens(key) => self.lens.set(*key, result),
+                Sink::Lens(key) => changed.lens |= self.lens.set(*key, result),
                 Sink::Output(place) => self.outputs.set_nth(*place, result[0]),
             }
         }
         behind.into_iter().for_each(|last| types.hand_over(last));
         changed.props = behind.is_some();
-        changed.lens = (self.lens != last_lens).then(|| self.lens.over(self.own_lens).drawable());
         changed
+    }
+
+    /// The lens that it has come to.
+    #[inline]
+    pub fn whole_lens(&self) -> Lens {
+        self.lens.over(self.own_lens).drawable()
     }
 }
 

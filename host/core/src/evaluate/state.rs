@@ -82,7 +82,8 @@ impl Evaluator {
     pub fn take_in_values(&mut self, values: &Values, types: &mut Registry, around: &Surroundings) {
         let driven = std::mem::take(&mut self.table.driven);
         for row in driven.iter() {
-            if self.table.inputs[row as usize].is_awake
+            if self.table.cameras[row as usize].driving.as_ref().is_some_and(|driving| driving.jumps)
+                && self.table.inputs[row as usize].is_awake
                 && drive(&mut self.table, row, None, values, types, around).props
             {
                 self.pipeline.add(&self.table.inputs[row as usize], Update { row, ..Update::default() });
@@ -260,7 +261,9 @@ fn drive(
         sight,
     };
     let changed = driving.follow(dt, of_pose.unwrap_or(!inputs.is_awake), &sources, types);
-    inputs.lens = changed.lens.unwrap_or(inputs.lens);
+    if changed.lens {
+        inputs.lens = driving.whole_lens();
+    }
     changed
 }
 

@@ -117,10 +117,15 @@ impl Project {
         server
     }
 
-    /// Removes a folder with all that is in it. Wine refuses while a game is listing it.
-    pub fn remove_folder(&self, folder: &str) {
-        assert!(self.path(folder).is_dir());
-        crate::wait_until("the folder can be removed", || fs::remove_dir_all(self.path(folder)).is_ok());
+    /// Removes a folder with all that is in it. Under Wine only the files go: it keeps a folder for as long as that is
+    /// watched, and never tells the watcher to let go.
+    pub fn remove_folder(&self, folder: impl AsRef<Path>) {
+        if !(cfg!(windows) && std::env::var_os("WINEPREFIX").is_some()) {
+            return fs::remove_dir_all(self.path(folder)).unwrap();
+        }
+        for entry in fs::read_dir(self.path(folder)).unwrap().map(|entry| entry.unwrap().path()) {
+            if entry.is_dir() { self.remove_folder(entry) } else { fs::remove_file(entry).unwrap() }
+        }
     }
 
     /// Serves `camkit.toml` with these flags.

@@ -106,7 +106,8 @@ fn the_windows_zip_plays_takes_kits_that_were_built_on_linux_and_links_into_a_c_
 
         cd game && cp ../game.c lib/camkit_host.dll . && cp configs/sled.toml camkit.toml
         {link}
-        clang --driver-mode=cl -fuse-ld=lld -WX -GS- -I include -imsvc/usr/include/wine/wine/msvcrt game.c -Femsvc.exe \
+        echo 'int _fltused;' >runtime.c # Microsoft's runtime has this, and Wine's does not.
+        clang --driver-mode=cl -fuse-ld=lld -WX -GS- -I include -imsvc/usr/include/wine/wine/{{msvcrt,windows}} game.c runtime.c -Femsvc.exe \
             -link -NODEFAULTLIB -ENTRY:mainCRTStartup -SUBSYSTEM:CONSOLE lib/camkit_host.dll.lib \
             /usr/lib/x86_64-linux-gnu/wine/x86_64-windows/lib{{ucrtbase,kernel32}}.a"#
     ));
@@ -116,7 +117,7 @@ fn the_windows_zip_plays_takes_kits_that_were_built_on_linux_and_links_into_a_c_
     };
 
     let output = under_wine(
-        r"for kit in kits/kite kits/drone kits/crane ../crane/build/crane; do wine bin/camkit.exe kit check $kit.dll; done
+        r"for kit in kits/camkit_kite kits/drone kits/crane ../crane/build/crane; do wine bin/camkit.exe kit check $kit.dll; done
         for game in static shared msvc; do wine $game.exe; done
         wine bin/camkit.exe play 'configs\sled.toml' --kits kits --headless --seconds 2",
     );

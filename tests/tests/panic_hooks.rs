@@ -3,7 +3,7 @@
 // These look into processes in ways that macOS lacks.
 #![cfg(not(target_os = "macos"))]
 
-use camkit_tests::{printed, repository, rustc};
+use camkit_tests::{cc, printed, repository, rustc};
 use std::process::Command;
 
 fn play(own_std: bool) {
@@ -31,6 +31,11 @@ fn play(own_std: bool) {
     for dll in files.filter(|file| file.path().extension().is_some_and(|kind| kind == "dll")) {
         std::fs::copy(dll.path(), folder.path().join(dll.file_name())).unwrap();
     }
+    if cfg!(all(windows, target_env = "gnu")) {
+        let unwinder = printed(cc().arg("-print-file-name=libgcc_s_seh-1.dll").output().unwrap());
+        std::fs::copy(unwinder.trim(), path("libgcc_s_seh-1.dll")).unwrap();
+    }
+
     let mut game = Command::new(path("game.exe"));
     game.arg(own_std.to_string()).args([path("old.so"), path("new.so")]);
     let output = game.env("LD_LIBRARY_PATH", std_folder.trim()).output().unwrap();

@@ -71,7 +71,7 @@ fn a_kit_folder_that_is_deleted_and_made_again_is_still_watched() {
     game.step(0.0);
 
     for folder in ["build/out/kits", "build"] {
-        // Under Wine a folder that is watched does not go until the game has let go of it.
+        // Wine removes no folder that a stopped game is watching.
         if cfg!(unix) {
             while_stopped(&game, |project| {
                 fs::remove_dir_all(project.path(folder)).unwrap();

@@ -24,13 +24,18 @@ fn main() -> io::Result<()> {
     let name = env::current_exe()?.file_stem().unwrap().to_string_lossy().into_owned();
     let tool = if name.starts_with('g') { format!("x86_64-w64-mingw32-{name}") } else { name };
     // Not the temporary folder, which some tests expect to find empty.
-    let [stdout, stderr] = ["out", "err"].map(|stream| format!(r"C:\windows\temp\tool-{}.{stream}", process::id()));
+    let [stdout, stderr] =
+        ["out", "err"].map(|stream| format!(r"C:\windows\temp\tool-{}.{stream}", process::id()));
 
     const SCRIPT: &str = r#"cd "$1" && exec >"$2" 2>"$3" </dev/null && shift 3 && exec env "$@""#;
     let mut words = Vec::from(["sh", "-c", SCRIPT, "sh"].map(String::from));
     words.extend([env::current_dir()?.display().to_string(), stdout.clone(), stderr.clone()]);
     // The tool gets the environment that Wine was started with, and these, which tests set.
-    words.extend(env::vars().filter(|(name, _)| name.starts_with("CARGO_PKG_")).map(|(name, value)| format!("{name}={value}")));
+    words.extend(
+        env::vars()
+            .filter(|(name, _)| name.starts_with("CARGO_PKG_"))
+            .map(|(name, value)| format!("{name}={value}")),
+    );
     words.extend([tool].into_iter().chain(env::args().skip(1)));
     let words = Vec::from_iter(words.iter().map(|word| CString::new(for_linux(word)).unwrap()));
     let args = Vec::from_iter(words.iter().map(|word| word.as_ptr()).chain([std::ptr::null()]));

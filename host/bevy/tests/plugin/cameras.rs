@@ -192,7 +192,7 @@ fn a_shift_slides_the_frame_as_it_does_in_camkits_own_projection() {
     let ahead = game.get::<Projection>(camera).get_clip_from_view_for_sub(&part).project_point3(Vec3::NEG_Z);
     assert_near(ahead.with_z(0.0), Vec3::new(-0.5, 0.25, 0.0));
 
-    game.host().set_props_and_lens("ch0/eye", &json!({}), &json!({ "shift": null })).unwrap();
+    game.host().set_props_and_lens("ch0/eye", &json!({}), &json!({ "shift": [0, 0] })).unwrap();
     game.update();
     assert_eq!(game.get::<Camera>(camera).sub_camera_view, None);
 }

@@ -109,13 +109,17 @@ class Mcp(unittest.IsolatedAsyncioTestCase):
             "move": [0, 1], "look": [1, 0], "look_rate": [0, 0], "zoom": 1, "buttons": ["sprint"],
             "position": [0, 0, 0], "rotation": [0, 0, 0, 1], "width": 64, "height": 64,
             "state": "swimming", "direction": [0, -1, 0], "strength": 1, "tag": "blast",
+            "value": 1, "up": [0, 1, 0], "stage": 0, "enabled": True,
         }  # fmt: skip
         exceptions: dict[str, dict[str, Any]] = {
             "add_influence": {"camera": "orbit"},
             "disable_channel": {"channel": 1},
+            "set_value": {"name": "boost"},
         }
         async with agent() as (session, socket):
-            with playing(socket, "configs/versus.toml"):
+            config = socket.with_name("camkit.toml")
+            config.write_text(f"include = ['{Path('configs/versus.toml').resolve()}']\nvalues.boost = 0")
+            with playing(socket, str(config)):
                 for tool in (await session.list_tools()).tools:
                     Draft7Validator.check_schema(tool.input_schema)
                     known = examples | exceptions.get(tool.name, {})

@@ -2,7 +2,7 @@
 
 use crate::abi::{self, Job, Label, TrackSample, TrackSpan};
 use crate::props::{Prop, Value};
-use crate::{Bounds, Candidate, Hit, Impulse, Input, Lens, Member, Target, Tug};
+use crate::{Bounds, Candidate, Contact, DebugLine, Hit, Impulse, Input, Lens, Member, Target, Tug};
 use std::any::Any;
 use std::ffi::CStr;
 
@@ -70,6 +70,21 @@ pub trait Services {
     fn set_column(&self, job: usize, name: &str, value: f64);
     fn set_bounds(&self, job: usize, bounds: Bounds);
     fn value(&self, channel: u32, name: &str) -> Option<f64>;
+
+    /// A cast on behalf of one job, through that job's layers.
+    fn cast_for(&self, _job: usize, from: [f64; 3], to: [f64; 3], radius: f64) -> Option<Contact> {
+        self.cast(from, to, radius).map(Contact::from)
+    }
+
+    /// The only layers that stop a job's casts, for the rest of this update. With none, all do.
+    fn set_layers(&self, _job: usize, _layers: &[Label]) {}
+
+    /// Whether anyone looks at what is drawn.
+    fn is_drawing(&self) -> bool {
+        false
+    }
+
+    fn draw(&self, _job: usize, _line: DebugLine) {}
 
     /// Visits, in a fixed order, the index of at least every tug that could reach a point. It does not cross the ABI.
     fn visit_tugs_at(&self, scene: &Scene, _point: [f64; 3], visit: &mut dyn FnMut(usize)) {

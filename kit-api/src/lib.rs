@@ -41,9 +41,11 @@ pub mod abi;
 pub mod angle;
 mod ballot;
 mod bounds;
+mod contact;
 mod curve;
 mod damped;
 pub mod damping;
+mod debug;
 #[doc(hidden)]
 pub mod driver;
 #[doc(hidden)]
@@ -66,8 +68,10 @@ mod track;
 pub use abi::{Candidate, Hit, Impulse, Input, Member, Target, TrackPosition, Tug};
 pub use ballot::Ballot;
 pub use bounds::Bounds;
+pub use contact::Contact;
 pub use curve::Curve;
 pub use damped::{Dampable, Damped};
+pub use debug::DebugLine;
 pub use glam;
 pub use heading::Heading;
 pub use kit::{Kit, Manifest, Registration};

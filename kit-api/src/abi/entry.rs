@@ -106,6 +106,9 @@ pub const TYPE_ADDS_NOISE: u32 = 1 << 3;
 pub const TYPE_EVERY_STEP: u32 = 1 << 4;
 /// An arbiter reads its candidates' poses, so they update even on standby.
 pub const TYPE_NEEDS_POSES: u32 = 1 << 5;
+/// Each of its casts names its job. Any other type gets one job in a call while the game answers casts, so that the game
+/// can be told whose they are.
+pub const TYPE_CASTS_BY_JOB: u32 = 1 << 6;
 
 /// One registration. Each function takes its `context`, and arguments are valid for that call alone.
 #[repr(C)]

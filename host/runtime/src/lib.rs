@@ -24,7 +24,7 @@
 //! | Feature, on by default | Adds |
 //! |---|---|
 //! | `watch` | A thread that reloads files as they change |
-//! | `load-kits` | Kits from dynamic libraries. [`Host::link`] needs no feature. |
+//! | `load-kits` | Kits from dynamic libraries. [`Host::link`] and [`Host::link_entry`] need no feature. |
 //! | `control` | The control socket: `Host::listen` and `Client` |
 
 // Each feature has helpers in the shared modules. The full build is the one that shows what is really unused.

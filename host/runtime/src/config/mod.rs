@@ -1,19 +1,20 @@
 //! Reads a config and its includes, and merges them into one.
 
 mod changes;
+mod files;
 mod save;
 mod source;
 mod survey;
 
 pub use changes::changes;
+pub use files::Files;
 pub use survey::{MAX_VALUES, Survey};
 
-use crate::paths::{real_path, shorten};
-use crate::unread::Unread;
 use camkit_core::config::extends::{self, Origin};
 use camkit_core::config::{Config, FORMAT, MAX_INCLUDES};
 use camkit_core::json::{self, Table};
-use camkit_core::{Error, Key, check_memory, excerpt, suggest};
+use camkit_core::{Error, Key, check_memory, excerpt};
+use files::Contents;
 use indexmap::IndexSet;
 use serde::Deserialize;
 use serde_json::Value;
@@ -21,11 +22,8 @@ use source::Source;
 use std::collections::HashSet;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::string::FromUtf8Error;
 use std::sync::Arc;
-use std::{fs, io};
 
-const MAX_BYTES: u64 = 32 << 20;
 const MAX_TOTAL_BYTES: usize = 64 << 20;
 const MAX_INCLUDE_DEPTH: usize = 32;
 
@@ -54,6 +52,8 @@ pub struct Loaded {
     sources: Vec<(Source, usize)>,
     /// Where each of those really is.
     real_paths: IndexSet<PathBuf>,
+    /// Whether the game read them, so that none is on disk.
+    is_packed: bool,
 }
 
 impl Loaded {
@@ -101,14 +101,13 @@ fn dotted(path: &[Key]) -> String {
 pub struct Reading {
     pub outcome: Result<Arc<Loaded>, Arc<str>>,
     files: Arc<[(PathBuf, Contents)]>,
+    store: Files,
 }
 
-/// A file's real path and text, or why it cannot be read.
-type Contents = Result<(PathBuf, String), Unread>;
-
 impl Reading {
-    pub fn of(root: &Root) -> Self {
-        let mut reader = Reader::default();
+    pub fn of(root: &Root, store: &Files) -> Self {
+        let mut reader = Reader { store: store.clone(), ..Reader::default() };
+        reader.loaded.is_packed = store.is_packed();
         let outcome = reader.read_root(root).and_then(|document| {
             let mut loaded = std::mem::take(&mut reader.loaded);
             loaded.real_paths = std::mem::take(&mut reader.done);
@@ -128,12 +127,12 @@ impl Reading {
                 }
             }
         });
-        Self { outcome: outcome.map_err(Arc::from), files: reader.files.into() }
+        Self { outcome: outcome.map_err(Arc::from), files: reader.files.into(), store: reader.store }
     }
 
     /// Whether reading again would give the same.
     pub fn is_current(&self) -> bool {
-        self.files.iter().all(|(path, contents)| read_file(path) == *contents)
+        self.files.iter().all(|(path, contents)| self.store.read(path) == *contents)
     }
 
     /// Whether it is the very reading that `other` is.
@@ -153,50 +152,19 @@ impl Reading {
     }
 
     pub fn has_locked_file(&self) -> bool {
-        self.files.iter().any(|(_, contents)| contents.as_ref().is_err_and(|unread| unread.is_locked))
+        !self.store.is_packed()
+            && self.files.iter().any(|(_, contents)| contents.as_ref().is_err_and(|unread| unread.is_locked))
     }
 
-    /// Every file that it tried to read.
+    /// Every file on disk that it tried to read.
     pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
-        self.files.iter().map(|(path, _)| path)
+        self.files.iter().map(|(path, _)| path).filter(|_| !self.store.is_packed())
     }
-}
-
-fn read_file(path: &Path) -> Contents {
-    let read = || {
-        let file = fs::metadata(path)?;
-        if !file.is_file() {
-            return Err(io::Error::other("it is not a file"));
-        } else if file.len() > MAX_BYTES {
-            return Err(io::Error::other(format!("a config file is limited to {} MiB", MAX_BYTES >> 20)));
-        }
-        Ok((real_path(path)?, String::from_utf8(fs::read(path)?).map_err(not_utf8)?))
-    };
-    read().map_err(|error| Unread::after(&format!("cannot read {}", shorten(path)), &error))
-}
-
-fn not_utf8(error: FromUtf8Error) -> io::Error {
-    let good = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-    let line = good.split(|byte| *byte == b'\n').count();
-    io::Error::other(format!("line {line} is not UTF-8 text; save the file as UTF-8"))
-}
-
-/// A sentence that offers the file nearest in name to a missing one.
-fn suggest_file(path: &Path) -> String {
-    let Some((folder, name)) = path.parent().zip(path.file_stem()).filter(|_| !path.exists()) else {
-        return String::new();
-    };
-    let files = fs::read_dir(folder).into_iter().flatten().flatten();
-    let mut configs: Vec<_> = files
-        .filter_map(|file| file.file_name().into_string().ok())
-        .filter(|name| name.ends_with(".toml"))
-        .collect();
-    configs.sort();
-    suggest(&name.to_string_lossy(), configs)
 }
 
 #[derive(Default)]
 struct Reader {
+    store: Files,
     loaded: Loaded,
     merged: Table,
     files: Vec<(PathBuf, Contents)>,
@@ -229,11 +197,11 @@ impl Reader {
         match root {
             Root::File(path) | Root::Unchecked(path) => {
                 let (real, text) = self.fetch(path)?;
-                self.loaded.folder = real.parent().unwrap_or(&real).to_owned();
-                self.read_source(Source::new(shorten(path), &text), real, &["kits"])?;
+                self.loaded.folder = self.store.folder_of(&real);
+                self.read_source(Source::new(self.store.name_of(path), &text), real, &["kits"])?;
             }
             Root::Text(text) => {
-                self.loaded.folder = std::env::current_dir().unwrap_or_default();
+                self.loaded.folder = self.store.working_folder();
                 let name = "(config text)";
                 self.read_source(Source::new(name.to_owned(), text), self.loaded.folder.join(name), &[])?;
             }
@@ -246,7 +214,7 @@ impl Reader {
     }
 
     fn fetch(&mut self, path: &Path) -> Result<(PathBuf, String), String> {
-        let contents = read_file(path);
+        let contents = self.store.read(path);
         self.files.push((path.to_owned(), contents.clone()));
         self.bytes += contents.as_ref().map_or(0, |(_, text)| text.len());
         if self.bytes > MAX_TOTAL_BYTES {
@@ -270,7 +238,7 @@ impl Reader {
             ));
         }
 
-        let folder = real.parent().unwrap_or(&real).to_owned();
+        let folder = self.store.folder_of(&real);
         self.open.push(real);
         for (index, name) in include.iter().enumerate() {
             let refuse = |cause: String| source.explain(&Error::new(cause).at(index).at("include"));
@@ -278,24 +246,28 @@ impl Reader {
                 return Err(refuse(format!("a config is limited to {MAX_INCLUDES} includes in all")));
             }
             let path = folder.join(name);
-            let (real, text) =
-                self.fetch(&path).map_err(|cause| refuse(format!("{cause}.{}", suggest_file(&path))))?;
+            let (real, text) = self
+                .fetch(&path)
+                .map_err(|cause| refuse(format!("{cause}.{}", self.store.suggest(&path))))?;
             if self.open.contains(&real) {
                 return Err(refuse(format!(
                     "the includes form a cycle: {} is already being read",
-                    shorten(&real)
+                    self.store.name_of(&real)
                 )));
             } else if self.open.len() > MAX_INCLUDE_DEPTH {
                 return Err(refuse(format!("includes are limited to {MAX_INCLUDE_DEPTH} deep")));
             } else if !self.done.contains(&real) {
-                self.read_source(Source::new(shorten(&path), &text), real, &[])?;
+                self.read_source(Source::new(self.store.name_of(&path), &text), real, &[])?;
             }
         }
         self.done.extend(self.open.pop());
 
         let folders =
             kits.folders.unwrap_or_else(|| default_folders.iter().map(ToString::to_string).collect());
-        self.loaded.kit_folders.extend(folders.iter().map(|name| folder.join(name)));
+        // No library can be loaded from a pack.
+        if !self.store.is_packed() {
+            self.loaded.kit_folders.extend(folders.iter().map(|name| folder.join(name)));
+        }
         let first_blend = self.merged.get("blends").and_then(Value::as_array).map_or(0, Vec::len);
         let table = document.as_object_mut().map(std::mem::take).unwrap_or_default();
         merge(&mut self.merged, table, &mut Vec::new())

@@ -2,6 +2,7 @@
 
 mod declarations;
 mod described;
+mod linking;
 mod options;
 mod recordings;
 
@@ -12,13 +13,12 @@ use crate::config::Root;
 use crate::control::Server;
 use crate::kits::Loader;
 use crate::paths::absolute;
-use crate::recording::{Casts, RecordedKit, Recorder, note_load};
+use crate::recording::{Casts, Recorder};
 #[cfg(feature = "watch")]
 use crate::reload::Watcher;
 use crate::reload::{Reconciler, Scanner, Snapshot, lock};
-use camkit_api::Kit;
 use camkit_core::config::Config;
-use camkit_core::{ErrorKind, Event, Frame, Hosting, Manager, Physics, Reload, Result};
+use camkit_core::{Event, Frame, Hosting, Manager, Physics, Result};
 use std::collections::BTreeMap;
 use std::ops::{Deref, DerefMut};
 use std::path::{Path, PathBuf};
@@ -55,7 +55,8 @@ impl Host {
     pub fn new(options: Options) -> Self {
         let loader = options.loader();
         let reconciler = Reconciler::new(options.kit_sources, loader.clone());
-        let scanner = Arc::new(Mutex::new(Scanner::new(loader.clone(), reconciler.in_force())));
+        let scanner =
+            Arc::new(Mutex::new(Scanner::new(options.files, loader.clone(), reconciler.in_force())));
         let mut manager = Manager::empty();
         // Until the first step it may yet be asked to record, and a recording begins at the beginning.
         *manager.journal() = Some(Box::<Recorder>::default());
@@ -74,22 +75,10 @@ impl Host {
         }
     }
 
-    /// Adds a kit that the game has linked in, from the `register` function that `export_kit!` defines.
-    pub fn link(&mut self, kit: Kit) -> Result<()> {
-        let name = &kit.manifest.name;
-        camkit_core::check_kit(name, kit.registrations.iter().map(|registration| &registration.declaration))?;
-        if !self.reconciler.claim(name) {
-            return Err(ErrorKind::AlreadyExists.because(format!("there is already a kit called `{name}`")));
-        }
-        note_load(&mut self.manager, None, vec![RecordedKit::linked(&kit)], &[]);
-        self.manager.apply(Reload { kits: vec![kit], ..Reload::default() });
-        Ok(())
-    }
-
     /// Makes this file the config, and loads its kits. Only the difference from the running config is applied, and
     /// nothing if it is refused. The error names the file, line and cause.
     pub fn load(&mut self, config: impl AsRef<Path>) -> Result<()> {
-        self.load_root(Root::File(absolute(config.as_ref())), |_| Ok(()))
+        self.load_root(self.root_at(config.as_ref()), |_| Ok(()))
     }
 
     /// Like [`load`](Self::load), from TOML text. Its paths are relative to the working directory.
@@ -100,7 +89,11 @@ impl Host {
     /// [Begins a stage load](Manager::begin_load_stage), and makes this file the config. If the file is refused,
     /// the present stage plays on.
     pub fn begin_load_stage_with(&mut self, config: impl AsRef<Path>) -> Result<()> {
-        self.load_root(Root::File(absolute(config.as_ref())), Manager::begin_load_stage)
+        self.load_root(self.root_at(config.as_ref()), Manager::begin_load_stage)
+    }
+
+    fn root_at(&self, config: &Path) -> Root {
+        Root::File(lock(&self.scanner).pin(config))
     }
 
     fn load_root(&mut self, root: Root, prepare: fn(&mut Manager) -> Result<()>) -> Result<()> {
@@ -135,7 +128,7 @@ impl Host {
 
     /// Looks at the files now, and returns once any change is applied or refused. The next frame's events tell which.
     pub fn reload(&mut self) {
-        let snapshot = lock(&self.scanner).scan(true);
+        let snapshot = lock(&self.scanner).scan_for_game();
         self.apply_snapshot(&snapshot);
     }
 
@@ -155,9 +148,8 @@ impl Host {
     pub fn listen(&mut self, socket: Option<&Path>) -> Result<&Path> {
         let server = match self.control.take_if(|server| server.is_at(socket)) {
             Some(server) => server,
-            None => {
-                Server::start(socket, self.scanner.clone()).map_err(|cause| ErrorKind::File.because(cause))?
-            }
+            None => Server::start(socket, self.scanner.clone())
+                .map_err(|cause| crate::ErrorKind::File.because(cause))?,
         };
         Ok(&self.control.insert(server).path)
     }

@@ -1,9 +1,11 @@
 //! How a host is set up.
 
+use crate::config::Files;
 use crate::kits::Loader;
 #[cfg(feature = "load-kits")]
 use crate::kits::probe::Prober;
 use crate::paths::absolute;
+use std::io;
 use std::path::{Path, PathBuf};
 
 /// How a [`Host`](crate::Host) treats its files.
@@ -11,6 +13,7 @@ use std::path::{Path, PathBuf};
 pub struct Options {
     pub(super) kit_sources: Vec<PathBuf>,
     pub(super) no_watch: bool,
+    pub(super) files: Files,
     #[cfg(feature = "load-kits")]
     prober: Option<Prober>,
 }
@@ -26,6 +29,16 @@ impl Options {
     /// only [`Host::reload`](crate::Host::reload) looks at them.
     pub fn watch(self, watch: bool) -> Self {
         Self { no_watch: !watch, ..self }
+    }
+
+    /// Has the game read every config and include, as it must when they are packed among its assets. `read` gets the
+    /// path that was given to [`Host::load`](crate::Host::load), and each include's joined to its file's folder with `/`,
+    /// with `.` and `..` resolved. It is called only inside a load or a [`Host::reload`](crate::Host::reload).
+    ///
+    /// Nothing on disk is then read or watched for a config, so its `kits.folders` are passed over, and
+    /// [`Host::save_props`](crate::Host::save_props) is refused. The folders of [`kits`](Self::kits) are still searched.
+    pub fn packed_files(self, read: impl Fn(&str) -> io::Result<Vec<u8>> + Send + Sync + 'static) -> Self {
+        Self { files: Files::packed(Box::new(read)), ..self }
     }
 
     #[cfg(not(feature = "load-kits"))]

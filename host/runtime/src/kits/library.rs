@@ -1,25 +1,17 @@
-//! A loaded library, and its kit while that is open.
+//! A kit's code, loaded or linked in, and its kit while that is open.
 
 #![allow(unsafe_code)]
 
 use super::callbacks::Callbacks;
-use super::layout;
-use crate::platform;
-use crate::scratch::Scratch;
 use camkit_api::abi::marshal::read_text;
-use camkit_api::abi::{ABI_MAJOR, ENTRY_SYMBOL, Entry, Failure};
-use std::error::Error;
+use camkit_api::abi::{ABI_MAJOR, Entry, Failure};
 use std::ffi::c_void;
-use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 pub struct Library {
     entry: *const Entry,
-    code: Option<libloading::Library>,
-    unload: Arc<AtomicBool>,
-    /// The private copy, on systems that cannot delete it while it is loaded.
-    _folder: Option<Arc<Scratch>>,
+    /// What keeps the code loaded, unless it is part of the program.
+    _keeper: Option<Box<dyn Send + Sync>>,
 }
 
 // SAFETY: the entry is constant, and the ABI lets a kit be called from any thread. Calls never overlap: the
@@ -28,30 +20,17 @@ unsafe impl Send for Library {}
 // SAFETY: as above.
 unsafe impl Sync for Library {}
 
-impl Drop for Library {
-    fn drop(&mut self) {
-        // Unloading a kit that has touched `std::thread` can crash the process when some thread later exits.
-        if !self.unload.load(Ordering::Relaxed) {
-            std::mem::forget(self.code.take());
-        }
-    }
-}
-
 impl Library {
-    /// Loads a library that the user has chosen to trust, and checks its entry.
-    pub fn load(
-        path: &Path,
-        folder: Option<Arc<Scratch>>,
-        unload: Arc<AtomicBool>,
+    /// Checks an entry.
+    ///
+    /// # Safety
+    /// `entry` points to a kit's entry, of any version. It and its code last for as long as `keeper`, or with none, for as
+    /// long as they are used.
+    pub unsafe fn new(
+        entry: *const Entry,
+        keeper: Option<Box<dyn Send + Sync>>,
     ) -> Result<Arc<Self>, String> {
-        let explain =
-            |error: libloading::Error| format!("it cannot be loaded: {}", error.source().unwrap_or(&error));
-        // SAFETY: a kit is code that the user asked to run. It is a private copy, so nothing overwrites it.
-        let code =
-            platform::keeping_float_mode(|| unsafe { platform::open_library(path) }).map_err(explain)?;
-        // SAFETY: the symbol is a static, so its address is a pointer to data.
-        let entry = *unsafe { code.get::<*const Entry>(ENTRY_SYMBOL) }.map_err(explain)?;
-        let library = Self { entry, code: Some(code), unload, _folder: folder };
+        let library = Self { entry, _keeper: keeper };
 
         // SAFETY: in every version an entry starts with these two numbers.
         let [major, size] = unsafe { entry.cast::<[u32; 2]>().read() };
@@ -65,13 +44,14 @@ impl Library {
                 size_of::<Entry>()
             ));
         }
+        #[cfg(feature = "load-kits")]
         // SAFETY: the ABI's promise about this field.
-        unsafe { layout::check::<Entry>(library.entry().layout) }?;
+        unsafe { super::layout::check::<Entry>(library.entry().layout) }?;
         Ok(Arc::new(library))
     }
 
     pub fn entry(&self) -> &Entry {
-        // SAFETY: `load` checked the entry's version and size, and the library is still loaded.
+        // SAFETY: `new` checked the entry's version and size, and the library is still loaded.
         unsafe { &*self.entry }
     }
 }
@@ -80,7 +60,8 @@ impl Library {
 pub struct Session {
     pub context: *mut c_void,
     pub callbacks: Callbacks,
-    library: Arc<Library>,
+    /// A type that the game registers alone has none.
+    library: Option<Arc<Library>>,
 }
 
 // SAFETY: the context is used only to open and to close the kit, and the ABI allows that from any thread. The
@@ -97,13 +78,18 @@ impl Session {
             // SAFETY: the entry was checked, and `context` can be written to.
             unsafe { outcome(open(&mut context)) }.map_err(|cause| format!("it failed to start: {cause}"))?;
         }
-        Ok(Self { context, callbacks: Callbacks::new(), library: library.clone() })
+        Ok(Self { context, callbacks: Callbacks::new(), library: Some(library.clone()) })
+    }
+
+    /// A session for a type that belongs to no kit.
+    pub fn without_kit() -> Self {
+        Self { context: std::ptr::null_mut(), callbacks: Callbacks::new(), library: None }
     }
 }
 
 impl Drop for Session {
     fn drop(&mut self) {
-        if let Some(close) = self.library.entry().close {
+        if let Some(close) = self.library.as_ref().and_then(|library| library.entry().close) {
             // SAFETY: this is the context that `open` stored, and no driver is left to use it.
             unsafe { close(self.context) }
         }

@@ -1,11 +1,11 @@
-//! Kits from dynamic libraries.
+//! Kits behind the ABI: from dynamic libraries, or linked into the game.
 
-#[cfg(feature = "load-kits")]
 mod callbacks;
 #[cfg(feature = "load-kits")]
 pub mod copy;
-#[cfg(feature = "load-kits")]
 mod driver;
+#[cfg(feature = "load-kits")]
+mod dynamic;
 #[cfg(feature = "load-kits")]
 mod elf;
 #[cfg(feature = "load-kits")]
@@ -14,7 +14,6 @@ mod headers;
 pub mod isolate;
 #[cfg(feature = "load-kits")]
 mod layout;
-#[cfg(feature = "load-kits")]
 mod library;
 #[cfg_attr(not(feature = "load-kits"), path = "no_loader.rs")]
 mod loader;
@@ -26,14 +25,15 @@ pub mod probe;
 mod read;
 #[cfg(feature = "load-kits")]
 pub mod seal;
-#[cfg(feature = "load-kits")]
 mod tables;
 
+pub use library::Library;
 #[cfg(feature = "load-kits")]
 pub use loader::probe_here;
 #[cfg(not(feature = "load-kits"))]
 pub use loader::seal;
 pub use loader::{Build, Loader, read_library};
+pub use tables::{open as open_kit, read_type};
 
 use loader::is_for_other_hosts;
 use std::env::consts::DLL_EXTENSION;

@@ -3,7 +3,6 @@
 #![allow(unsafe_code)]
 
 use super::driver::ForeignDriver;
-use super::layout;
 use super::library::{Library, Session};
 use camkit_api::abi::marshal::{read_props, read_text, slice};
 use camkit_api::abi::{Sizes, TypeDecl, TypeTable};
@@ -33,13 +32,23 @@ pub fn open(library: &Arc<Library>) -> Result<Kit, String> {
     Ok(kit)
 }
 
+/// Reads one of the game's own types.
+///
+/// # Safety
+/// `decl` keeps to the ABI, and its functions and their context outlast the registration.
+pub unsafe fn read_type(role: Role, decl: &TypeDecl) -> Result<Registration, String> {
+    // SAFETY: the caller's promise.
+    unsafe { register(role, decl, &Arc::new(Session::without_kit())) }
+}
+
 /// # Safety
 /// `table` is null, or a type table that outlives `'a`.
 unsafe fn types_in<'a>(table: *const TypeTable) -> Result<&'a [TypeDecl], String> {
     // SAFETY: the caller's promise. The layout says more about a mismatch than the sizes, so it goes first.
     unsafe {
         let Some(table) = table.as_ref() else { return Ok(&[]) };
-        layout::check::<TypeTable>(table.layout)?;
+        #[cfg(feature = "load-kits")]
+        super::layout::check::<TypeTable>(table.layout)?;
         if table.sizes != Sizes::OURS {
             return Err(format!(
                 "its structs are incompatible: it has {:?}, and this host has {:?}",
@@ -52,7 +61,7 @@ unsafe fn types_in<'a>(table: *const TypeTable) -> Result<&'a [TypeDecl], String
 }
 
 /// # Safety
-/// `decl` comes from a checked table of the kit that `session` keeps open.
+/// `decl` comes from a checked table of the kit that `session` keeps open, or from the game.
 unsafe fn register(role: Role, decl: &TypeDecl, session: &Arc<Session>) -> Result<Registration, String> {
     // SAFETY: the caller's promise.
     let (name, description, props) = unsafe {

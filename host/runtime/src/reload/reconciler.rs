@@ -79,9 +79,13 @@ impl Reconciler {
         self.rejections.iter().map(|rejection| rejection.message.as_str())
     }
 
-    /// Reserves a name for a kit that is linked in, unless a kit has it.
-    pub fn claim(&mut self, name: &str) -> bool {
-        !self.kits.contains_key(name) && self.kits.insert(name.to_owned(), None).is_none()
+    pub fn has_kit(&self, name: &str) -> bool {
+        self.kits.contains_key(name)
+    }
+
+    /// Reserves a name that no kit has, for one that is linked in.
+    pub fn claim(&mut self, name: &str) {
+        self.kits.insert(name.to_owned(), None);
     }
 
     pub fn is_linked(&self, name: &str) -> bool {

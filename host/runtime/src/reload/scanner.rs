@@ -1,7 +1,7 @@
 //! Reads the config and the kit folders as they are now. All the slow work of a reload is here.
 
 use super::{Edit, InUse, lock};
-use crate::config::{Loaded, Reading, Root};
+use crate::config::{Files, Loaded, Reading, Root};
 use crate::kits::{Build, Loader, libraries_in, read_library};
 use crate::platform::change_mark;
 use camkit_core::config::Isolate;
@@ -81,6 +81,7 @@ impl Snapshot {
 
 pub struct Scanner {
     root: Root,
+    files: Files,
     in_force: Arc<Mutex<InForce>>,
     loader: Loader,
     /// As the last config that could be read has it.
@@ -91,9 +92,10 @@ pub struct Scanner {
 }
 
 impl Scanner {
-    pub fn new(loader: Loader, in_force: Arc<Mutex<InForce>>) -> Self {
+    pub fn new(files: Files, loader: Loader, in_force: Arc<Mutex<InForce>>) -> Self {
         Self {
             root: Root::Text(String::new()),
+            files,
             in_force,
             loader,
             isolate: Isolate::default(),
@@ -112,9 +114,22 @@ impl Scanner {
         (self.root, self.config) = last;
     }
 
+    /// A path that leads to the same config after a change of working directory.
+    pub fn pin(&self, config: &Path) -> PathBuf {
+        self.files.pin(config)
+    }
+
+    /// A thorough scan that looks at packed files too. Only the game's own call may ask for one, since the game's reader
+    /// is promised that no thread of camkit's will call it.
+    pub fn scan_for_game(&mut self) -> Snapshot {
+        self.config.take_if(|reading| self.files.is_packed() && !reading.is_current());
+        self.scan(true)
+    }
+
     /// With `thorough`, it reads even the libraries whose size and times are unchanged.
     pub fn scan(&mut self, thorough: bool) -> Snapshot {
-        let config = self.config.take().filter(Reading::is_current).unwrap_or_else(|| self.read_config());
+        let is_current = |reading: &Reading| self.files.is_packed() || reading.is_current();
+        let config = self.config.take().filter(is_current).unwrap_or_else(|| self.read_config());
         let running = lock(&self.in_force).clone();
         let edit = config.outcome.iter().find_map(|new| Edit::between(&running.config.upgrade()?, new));
         let mut kit_sources: IndexSet<_> =
@@ -151,7 +166,7 @@ impl Scanner {
     }
 
     fn read_config(&self) -> Reading {
-        let reading = Reading::of(&self.root);
+        let reading = Reading::of(&self.root, &self.files);
         reading.outcome.iter().for_each(|loaded| self.in_use().note(loaded));
         reading
     }

@@ -4,7 +4,7 @@ mod list;
 mod splice;
 
 use super::source::Source;
-use super::{Loaded, read_file};
+use super::{Files, Loaded};
 use crate::draft::Draft;
 use crate::paths::shorten;
 use crate::scratch::Scratch;
@@ -19,6 +19,10 @@ const BYTE_ORDER_MARK: &str = "\u{feff}";
 impl Loaded {
     /// Returns the file that it wrote to.
     pub fn save(&self, tuning: &Tuning) -> Result<PathBuf> {
+        if self.is_packed {
+            return Err(ErrorKind::File
+                .because("the config is read from the game's packed files, which camkit cannot write"));
+        }
         // A rig is whole in one file, and may have the camera only from another that it extends.
         let keys = &tuning.path[..if tuning.path[0] == "rigs".into() { 2 } else { 3 }];
         let mut files = self.sources.iter().map(|(source, _)| source).zip(&self.real_paths);
@@ -36,7 +40,7 @@ impl Loaded {
                 "{file} has been edited since it was loaded; save again once that edit has applied"
             ))
         };
-        let read = || read_file(path).map_err(|cause| ErrorKind::File.because(cause.to_string()));
+        let read = || Files::Disk.read(path).map_err(|cause| ErrorKind::File.because(cause.to_string()));
         let on_disk = read()?;
         if !source.holds(&on_disk.1) {
             return Err(edited());
@@ -60,7 +64,8 @@ impl Loaded {
 
     /// Removes what a host that was killed as it saved has left beside these files.
     pub fn clear_drafts(&self) {
-        let folders: BTreeSet<_> = self.real_paths.iter().filter_map(|path| path.parent()).collect();
+        let folders: BTreeSet<_> =
+            self.real_paths.iter().filter(|_| !self.is_packed).filter_map(|path| path.parent()).collect();
         folders.into_iter().for_each(Scratch::sweep);
     }
 }

@@ -1,0 +1,136 @@
+//! Where a config's files are: on disk, or in a pack that the game reads for camkit.
+
+use crate::paths::{absolute, real_path, shorten};
+use crate::unread::Unread;
+use camkit_api::driver::describe_panic;
+use camkit_core::{one_line, suggest};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::{Path, PathBuf};
+use std::string::FromUtf8Error;
+use std::sync::Arc;
+use std::{fmt, fs, io};
+
+const MAX_BYTES: u64 = 32 << 20;
+
+/// A file's real path and text, or why it cannot be read.
+pub type Contents = Result<(PathBuf, String), Unread>;
+
+type ReadFile = dyn Fn(&str) -> io::Result<Vec<u8>> + Send + Sync;
+
+#[derive(Clone, Default)]
+pub enum Files {
+    #[default]
+    Disk,
+    /// Paths are the game's own text, such as `res://cameras/main.toml`. Only `/`, `.` and `..` mean anything in one.
+    Packed(Arc<AssertUnwindSafe<Box<ReadFile>>>),
+}
+
+impl fmt::Debug for Files {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(if self.is_packed() { "Packed" } else { "Disk" })
+    }
+}
+
+impl Files {
+    pub fn packed(read: Box<ReadFile>) -> Self {
+        Self::Packed(Arc::new(AssertUnwindSafe(read)))
+    }
+
+    pub fn is_packed(&self) -> bool {
+        matches!(self, Self::Packed(_))
+    }
+
+    /// A path that leads to the same file after a change of working directory.
+    pub fn pin(&self, path: &Path) -> PathBuf {
+        if self.is_packed() { path.to_owned() } else { absolute(path) }
+    }
+
+    /// What the paths in a config that is given as text are relative to.
+    pub fn working_folder(&self) -> PathBuf {
+        if self.is_packed() { PathBuf::new() } else { std::env::current_dir().unwrap_or_default() }
+    }
+
+    /// What the paths in a file are relative to.
+    pub fn folder_of(&self, file: &Path) -> PathBuf {
+        if self.is_packed() {
+            // It keeps its last slash, so that joining a name to it adds no separator of the system's.
+            return file.to_string_lossy().trim_end_matches(|letter| letter != '/').into();
+        }
+        file.parent().unwrap_or(file).to_owned()
+    }
+
+    /// What to call a file in a message.
+    pub fn name_of(&self, path: &Path) -> String {
+        if self.is_packed() { one_line(resolve_dots(path)).to_string() } else { shorten(path) }
+    }
+
+    pub fn read(&self, path: &Path) -> Contents {
+        let contents = match self {
+            Self::Disk => read_from_disk(path),
+            Self::Packed(read) => read_from_pack(&***read, path),
+        };
+        contents
+            .and_then(|(real, bytes)| Ok((real, String::from_utf8(bytes).map_err(not_utf8)?)))
+            .map_err(|error| Unread::after(&format!("cannot read {}", self.name_of(path)), &error))
+    }
+
+    /// A sentence that offers the file nearest in name to a missing one.
+    pub fn suggest(&self, path: &Path) -> String {
+        let is_missing = !self.is_packed() && !path.exists();
+        let Some((folder, name)) = path.parent().zip(path.file_stem()).filter(|_| is_missing) else {
+            return String::new();
+        };
+        let files = fs::read_dir(folder).into_iter().flatten().flatten();
+        let mut configs: Vec<_> = files
+            .filter_map(|file| file.file_name().into_string().ok())
+            .filter(|name| name.ends_with(".toml"))
+            .collect();
+        configs.sort();
+        suggest(&name.to_string_lossy(), configs)
+    }
+}
+
+fn read_from_disk(path: &Path) -> io::Result<(PathBuf, Vec<u8>)> {
+    let file = fs::metadata(path)?;
+    if !file.is_file() {
+        return Err(io::Error::other("it is not a file"));
+    }
+    check_size(file.len())?;
+    Ok((real_path(path)?, fs::read(path)?))
+}
+
+fn read_from_pack(read: &ReadFile, path: &Path) -> io::Result<(PathBuf, Vec<u8>)> {
+    path.to_str().ok_or_else(|| io::Error::other("the path of a packed file must be UTF-8"))?;
+    let path = resolve_dots(path);
+    let bytes = catch_unwind(AssertUnwindSafe(|| read(&path))).map_err(|panic| {
+        io::Error::other(format!("camkit called the game's reader, and {}", describe_panic(&*panic)))
+    })??;
+    check_size(bytes.len() as u64)?;
+    Ok((path.into(), bytes))
+}
+
+fn check_size(bytes: u64) -> io::Result<()> {
+    if bytes > MAX_BYTES {
+        return Err(io::Error::other(format!("a config file is limited to {} MiB", MAX_BYTES >> 20)));
+    }
+    Ok(())
+}
+
+/// A packed path with no `.`, and with no `..` that has a folder to leave.
+fn resolve_dots(path: &Path) -> String {
+    let (path, mut parts) = (path.to_string_lossy(), Vec::new());
+    for part in path.split('/') {
+        match part {
+            "." => {}
+            ".." if parts.last().is_some_and(|last| !matches!(*last, "" | "..")) => drop(parts.pop()),
+            _ => parts.push(part),
+        }
+    }
+    parts.join("/")
+}
+
+fn not_utf8(error: FromUtf8Error) -> io::Error {
+    let good = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+    let line = good.split(|byte| *byte == b'\n').count();
+    io::Error::other(format!("line {line} is not UTF-8 text; save the file as UTF-8"))
+}

@@ -1,0 +1,64 @@
+//! Kits and types that are part of the game's own program.
+
+#![allow(unsafe_code)]
+
+use super::Host;
+use crate::kits::{Library, open_kit, read_type};
+use crate::recording::{RecordedKit, note_load};
+use camkit_api::Kit;
+use camkit_api::abi::marshal::read_text;
+use camkit_api::abi::{Entry, TypeDecl};
+use camkit_api::driver::Role;
+use camkit_core::{Disposer, Error, ErrorKind, Hosting, Reload, Result};
+
+impl Host {
+    /// Adds a kit that the game has linked in, from the `register` function that `export_kit!` defines.
+    pub fn link(&mut self, kit: Kit) -> Result<()> {
+        let name = &kit.manifest.name;
+        camkit_core::check_kit(name, kit.registrations.iter().map(|registration| &registration.declaration))?;
+        self.check_kit_name_is_free(name)?;
+        self.reconciler.claim(name);
+        note_load(&mut self.manager, None, vec![RecordedKit::linked(&kit)], &[]);
+        self.manager.apply(Reload { kits: vec![kit], ..Reload::default() });
+        Ok(())
+    }
+
+    /// Like [`link`](Self::link), for a kit in C or C++, from its entry.
+    ///
+    /// # Safety
+    /// `entry` points to the entry of a kit that keeps to the ABI. It and the kit's code outlast the host.
+    pub unsafe fn link_entry(&mut self, entry: *const Entry) -> Result<()> {
+        let refuse = |cause| ErrorKind::Invalid.because(format!("cannot link the kit: {cause}"));
+        // SAFETY: the caller's promise.
+        let library = unsafe { Library::new(entry, None) }.map_err(refuse)?;
+        // Opening and closing a kit that is already running could disturb its globals.
+        // SAFETY: the ABI's promise about an entry's text.
+        self.check_kit_name_is_free(&unsafe { read_text(library.entry().name) })?;
+        self.link(open_kit(&library).map_err(refuse)?)
+    }
+
+    /// Like [`register`](crate::Manager::register), for a type in C or C++. `extension` is the name of the one in which
+    /// a kit would offer it, such as `cameras/1`.
+    ///
+    /// # Safety
+    /// `declaration` keeps to the ABI. Its functions and their context outlast the host.
+    pub unsafe fn register_declaration(
+        &mut self,
+        extension: &str,
+        declaration: &TypeDecl,
+    ) -> Result<Disposer> {
+        let name_of = |role: Role| role.extension().to_str().unwrap_or_default();
+        let role = Role::ALL.into_iter().find(|role| name_of(*role) == extension);
+        let role = role.ok_or_else(|| Error::unknown("extension", extension, Role::ALL.map(name_of)))?;
+        // SAFETY: the caller's promise.
+        let registration = unsafe { read_type(role, declaration) };
+        self.manager.register(registration.map_err(|cause| ErrorKind::Invalid.because(cause))?)
+    }
+
+    fn check_kit_name_is_free(&self, name: &str) -> Result<()> {
+        if self.reconciler.has_kit(name) {
+            return Err(ErrorKind::AlreadyExists.because(format!("there is already a kit called `{name}`")));
+        }
+        Ok(())
+    }
+}

@@ -49,6 +49,12 @@ typedef uint32_t CamkitTargetRef, CamkitTrackRef, CamkitCameraRef;
 /** The name of the host's extension that is a `CamkitValueTable`. */
 #define CAMKIT_VALUES "values/1"
 
+/** The name of the host's extension that is a `CamkitCastTable`. */
+#define CAMKIT_CASTS "casts/1"
+
+/** The name of the host's extension that is a `CamkitDrawingTable`. */
+#define CAMKIT_DRAWING "drawing/1"
+
 /** The `unit` of a vector that is a point in the world, and of a float that is one coordinate of one. */
 #define CAMKIT_UNIT_PLACE "m (place)"
 #define CAMKIT_UNIT_PLACE_X "m (place x)"
@@ -58,6 +64,9 @@ typedef uint32_t CamkitTargetRef, CamkitTrackRef, CamkitCameraRef;
 /** The `unit` of text that names a value, and of the item of a list that is a curve. */
 #define CAMKIT_UNIT_VALUE "name of a value"
 #define CAMKIT_UNIT_KEY "key of a curve"
+
+/** The `unit` of text that names a layer, or of a list of such text. */
+#define CAMKIT_UNIT_LAYER "name of a layer"
 // An impulse's `position` is set. Otherwise it is felt everywhere, at once and in full.
 #define CAMKIT_IMPULSE_HAS_POSITION 1
 
@@ -175,6 +184,13 @@ typedef uint32_t CamkitTargetRef, CamkitTrackRef, CamkitCameraRef;
 
 // An arbiter reads its candidates' poses, so they update even on standby.
 #define CAMKIT_TYPE_NEEDS_POSES (1 << 5)
+
+// Each of its casts names its job. Any other type gets one job in a call while the game answers casts, so that the game
+// can be told whose they are.
+#define CAMKIT_TYPE_CASTS_BY_JOB (1 << 6)
+
+// The most layers that one job may set.
+#define CAMKIT_MAX_LAYERS 16
 
 // Null when a call succeeded. Otherwise the reason, valid until the next call into the kit.
 typedef const char *CamkitFailure;
@@ -655,6 +671,50 @@ typedef struct CamkitValueTable {
   uint32_t (*get)(void *context, uint32_t channel, const char *name, double *value);
 } CamkitValueTable;
 
+// What a cast met.
+typedef struct CamkitRawContact {
+  // Where the cast stopped.
+  struct CamkitHit hit;
+  // Whatever the game knows that body by, given `has_id`.
+  uint64_t id;
+  // 1 if the game gave an id, and otherwise 0. The config's colliders have none.
+  uint32_t has_id;
+} CamkitRawContact;
+
+// Casts on behalf of one job, so that the game can be told its channel, camera and target. A type that makes all its
+// casts here should have the flag `TYPE_CASTS_BY_JOB`.
+//
+// Each function takes the host table's `context`, and the index of a job in this update's `jobs`. A job that is out of
+// range fails the update.
+typedef struct CamkitCastTable {
+  // Sweeps a sphere between two points. Returns 1 and fills `contact` if something on the job's layers is in the way.
+  uint32_t (*cast)(void *context,
+                   size_t job,
+                   const double (*from)[3],
+                   const double (*to)[3],
+                   double radius,
+                   struct CamkitRawContact *contact);
+  // Names the only layers that stop the job's casts, for the rest of this update. With none, all do. The last that a
+  // job sets are also those from which the host keeps its pose's clearance.
+  //
+  // There are at most 16, and a name has from 1 to 63 bytes. Anything else fails the update.
+  void (*set_layers)(void *context, size_t job, const char *const *names, size_t count);
+} CamkitCastTable;
+
+// Draws lines in the world, for a person to look at. They last for one step, and never change a frame. Each function
+// takes the host table's `context`.
+typedef struct CamkitDrawingTable {
+  // Returns 1 if anyone looks at what is drawn. That holds for the whole update.
+  uint32_t (*is_drawing)(void *context);
+  // Draws a line for the job at that index in this update's `jobs`, or a point if its ends are the same. `color` is
+  // `0xRRGGBB`, in sRGB. It does nothing while nobody looks.
+  void (*line)(void *context,
+               size_t job,
+               const double (*from)[3],
+               const double (*to)[3],
+               uint32_t color);
+} CamkitDrawingTable;
+
 /* The layout that a 64-bit host expects. A packing flag or an odd compiler stops here, and not in the game. */
 #if UINTPTR_MAX == UINT64_MAX
 static_assert(sizeof(CamkitEntry) == 72 && offsetof(CamkitEntry, extension) == 64, "CamkitEntry");
@@ -684,6 +744,9 @@ static_assert(sizeof(CamkitColumnTable) == 16 && offsetof(CamkitColumnTable, set
 static_assert(sizeof(CamkitBounds) == 56 && offsetof(CamkitBounds, kind) == 48, "CamkitBounds");
 static_assert(sizeof(CamkitBoundsTable) == 8 && offsetof(CamkitBoundsTable, set) == 0, "CamkitBoundsTable");
 static_assert(sizeof(CamkitValueTable) == 8 && offsetof(CamkitValueTable, get) == 0, "CamkitValueTable");
+static_assert(sizeof(CamkitRawContact) == 48 && offsetof(CamkitRawContact, has_id) == 40, "CamkitRawContact");
+static_assert(sizeof(CamkitCastTable) == 16 && offsetof(CamkitCastTable, set_layers) == 8, "CamkitCastTable");
+static_assert(sizeof(CamkitDrawingTable) == 16 && offsetof(CamkitDrawingTable, line) == 8, "CamkitDrawingTable");
 #endif
 
 /* Helpers. They are no part of the ABI. */
@@ -810,6 +873,43 @@ static inline double camkit_value(const CamkitRawScene *scene, const CamkitJob *
   const CamkitValueTable *table = (const CamkitValueTable *)scene->host->extension(scene->host->context, CAMKIT_VALUES);
   if (table) table->get(scene->host->context, job->channel, name, &otherwise);
   return otherwise;
+}
+
+/**
+ * Sweeps a sphere for the job at that index. Returns 1 and fills `contact` if something is in the way. A type that casts
+ * only through this should have the flag `CAMKIT_TYPE_CASTS_BY_JOB`. A 1.0 host heeds no layers, and gives no ids.
+ */
+static inline int camkit_cast(const CamkitRawScene *scene, size_t job, CamkitVec3 from, CamkitVec3 to, double radius,
+                              CamkitRawContact *contact) {
+  const CamkitCastTable *table = (const CamkitCastTable *)scene->host->extension(scene->host->context, CAMKIT_CASTS);
+  const double start[3] = {from.x, from.y, from.z}, end[3] = {to.x, to.y, to.z};
+  if (table) return table->cast(scene->host->context, job, &start, &end, radius, contact) != 0;
+  contact->id = contact->has_id = 0;
+  return scene->host->cast(scene->host->context, &start, &end, radius, &contact->hit) != 0;
+}
+
+/** Names the only layers that stop the casts of the job at that index, for the rest of this update. With none, all do. */
+static inline void camkit_set_layers(const CamkitRawScene *scene, size_t job, const char *const *names, size_t count) {
+  const CamkitCastTable *table = (const CamkitCastTable *)scene->host->extension(scene->host->context, CAMKIT_CASTS);
+  if (table) table->set_layers(scene->host->context, job, names, count);
+}
+
+/** Whether anyone looks at what is drawn. Never let the answer change a pose or the state. */
+static inline int camkit_is_drawing(const CamkitRawScene *scene) {
+  const CamkitDrawingTable *table = (const CamkitDrawingTable *)scene->host->extension(scene->host->context, CAMKIT_DRAWING);
+  return table && table->is_drawing(scene->host->context);
+}
+
+/** Draws a debug line for the job at that index, for this step. `color` is 0xRRGGBB. It does nothing while nobody looks. */
+static inline void camkit_draw_line(const CamkitRawScene *scene, size_t job, CamkitVec3 from, CamkitVec3 to, uint32_t color) {
+  const CamkitDrawingTable *table = (const CamkitDrawingTable *)scene->host->extension(scene->host->context, CAMKIT_DRAWING);
+  const double start[3] = {from.x, from.y, from.z}, end[3] = {to.x, to.y, to.z};
+  if (table) table->line(scene->host->context, job, &start, &end, color);
+}
+
+/** The same, for a point. */
+static inline void camkit_draw_point(const CamkitRawScene *scene, size_t job, CamkitVec3 point, uint32_t color) {
+  camkit_draw_line(scene, job, point, point, color);
 }
 
 #pragma pop_macro("near")

@@ -7,6 +7,7 @@ use std::any::Any;
 use std::ffi::CStr;
 
 pub use crate::damped::LastDecay;
+pub use crate::layers::with_layers;
 pub use crate::track::{Knot, sample_track};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -63,7 +63,8 @@ impl Registration {
                 name,
                 description,
                 props,
-                flags,
+                // A `Step` has no other way to cast.
+                flags: flags | abi::TYPE_CASTS_BY_JOB,
                 state_version,
                 lens: Lens::STANDARD,
             },

@@ -52,6 +52,7 @@ pub mod driver;
 pub mod export;
 mod heading;
 mod kit;
+mod layers;
 mod lens;
 mod orbit;
 mod pool;

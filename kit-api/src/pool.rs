@@ -79,7 +79,8 @@ impl<T: State, P: Props, F: Run<T, P>> Driver for Pool<T, P, F> {
 
     fn update(&mut self, scene: &Scene, jobs: &mut [Job], host: &dyn Services) -> Result<(), String> {
         let caller = Caller::new(host, jobs);
-        (self.run)(&mut self.slots, scene, jobs, &caller)
+        (self.run)(&mut self.slots, scene, jobs, &caller)?;
+        caller.finish()
     }
 }
 

@@ -1,9 +1,13 @@
 //! What a registration can see while it updates.
 
 use crate::abi::{self, Job, Label};
-use crate::driver::{Scene, Services};
-use crate::{Bounds, Hit, Impulse, Input, Lens, Member, Pose, Target, TargetRef, Track, TrackRef, Tug};
+use crate::driver::{Scene, Services, with_layers};
+use crate::{
+    Bounds, Contact, DebugLine, Hit, Impulse, Input, Lens, Member, Pose, Target, TargetRef, Track, TrackRef,
+    Tug,
+};
 use glam::{DVec2, DVec3};
+use std::cell::OnceCell;
 
 /// One instance's view of one update.
 ///
@@ -20,12 +24,20 @@ pub struct Step<'a> {
 pub(crate) struct Caller<'a> {
     host: &'a dyn Services,
     first_job: usize,
+    /// The first thing that was asked which cannot be put to the host.
+    fault: OnceCell<String>,
 }
 
 impl<'a> Caller<'a> {
     #[inline]
     pub(crate) fn new(host: &'a dyn Services, jobs: &[Job]) -> Self {
-        Self { host, first_job: jobs.as_ptr().addr() }
+        Self { host, first_job: jobs.as_ptr().addr(), fault: OnceCell::new() }
+    }
+
+    /// Ends the update, which has failed if anything was refused.
+    #[inline]
+    pub(crate) fn finish(self) -> Result<(), String> {
+        self.fault.into_inner().map_or(Ok(()), Err)
     }
 
     fn index_of(&self, job: &Job) -> usize {
@@ -196,8 +208,48 @@ impl<'a> Step<'a> {
     }
 
     /// Sweeps a sphere through the config's colliders and the game's physics, and returns the first thing in its way.
+    ///
+    /// The game is told the instance's channel, camera and target, and its [layers](Self::set_layers).
     pub fn cast(&self, from: DVec3, to: DVec3, radius: f64) -> Option<Hit> {
-        self.caller.host.cast(from.into(), to.into(), radius)
+        self.contact(from, to, radius).map(|contact| contact.hit)
+    }
+
+    /// Like [`cast`](Self::cast), with the game's own id for what was met. A 1.0 host gives no ids.
+    pub fn contact(&self, from: DVec3, to: DVec3, radius: f64) -> Option<Contact> {
+        self.caller.host.cast_for(self.caller.index_of(self.job), from.into(), to.into(), radius)
+    }
+
+    /// Names the only layers that stop this instance's casts, for the rest of this update. With none, all do, as they do
+    /// at the start of each update and in a 1.0 host. The last that it sets are also those from which the host keeps
+    /// its pose's [clearance](Pose::with_clearance).
+    ///
+    /// There are at most 16, and a name has from 1 to 63 bytes. Anything else is a fault.
+    #[inline]
+    pub fn set_layers(&self, layers: &[impl AsRef<str>]) {
+        let set = |labels: &[Label]| self.caller.host.set_layers(self.caller.index_of(self.job), labels);
+        if layers.is_empty() {
+            set(&[]);
+        } else if let Err(cause) = with_layers(layers.iter(), set) {
+            self.caller.fault.set(cause).ok();
+        }
+    }
+
+    /// Whether anyone looks at what is [drawn](Self::draw_line), as camkit's window does. Ask before any work that is
+    /// only for drawing, and never let the answer change a pose or the state.
+    pub fn is_drawing(&self) -> bool {
+        self.caller.host.is_drawing()
+    }
+
+    /// Draws a debug line in the world, for this step. `color` is `0xRRGGBB`. It does nothing while nobody looks.
+    pub fn draw_line(&self, from: DVec3, to: DVec3, color: u32) {
+        if self.is_drawing() {
+            self.caller.host.draw(self.caller.index_of(self.job), DebugLine::new(from, to, color));
+        }
+    }
+
+    /// Like [`draw_line`](Self::draw_line), for a point.
+    pub fn draw_point(&self, point: DVec3, color: u32) {
+        self.draw_line(point, point, color);
     }
 
     /// The value that this camera, or one of its stages so far, has [set](Self::set_column) in this update.

@@ -60,7 +60,9 @@ fn generate() -> String {
     config.documentation_style = cbindgen::DocumentationStyle::C99;
     config.export.prefix = Some("Camkit".to_owned());
     config.export.include =
-        ["Entry", "TypeTable", "ColumnTable", "BoundsTable", "ValueTable"].map(str::to_owned).into();
+        ["Entry", "TypeTable", "ColumnTable", "BoundsTable", "ValueTable", "CastTable", "DrawingTable"]
+            .map(str::to_owned)
+            .into();
     config.export.rename = [("DVec2", "Vec2"), ("DVec3", "Vec3"), ("DQuat", "Quat")]
         .map(|(from, to)| (from.into(), to.into()))
         .into();
@@ -76,6 +78,8 @@ fn generate() -> String {
         "bounds.rs",
         "abi/bounds.rs",
         "abi/values.rs",
+        "abi/casts.rs",
+        "abi/drawing.rs",
     ]
     .map(|file| source.join(file));
     let builder = files
@@ -97,9 +101,13 @@ fn generate() -> String {
     for role in Role::ALL {
         header += &format!("#define CAMKIT_{}S {:?}\n", role.noun().to_uppercase(), role.extension());
     }
-    for (table, constant, name) in
-        [("Column", "COLUMNS", COLUMNS), ("Bounds", "BOUNDS", BOUNDS), ("Value", "VALUES", VALUES)]
-    {
+    for (table, constant, name) in [
+        ("Column", "COLUMNS", COLUMNS),
+        ("Bounds", "BOUNDS", BOUNDS),
+        ("Value", "VALUES", VALUES),
+        ("Cast", "CASTS", CASTS),
+        ("Drawing", "DRAWING", DRAWING),
+    ] {
         header += &format!(
             "\n/** The name of the host's extension that is a `Camkit{table}Table`. */\n#define CAMKIT_{constant} {name:?}\n"
         );
@@ -111,6 +119,9 @@ fn generate() -> String {
     header += &format!(
         "\n/** The `unit` of text that names a value, and of the item of a list that is a curve. */\n\
         #define CAMKIT_UNIT_VALUE {UNIT_VALUE:?}\n#define CAMKIT_UNIT_KEY {UNIT_KEY:?}\n"
+    );
+    header += &format!(
+        "\n/** The `unit` of text that names a layer, or of a list of such text. */\n#define CAMKIT_UNIT_LAYER {UNIT_LAYER:?}\n"
     );
     let mut docs = String::new();
     for line in generated.lines() {
@@ -158,7 +169,10 @@ fn generate() -> String {
         ColumnTable.set,
         Bounds.kind,
         BoundsTable.set,
-        ValueTable.get
+        ValueTable.get,
+        RawContact.has_id,
+        CastTable.set_layers,
+        DrawingTable.line
     );
     for (name, size, field, offset) in layouts {
         header += &format!(

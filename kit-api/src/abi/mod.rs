@@ -13,7 +13,9 @@
 #![allow(unsafe_code, non_local_definitions)]
 
 mod bounds;
+mod casts;
 mod columns;
+mod drawing;
 mod entry;
 mod job;
 #[doc(hidden)]
@@ -25,7 +27,9 @@ mod values;
 
 pub use crate::{Bounds, Lens, Pose};
 pub use bounds::*;
+pub use casts::*;
 pub use columns::*;
+pub use drawing::*;
 pub use entry::*;
 pub use job::*;
 pub use props::*;

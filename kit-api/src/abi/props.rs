@@ -38,6 +38,8 @@ pub const UNIT_PLACE_Z: &str = "m (place z)";
 
 /// The `unit` of text that names one of the config's values. The host checks that it is declared.
 pub const UNIT_VALUE: &str = "name of a value";
+/// The `unit` of text that names a layer of colliders, or of a list of such text.
+pub const UNIT_LAYER: &str = "name of a layer";
 /// The `unit` of the item of a list that is a curve: keys of an input and a result, with the inputs in rising order.
 /// That item is itself a list of floats.
 pub const UNIT_KEY: &str = "key of a curve";

@@ -4,9 +4,11 @@
 //! on this thread, and each argument outlives its call.
 
 use crate::abi::marshal::c_string;
-use crate::abi::{self, BoundsTable, ColumnTable, HostTable, Label, ValueTable};
+use crate::abi::{
+    self, BoundsTable, CastTable, ColumnTable, DrawingTable, HostTable, Label, RawContact, ValueTable,
+};
 use crate::driver::Services;
-use crate::{Bounds, Hit};
+use crate::{Bounds, Contact, DebugLine, Hit};
 use std::cell::OnceCell;
 use std::ffi::{CStr, c_char};
 
@@ -16,34 +18,57 @@ pub struct Host<'a> {
     columns: OnceCell<Option<&'a ColumnTable>>,
     bounds: OnceCell<Option<&'a BoundsTable>>,
     values: OnceCell<Option<&'a ValueTable>>,
+    casts: OnceCell<Option<&'a CastTable>>,
+    /// There is none while nobody looks.
+    drawing: OnceCell<Option<&'a DrawingTable>>,
 }
 
 impl<'a> Host<'a> {
     pub fn new(table: &'a HostTable) -> Self {
-        Self { table, columns: OnceCell::new(), bounds: OnceCell::new(), values: OnceCell::new() }
+        Self {
+            table,
+            columns: OnceCell::new(),
+            bounds: OnceCell::new(),
+            values: OnceCell::new(),
+            casts: OnceCell::new(),
+            drawing: OnceCell::new(),
+        }
     }
 
     /// # Safety
     /// The extension of that name is a `T`.
-    unsafe fn extension<T>(&self, known: &OnceCell<Option<&'a T>>, name: &CStr) -> Option<&'a T> {
+    unsafe fn extension<T>(&self, name: &CStr) -> Option<&'a T> {
         let HostTable { context, extension, .. } = *self.table;
         // SAFETY: the ABI's rules, and the caller's promise.
-        *known.get_or_init(|| unsafe { extension(context, name.as_ptr()).cast::<T>().as_ref() })
+        unsafe { extension(context, name.as_ptr()).cast::<T>().as_ref() }
     }
 
     fn columns(&self) -> Option<&'a ColumnTable> {
         // SAFETY: it is a column table.
-        unsafe { self.extension(&self.columns, abi::COLUMNS) }
+        *self.columns.get_or_init(|| unsafe { self.extension(abi::COLUMNS) })
     }
 
     fn bounds(&self) -> Option<&'a BoundsTable> {
         // SAFETY: it is a bounds table.
-        unsafe { self.extension(&self.bounds, abi::BOUNDS) }
+        *self.bounds.get_or_init(|| unsafe { self.extension(abi::BOUNDS) })
     }
 
     fn values(&self) -> Option<&'a ValueTable> {
         // SAFETY: it is a value table.
-        unsafe { self.extension(&self.values, abi::VALUES) }
+        *self.values.get_or_init(|| unsafe { self.extension(abi::VALUES) })
+    }
+
+    fn casts(&self) -> Option<&'a CastTable> {
+        // SAFETY: it is a cast table.
+        *self.casts.get_or_init(|| unsafe { self.extension(abi::CASTS) })
+    }
+
+    fn drawing(&self) -> Option<&'a DrawingTable> {
+        // SAFETY: it is a drawing table, and the ABI's rules.
+        *self.drawing.get_or_init(|| unsafe {
+            self.extension::<DrawingTable>(abi::DRAWING)
+                .filter(|table| (table.is_drawing)(self.table.context) != 0)
+        })
     }
 }
 
@@ -60,6 +85,35 @@ impl Services for Host<'_> {
         let mut hit = Hit::default();
         // SAFETY: the ABI's rules.
         (unsafe { (self.table.cast)(self.table.context, &from, &to, radius, &mut hit) } != 0).then_some(hit)
+    }
+
+    fn cast_for(&self, job: usize, from: [f64; 3], to: [f64; 3], radius: f64) -> Option<Contact> {
+        let Some(casts) = self.casts() else { return self.cast(from, to, radius).map(Contact::from) };
+        let mut contact = RawContact::default();
+        // SAFETY: the ABI's rules.
+        let found = unsafe { (casts.cast)(self.table.context, job, &from, &to, radius, &mut contact) };
+        (found != 0).then(|| contact.into())
+    }
+
+    fn set_layers(&self, job: usize, layers: &[Label]) {
+        if let Some(casts) = self.casts() {
+            let mut names = [std::ptr::null(); abi::MAX_LAYERS];
+            let names = &mut names[..layers.len()];
+            names.iter_mut().zip(layers).for_each(|(name, label)| *name = label.name.as_ptr().cast());
+            // SAFETY: the ABI's rules. A label ends in NUL.
+            unsafe { (casts.set_layers)(self.table.context, job, names.as_ptr(), names.len()) };
+        }
+    }
+
+    fn is_drawing(&self) -> bool {
+        self.drawing().is_some()
+    }
+
+    fn draw(&self, job: usize, DebugLine { from, to, color }: DebugLine) {
+        if let Some(drawing) = self.drawing() {
+            // SAFETY: the ABI's rules.
+            unsafe { (drawing.line)(self.table.context, job, &from.into(), &to.into(), color) };
+        }
     }
 
     fn log(&self, text: &str) {

@@ -26,6 +26,9 @@
 //! A `String` with `unit = camkit_api::abi::UNIT_VALUE` names one of the config's values, for
 //! [`Step::value`](crate::Step::value). The host checks that it is declared.
 //!
+//! A `Vec<String>` with `unit = camkit_api::abi::UNIT_LAYER` names layers, for
+//! [`Step::set_layers`](crate::Step::set_layers).
+//!
 //! The host warns when a lower limit is above its upper one. It knows a pair by its names, such as `min_zoom` and
 //! `max_zoom`.
 

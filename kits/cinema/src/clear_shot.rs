@@ -2,6 +2,7 @@
 
 use crate::channels::{PerChannel, has_reached};
 use camkit_api::Candidate;
+use camkit_api::abi::UNIT_LAYER;
 use camkit_api::prelude::*;
 
 #[derive(Props)]
@@ -20,6 +21,9 @@ pub struct ClearShotProps {
     /// The least time between two of its cuts.
     #[prop(default = 1.0, min = 0.0, unit = "s")]
     min_shot: f64,
+    /// The only layers of colliders that block a view. With none listed, all do.
+    #[prop(unit = UNIT_LAYER)]
+    layers: Vec<String>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -110,6 +114,7 @@ impl Booth {
     /// Brings `sights` up to date with the cameras that have a pose.
     fn watch(&mut self, props: &ClearShotProps, roll: &Roll, ballot: &Ballot) {
         let step = ballot.step();
+        step.set_layers(&props.layers);
         let entrant = |&(_, index): &(u32, usize)| {
             let candidate = &ballot.candidates()[index];
             Some((candidate, candidate.latest_pose().filter(|_| roll.covers(candidate))?))

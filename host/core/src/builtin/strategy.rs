@@ -1,5 +1,6 @@
 //! The `strategy` camera.
 
+use camkit_api::abi::UNIT_LAYER;
 use camkit_api::prelude::*;
 
 #[derive(Props)]
@@ -42,6 +43,9 @@ pub struct StrategyProps {
     /// The least that the eye is above whatever lies under it.
     #[prop(default = 1.5, min = 0.0, unit = "m")]
     clearance: f64,
+    /// The only layers of colliders that count as ground. With none listed, all do.
+    #[prop(unit = UNIT_LAYER)]
+    layers: Vec<String>,
 }
 
 #[derive(Props)]
@@ -106,6 +110,7 @@ impl Camera for Strategy {
             props.bounds.hold(props.position + self.panned + way * props.pan_rate * distance * step.dt());
         self.panned = goal - props.position;
         let focus = self.focus.follow(goal, props.pan_half_life, step);
+        step.set_layers(&props.layers);
         let ground = props.ground_at(focus, 0.0, step).unwrap_or(props.position.y);
         let focus = focus.with_y(self.ground.ease(ground, props.ground_half_life, step));
 

@@ -5,10 +5,12 @@
 
 #![allow(unsafe_code)]
 
-use camkit_api::abi::marshal::borrow_text;
-use camkit_api::abi::{self, BoundsTable, ColumnTable, HostTable, ValueTable};
-use camkit_api::driver::{Services, describe_panic};
-use camkit_api::{Bounds, Hit};
+use camkit_api::abi::marshal::{borrow_text, slice};
+use camkit_api::abi::{
+    self, BoundsTable, CastTable, ColumnTable, DrawingTable, HostTable, RawContact, ValueTable,
+};
+use camkit_api::driver::{Services, describe_panic, with_layers};
+use camkit_api::{Bounds, DebugLine, Hit};
 use std::cell::{Cell, OnceCell};
 use std::ffi::{CStr, c_char, c_void};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -21,6 +23,8 @@ const EXTENSIONS: &[(&CStr, *const c_void)] = &[
     (abi::COLUMNS, ptr::from_ref(&ColumnTable { get: get_column, set: set_column }).cast()),
     (abi::BOUNDS, ptr::from_ref(&BoundsTable { set: set_bounds }).cast()),
     (abi::VALUES, ptr::from_ref(&ValueTable { get: get_value }).cast()),
+    (abi::CASTS, ptr::from_ref(&CastTable { cast: cast_for, set_layers }).cast()),
+    (abi::DRAWING, ptr::from_ref(&DrawingTable { is_drawing, line: draw_line }).cast()),
 ];
 
 const STRAY_CALL: &str = "it called the host from another thread, or outside an update. Only the thread that runs \
@@ -82,6 +86,19 @@ impl Callbacks {
 /// # Safety
 /// `context` is that of an open kit's host table.
 unsafe fn serve<T>(context: *mut c_void, what: &str, call: impl FnOnce(&dyn Services) -> T) -> Option<T> {
+    // SAFETY: the caller's promise.
+    unsafe { try_serve(context, what, |services| Ok(call(services))) }
+}
+
+/// The same, for a call that may be refused. That fails the update too.
+///
+/// # Safety
+/// `context` is that of an open kit's host table.
+unsafe fn try_serve<T>(
+    context: *mut c_void,
+    what: &str,
+    call: impl FnOnce(&dyn Services) -> Result<T, String>,
+) -> Option<T> {
     // SAFETY: `serve_during` takes its pointer back before the update goes.
     let update = unsafe { UPDATE.get().cast::<Update>().as_ref() };
     let Some(update) = update.filter(|update| update.context == context) else {
@@ -90,9 +107,8 @@ unsafe fn serve<T>(context: *mut c_void, what: &str, call: impl FnOnce(&dyn Serv
         return None;
     };
     catch_unwind(AssertUnwindSafe(|| call(update.services)))
-        .map_err(|panic| {
-            update.failure.set(format!("it called the game's {what}, and {}", describe_panic(&*panic)))
-        })
+        .unwrap_or_else(|panic| Err(format!("it called the game's {what}, and {}", describe_panic(&*panic))))
+        .map_err(|cause| update.failure.set(cause))
         .ok()
 }
 
@@ -159,4 +175,51 @@ unsafe extern "C" fn get_value(
         let found = serve(context, "host", |services| services.value(channel, &borrow_text(name)));
         found.flatten().map(|found| value.write(found)).is_some().into()
     }
+}
+
+unsafe extern "C" fn cast_for(
+    context: *mut c_void,
+    job: usize,
+    from: *const [f64; 3],
+    to: *const [f64; 3],
+    radius: f64,
+    contact: *mut RawContact,
+) -> u32 {
+    // SAFETY: the kit passes its table's context, and valid pointers.
+    unsafe {
+        let found = serve(context, "physics", |services| services.cast_for(job, *from, *to, radius));
+        found.flatten().map(|found| contact.write(found.into())).is_some().into()
+    }
+}
+
+unsafe extern "C" fn set_layers(context: *mut c_void, job: usize, names: *const *const c_char, count: usize) {
+    // SAFETY: the kit passes its table's context, and that many texts that end in NUL.
+    unsafe {
+        try_serve(context, "host", |services| {
+            let names = slice(names, count).iter().map(|name| borrow_text(*name));
+            with_layers(names, |layers| services.set_layers(job, layers))
+        })
+    };
+}
+
+unsafe extern "C" fn is_drawing(context: *mut c_void) -> u32 {
+    // SAFETY: the kit passes its table's context.
+    unsafe { serve(context, "host", |services| services.is_drawing()) }.unwrap_or(false).into()
+}
+
+unsafe extern "C" fn draw_line(
+    context: *mut c_void,
+    job: usize,
+    from: *const [f64; 3],
+    to: *const [f64; 3],
+    color: u32,
+) {
+    // SAFETY: the kit passes its table's context, and valid pointers.
+    unsafe {
+        serve(context, "host", |services| {
+            if services.is_drawing() {
+                services.draw(job, DebugLine::new((*from).into(), (*to).into(), color));
+            }
+        })
+    };
 }

@@ -2,6 +2,7 @@
 
 use super::avoid::{Avoid, AvoidProps};
 use super::duck::Duck;
+use camkit_api::abi::UNIT_LAYER;
 use camkit_api::prelude::*;
 use camkit_api::tether::{Rules, SKIN, Tether, near_reach};
 
@@ -15,6 +16,9 @@ pub struct CollideProps {
     half_life: f64,
     #[prop(flatten)]
     avoiding: AvoidProps,
+    /// The only layers of colliders that stop it. With none listed, all do.
+    #[prop(unit = UNIT_LAYER)]
+    layers: Vec<String>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -26,6 +30,7 @@ impl Stage for Collide {
 
     #[inline]
     fn update(&mut self, props: &CollideProps, step: &Step, pose: Pose) -> Pose {
+        step.set_layers(&props.layers);
         self.0.update(Rules::new(props.radius, 0.0, props.half_life), &props.avoiding, step, pose)
     }
 }
@@ -43,6 +48,9 @@ pub struct DeoccludeProps {
     half_life: f64,
     #[prop(flatten)]
     avoiding: AvoidProps,
+    /// The only layers of colliders that stop it. With none listed, all do.
+    #[prop(unit = UNIT_LAYER)]
+    layers: Vec<String>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -53,6 +61,7 @@ impl Stage for Deocclude {
     const PHASE: Phase = Phase::Reposition;
 
     fn update(&mut self, props: &DeoccludeProps, step: &Step, pose: Pose) -> Pose {
+        step.set_layers(&props.layers);
         let rules = Rules::new(props.radius, props.threshold, props.half_life);
         self.0.update(rules, &props.avoiding, step, pose)
     }

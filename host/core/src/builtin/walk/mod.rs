@@ -3,6 +3,7 @@
 mod capsule;
 mod forward;
 
+use camkit_api::abi::UNIT_LAYER;
 use camkit_api::prelude::*;
 use capsule::Capsule;
 use forward::Forward;
@@ -48,6 +49,9 @@ pub struct WalkProps {
     /// The height at which it lands where no collider is under it.
     #[prop(default = 0.0, place = "y")]
     ground: f64,
+    /// The only layers of colliders that stop it. With none listed, all do.
+    #[prop(unit = UNIT_LAYER)]
+    layers: Vec<String>,
 }
 
 #[derive(Props)]
@@ -88,6 +92,7 @@ impl Mover for Walk {
         let way = angle::rotation(forward, 0.0) * DVec3::new(stick.x, 0.0, -stick.y);
         let speed = props.speed * if step.button("sprint") { props.sprint } else { 1.0 };
 
+        step.set_layers(&props.layers);
         let mut body = Capsule { feet: target.position, radius: props.radius, height: props.height, step };
         let step_height = if self.footing > 0.0 { props.step_height } else { 0.0 };
         self.is_on_edge |= body.stride(way * speed * step.dt(), (props.gravity > 0.0).then_some(step_height));

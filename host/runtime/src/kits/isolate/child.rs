@@ -4,11 +4,12 @@ use super::wire::{self, Call, Greeting, Reply, Request, Returned, Tracks};
 use crate::kits::library::Library;
 use crate::kits::tables;
 use crate::platform;
+use camkit_api::abi::Label;
 use camkit_api::driver::{Driver, Services};
-use camkit_api::{Hit, Kit};
+use camkit_api::{Contact, DebugLine, Hit, Kit};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::fs::File;
 use std::io::{self, BufReader, BufWriter, Write};
 use std::path::Path;
@@ -20,6 +21,7 @@ pub fn host_kit(library: &Path, channel: File) -> io::Result<()> {
         from_host: BufReader::with_capacity(1 << 16, &channel).into(),
         to_host: BufWriter::with_capacity(1 << 16, &channel).into(),
         buffer: RefCell::default(),
+        is_drawing: Cell::new(false),
     };
     let kit = Library::load(library, None, Default::default()).and_then(|library| tables::open(&library));
     link.send(&greeting(&kit))?;
@@ -42,12 +44,7 @@ fn greeting(kit: &Result<Kit, String>) -> Greeting {
     Ok((manifest.clone(), registrations.iter().map(|each| each.declaration.clone()).collect()))
 }
 
-fn make(
-    call: Call,
-    driver: &mut dyn Driver,
-    tracks: &mut Tracks,
-    host: &dyn Services,
-) -> Result<Returned, String> {
+fn make(call: Call, driver: &mut dyn Driver, tracks: &mut Tracks, host: &Link) -> Result<Returned, String> {
     let nothing = |()| Returned::Nothing;
     match call {
         Call::Create { props } => driver.create(&props).map(Returned::Instance),
@@ -55,7 +52,8 @@ fn make(
         Call::Destroy { instance } => driver.destroy(instance).map(nothing),
         Call::Save { instance } => driver.save(instance).map(Returned::State),
         Call::Restore { instance, state } => driver.restore(instance, state).map(nothing),
-        Call::Update { scene, new_tracks, jobs } => {
+        Call::Update { scene, new_tracks, jobs, is_drawing } => {
+            host.is_drawing.set(is_drawing);
             if let Some(new) = new_tracks {
                 *tracks = new.into_owned();
             }
@@ -70,6 +68,8 @@ struct Link<'a> {
     from_host: RefCell<BufReader<&'a File>>,
     to_host: RefCell<BufWriter<&'a File>>,
     buffer: RefCell<Vec<u8>>,
+    /// As the host said with this update, so that asking costs no round trip.
+    is_drawing: Cell<bool>,
 }
 
 impl Link<'_> {
@@ -93,6 +93,23 @@ impl Link<'_> {
 impl Services for Link<'_> {
     fn cast(&self, from: [f64; 3], to: [f64; 3], radius: f64) -> Option<Hit> {
         self.ask(&Reply::Cast { from, to, radius })
+    }
+
+    fn cast_for(&self, job: usize, from: [f64; 3], to: [f64; 3], radius: f64) -> Option<Contact> {
+        self.ask(&Reply::CastFor { job, from, to, radius })
+    }
+
+    fn set_layers(&self, job: usize, layers: &[Label]) {
+        self.queue(&Reply::SetLayers { job, count: layers.len() }).ok();
+        layers.iter().try_for_each(|layer| self.queue(layer)).ok();
+    }
+
+    fn is_drawing(&self) -> bool {
+        self.is_drawing.get()
+    }
+
+    fn draw(&self, job: usize, line: DebugLine) {
+        self.queue(&Reply::Draw { job, line }).ok();
     }
 
     fn column(&self, job: usize, name: &str) -> Option<f64> {

@@ -13,7 +13,7 @@ use super::probe::Prober;
 use crate::platform::{self, Child, Stream};
 use crate::reload::{InUse, lock};
 use crate::scratch::Scratch;
-use camkit_api::abi::Job;
+use camkit_api::abi::{Job, Label, MAX_LAYERS};
 use camkit_api::driver::{Declaration, Driver, Scene, Services};
 use camkit_api::props::Value;
 use camkit_api::{Kit, Manifest, Registration};
@@ -174,6 +174,18 @@ impl Process {
                 }
                 Reply::SetColumn { job, name, value } => host?.set_column(job, name, value),
                 Reply::SetBounds { job, bounds } => host?.set_bounds(job, bounds),
+                Reply::CastFor { job, from, to, radius } => {
+                    wire::send(link.get_mut(), buffer, &host?.cast_for(job, from, to, radius))?
+                }
+                Reply::SetLayers { job, count } => {
+                    let mut layers = [Label::EMPTY; MAX_LAYERS];
+                    let layers = layers.get_mut(..count).ok_or(GARBLED)?;
+                    for layer in layers.iter_mut() {
+                        *layer = wire::receive(link, buffer)?;
+                    }
+                    host?.set_layers(job, layers);
+                }
+                Reply::Draw { job, line } => host?.draw(job, line),
             }
         }
     }
@@ -247,7 +259,12 @@ impl Driver for Remote {
         let mut process = lock(&self.process);
         let are_new = process.tracks.replace(scene.tracks_revision) != Some(scene.tracks_revision);
         let new_tracks = are_new.then(|| Tracks::of(scene));
-        let call = Call::Update { scene: SentScene::of(scene), new_tracks, jobs: Cow::Borrowed(jobs) };
+        let call = Call::Update {
+            scene: SentScene::of(scene),
+            new_tracks,
+            jobs: Cow::Borrowed(jobs),
+            is_drawing: host.is_drawing(),
+        };
         let request = Request { registration: self.index, call };
         let answers = process.call(&request, Some(host), |returned| returned.jobs(jobs.len()))?;
         jobs.copy_from_slice(&answers);

@@ -6,7 +6,7 @@
 use camkit_api::abi::{Job, Label, TrackSample, TrackSpan};
 use camkit_api::driver::{Declaration, Scene};
 use camkit_api::props::Value;
-use camkit_api::{Candidate, Impulse, Input, Manifest, Member, Target, Tug};
+use camkit_api::{Candidate, DebugLine, Impulse, Input, Manifest, Member, Target, Tug};
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 use std::io::{self, Read, Write};
@@ -34,7 +34,7 @@ pub enum Call<'a> {
     Destroy { instance: u64 },
     Save { instance: u64 },
     Restore { instance: u64, state: &'a [u8] },
-    Update { scene: SentScene<'a>, new_tracks: Option<Tracks<'a>>, jobs: Cow<'a, [Job]> },
+    Update { scene: SentScene<'a>, new_tracks: Option<Tracks<'a>>, jobs: Cow<'a, [Job]>, is_drawing: bool },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -68,6 +68,22 @@ pub enum Reply<'a> {
     Value {
         channel: u32,
         name: &'a str,
+    },
+    /// The host answers with an `Option<Contact>`.
+    CastFor {
+        job: usize,
+        from: [f64; 3],
+        to: [f64; 3],
+        radius: f64,
+    },
+    /// Its `count` layers follow, each a [`Label`] in a message of its own.
+    SetLayers {
+        job: usize,
+        count: usize,
+    },
+    Draw {
+        job: usize,
+        line: DebugLine,
     },
 }
 

@@ -1,7 +1,7 @@
 //! The C and C++ compilers. On Windows they are MinGW's.
 
-use crate::{printed, repository};
-use std::path::Path;
+use crate::{Project, printed, repository};
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 /// The C compiler.
@@ -24,4 +24,14 @@ pub fn compile_c(source: impl AsRef<Path>, flags: &[&str]) -> Vec<u8> {
     cc.args(if cfg!(windows) { ["-static", "-pthread"] } else { ["-fPIC", "-lm"] });
     printed(cc.current_dir(&folder).output().unwrap());
     std::fs::read(folder.path().join("kit.out")).unwrap()
+}
+
+/// Compiles a C kit of the repository's into an object file in the project, with this name for its entry.
+pub fn compile_kit_to_link(project: &Project, source: &str, entry: &str) -> PathBuf {
+    let (mut cc, object) = (cc(), project.path(format!("{entry}.o")));
+    cc.args(["-c", "-O1", "-Wall", "-Werror", &format!("-Dcamkit_kit={entry}")])
+        .args(cfg!(unix).then_some("-fPIC"));
+    cc.arg("-I").arg(repository().join("kit-api/include")).arg(repository().join(source));
+    printed(cc.arg("-o").arg(&object).output().unwrap());
+    object
 }

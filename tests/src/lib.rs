@@ -15,7 +15,7 @@ mod user;
 mod waiting;
 
 pub use artifacts::{camkit, library, link_to_c_library, repository, rustc};
-pub use compilers::{cc, compile_c, cxx};
+pub use compilers::{cc, compile_c, compile_kit_to_link, cxx};
 pub use files::{assert_current, code_after};
 pub use frames::{
     assert_about, assert_finite, assert_near, events, forward, names, position, rotation, vector,

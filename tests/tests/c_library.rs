@@ -9,6 +9,8 @@ use std::io::BufReader;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+const DRONE: &str = "host/cli/src/kit/templates/kit.c";
+
 fn shared_library() -> PathBuf {
     library("camkit_host").to_owned()
 }
@@ -27,7 +29,16 @@ enum Linked {
 fn compile(project: &Project, source: &Path, linked: Linked) -> Command {
     let mut cc = cc();
     cc.args(["-std=c11", "-g", "-Wall", "-Wextra", "-pedantic", "-Werror", "-I"]);
-    cc.args([&repository().join("host/c/include"), source]);
+    cc.arg(repository().join("host/c/include"))
+        .arg("-I")
+        .arg(repository().join("kit-api/include"))
+        .arg(source);
+    if source.ends_with("linked.c") {
+        cc.args(
+            [("kits/telephoto/telephoto.c", "telephoto_kit"), (DRONE, "drone_kit")]
+                .map(|(source, entry)| compile_kit_to_link(project, source, entry)),
+        );
+    }
     match linked {
         Linked::Static => cc.arg(static_library()).args(system_libraries()),
         Linked::Shared => cc.args(link_to_c_library(&project.path(""))),
@@ -47,7 +58,7 @@ fn system_libraries() -> Vec<String> {
 }
 
 /// Runs one of the programs in `tests/c`, under any `wrapper`. Each ends by printing the library's version.
-fn assert_passes(program: &str, linked: Linked, wrapper: &[&str]) {
+fn assert_passes(program: &str, linked: Linked, wrapper: &[&str]) -> Project {
     let project = Project::new("").with_kit("camkit_ride").with_kit("camkit_cinema");
     project.write(native("panicking/libride.so"), fs::read(library("ride_panicking")).unwrap());
     project.write(native("marking/libmarker.so"), fs::read(library("marker")).unwrap());
@@ -57,6 +68,7 @@ fn assert_passes(program: &str, linked: Linked, wrapper: &[&str]) {
         game.args(flags).arg("./game").current_dir(project.path(""));
     }
     assert_eq!(printed(game.output().unwrap()).trim(), env!("CARGO_PKG_VERSION"));
+    project
 }
 
 #[test]
@@ -78,6 +90,22 @@ fn a_games_mistakes_are_errors() {
 #[test]
 fn a_game_uses_handles_outputs_and_the_kinds_of_errors() {
     assert_passes("handles.c", Linked::Shared, &[]);
+}
+
+#[test]
+fn a_game_steers_its_cameras_with_typed_calls() {
+    assert_passes("calls.c", Linked::Shared, &[]);
+}
+
+#[test]
+fn a_game_with_linked_kits_and_packed_files_makes_a_recording_that_replays() {
+    let project = assert_passes("linked.c", Linked::Shared, &[]).with_shipped_kit("telephoto");
+    let include = format!("-I{}", repository().join("kit-api/include").display());
+    project.write(project.kit_path("drone"), compile_c(DRONE, &[&include]));
+    let frames = printed(project.run(&["replay", "run.jsonl", "--kits", "kits", "--check"]));
+    let types =
+        frames.lines().map(|frame| serde_json::from_str::<Value>(frame).unwrap()["views"][0]["type"].clone());
+    assert_eq!(types.collect::<Vec<_>>(), ["KIT_NAME", "telephoto"]);
 }
 
 /// It counts calls to glibc's allocator.
@@ -167,7 +195,7 @@ fn a_game_that_is_linked_statically_as_the_docs_say_keeps_libms_functions() {
 fn valgrind_finds_no_bad_access_and_no_leak() {
     let leaks = "--errors-for-leak-kinds=definite,indirect";
     let valgrind = ["valgrind", "--quiet", "--error-exitcode=1", "--leak-check=full", leaks];
-    for program in ["play.c", "mistakes.c", "handles.c"] {
+    for program in ["play.c", "mistakes.c", "handles.c", "calls.c", "linked.c"] {
         assert_passes(program, Linked::Shared, &valgrind);
     }
 }

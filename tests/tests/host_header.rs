@@ -1,6 +1,7 @@
 //! `camkit_host.h` is generated from the C library. `CAMKIT_UPDATE=1 cargo test --test host_header` writes it.
 
 use camkit_tests::{Project, assert_current, cc, cxx, printed, repository};
+use std::collections::BTreeSet;
 use std::fs;
 use std::process::Command;
 
@@ -11,7 +12,7 @@ const PREFACE: &str = "\
  * - Zero each struct and set its `size` before a call, whether camkit reads it or fills it in. Later versions add
  *   fields only at the end, so a compiled game goes on working.
  * - A pointer is null or points to what its type says. Null is an error wherever no meaning is given for it.
- * - Text is UTF-8 and ends in NUL. camkit keeps none of the game's pointers after a call, but for the log's.
+ * - Text is UTF-8 and ends in NUL. camkit keeps none of the game's pointers after a call, unless it says so.
  * - Text from camkit is never null, and is empty where there is none. Do not free it. Unless a function says otherwise,
  *   it lasts until that host's next step or until it closes.
  * - Any thread may call. Calls to one host take turns.
@@ -20,19 +21,45 @@ const PREFACE: &str = "\
 
 const INCLUDES: &str = "\
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 // Stands for no channel or no view.
-#define CAMKIT_HOST_NONE UINT32_MAX";
+#define CAMKIT_HOST_NONE UINT32_MAX
+
+// camkit.h defines these.
+struct CamkitEntry;
+struct CamkitTypeDecl;";
 
 /// The modules that C sees, in the header's order.
-const MODULES: [&str; 12] = [
-    "status", "log", "handles", "open", "targets", "cameras", "signals", "physics", "frame", "event",
-    "world", "call",
+const MODULES: &[&str] = &[
+    "status",
+    "log",
+    "handles",
+    "files",
+    "open",
+    "linking",
+    "lifecycle",
+    "targets",
+    "groups",
+    "props",
+    "tuning",
+    "cameras",
+    "routing",
+    "channels",
+    "signals",
+    "physics",
+    "frame",
+    "event",
+    "world",
+    "call",
 ];
 
 /// The library's pointer types, and what cbindgen writes as the plain pointers that they wrap.
-const POINTERS: [(&str, &str); 6] = [
+const POINTERS: &[(&str, &str)] = &[
+    (": Bytes", ": *const c_void"),
+    (": Numbers", ": *const f64"),
+    (": Choice<", ": MaybeUninit<"),
     (": In<", ": Option<&"),
     (": Out<", ": NonNull<"),
     (": Slot<", ": NonNull<"),
@@ -52,13 +79,14 @@ fn generate() -> String {
         documentation_style: cbindgen::DocumentationStyle::C99,
         line_length: 120,
         tab_width: 4,
+        usize_is_size_t: true,
         ..Default::default()
     };
     config.export.prefix = Some("CamkitHost".to_owned());
     config.enumeration.rename_variants = "QualifiedScreamingSnakeCase".parse().unwrap();
 
     let (scratch, mut builder) = (Project::new(""), cbindgen::Builder::new().with_config(config));
-    for file in MODULES.map(|module| format!("{module}.rs")) {
+    for file in MODULES.iter().map(|module| format!("{module}.rs")) {
         let source = fs::read_to_string(repository().join("host/c/src").join(&file)).unwrap();
         scratch.write(&file, POINTERS.iter().fold(source, |source, (from, to)| source.replace(from, to)));
         builder = builder.with_src(scratch.path(file));
@@ -73,6 +101,11 @@ fn generate() -> String {
         .replace("CamkitHostHandle", "CamkitHost")
         .replace("struct CamkitHost", "CamkitHost")
         .replace("typedef CamkitHost", "typedef struct CamkitHost")
+        .replace("CAMKIT_HOST_PROP_KIND_", "CAMKIT_HOST_PROP_")
+        .replace("const CamkitHostProp *items", "const struct CamkitHostProp *items")
+        .replace("const KitEntry", "const struct CamkitEntry")
+        .replace("const KitTypeDecl", "const struct CamkitTypeDecl")
+        .replace("const CamkitHostKit", "const struct Camkit")
 }
 
 #[test]
@@ -88,7 +121,39 @@ fn the_header_is_current_and_declares_every_function() {
     }
 }
 
-/// Compiles a file that includes the kit header and this one, in each order.
+#[test]
+fn every_call_that_a_game_makes_in_play_has_a_typed_function() {
+    /// These describe things to tools, and their answers are JSON in any language.
+    const FOR_TOOLS: [&str; 8] = [
+        "list_cameras",
+        "list_types",
+        "export_types",
+        "describe_entity",
+        "describe_world",
+        "describe_scene",
+        "explain",
+        "dump",
+    ];
+    let header = generate();
+    let has_function =
+        |name: &str| ["", "get_"].iter().any(|get| header.contains(&format!(" camkit_host_{get}{name}(")));
+    let methods = camkit::protocol::methods().iter().map(|method| method.name.as_str());
+    let untyped: BTreeSet<_> = methods.filter(|name| !has_function(name)).collect();
+    assert_eq!(untyped, BTreeSet::from(FOR_TOOLS));
+}
+
+#[test]
+fn the_games_in_the_tests_call_every_function() {
+    let games = fs::read_dir(repository().join("tests/c")).unwrap().map(|file| file.unwrap().path());
+    let games: String =
+        games.filter(|file| file.is_file()).map(|file| fs::read_to_string(file).unwrap()).collect();
+    let header = generate();
+    let functions = header.split([' ', '*']).filter_map(|word| word.split_once('(')).map(|(name, _)| name);
+    let uncalled =
+        functions.filter(|name| name.starts_with("camkit_host_") && !games.contains(&format!("{name}(")));
+    assert_eq!(uncalled.collect::<Vec<_>>(), [""; 0]);
+}
+
 /// A compiler that finds both headers, and takes any warning for an error.
 fn strict(compiler: fn() -> Command, standard: &str) -> Command {
     let mut compile = compiler();
@@ -99,6 +164,7 @@ fn strict(compiler: fn() -> Command, standard: &str) -> Command {
     compile
 }
 
+/// Compiles a file that includes the kit header and this one, in each order.
 fn compile_both_headers(compiler: fn() -> Command, file: &str, standard: &str) {
     let project = Project::new("");
     for [first, second] in [["camkit.h", "camkit_host.h"], ["camkit_host.h", "camkit.h"]] {

@@ -101,4 +101,44 @@ fn the_release_archive_rides_the_sled_and_builds_a_c_game_wherever_it_is_unpacke
         ./shared"#,
     );
     assert_eq!(output.matches("ch0/ride is at").count(), 2 * 60, "{output}");
+
+    user.run("diff --recursive csharp ~/camkit-*/csharp >&2");
+    assert_builds_games_with_cmake_and_pkg_config(&user);
+}
+
+/// Given a user who has unpacked the archive, and has the docs' program in `game.c`.
+fn assert_builds_games_with_cmake_and_pkg_config(user: &User) {
+    let keeps_libm = "#include <errno.h>\n#include <math.h>\n#include <stdlib.h>
+        static volatile double negative = -1;
+        __attribute__((constructor)) static void check_libm(void) { if (!isnan(sqrt(negative)) || errno != EDOM) abort(); }\n";
+    let game = fs::read_to_string(user.0.path("game.c")).unwrap();
+    let lists = code_after("docs/c.md", "## CMake and pkg-config", "cmake");
+    let commands = code_after("docs/c.md", "## CMake and pkg-config", "sh");
+    // A shell splits what pkg-config prints at every space, and the user's home has one.
+    let elsewhere = tempfile::tempdir().unwrap();
+    let camkit = format!("camkit={}/camkit", elsewhere.path().display());
+    user.run(&format!("{camkit}; mv ~/camkit-*/ $camkit"));
+
+    for (target, package) in [("camkit::shared", "camkit"), ("camkit::static", "camkit-static")] {
+        let is_static = package == "camkit-static";
+        user.0
+            .write(format!("{package}/game.c"), format!("{}{game}", if is_static { keeps_libm } else { "" }));
+        user.0.write(format!("{package}/CMakeLists.txt"), lists.replace("camkit::shared", target));
+        let commands = commands.replace("--libs camkit", &format!("--libs {package}"));
+        let output = user.run(&format!(
+            "{camkit}; cd ~/{package}; cp $camkit/camkit.toml .; cp -R $camkit/kits .
+            {commands}
+            build/game; LD_LIBRARY_PATH=$camkit/lib ./game; readelf --dynamic build/game game"
+        ));
+        assert_eq!(output.matches("ch0/ride is at").count(), 2 * 60, "{output}");
+        assert_eq!(output.matches("[libcamkit_host.so]").count(), if is_static { 0 } else { 2 }, "{output}");
+    }
+
+    user.0.write(
+        "later/CMakeLists.txt",
+        "cmake_minimum_required(VERSION 3.16)\nproject(later NONE)\nfind_package(camkit 99)",
+    );
+    let output =
+        user.run(&format!("{camkit}; cmake -S ~/later -B ~/later/build -DCMAKE_PREFIX_PATH=$camkit 2>&1"));
+    assert!(output.contains(concat!("version: ", env!("CARGO_PKG_VERSION"))), "{output}");
 }

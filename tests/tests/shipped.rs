@@ -1,7 +1,8 @@
 //! A game that is built without camkit's features. These build it from nothing, so they are run only when asked for.
 
-use camkit_tests::{Project, Value, printed, repository};
+use camkit_tests::{Project, Value, cc, compile_kit_to_link, printed, repository};
 use std::fs;
+use std::path::Path;
 use std::process::Command;
 use std::sync::Once;
 
@@ -52,7 +53,38 @@ fn linked_kits_give_the_frames_of_loaded_ones_in_a_game_that_cannot_start_a_thre
     assert_eq!(frame["views"], loaded.steps(1.0 / 60.0, 120)["views"]);
     assert_eq!([&frame["views"][0]["type"], &frame["views"][1]["type"]], ["ride", "two_shot"]);
 
-    let game = repository().join("target/shipped/debug/shipped");
+    assert_cannot_start_load_or_listen(&repository().join("target/shipped/debug/shipped"));
+}
+
+#[test]
+#[ignore = "it builds the C library from nothing"]
+fn a_c_game_links_its_kits_in_with_a_library_that_can_load_none() {
+    let manifest = repository().join("host/c/library/Cargo.toml");
+    let lean = ["build", "--no-default-features", "--example=camkit_host", "--locked", "--manifest-path"];
+    let profile = ["--config=profile.dev.debug=false", "--config=profile.dev.incremental=false"];
+    cargo(&[&lean[..], &[manifest.to_str().unwrap()], &profile].concat());
+    let library = repository().join("target/shipped/debug/examples/libcamkit_host.so");
+    assert_cannot_start_load_or_listen(&library);
+
+    let project = Project::new("");
+    let kits =
+        [("kits/telephoto/telephoto.c", "telephoto_kit"), ("host/cli/src/kit/templates/kit.c", "drone_kit")];
+    let mut cc = cc();
+    cc.args(["-DLEAN", "-Ihost/c/include", "-Ikit-api/include", "tests/c/linked.c"])
+        .current_dir(repository());
+    cc.args(kits.map(|(source, entry)| compile_kit_to_link(&project, source, entry))).arg(&library);
+    printed(cc.args(["-lm", "-o"]).arg(project.path("game")).output().unwrap());
+    let mut game = Command::new(project.path("game"));
+    printed(
+        game.env("LD_LIBRARY_PATH", library.parent().unwrap())
+            .current_dir(project.path(""))
+            .output()
+            .unwrap(),
+    );
+}
+
+#[track_caller]
+fn assert_cannot_start_load_or_listen(game: &Path) {
     let imports = printed(Command::new("nm").args(["-D", "--undefined-only"]).arg(game).output().unwrap());
     let imports = |function| imports.split([' ', '@', '\n']).any(|word| word == function);
     assert!(imports("malloc"));

@@ -4,7 +4,7 @@
  * - Zero each struct and set its `size` before a call, whether camkit reads it or fills it in. Later versions add
  *   fields only at the end, so a compiled game goes on working.
  * - A pointer is null or points to what its type says. Null is an error wherever no meaning is given for it.
- * - Text is UTF-8 and ends in NUL. camkit keeps none of the game's pointers after a call, but for the log's.
+ * - Text is UTF-8 and ends in NUL. camkit keeps none of the game's pointers after a call, unless it says so.
  * - Text from camkit is never null, and is empty where there is none. Do not free it. Unless a function says otherwise,
  *   it lasts until that host's next step or until it closes.
  * - Any thread may call. Calls to one host take turns.
@@ -15,10 +15,15 @@
 #define CAMKIT_HOST_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 // Stands for no channel or no view.
 #define CAMKIT_HOST_NONE UINT32_MAX
+
+// camkit.h defines these.
+struct CamkitEntry;
+struct CamkitTypeDecl;
 
 // What sort of failure a call met, for a program to act on. Later versions may add kinds.
 enum CamkitHostErrorKind
@@ -105,6 +110,35 @@ typedef int32_t CamkitHostLogLevel;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// Which field of a prop holds its value.
+enum CamkitHostPropKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : int32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // `number`, which may be whole.
+    CAMKIT_HOST_PROP_NUMBER = 0,
+    // `number`, where any but 0 is true.
+    CAMKIT_HOST_PROP_BOOL = 1,
+    // `text`: a choice, or a name.
+    CAMKIT_HOST_PROP_TEXT = 2,
+    // `count` of `numbers`, such as the three of a vector.
+    CAMKIT_HOST_PROP_NUMBERS = 3,
+    // `count` of `items`, whose names are not read.
+    CAMKIT_HOST_PROP_LIST = 4,
+    // `count` of `items`, by their names.
+    CAMKIT_HOST_PROP_TABLE = 5,
+    // None: it goes back to its default.
+    CAMKIT_HOST_PROP_DEFAULT = 6,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum CamkitHostPropKind CamkitHostPropKind;
+#else
+typedef int32_t CamkitHostPropKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // A line of the log. camkit makes this struct, and it lasts until the callback returns.
 typedef struct CamkitHostLogLine {
     // Its `sizeof` in this library.
@@ -118,23 +152,35 @@ typedef struct CamkitHostLogLine {
 // Takes a line of the log. It must return: it may not throw or `longjmp`.
 typedef void (*CamkitHostLog)(void *context, const CamkitHostLogLine *line);
 
+// Hands the file at `path` to `camkit_host_give_file` and returns null, or returns why it cannot, in text that outlasts
+// the callback. To return null and give nothing says that there is no such file. It may not throw or `longjmp`.
+typedef const char *(*CamkitHostReadFile)(void *context, const char *path);
+
 // How a host treats its files.
 typedef struct CamkitHostOptions {
     // Its `sizeof`.
     uint32_t size;
-    // If set, no thread watches the files, and only the `reload` method looks at them.
+    // If set, no thread watches the files, and only `camkit_host_reload` looks at them.
     uint32_t no_watch;
-    // If set, no rig spawns until the `start` method.
+    // If set, no rig spawns until `camkit_host_start`.
     uint32_t lobby;
     // Kit folders or single libraries, beside those that the config names. The list ends with a null pointer.
     const char *const *kits;
     // A `camkit` binary of this version, in which each library is tried first and isolated kits run.
     // Without one, a library that crashes as it loads takes the game with it.
     const char *prober;
+    // If set, it reads every config and include, as it must when they are packed. It is called only inside a call that
+    // loads or reloads, on that call's thread. Nothing on disk is then read or watched for a config, nor its kit folders.
+    CamkitHostReadFile read_file;
+    // Passed to `read_file`, until the host closes.
+    void *file_context;
 } CamkitHostOptions;
 
 // One game's cameras. It is a number that every call checks, and 0 is never a host.
 typedef uint64_t CamkitHost;
+
+// Stands for one of the game's own types, in the host that gave it. 0 is never one.
+typedef uint64_t CamkitHostTypeHandle;
 
 // A place in the world.
 typedef struct CamkitHostTransform {
@@ -178,9 +224,65 @@ typedef struct CamkitHostTrackPosition {
     double above;
 } CamkitHostTrackPosition;
 
+// One of a group's members.
+typedef struct CamkitHostMember {
+    // Its `sizeof`, in every item of an array.
+    uint32_t size;
+    // The name of a target, or of another group.
+    const char *target;
+    // Its pull on the group's centre. A config's default is 1.
+    double weight;
+    // Its size. A config's default is half a metre.
+    double radius;
+} CamkitHostMember;
+
 // Stands for a camera of the host that gave it, whatever it is called. It goes stale when the camera is removed, and 0
 // is never one.
 typedef uint64_t CamkitHostCameraHandle;
+
+// A name and a value, as a config would have them.
+typedef struct CamkitHostProp {
+    // Its `sizeof`, in every item of an array.
+    uint32_t size;
+    // Which of the fields below is read.
+    CamkitHostPropKind kind;
+    // Such as "half_life".
+    const char *name;
+    // See `kind`.
+    double number;
+    // See `kind`.
+    const char *text;
+    // See `kind`.
+    const double *numbers;
+    // See `kind`.
+    const struct CamkitHostProp *items;
+    // How many `numbers` or `items` there are.
+    size_t count;
+} CamkitHostProp;
+
+// A camera for a call to add.
+typedef struct CamkitHostNewCamera {
+    // Its `sizeof`.
+    uint32_t size;
+    // The highest in a channel wins.
+    int32_t priority;
+    // Its own name, such as "aim".
+    const char *name;
+    // Its type, such as "follow".
+    const char *camera_type;
+    // The entity to put it under, such as "ch0". With null it goes in the level.
+    const char *parent;
+    // Unless it is 0, the camera is refused if the parent's rig no longer has this token from its "stamped" event.
+    uint64_t token;
+    // An array of its props.
+    const CamkitHostProp *props;
+    // How many there are.
+    size_t prop_count;
+    // An array of any other keys of a config's camera, such as `target`, `lens` and `stages`.
+    const CamkitHostProp *keys;
+    // How many there are.
+    size_t key_count;
+} CamkitHostNewCamera;
 
 // All of one player's input. `look` and `zoom` add up until a step uses them, and the rest holds.
 typedef struct CamkitHostInput {
@@ -338,6 +440,10 @@ typedef struct CamkitHostEvent {
     const char *message;
     // The whole event with every field, as the protocol writes it.
     const char *json;
+    // The root of the rig that was stamped.
+    const char *entity;
+    // That stamp's token, or 0.
+    uint64_t token;
 } CamkitHostEvent;
 
 // Where a target or a group is.
@@ -387,16 +493,24 @@ CamkitHostErrorKind camkit_host_last_error_kind(void);
 // any thread but never from two at once, until this is next called.
 CamkitHostStatus camkit_host_set_log(CamkitHostLog log, void *context);
 
+// Gives camkit the whole of the file that a `CamkitHostReadFile` has been asked for. Call it once, inside that callback
+// and on its thread. The bytes are copied, and need no NUL.
+CamkitHostStatus camkit_host_give_file(const void *bytes, size_t length);
+
 // The library's version, such as "1.0.0".
 const char *camkit_host_version(void);
 
 // Loads a config file and its kits, and starts play. `options` may be null. After a failure, `*host` is 0.
 CamkitHostStatus camkit_host_open(const char *path, const CamkitHostOptions *options, CamkitHost *host);
 
-// Like `camkit_host_open`, from TOML text. Its paths are relative to the working directory.
+// Like `camkit_host_open`, from TOML text. Its paths are relative to the working directory, or to the top of a pack.
 CamkitHostStatus camkit_host_open_text(const char *config,
                                        const CamkitHostOptions *options,
                                        CamkitHost *host);
+
+// Makes a host in its lobby, with no config. Link kits and register types, and then call `camkit_host_load` and
+// `camkit_host_start`. `options` may be null. After a failure, `*host` is 0.
+CamkitHostStatus camkit_host_create(const CamkitHostOptions *options, CamkitHost *host);
 
 // Makes this file the config. Only the difference from the running one is applied, and nothing if it is refused.
 CamkitHostStatus camkit_host_load(CamkitHost host, const char *path);
@@ -410,6 +524,38 @@ CamkitHostStatus camkit_host_listen(CamkitHost host, const char *socket, const c
 
 // Closes the host's socket and kits, and frees all that it holds. A tool that is still connected is hung up on.
 CamkitHostStatus camkit_host_close(CamkitHost host);
+
+// Adds a kit that is compiled into the game, before a config that names its types is loaded. The entry and the kit's
+// code must outlast the host. To link several, compile each with its own `-Dcamkit_kit=NAME`.
+CamkitHostStatus camkit_host_link_kit(CamkitHost host, const struct CamkitEntry *entry);
+
+// Registers one of the game's own types, before a config that names it is loaded. `extension` says what it is:
+// `CAMKIT_CAMERAS`, `CAMKIT_STAGES`, `CAMKIT_MOVERS` or `CAMKIT_ARBITERS`. The declaration is copied, but its functions
+// and their `context` must outlast the host. `handle` may be null. After a failure, `*handle` is 0.
+CamkitHostStatus camkit_host_register_type(CamkitHost host,
+                                           const char *extension,
+                                           const struct CamkitTypeDecl *declaration,
+                                           CamkitHostTypeHandle *handle);
+
+// Forgets one of the game's types. Whatever uses it is benched until it is registered again.
+CamkitHostStatus camkit_host_dispose_type(CamkitHost host, CamkitHostTypeHandle handle);
+
+// Leaves the lobby, and spawns the rigs.
+CamkitHostStatus camkit_host_start(CamkitHost host);
+
+// Despawns the rigs for the game's next level. Unless `path` is null, that file becomes the config, as with
+// `camkit_host_load`; if it is refused, the present level plays on.
+CamkitHostStatus camkit_host_begin_load_stage(CamkitHost host, const char *path);
+
+// Spawns the rigs afresh.
+CamkitHostStatus camkit_host_load_stage_complete(CamkitHost host);
+
+// Reads the config and the kits now. The next frame's events tell what was applied or refused.
+CamkitHostStatus camkit_host_reload(CamkitHost host);
+
+// Records the game to a file on disk, for `camkit replay`, until the host closes. It replaces an earlier recording, and
+// refuses any other file.
+CamkitHostStatus camkit_host_record(CamkitHost host, const char *path);
 
 // Creates a target, or moves it evenly over the next step in which time passes.
 CamkitHostStatus camkit_host_set_target(CamkitHost host,
@@ -452,6 +598,23 @@ CamkitHostStatus camkit_host_warp_target_on_track(CamkitHost host,
 // Removes a target or a group. Its cameras hold their pose until it is back.
 CamkitHostStatus camkit_host_remove_target(CamkitHost host, const char *name);
 
+// Makes that point the origin of later calls, frames and casts. No camera moves, and the config keeps its coordinates.
+CamkitHostStatus camkit_host_rebase_origin(CamkitHost host, double x, double y, double z);
+
+// Creates a group, or replaces its members with an array of `count`. `members` may be null if `count` is 0.
+CamkitHostStatus camkit_host_set_group(CamkitHost host,
+                                       const char *name,
+                                       const CamkitHostMember *members,
+                                       uint32_t count);
+
+// Adds a member to a group, or replaces its weight and radius.
+CamkitHostStatus camkit_host_add_group_member(CamkitHost host,
+                                              const char *group,
+                                              const CamkitHostMember *member);
+
+// Takes a member out of a group.
+CamkitHostStatus camkit_host_remove_group_member(CamkitHost host, const char *group, const char *target);
+
 // Gives a handle for a camera such as "ch0/follow". It follows the camera when its rig moves to another channel. After
 // a failure, `*camera` is 0.
 CamkitHostStatus camkit_host_get_camera_handle(CamkitHost host, const char *name, CamkitHostCameraHandle *camera);
@@ -478,6 +641,119 @@ CamkitHostStatus camkit_host_set_stage_enabled(CamkitHost host,
                                                uint32_t stage,
                                                uint32_t enabled);
 
+// Changes an array of `count` props of a camera such as "ch0/follow", and keeps its state. If one is refused, none changes.
+CamkitHostStatus camkit_host_set_props(CamkitHost host,
+                                       const char *camera,
+                                       const CamkitHostProp *props,
+                                       uint32_t count);
+
+// The same, for the stage at that position in the camera's `stages`, from 0.
+CamkitHostStatus camkit_host_set_stage_props(CamkitHost host,
+                                             const char *camera,
+                                             uint32_t stage,
+                                             const CamkitHostProp *props,
+                                             uint32_t count);
+
+// The same, for the keys of the camera's `lens`, such as "fov".
+CamkitHostStatus camkit_host_set_lens(CamkitHost host,
+                                      const char *camera,
+                                      const CamkitHostProp *keys,
+                                      uint32_t count);
+
+// Writes what calls have changed in a camera back to the config on disk, and keeps its comments. `file` may be null, and
+// gets the file's path, or "" after a failure.
+CamkitHostStatus camkit_host_save_props(CamkitHost host,
+                                        const char *camera,
+                                        const char **file);
+
+// Adds a camera. `handle` may be null. After a failure, `*handle` is 0.
+CamkitHostStatus camkit_host_add_camera(CamkitHost host,
+                                        const CamkitHostNewCamera *camera,
+                                        CamkitHostCameraHandle *handle);
+
+// Removes a camera, such as "ch0/aim". A blend that it was in goes on from its last pose.
+CamkitHostStatus camkit_host_remove_camera(CamkitHost host, const char *camera);
+
+// Sets a camera's priority. The highest in a channel wins at the next step.
+CamkitHostStatus camkit_host_set_priority(CamkitHost host, const char *camera, int32_t priority);
+
+// Lets a camera take part in arbitration again. It now wins a tie.
+CamkitHostStatus camkit_host_enable_camera(CamkitHost host, const char *camera);
+
+// Takes a camera out of arbitration, and ends any dispatch of it.
+CamkitHostStatus camkit_host_disable_camera(CamkitHost host, const char *camera);
+
+// Has a camera drop its lag at the next step, as if it had just woken.
+CamkitHostStatus camkit_host_settle_camera(CamkitHost host, const char *camera);
+
+// Adds `amount` to the priority of every camera with the name `camera`, such as "follow", in each channel that has
+// `target`, or with a null `target` in all. It replaces any influence from the same `source` on the same target.
+CamkitHostStatus camkit_host_add_influence(CamkitHost host,
+                                           const char *source,
+                                           const char *target,
+                                           const char *camera,
+                                           int32_t amount);
+
+// Removes the influence from that source on that target, if there is one.
+CamkitHostStatus camkit_host_remove_influence(CamkitHost host, const char *source, const char *target);
+
+// Has a core draw any camera, while arbitration goes on underneath. Give the `channel` that it serves and a null `core`,
+// or `CAMKIT_HOST_NONE` and its name, such as "level/monitor".
+CamkitHostStatus camkit_host_dispatch(CamkitHost host,
+                                      uint32_t channel,
+                                      const char *core,
+                                      const char *camera);
+
+// Ends a core's dispatch, if it has one. `channel` and `core` are as in `camkit_host_dispatch`.
+CamkitHostStatus camkit_host_release_dispatch(CamkitHost host, uint32_t channel, const char *core);
+
+// Makes a core's view the main one. `channel` and `core` are as in `camkit_host_dispatch`.
+CamkitHostStatus camkit_host_set_main_view(CamkitHost host, uint32_t channel, const char *core);
+
+// Cuts a channel to a new camera of any type, with an array of `count` props. `props` may be null if `count` is 0.
+CamkitHostStatus camkit_host_pick_camera(CamkitHost host,
+                                         uint32_t channel,
+                                         const char *camera_type,
+                                         const CamkitHostProp *props,
+                                         uint32_t count);
+
+// Cuts a channel back from its pick, if it has one.
+CamkitHostStatus camkit_host_release_pick(CamkitHost host, uint32_t channel);
+
+// Has the first `count` of the config's channels play. It applies at once, or at the start.
+CamkitHostStatus camkit_host_set_active_channel_count(CamkitHost host, uint32_t count);
+
+// Joins a player.
+CamkitHostStatus camkit_host_enable_channel(CamkitHost host, uint32_t channel);
+
+// Drops a player. The channel keeps its target.
+CamkitHostStatus camkit_host_disable_channel(CamkitHost host, uint32_t channel);
+
+// Stamps a channel's rig again. Onto its own channel, only the token changes. Onto another, the rig moves there, and
+// swaps with any rig that is in the way.
+CamkitHostStatus camkit_host_restamp(CamkitHost host, uint32_t channel, uint32_t to);
+
+// Gives a channel a target or a group, which need not exist yet. Null takes its target away.
+CamkitHostStatus camkit_host_set_channel_target(CamkitHost host, uint32_t channel, const char *target);
+
+// Gives a channel a direction for up.
+CamkitHostStatus camkit_host_set_up(CamkitHost host, uint32_t channel, double x, double y, double z);
+
+// Has a channel's up lead away from a point, such as the centre of a planet.
+CamkitHostStatus camkit_host_set_up_away_from(CamkitHost host, uint32_t channel, double x, double y, double z);
+
+// Has a channel's up be its target's own.
+CamkitHostStatus camkit_host_set_up_to_target(CamkitHost host, uint32_t channel);
+
+// Lets the config decide a channel's up again.
+CamkitHostStatus camkit_host_reset_up(CamkitHost host, uint32_t channel);
+
+// Has a channel's following cameras work in the frame of a target, such as a train. With null they leave.
+CamkitHostStatus camkit_host_set_aboard(CamkitHost host, uint32_t channel, const char *target);
+
+// Takes a share of the shake and roll out of a channel's view: none at 0, and all at 1.
+CamkitHostStatus camkit_host_set_reduced_motion(CamkitHost host, uint32_t channel, double amount);
+
 // Sets a channel's input. Its cameras read it, and so does the mover of its target.
 CamkitHostStatus camkit_host_set_input(CamkitHost host, uint32_t channel, const CamkitHostInput *input);
 
@@ -487,23 +763,8 @@ CamkitHostStatus camkit_host_set_state(CamkitHost host, uint32_t channel, const 
 // Sets one of the config's `[values]` for a channel, or with `CAMKIT_HOST_NONE` for all.
 CamkitHostStatus camkit_host_set_value(CamkitHost host, const char *name, double value, uint32_t channel);
 
-// Gives a channel a direction for up. `camkit_host_call` has the other kinds, and the way back to the config's.
-CamkitHostStatus camkit_host_set_up(CamkitHost host, uint32_t channel, double x, double y, double z);
-
-// Has a channel's following cameras work in the frame of a target, such as a train. With null they leave.
-CamkitHostStatus camkit_host_set_aboard(CamkitHost host, uint32_t channel, const char *target);
-
 // Shakes the cameras that have an `impulse` stage.
 CamkitHostStatus camkit_host_add_impulse(CamkitHost host, const CamkitHostImpulse *impulse);
-
-// Joins a player.
-CamkitHostStatus camkit_host_enable_channel(CamkitHost host, uint32_t channel);
-
-// Drops a player. The channel keeps its target.
-CamkitHostStatus camkit_host_disable_channel(CamkitHost host, uint32_t channel);
-
-// Gives a channel a target or a group, which need not exist yet. Null takes its target away.
-CamkitHostStatus camkit_host_set_channel_target(CamkitHost host, uint32_t channel, const char *target);
 
 // Sets the screen's size in pixels, from which each view's aspect follows. It starts at 1920 by 1080.
 CamkitHostStatus camkit_host_set_screen(CamkitHost host, double width, double height);
@@ -528,6 +789,9 @@ CamkitHostStatus camkit_host_step_real(CamkitHost host,
                                        CamkitHostPhysics physics,
                                        void *context,
                                        CamkitHostFrame *frame);
+
+// Reads the latest frame again.
+CamkitHostStatus camkit_host_get_frame(CamkitHost host, CamkitHostFrame *frame);
 
 // Reads one of the latest frame's views.
 CamkitHostStatus camkit_host_get_view(CamkitHost host, uint32_t index, CamkitHostView *view);

@@ -34,6 +34,10 @@ pub struct Event {
     pub message: *const c_char,
     /// The whole event with every field, as the protocol writes it.
     pub json: *const c_char,
+    /// The root of the rig that was stamped.
+    pub entity: *const c_char,
+    /// That stamp's token, or 0.
+    pub token: u64,
 }
 growing!(Event.json: *const c_char);
 
@@ -57,6 +61,8 @@ pub extern "C" fn camkit_host_get_event(host: Handle, index: u32, event: Out<Eve
             kit: text("kit"),
             message: text("message"),
             json,
+            entity: text("entity"),
+            token: fields["token"].as_u64().unwrap_or(0),
         };
         event.fill("event", found)
     })

@@ -116,22 +116,31 @@ pub extern "C" fn camkit_host_step_real(
 ) -> Status {
     with_game(host, |Game { host, texts, .. }| {
         let fill = frame.optional("frame")?;
-        let camkit::Frame { time, tier, main_view, views, events, .. } =
-            host.step_real(dt, real_dt, Some(&Callback { physics, context }))?;
+        let stepped = host.step_real(dt, real_dt, Some(&Callback { physics, context }))?;
         texts.begin_frame();
         if let Some(fill) = fill {
-            let main_view = views.iter().position(|view| Some(&view.core) == main_view.as_ref());
-            fill(Frame {
-                size: 0,
-                tier: (*tier).into(),
-                view_count: views.len() as u32,
-                main_view: main_view.map_or(NONE, |index| index as u32),
-                event_count: events.len() as u32,
-                time: *time,
-            });
+            fill(summarise(stepped));
         }
         Ok(())
     })
+}
+
+/// Reads the latest frame again.
+#[unsafe(no_mangle)]
+pub extern "C" fn camkit_host_get_frame(host: Handle, frame: Out<Frame>) -> Status {
+    with_game(host, |game| frame.fill("frame", summarise(game.host.frame())))
+}
+
+fn summarise(camkit::Frame { time, tier, main_view, views, events, .. }: &camkit::Frame) -> Frame {
+    let main_view = views.iter().position(|view| Some(&view.core) == main_view.as_ref());
+    Frame {
+        size: 0,
+        tier: (*tier).into(),
+        view_count: views.len() as u32,
+        main_view: main_view.map_or(NONE, |index| index as u32),
+        event_count: events.len() as u32,
+        time: *time,
+    }
 }
 
 /// Reads one of the latest frame's views.

@@ -20,6 +20,8 @@ pub struct Game {
     pub edges: Vec<[[f64; 3]; 2]>,
     /// Room for a call's moves, so that steady play allocates nothing.
     pub moves: Vec<(camkit::TargetHandle, camkit::Transform<'static>)>,
+    /// The game's own types, in the order of their handles, until each is disposed of.
+    pub types: Vec<Option<camkit::Disposer>>,
 }
 
 struct Table {
@@ -72,6 +74,7 @@ pub fn add(host: camkit::Host) -> Handle {
         result: CString::default(),
         edges: Vec::new(),
         moves: Vec::new(),
+        types: Vec::new(),
     };
     let Table { last, games } = &mut *table();
     *last += 1;

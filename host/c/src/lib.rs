@@ -12,15 +12,23 @@ compile_error!("the C library needs `panic = \"unwind\"`, to turn a panic into a
 
 mod call;
 mod cameras;
+mod channels;
 mod event;
+mod files;
 mod frame;
+mod groups;
 mod handles;
+mod lifecycle;
+mod linking;
 mod log;
 mod open;
 mod physics;
 mod pointers;
+mod props;
+mod routing;
 mod signals;
 mod status;
 mod targets;
 mod texts;
+mod tuning;
 mod world;

@@ -1,26 +1,31 @@
 //! Opening a host, giving it another config, and closing it.
 
-use crate::handles::{self, Game, Handle, Turn, with_game};
+use crate::files::{ReadFile, Reader};
+use crate::handles::{self, Handle, Turn, with_game};
 use crate::pointers::{In, Slot, Text, TextList, growing};
 use crate::status::{Result, Status, guard};
 use camkit::Host;
-use std::ffi::c_char;
-use std::path::Path;
+use std::ffi::{c_char, c_void};
 
 /// How a host treats its files.
 #[repr(C)]
 pub struct Options {
     /// Its `sizeof`.
     pub size: u32,
-    /// If set, no thread watches the files, and only the `reload` method looks at them.
+    /// If set, no thread watches the files, and only `camkit_host_reload` looks at them.
     pub no_watch: u32,
-    /// If set, no rig spawns until the `start` method.
+    /// If set, no rig spawns until `camkit_host_start`.
     pub lobby: u32,
     /// Kit folders or single libraries, beside those that the config names. The list ends with a null pointer.
     pub kits: TextList,
     /// A `camkit` binary of this version, in which each library is tried first and isolated kits run.
     /// Without one, a library that crashes as it loads takes the game with it.
     pub prober: Text,
+    /// If set, it reads every config and include, as it must when they are packed. It is called only inside a call that
+    /// loads or reloads, on that call's thread. Nothing on disk is then read or watched for a config, nor its kit folders.
+    pub read_file: ReadFile,
+    /// Passed to `read_file`, until the host closes.
+    pub file_context: *mut c_void,
 }
 growing!(Options.prober: Text);
 
@@ -33,34 +38,62 @@ pub extern "C" fn camkit_host_version() -> *const c_char {
 /// Loads a config file and its kits, and starts play. `options` may be null. After a failure, `*host` is 0.
 #[unsafe(no_mangle)]
 pub extern "C" fn camkit_host_open(path: Text, options: In<Options>, host: Slot<Handle>) -> Status {
-    open(options, host, |host| Ok(host.load(path.required("path")?)?))
+    open(options, host, |host| host.load(path.required("path")?).map(|()| true).map_err(Into::into))
 }
 
-/// Like `camkit_host_open`, from TOML text. Its paths are relative to the working directory.
+/// Like `camkit_host_open`, from TOML text. Its paths are relative to the working directory, or to the top of a pack.
 #[unsafe(no_mangle)]
 pub extern "C" fn camkit_host_open_text(config: Text, options: In<Options>, host: Slot<Handle>) -> Status {
-    open(options, host, |host| Ok(host.load_str(config.required("config")?)?))
+    open(options, host, |host| host.load_str(config.required("config")?).map(|()| true).map_err(Into::into))
 }
 
-fn open(options: In<Options>, handle: Slot<Handle>, load: impl FnOnce(&mut Host) -> Result) -> Status {
+/// Makes a host in its lobby, with no config. Link kits and register types, and then call `camkit_host_load` and
+/// `camkit_host_start`. `options` may be null. After a failure, `*host` is 0.
+#[unsafe(no_mangle)]
+pub extern "C" fn camkit_host_create(options: In<Options>, host: Slot<Handle>) -> Status {
+    open(options, host, |_| Ok(false))
+}
+
+/// `load` says whether the host now has a config to play.
+fn open(options: In<Options>, handle: Slot<Handle>, load: impl FnOnce(&mut Host) -> Result<bool>) -> Status {
     guard(|| {
         handle.required("host")?;
         handle.put(0);
         let _turn = Turn::take()?;
         #[cfg(windows)]
         stay_loaded();
-        let Options { no_watch, lobby, kits, prober, .. } = options.or_zeros("options")?;
-        let options = camkit::Options::default().watch(no_watch == 0);
-        let options = kits.read("kits")?.into_iter().fold(options, camkit::Options::kits);
-        let mut host =
-            Host::new(prober.optional("prober")?.into_iter().fold(options, camkit::Options::prober));
-        load(&mut host)?;
-        if lobby == 0 {
+        let options = options.or_zeros("options")?;
+        let mut host = Host::new(options.read()?);
+        if load(&mut host)? && options.lobby == 0 {
             host.start()?;
         }
         handle.put(handles::add(host));
         Ok(())
     })
+}
+
+impl Options {
+    fn read(&self) -> Result<camkit::Options> {
+        let mut options = camkit::Options::default().watch(self.no_watch == 0);
+        options = self.kits.read("kits")?.into_iter().fold(options, camkit::Options::kits);
+        if self.read_file.is_some() {
+            let reader = Reader { read: self.read_file, context: self.file_context };
+            options = options.packed_files(move |path| reader.read(path));
+        }
+        match self.prober.optional("prober")? {
+            None => Ok(options),
+            #[cfg(feature = "load-kits")]
+            Some(prober) => Ok(options.prober(prober)),
+            #[cfg(not(feature = "load-kits"))]
+            Some(_) => Err(left_out("load-kits", "takes no `prober`")),
+        }
+    }
+}
+
+#[cfg(not(all(feature = "load-kits", feature = "control")))]
+fn left_out(feature: &str, outcome: &str) -> crate::status::Failure {
+    let cause = format!("this library is built without the `{feature}` feature, so it {outcome}");
+    crate::status::Failure(Status::Refused, crate::status::ErrorKind::WrongState, cause)
 }
 
 /// A closed host's threads take a moment to end, so `FreeLibrary` must leave their code in place. On Unix the linker
@@ -91,10 +124,18 @@ pub extern "C" fn camkit_host_load_text(host: Handle, config: Text) -> Status {
 /// `CAMKIT_SOCKET`, or else a private folder where they look by themselves. `path` may be null, and gets the one used.
 #[unsafe(no_mangle)]
 pub extern "C" fn camkit_host_listen(host: Handle, socket: Text, path: Slot<*const c_char>) -> Status {
-    with_game(host, |Game { host, texts, .. }| {
-        let used = host.listen(socket.optional("socket")?.map(Path::new))?;
-        path.put(texts.lend(&*used.to_string_lossy()));
-        Ok(())
+    path.put(c"".as_ptr());
+    with_game(host, |game| match socket.optional("socket")? {
+        #[cfg(feature = "control")]
+        socket => {
+            path.put(game.texts.lend(&*game.host.listen(socket.map(AsRef::as_ref))?.to_string_lossy()));
+            Ok(())
+        }
+        #[cfg(not(feature = "control"))]
+        _ => {
+            let _ = game;
+            Err(left_out("control", "has no socket"))
+        }
     })
 }
 

@@ -3,12 +3,13 @@
 
 use crate::status::{Failure, Result};
 use std::ffi::{CStr, c_char};
+use std::marker::PhantomData;
 use std::{ptr, slice};
 
 /// No struct will grow past this, so a larger `size` was never set.
 const LARGEST_STRUCT: usize = 4096;
 
-fn null(name: &str) -> Failure {
+pub fn null(name: &str) -> Failure {
     Failure::bad_argument(format!("`{name}` is null"))
 }
 
@@ -44,6 +45,58 @@ impl TextList {
         }
         // SAFETY: the list goes on until its null pointer, and this stops there.
         (0..).map_while(|index| unsafe { &*self.0.add(index) }.optional(name).transpose()).collect()
+    }
+}
+
+/// An array of plain values, whose length is given beside it. It may be null if it is empty.
+#[repr(transparent)]
+pub struct Array<T>(*const T);
+
+/// A `const void *`.
+pub type Bytes = Array<u8>;
+/// A `const double *`.
+pub type Numbers = Array<f64>;
+
+impl<T> Array<T> {
+    pub fn read(&self, name: &str, length: usize) -> Result<&[T]> {
+        if length == 0 {
+            Ok(&[])
+        } else if self.0.is_null() {
+            Err(null(name))
+        } else if length > isize::MAX as usize / size_of::<T>() {
+            Err(Failure::bad_argument(format!("`{name}` cannot have a length of {length}")))
+        } else {
+            // SAFETY: it points to that many, which last for the call.
+            Ok(unsafe { slice::from_raw_parts(self.0, length) })
+        }
+    }
+}
+
+/// An enum that C passes in, which may hold any number.
+#[repr(transparent)]
+pub struct Choice<T>(i32, PhantomData<T>);
+
+/// An enum that C may pass in.
+pub trait Choices: Copy + 'static {
+    const ALL: &[(i32, Self)];
+}
+
+/// Implements [`Choices`], given each variant.
+macro_rules! choices {
+    ($name:ident: $($variant:ident),*) => {
+        impl $crate::pointers::Choices for $name {
+            const ALL: &[(i32, Self)] = &[$((Self::$variant as i32, Self::$variant)),*];
+        }
+    };
+}
+pub(crate) use choices;
+
+impl<T: Choices> Choice<T> {
+    pub fn read(&self, name: &str) -> Result<T> {
+        let found = T::ALL.iter().find(|(number, _)| *number == self.0).map(|(_, choice)| *choice);
+        found.ok_or_else(|| {
+            Failure::bad_argument(format!("`{name}` is {}, which is none of its enum's", self.0))
+        })
     }
 }
 
@@ -133,7 +186,7 @@ impl<T: Growing> In<T> {
 
     /// Reads an array that begins here. Its items lie as far apart as the caller's version is large, so they must agree
     /// on their `size`. It may be null if it is empty.
-    pub fn for_each(&self, name: &str, count: u32, mut take: impl FnMut(T) -> Result) -> Result {
+    pub fn for_each(&self, name: &str, count: usize, mut take: impl FnMut(T) -> Result) -> Result {
         if count == 0 {
             return Ok(());
         }
@@ -145,7 +198,7 @@ impl<T: Growing> In<T> {
             }
             take(item.required(name)?)
         };
-        (0..count as usize).try_for_each(|index| read(index).map_err(|failure| failure.at(name, index)))
+        (0..count).try_for_each(|index| read(index).map_err(|failure| failure.at(name, index)))
     }
 }
 

@@ -4,7 +4,7 @@ use crate::frame::NONE;
 use crate::handles::{Handle, with_game};
 use crate::pointers::{In, Text, TextList, growing};
 use crate::status::Status;
-use camkit::{InputChange, Up};
+use camkit::InputChange;
 
 /// All of one player's input. `look` and `zoom` add up until a step uses them, and the rest holds.
 #[repr(C)]
@@ -75,18 +75,6 @@ pub extern "C" fn camkit_host_set_value(host: Handle, name: Text, value: f64, ch
     })
 }
 
-/// Gives a channel a direction for up. `camkit_host_call` has the other kinds, and the way back to the config's.
-#[unsafe(no_mangle)]
-pub extern "C" fn camkit_host_set_up(host: Handle, channel: u32, x: f64, y: f64, z: f64) -> Status {
-    with_game(host, |game| Ok(game.host.set_up(channel, Some(Up::Direction([x, y, z])))?))
-}
-
-/// Has a channel's following cameras work in the frame of a target, such as a train. With null they leave.
-#[unsafe(no_mangle)]
-pub extern "C" fn camkit_host_set_aboard(host: Handle, channel: u32, target: Text) -> Status {
-    with_game(host, |game| Ok(game.host.set_aboard(channel, target.optional_name("target")?)?))
-}
-
 /// Shakes the cameras that have an `impulse` stage.
 #[unsafe(no_mangle)]
 pub extern "C" fn camkit_host_add_impulse(host: Handle, impulse: In<Impulse>) -> Status {
@@ -105,24 +93,6 @@ pub extern "C" fn camkit_host_add_impulse(host: Handle, impulse: In<Impulse>) ->
         }
         Ok(game.host.add_impulse(&impulse)?)
     })
-}
-
-/// Joins a player.
-#[unsafe(no_mangle)]
-pub extern "C" fn camkit_host_enable_channel(host: Handle, channel: u32) -> Status {
-    with_game(host, |game| Ok(game.host.enable_channel(channel)?))
-}
-
-/// Drops a player. The channel keeps its target.
-#[unsafe(no_mangle)]
-pub extern "C" fn camkit_host_disable_channel(host: Handle, channel: u32) -> Status {
-    with_game(host, |game| Ok(game.host.disable_channel(channel)?))
-}
-
-/// Gives a channel a target or a group, which need not exist yet. Null takes its target away.
-#[unsafe(no_mangle)]
-pub extern "C" fn camkit_host_set_channel_target(host: Handle, channel: u32, target: Text) -> Status {
-    with_game(host, |game| Ok(game.host.set_channel_target(channel, target.optional_name("target")?)?))
 }
 
 /// Sets the screen's size in pixels, from which each view's aspect follows. It starts at 1920 by 1080.

@@ -76,13 +76,19 @@ pub extern "C" fn camkit_host_get_target_handle(
 pub extern "C" fn camkit_host_set_targets(host: Handle, targets: In<TargetMove>, count: u32) -> Status {
     with_game(host, |Game { host, moves, .. }| {
         moves.clear();
-        targets.for_each("targets", count, |TargetMove { target, position, rotation, .. }| {
-            if target == 0 {
-                return Err(Failure::bad_argument("`target` is 0, which is no target's handle".to_owned()));
-            }
-            moves.push((camkit::TargetHandle::from_bits(target), transform_of(position, rotation)));
-            Ok(())
-        })?;
+        targets.for_each(
+            "targets",
+            count as usize,
+            |TargetMove { target, position, rotation, .. }| {
+                if target == 0 {
+                    return Err(Failure::bad_argument(
+                        "`target` is 0, which is no target's handle".to_owned(),
+                    ));
+                }
+                moves.push((camkit::TargetHandle::from_bits(target), transform_of(position, rotation)));
+                Ok(())
+            },
+        )?;
         Ok(host.set_targets(moves)?)
     })
 }
@@ -134,6 +140,12 @@ pub extern "C" fn camkit_host_warp_target_on_track(
 #[unsafe(no_mangle)]
 pub extern "C" fn camkit_host_remove_target(host: Handle, name: Text) -> Status {
     with_game(host, |game| Ok(game.host.remove_target(name.required("name")?)?))
+}
+
+/// Makes that point the origin of later calls, frames and casts. No camera moves, and the config keeps its coordinates.
+#[unsafe(no_mangle)]
+pub extern "C" fn camkit_host_rebase_origin(host: Handle, x: f64, y: f64, z: f64) -> Status {
+    with_game(host, |game| Ok(game.host.rebase_origin([x, y, z])?))
 }
 
 fn transform_of(position: [f64; 3], rotation: [f64; 4]) -> camkit::Transform<'static> {

@@ -34,6 +34,7 @@ pub fn project(config: &str) -> Project {
 /// Methods and their params, in an order in which each is accepted. They begin in the lobby, and load a `next.toml`.
 pub fn every_change() -> Vec<(String, Value)> {
     let calls = json!([
+        ["set_space", { "preset": "unity" }],
         ["start", {}],
         ["set_input", { "move": [0.3, 1], "look": [20, 5], "look_rate": [7, 0], "zoom": 1, "buttons": ["run"] }],
         ["set_active_channel_count", { "count": 2 }],

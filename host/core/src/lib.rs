@@ -32,12 +32,12 @@ pub use api::{
     StageKey, Tuning,
 };
 pub use base::{
-    At, Columns, Error, ErrorKind, Event, Key, Result, check_memory, excerpt, in_lines, json, one_line,
-    suggest,
+    At, Axis, Columns, Error, ErrorKind, Event, Key, Result, Space, check_memory, excerpt, in_lines, json,
+    one_line, suggest,
 };
 pub use builtin::CameraType;
 pub use config::OnTrack;
 pub use director::Viewer;
 pub use output::{Depth, Frame, View};
 pub use types::{Catalog, Disposer, check_kit};
-pub use world::{Cast, Impulse, InputChange, Physics, TargetHandle, Transform};
+pub use world::{Cast, Impulse, InputChange, Layers, Physics, TargetHandle, Transform};

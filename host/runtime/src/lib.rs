@@ -19,7 +19,8 @@
 //! # Ok::<(), camkit::Error>(())
 //! ```
 //!
-//! Units are metres, seconds and degrees. Space is right-handed, with Y up and forward along −Z.
+//! Units are metres, seconds and degrees. Space is right-handed, with Y up and forward along −Z, unless the game
+//! [sets its own](Manager::set_space).
 //!
 //! | Feature, on by default | Adds |
 //! |---|---|
@@ -49,12 +50,12 @@ mod unread;
 #[allow(missing_docs, reason = "it serves the camkit command alone")]
 pub mod validate;
 
-pub use camkit_api::{self as api, Hit, Kit, Registration};
+pub use camkit_api::{self as api, Contact, Hit, Kit, Registration};
 pub use camkit_core::config::{LensDef as LensChange, MemberDef as Member, Scope, Up};
 pub use camkit_core::{
-    CameraHandle, CameraInfo, CameraKey, CameraType, Cast, Columns, Depth, Disposer, Error, ErrorKind, Event,
-    Frame, Impulse, InputChange, Manager, NewCamera, OnTrack, Physics, PropValue, Result, StageKey,
-    TargetHandle, Transform, View, Viewer,
+    Axis, CameraHandle, CameraInfo, CameraKey, CameraType, Cast, Columns, Depth, Disposer, Error, ErrorKind,
+    Event, Frame, Impulse, InputChange, Layers, Manager, NewCamera, OnTrack, Physics, PropValue, Result,
+    Space, StageKey, TargetHandle, Transform, View, Viewer,
 };
 #[doc(hidden)]
 pub use camkit_core::{in_lines, one_line};

@@ -81,11 +81,12 @@ pub struct Sight<'a> {
 }
 
 impl<'a> Sight<'a> {
+    /// The view is in the config's coordinates.
     pub fn new(host: &'a Host, view: &'a View) -> Self {
         Self {
             host,
             view,
-            eye: DVec3::from(view.position) + DVec3::from(host.origin()),
+            eye: DVec3::from(view.position),
             rotation: DQuat::from_array(view.rotation),
             projection: DMat4::from_cols_array_2d(&view.projection_matrix(Depth::MinusOneToOne)),
         }

@@ -63,13 +63,14 @@ impl Watches {
             if camera["position"].is_null() && !was_shown {
                 continue;
             }
+            let view = &host.view_in_config(view);
             let watch = self.views.entry(owner).or_insert_with(|| Watch::new(host, view));
             let tick = Tick { time, dt, camera: view.camera.as_ref().unwrap_or(&view.core) };
             let subjects = by_target.entry(self.framing.target_of(&camera));
             let subjects = subjects.or_insert_with_key(|target| Subject::all_of(target.clone(), host));
             watch.frame = self.frames;
             watch.note_breaks(host, &news, view, subjects, &tick, was_shown);
-            watch.follow(&tick, pose_of(host, view, self.ignores_shake));
+            watch.follow(&tick, pose_of(view, self.ignores_shake));
             if dt > 0.0 {
                 watch.look(&tick, &Sight::new(host, view), subjects, self.framing.height);
             }
@@ -82,13 +83,12 @@ impl Watches {
     }
 }
 
-/// In the config's coordinates, which a rebase leaves alone.
-fn pose_of(host: &Host, view: &View, ignores_shake: bool) -> (DVec3, DQuat) {
+fn pose_of(view: &View, ignores_shake: bool) -> (DVec3, DQuat) {
     let (position, rotation) = match ignores_shake {
         true => (view.stable_position, view.stable_rotation),
         false => (view.position, view.rotation),
     };
-    (DVec3::from(position) + DVec3::from(host.origin()), DQuat::from_array(rotation))
+    (DVec3::from(position), DQuat::from_array(rotation))
 }
 
 #[derive(Default)]

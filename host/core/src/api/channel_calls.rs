@@ -112,7 +112,7 @@ impl Manager {
     pub fn set_up(&mut self, channel: u32, up: Option<Up>) -> Result<()> {
         self.rigs.config().check_channel(channel)?;
         up.as_ref().map_or(Ok(()), Up::check).at("up")?;
-        self.rigs.set_up(channel, up.map(|up| up.shifted(self.world.origin())));
+        self.rigs.set_up(channel, up.map(|up| up.taken_from(self.world.space(), self.world.origin())));
         self.journal.accept(|| Command::SetUp { channel: channel.into(), up })
     }
 

@@ -1,7 +1,9 @@
 //! Every call, as data. The protocol, recordings, the MCP tools and the protocol page's table all come from here.
 
 use super::manager::Manager;
-use super::params::{CameraName, CameraParams, Channel, Placing, StageParam, Warp, WarpPlace, viewer};
+use super::params::{
+    CameraName, CameraParams, Channel, Placing, SpaceParams, StageParam, Warp, WarpPlace, viewer,
+};
 use crate::base::json::{self, Table};
 use crate::base::{At, ErrorKind, Result};
 use crate::config::schema::each_key_or;
@@ -66,6 +68,9 @@ pub enum Command {
     /// Says how far the game is toward its next tick, from 0 to 1. A step shows each sampled target that far between
     /// its last two samples.
     SetSampleFraction { fraction: f64 },
+    /// Puts calls, frames and casts in the game's own axes and units: a `preset`, or three axes such as `"+x"`. It comes
+    /// before the first step.
+    SetSpace(SpaceParams),
     /// Makes that point the origin of later calls, the places in their props, and frames. No camera moves, and the config keeps its coordinates.
     RebaseOrigin { to: [f64; 3] },
     /// Teleports a target with its cameras, to a `position` or to a place on a `track`.
@@ -274,6 +279,7 @@ impl Command {
             }
             Self::AddTargetSample(at) => game.add_target_sample(&at.name, at.transform())?,
             Self::SetSampleFraction { fraction } => game.set_sample_fraction(fraction)?,
+            Self::SetSpace(params) => game.set_space(params.space()?)?,
             Self::RebaseOrigin { to } => game.rebase_origin(to)?,
             Self::WarpTarget(warp) => match warp.place()? {
                 WarpPlace::World(to) => game.warp_target(&warp.name, to)?,

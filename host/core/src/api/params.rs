@@ -2,7 +2,7 @@
 
 use super::values::StageKey;
 use crate::base::json::{self, Table};
-use crate::base::{At, Error, Result};
+use crate::base::{At, Axis, Error, Result, Space};
 use crate::config::{CameraDef, OnTrack};
 use crate::director::Viewer;
 use crate::world::Transform;
@@ -105,7 +105,7 @@ impl Placing {
 pub struct Warp {
     /// The target's name, without `world/`.
     pub name: String,
-    /// Metres. Y is up, and forward is -Z.
+    /// Metres, with Y up and -Z forward, unless the game has set its own space.
     position: Option<[f64; 3]>,
     /// A quaternion, as x, y, z and w. It does not go with a place on a track.
     rotation: Option<[f64; 4]>,
@@ -172,4 +172,33 @@ pub struct CameraParams {
     #[serde(flatten)]
     #[schemars(with = "CameraDef")]
     pub keys: Table,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct SpaceParams {
+    preset: Option<String>,
+    right: Option<Axis>,
+    up: Option<Axis>,
+    forward: Option<Axis>,
+    units_per_metre: Option<f64>,
+}
+
+impl SpaceParams {
+    pub fn of(space: Space) -> Self {
+        let [right, up, forward] = space.axes().map(Some);
+        Self { preset: None, right, up, forward, units_per_metre: Some(space.units_per_metre()) }
+    }
+
+    pub fn space(&self) -> Result<Space> {
+        match (&self.preset, [self.right, self.up, self.forward], self.units_per_metre) {
+            (Some(name), [None, None, None], None) => Space::preset(name).at("preset"),
+            (None, [Some(right), Some(up), Some(forward)], units) => {
+                Space::new(right, up, forward, units.unwrap_or(1.0))
+            }
+            _ => Err(Error::new(
+                "give either a `preset`, or `right`, `up` and `forward` with any `units_per_metre`",
+            )),
+        }
+    }
 }

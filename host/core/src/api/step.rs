@@ -84,7 +84,7 @@ impl Manager {
     /// Works out who is drawn, poses them, and writes the views.
     fn present(&mut self, dt: f64, real_dt: f64, physics: Option<&dyn Physics>) {
         let Self { types, world, rigs, director, evaluator, output, events, .. } = self;
-        let (queries, origin) = (world.queries(physics), world.origin());
+        let (queries, space, origin) = (world.queries(physics), world.space(), world.origin());
         let around = queries.on_both_clocks(dt, real_dt);
 
         director.arbitration.watch_zones(rigs.channels().ids(), rigs, world);
@@ -94,6 +94,7 @@ impl Manager {
 
         evaluator.follow(director, rigs, types, world);
         evaluator.update(&world.values, types, &around);
+        evaluator.take_restarted(|core| director.note_jump(core));
         let views = output.label(world.time(), director, rigs, types);
         evaluator.mix(
             director,
@@ -101,7 +102,7 @@ impl Manager {
             &around,
             views,
             #[inline(always)]
-            |view, shot| view.show(shot, origin),
+            |view, shot| view.show(shot, space, origin),
         );
         self.report_held_cameras();
         self.report_missing_targets();

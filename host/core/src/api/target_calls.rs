@@ -46,23 +46,9 @@ impl Manager {
         self.journal.accept(|| Command::SetSampleFraction { fraction })
     }
 
-    /// Makes the point `to` the game's origin. Calls, with the places in their props, frames and the game's physics
-    /// count from there afterward, while the config and descriptions keep their coordinates. No camera moves.
-    pub fn rebase_origin(&mut self, to: impl Into<[f64; 3]>) -> Result<()> {
-        let to = to.into();
-        self.world.rebase(to.into())?;
-        self.output.rebase(to.into());
-        self.journal.accept(|| Command::RebaseOrigin { to })
-    }
-
-    /// Where the game's origin is, in the config's coordinates.
-    pub fn origin(&self) -> [f64; 3] {
-        self.world.origin().into()
-    }
-
     /// Like [`set_target`](Self::set_target), to a place on a track. On a closed one it goes the short way round.
     pub fn set_track_position(&mut self, name: &str, to: &OnTrack) -> Result<()> {
-        self.world.send_target(name, Destination::Track(to))?;
+        self.world.send_target(name, Destination::Track(&self.track_place_in(to)))?;
         let [along, across, above] = [to.along, to.across, to.above].map(Some);
         self.journal.accept(|| Command::SetTrackPosition {
             name: name.into(),
@@ -81,7 +67,7 @@ impl Manager {
 
     /// Like [`warp_target`](Self::warp_target), to a place on a track.
     pub fn warp_target_on_track(&mut self, name: &str, to: &OnTrack) -> Result<()> {
-        self.world.warp_target(name, Destination::Track(to))?;
+        self.world.warp_target(name, Destination::Track(&self.track_place_in(to)))?;
         self.journal.accept(|| Command::WarpTarget(Warp::on_track(name, to)))
     }
 
@@ -95,13 +81,13 @@ impl Manager {
     /// Creates a group, or replaces its members.
     pub fn set_group(&mut self, name: &str, members: impl IntoIterator<Item = MemberDef>) -> Result<()> {
         let members = Vec::from_iter(members);
-        self.world.set_group(name, &members)?;
+        self.world.set_group(name, &Vec::from_iter(members.iter().map(|member| self.member_in(member))))?;
         self.journal.accept(|| Command::SetGroup { name: name.into(), members })
     }
 
     /// Adds a member to a group, or replaces its weight and radius.
     pub fn add_group_member(&mut self, group: &str, member: MemberDef) -> Result<()> {
-        self.world.add_group_member(group, &member)?;
+        self.world.add_group_member(group, &self.member_in(&member))?;
         let (weight, radius) = (Some(member.weight), Some(member.radius));
         self.journal.accept(|| Command::AddGroupMember {
             group: group.into(),

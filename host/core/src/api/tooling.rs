@@ -1,13 +1,13 @@
 //! What editors and viewers ask for: the world's shapes, the config's schema, and previews.
 
 use super::manager::Manager;
-use crate::base::Result;
+use crate::base::{Result, Space};
 use crate::config::TargetDef;
 use crate::director::Shots;
 use crate::evaluate::Evaluator;
-use crate::types::{Queries, config_schema, places, props};
-use camkit_api::Hit;
+use crate::types::{Caster, config_schema, places, props};
 use camkit_api::props::Kind;
+use camkit_api::{DebugLine, Hit};
 use serde_json::{Value, json};
 
 impl Manager {
@@ -25,8 +25,7 @@ impl Manager {
     /// The latest frame's `views`, the `cameras` that they draw, the `targets` and the `screen`: all that a picture
     /// needs beside the world, in the config's coordinates.
     pub fn describe_scene(&self) -> Value {
-        let mut views = self.output.frame().views.clone();
-        views.iter_mut().for_each(|view| view.move_by(self.world.origin()));
+        let views = Vec::from_iter(self.output.frame().views.iter().map(|view| self.view_in_config(view)));
         let drawn =
             views.iter().map(|view| view.camera.as_ref().and_then(|name| self.describe_entity(name).ok()));
         let cameras: Vec<_> = drawn.collect();
@@ -35,7 +34,19 @@ impl Manager {
 
     /// Sweeps a sphere through the config's colliders, in the config's coordinates.
     pub fn cast(&self, from: [f64; 3], to: [f64; 3], radius: f64) -> Option<Hit> {
-        self.world.queries(None).cast(from, to, radius)
+        Caster::default().cast(&self.world.queries(None), from.into(), to.into(), radius)
+    }
+
+    /// Has types draw their debug lines, or stop.
+    #[doc(hidden)]
+    pub fn set_debug_drawing(&mut self, is_on: bool) {
+        self.world.drawing.switch(is_on);
+    }
+
+    /// What they drew in the latest step, in the config's coordinates.
+    #[doc(hidden)]
+    pub fn debug_lines(&self) -> Vec<DebugLine> {
+        self.world.drawing.lines()
     }
 
     /// The JSON Schema of a config, with the props of every type that is registered now.
@@ -43,13 +54,17 @@ impl Manager {
         config_schema(self.types.catalog())
     }
 
-    /// A camera's props, with their places counted from the game's origin, as `set_props` takes them.
+    /// A camera's props, with their places counted from the game's origin, as `set_props` takes them in camkit's own space.
     #[doc(hidden)]
     pub fn props_from_origin(&self, camera: &str) -> Result<Value> {
         let camera = &self.rigs[self.rigs.find_camera(camera)?];
         let declared = &self.types.declaration(camera.instance).props;
         let mut props = props::with_defaults(declared, &camera.def.props).into();
-        places::shift_table(declared, &mut props, -self.origin_of_places(camera));
+        places::shift_table(
+            declared,
+            &mut props,
+            &places::Mapping { space: Space::CAMKIT, origin: -self.places_of(camera).origin },
+        );
         Ok(props)
     }
 

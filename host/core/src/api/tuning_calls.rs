@@ -7,10 +7,9 @@ use super::values::{CameraKey, PropValue, StageKey};
 use crate::base::json::{self, Table};
 use crate::base::{At, Error, Result, check_numbers, ensure};
 use crate::config::LensDef;
-use crate::rigs::{Camera, EntityId, Tweak};
+use crate::rigs::{EntityId, Tweak};
 use crate::types::{limits, places};
 use camkit_api::driver::Role;
-use glam::DVec3;
 use serde_json::Value;
 use smallvec::SmallVec;
 
@@ -152,20 +151,15 @@ impl Manager {
         .at("stage")
     }
 
-    /// What a call counts a camera's places from.
-    pub(super) fn origin_of_places(&self, camera: &Camera) -> DVec3 {
-        if camera.aboard.is_some() { DVec3::ZERO } else { self.world.origin() }
-    }
-
     fn tune(&mut self, id: EntityId, tweak: Tweak) -> Result<()> {
-        let origin = self.origin_of_places(&self.rigs[id]);
-        if origin == DVec3::ZERO {
+        let mapping = self.places_of(&self.rigs[id]);
+        if mapping.changes_nothing() {
             self.edit().tune(id, tweak)?;
         } else {
             let declared = &self.types.declaration(tweak.instance_in(&self.rigs[id])).props;
             let mut moved: SmallVec<[_; 1]> =
                 tweak.props.iter().map(|&(name, value)| (name, value.clone())).collect();
-            moved.iter_mut().for_each(|(name, value)| places::shift_prop(declared, name, value, origin));
+            moved.iter_mut().for_each(|(name, value)| places::shift_prop(declared, name, value, &mapping));
             let moved: SmallVec<[_; 1]> = moved.iter().map(|(name, value)| (*name, value)).collect();
             self.edit().tune(id, Tweak { props: &moved, ..tweak })?;
         }

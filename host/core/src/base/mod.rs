@@ -1,4 +1,4 @@
-//! What every layer speaks in: errors, events, names, JSON, columns and marks. It knows nothing of cameras.
+//! What every layer speaks in: errors, events, names, JSON, spaces, columns and marks. It knows nothing of cameras.
 
 mod checks;
 mod columns;
@@ -8,6 +8,7 @@ pub mod json;
 mod marks;
 mod memory;
 pub mod names;
+mod space;
 mod suggestions;
 mod text;
 
@@ -19,5 +20,6 @@ pub use event::{Event, Events, MAX_EVENTS};
 pub use marks::Marks;
 pub use memory::{Allowance, check_memory};
 pub use names::Name;
+pub use space::{Axis, Space};
 pub use suggestions::{suggest, suggest_from_table};
 pub use text::{in_lines, one_line};

@@ -24,3 +24,5 @@ pub const MAX_EXTENDS: usize = 64;
 pub const MAX_INHERITED: usize = 8_000_000;
 /// How deep mixes may lie within each other.
 pub const MAX_MIX_DEPTH: usize = 8;
+/// The most layers that a collider may be in, or a cast may name.
+pub const MAX_LAYERS: usize = 16;

@@ -27,7 +27,7 @@ pub use camera::{CameraDef, Clock, Scope, StageDef, Use};
 pub use counts::CameraCounts;
 pub use kits::{Isolate, KitsDef};
 pub use lens::{Lens, LensDef};
-pub use limits::{FORMAT, MAX_INCLUDES, MAX_MIX_DEPTH, MAX_PARENTS};
+pub use limits::{FORMAT, MAX_INCLUDES, MAX_LAYERS, MAX_MIX_DEPTH, MAX_PARENTS};
 pub use manager::Layout;
 pub use root::{Cameras, Config, RigDef};
 pub use up::Up;

@@ -1,7 +1,7 @@
 //! Which way is up, and rotations as people write them.
 
 use crate::base::json::{self, mismatch};
-use crate::base::{Error, Result, check_numbers, ensure};
+use crate::base::{Error, Result, Space, check_numbers, ensure};
 use camkit_api::angle;
 use glam::{DQuat, DVec3};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
@@ -15,7 +15,7 @@ use std::borrow::Cow;
 pub enum Up {
     /// A direction in the world, of any length but zero.
     Direction([f64; 3]),
-    /// The target's own Y.
+    /// The target's own up.
     Target,
     /// Away from a point, such as the centre of a planet.
     AwayFrom([f64; 3]),
@@ -49,12 +49,12 @@ impl Up {
         up.check().map(|()| up)
     }
 
-    /// The same, with any point in it moved.
-    pub(crate) fn shifted(self, by: DVec3) -> Self {
-        if let Self::AwayFrom(centre) = self {
-            Self::AwayFrom((DVec3::from(centre) + by).into())
-        } else {
-            self
+    /// One that a call gave in the game's space, in the config's coordinates.
+    pub(crate) fn taken_from(self, space: &Space, origin: DVec3) -> Self {
+        match self {
+            Self::Direction(way) => Self::Direction(space.direction_in(way).into()),
+            Self::Target => self,
+            Self::AwayFrom(centre) => Self::AwayFrom((space.offset_in(centre) + origin).into()),
         }
     }
 }

@@ -119,18 +119,24 @@ impl Ballots {
 
     fn take_answers(&mut self, types: &mut Registry, around: &Surroundings) {
         let scene = Scene { candidates: &self.candidates, last_decay: Default::default(), ..around.scene };
-        self.batch.run(types, &Surroundings { scene, ..*around }, |index, job, extras| {
-            let Ballot { span, verdict, is_answered, .. } = &mut self.ballots[index];
-            let winner = span.of(&self.entrants).get(job.winner as usize).map(|(_, camera)| *camera);
-            if winner.is_none() && job.winner != abi::NONE {
-                return Err("it chose a candidate that is not on the ballot");
-            }
-            let own = extras.columns.get(abi::BACKDATE).map(|seconds| seconds.clamp(0.0, around.scene.dt));
-            let passed_on = verdict.backdate.filter(|_| winner == verdict.winner);
-            (verdict.winner, verdict.backdate, *is_answered) =
-                (winner, own.into_iter().chain(passed_on).reduce(f64::min), true);
-            Ok(())
-        });
+        self.batch.run(
+            types,
+            &Surroundings { scene, ..*around },
+            |_| None,
+            |index, job, extras| {
+                let Ballot { span, verdict, is_answered, .. } = &mut self.ballots[index];
+                let winner = span.of(&self.entrants).get(job.winner as usize).map(|(_, camera)| *camera);
+                if winner.is_none() && job.winner != abi::NONE {
+                    return Err("it chose a candidate that is not on the ballot");
+                }
+                let own =
+                    extras.columns.get(abi::BACKDATE).map(|seconds| seconds.clamp(0.0, around.scene.dt));
+                let passed_on = verdict.backdate.filter(|_| winner == verdict.winner);
+                (verdict.winner, verdict.backdate, *is_answered) =
+                    (winner, own.into_iter().chain(passed_on).reduce(f64::min), true);
+                Ok(())
+            },
+        );
     }
 
     /// The verdict of the lowest channel that has one.

@@ -49,13 +49,15 @@ pub struct Route {
     /// How often it has cut to another camera, and how often it has gone along with a warp.
     pub cuts: u64,
     pub warps: u64,
+    /// A frame has shown it, and it has not jumped since.
+    pub follows_on: bool,
     /// The last camera that it drew, which may be gone by now. A pick has no name to blend by.
     last: Option<(Mention, Option<CameraRef>)>,
 }
 
 impl Route {
     pub(super) fn serving(self, core: EntityId, channel: Option<u32>) -> Self {
-        Self { core, channel, ..self }
+        Self { core, channel, follows_on: self.follows_on && channel == self.channel, ..self }
     }
 
     /// The entry in the table of blends for a switch to that camera. With none, it is a cut.
@@ -90,7 +92,7 @@ impl Route {
             (true, _) if self.blends.retrace_to(to) => {}
             (true, Some(style)) => self.blends.blend_to(to, style),
             _ => {
-                self.cuts += u64::from(shown);
+                (self.cuts, self.follows_on) = (self.cuts + u64::from(shown), false);
                 self.blends.cut_to(Some(to));
                 return None;
             }

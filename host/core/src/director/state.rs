@@ -111,6 +111,15 @@ impl Director {
 
     pub fn count_warp(&mut self, core: EntityId) {
         self.view_of.get(core).into_iter().for_each(|view| self.routes[*view as usize].warps += 1);
+        self.note_jump(core);
+    }
+
+    /// Says that a core's next frame does not follow on from its last.
+    pub fn note_jump(&mut self, core: EntityId) {
+        if let Some(&view) = self.view_of.get(core) {
+            self.routes[view as usize].follows_on = false;
+            self.changed.mark(view);
+        }
     }
 }
 
@@ -262,8 +271,14 @@ impl Director {
         self.changed.retain(|view| {
             let route = &mut self.routes[view as usize];
             (route.takes_over, route.drawn_for) = (None, None);
-            route.blends.is_blending()
+            route.blends.is_blending() || !route.follows_on
         });
         self.has_new_layout = false;
+    }
+
+    /// Says that the game has had a frame.
+    #[inline]
+    pub fn note_frame(&mut self) {
+        self.changed.iter().for_each(|view| self.routes[view as usize].follows_on = true);
     }
 }

@@ -2,7 +2,7 @@
 
 use super::bounds;
 use super::pose::{Pose, Shot};
-use crate::types::Surroundings;
+use crate::types::{Caster, Surroundings};
 use camkit_api::damping;
 use camkit_api::tether::{self, FOREVER, Rules, SKIN, Tether};
 use glam::{DVec2, DVec3};
@@ -43,6 +43,8 @@ pub struct Mix<'a> {
     /// The most radius that its tether may have. It has one only if it is sure to end up on the pivot's side of the
     /// walls: holding any other back would only put off a jump.
     pub room: Option<f64>,
+    /// That of the camera that it will come to rest on.
+    pub caster: Caster<'a>,
 }
 
 impl Viewing {
@@ -65,9 +67,15 @@ impl Viewing {
 
     /// The radius for which a pose leaves room round its eye, if it sees its pivot, and the way from there to that of
     /// `other` is open.
-    pub fn room_in_sight(&self, pose: &Pose, other: &Pose, around: &Surroundings) -> Option<f64> {
+    pub fn room_in_sight(
+        &self,
+        pose: &Pose,
+        other: &Pose,
+        caster: Caster,
+        around: &Surroundings,
+    ) -> Option<f64> {
         let is_open =
-            |from: DVec3, to: DVec3, radius| around.queries.cast(from.into(), to.into(), radius).is_none();
+            |from: DVec3, to: DVec3, radius| caster.cast(around.queries, from, to, radius).is_none();
         let sighted = |pose: &Pose| Some(pose.pivot()?.move_towards(pose.position, SHORT_OF_PIVOT));
         let (own, others) = (sighted(pose)?, sighted(other)?);
         let sees = !pose.lens.for_kits().is_orthographic()
@@ -120,7 +128,7 @@ impl Finish {
 impl Finished {
     /// Each camera has seen to its own pose. What is left is the way between two, a later stage, and shake.
     fn keep_clear(&mut self, mix: &Mix, radius: f64, around: &Surroundings) {
-        let cast = |from: DVec3, to: DVec3, radius| around.queries.cast(from.into(), to.into(), radius);
+        let cast = |from: DVec3, to: DVec3, radius| mix.caster.cast(around.queries, from, to, radius);
         let (dt, wished) = (around.scene.dt, self.shot.stable.position);
         // A view that blends in from beyond a wall is left there until it reaches the wall. One that cuts in is not.
         let tether =

@@ -3,11 +3,11 @@
 use super::blend::Blend;
 use super::finish::{Finish, Mix, Viewing};
 use super::path::Winding;
-use super::pose::Shot;
+use super::pose::{Pose, Shot};
 use super::table::{PoseTable, Row};
 use crate::director::Layer;
 use crate::rigs::{Camera, EntityId, Rigs};
-use crate::types::{Registry, Surroundings};
+use crate::types::{Caster, Registry, Surroundings};
 use glam::DVec3;
 use smallvec::SmallVec;
 
@@ -152,6 +152,11 @@ impl Mixer {
         has_moved
     }
 
+    /// The row that all its blends are laid over.
+    pub fn base(&self) -> Option<Row> {
+        self.sources.first()?.row
+    }
+
     /// What [`mix`](Self::mix) would come to, if that is just one row's shot.
     #[inline(always)]
     pub fn plain<'a>(&mut self, table: &'a PoseTable) -> Option<&'a Shot> {
@@ -162,7 +167,13 @@ impl Mixer {
 
     /// Works out the view from its cameras' latest shots.
     pub fn mix(&mut self, table: &PoseTable, viewing: Viewing, around: &Surroundings) -> Option<&Shot> {
-        let (room, is_blending) = (self.room_to_tether(table, viewing, around), self.sources.len() > 1);
+        let comes_in = |source: &&Source| source.blend.as_ref().is_none_or(|blend| !blend.reversed);
+        let last = self.sources.iter().rfind(comes_in)?;
+        let caster = last.row.map(|row| table.caster(row)).unwrap_or_default();
+        let room = last
+            .own(table)
+            .and_then(|last| self.room_to_tether(&last.stable, caster, table, viewing, around));
+        let is_blending = self.sources.len() > 1;
         let (mut mixed, mut nudge) = (None, DVec3::ZERO);
         for Source { row, stand_in, blend, .. } in &mut self.sources {
             let own = row.and_then(|row| table.shot(row)).or(stand_in.as_deref());
@@ -173,20 +184,25 @@ impl Mixer {
                 None => own,
             };
         }
-        Some(self.finish.apply(Mix { shot: mixed?, nudge, is_blending, room }, viewing, around))
+        Some(self.finish.apply(Mix { shot: mixed?, nudge, is_blending, room, caster }, viewing, around))
     }
 
     /// There is room if the camera that its blends will come to rest on collides, or all of theirs see what they film.
-    fn room_to_tether(&self, table: &PoseTable, viewing: Viewing, around: &Surroundings) -> Option<f64> {
-        let comes_in = |source: &&Source| source.blend.as_ref().is_none_or(|blend| !blend.reversed);
-        let last = &self.sources.iter().rfind(comes_in)?.own(table)?.stable;
+    fn room_to_tether(
+        &self,
+        last: &Pose,
+        caster: Caster,
+        table: &PoseTable,
+        viewing: Viewing,
+        around: &Surroundings,
+    ) -> Option<f64> {
         if last.clearance.and(last.pivot()).is_some() {
             return Some(f64::INFINITY);
         } else if self.sources.len() == 1 {
             return None;
         }
         self.sources.iter().filter_map(|source| source.own(table)).try_fold(f64::INFINITY, |least, shot| {
-            Some(least.min(viewing.room_in_sight(&shot.stable, last, around)?))
+            Some(least.min(viewing.room_in_sight(&shot.stable, last, caster, around)?))
         })
     }
 }

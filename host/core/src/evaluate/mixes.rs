@@ -102,11 +102,13 @@ impl Mixes {
     /// Gives a mix's row its shot, and says whether any part had weight and a pose.
     pub fn mix(&mut self, row: Row, table: &mut PoseTable, types: &Registry) -> bool {
         let (mut own, mut total, mut mixed) = (table.shots[row as usize].take(), 0.0, None);
+        let mut walled = None;
         let weights = parts_of(types.values(table.cameras[row as usize].instance));
         let parts = self.by_row.get_mut(&row).into_iter().flat_map(|mix| &mut mix.parts);
         for ((part, blend), (_, weight)) in parts.zip(weights) {
             if let Some(shot) = part.and_then(|part| table.shot(part)).filter(|_| weight > 0.0) {
                 total += weight;
+                walled = part.filter(|_| shot.stable.clearance.is_some()).or(walled);
                 blend.weight = weight / total;
                 mixed = if mixed.is_some() { blend.over(mixed, Some(shot)) } else { Some(shot) };
             }
@@ -125,7 +127,13 @@ impl Mixes {
                 .for_each(|pose| pose.lens = keys.over_whole(pose.lens).drawable());
         }
         table.shots[row as usize] = own;
-        table.inputs[row as usize].is_awake = has_mixed;
+        if let Some(Ok([mix, part])) =
+            walled.map(|part| table.cameras.get_disjoint_mut([row as usize, part as usize]))
+        {
+            mix.layers.clone_from(&part.layers);
+        }
+        let was_awake = std::mem::replace(&mut table.inputs[row as usize].is_awake, has_mixed);
+        table.woken.extend((has_mixed && !was_awake).then_some(row));
         has_mixed
     }
 }

@@ -112,7 +112,8 @@ impl Pipeline {
         around: &Surroundings,
     ) -> bool {
         let mut has_answered = false;
-        self.batch.run(types, around, |update, job, Extras { columns, bounds }| {
+        let name_of = |update: Update| Some(&table.names[update.row as usize]);
+        self.batch.run(types, around, name_of, |update, job, Extras { columns, bounds, layers }| {
             let row = update.row as usize;
             let inputs = &mut table.inputs[row];
             if job.result == abi::RESULT_HOLD {
@@ -121,6 +122,9 @@ impl Pipeline {
                 return Ok(());
             }
             complete(&mut job.pose, &mut inputs.aim, around.scene.dt)?;
+            if !inputs.is_awake {
+                table.woken.mark(update.row);
+            }
             (inputs.is_awake, inputs.handover, has_answered) = (true, None, true);
             let shot = table.shots[row].get_or_insert_default();
             shot.stable.adopt(&job.pose, &inputs.lens);
@@ -131,6 +135,9 @@ impl Pipeline {
                 bounds::take_answer(shot, bounds, false, inputs.aspect);
             }
             shot.pixels_per_metre = 0.0;
+            if shot.stable.clearance.is_some() {
+                table.cameras[row].layers.clone_from(layers);
+            }
             if inputs.has_stages || inputs.has_outputs {
                 self.staged.extend(prepare(update, shot, inputs, &table.cameras[row]));
             }
@@ -178,24 +185,35 @@ impl Pipeline {
             }
             depth + 1 < stages.len()
         });
-        self.batch.run(types, around, |Update { row, .. }, job, Extras { columns, bounds }| {
-            let stage = &mut table.cameras[row as usize].stages[depth];
-            stage.is_awake = true;
-            if let Some(shot) = table.shots[row as usize].as_mut().filter(|_| job.result != abi::RESULT_HOLD)
-            {
-                complete(&mut job.pose, &mut stage.aim, around.scene.dt)?;
-                let Pose { lens, clearance, .. } = *shot.drawn();
-                if stage.is_noise { shot.shake() } else { &mut shot.stable }.adopt(&job.pose, &lens);
-                shot.columns.copy_from(columns);
-                shot.pixels_per_metre =
-                    shot.columns.remove(abi::PIXELS_PER_METRE).unwrap_or(shot.pixels_per_metre);
-                if !(bounds.is_empty() && shot.bounds.is_empty()) {
+        let name_of = |update: Update| Some(&table.names[update.row as usize]);
+        self.batch.run(
+            types,
+            around,
+            name_of,
+            |Update { row, .. }, job, Extras { columns, bounds, layers }| {
+                let camera = &mut table.cameras[row as usize];
+                let stage = &mut camera.stages[depth];
+                stage.is_awake = true;
+                if let Some(shot) =
+                    table.shots[row as usize].as_mut().filter(|_| job.result != abi::RESULT_HOLD)
+                {
+                    complete(&mut job.pose, &mut stage.aim, around.scene.dt)?;
+                    let Pose { lens, clearance, .. } = *shot.drawn();
+                    if stage.is_noise { shot.shake() } else { &mut shot.stable }.adopt(&job.pose, &lens);
+                    shot.columns.copy_from(columns);
+                    shot.pixels_per_metre =
+                        shot.columns.remove(abi::PIXELS_PER_METRE).unwrap_or(shot.pixels_per_metre);
                     let meets_walls = shot.drawn().clearance != clearance;
-                    bounds::take_answer(shot, bounds, meets_walls, table.inputs[row as usize].aspect);
+                    if meets_walls {
+                        camera.layers.clone_from(layers);
+                    }
+                    if !(bounds.is_empty() && shot.bounds.is_empty()) {
+                        bounds::take_answer(shot, bounds, meets_walls, table.inputs[row as usize].aspect);
+                    }
                 }
-            }
-            Ok(())
-        });
+                Ok(())
+            },
+        );
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::base::Columns;
 use crate::config::Lens;
-use camkit_api::Bounds;
+use camkit_api::{Bounds, angle};
 use glam::{DQuat, DVec3, FloatExt};
 use std::sync::LazyLock;
 
@@ -95,6 +95,16 @@ impl Shot {
     #[inline]
     pub fn drawn(&self) -> &Pose {
         self.shaken().unwrap_or(&self.stable)
+    }
+
+    /// The yaw, about the world's Y, that the player means by forward.
+    #[inline]
+    pub fn heading(&self) -> f64 {
+        match self.stable.heading {
+            Some(heading) if self.axes == DQuat::IDENTITY => angle::wrap(heading),
+            Some(heading) => angle::bearing_of(self.axes * angle::rotation(heading, 0.0)),
+            None => angle::bearing_of(self.stable.rotation),
+        }
     }
 
     /// The stable pose, and any shaken one.

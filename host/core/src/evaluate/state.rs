@@ -219,6 +219,17 @@ impl Evaluator {
         self.table.note_mixed();
     }
 
+    /// Hands over each core whose picture has jumped since this was last called, because its camera started afresh.
+    #[inline]
+    pub fn take_restarted(&mut self, mut visit: impl FnMut(EntityId)) {
+        if !self.table.woken.is_empty() {
+            let has_woken =
+                |view: u32| self.mixers[view as usize].base().is_some_and(|row| self.table.woken.has(row));
+            self.view_of.iter().filter(|(_, view)| has_woken(**view)).for_each(|(core, _)| visit(core));
+            self.table.woken.clear();
+        }
+    }
+
     /// Hands over each camera that has had no pose to give since this was last called, with its target.
     #[inline]
     pub fn take_poseless(&mut self, mut visit: impl FnMut(EntityId, TargetRef)) {

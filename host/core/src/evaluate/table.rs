@@ -4,10 +4,11 @@ use super::aim::Aim;
 use super::driving::Driving;
 use super::framing::{Frame, Setting};
 use super::pose::Shot;
-use crate::base::Marks;
+use crate::base::{Marks, Name};
 use crate::config::Lens;
 use crate::rigs::{Camera, EntityId, Rigs};
-use crate::types::{InstanceId, Registry, Running};
+use crate::types::{Caster, InstanceId, Registry, Running};
+use camkit_api::abi::Label;
 use camkit_api::{TargetRef, abi};
 use slotmap::SecondaryMap;
 
@@ -21,6 +22,10 @@ pub struct PoseTable {
     /// There is none until the camera has given a pose.
     pub shots: Vec<Option<Shot>>,
     pub cameras: Vec<LiveCamera>,
+    /// For the game to know their casts by.
+    pub names: Vec<Name>,
+    /// The rows that have started afresh since the views were last told.
+    pub woken: Marks,
     /// The rows that have drives or outputs, and those of mixes.
     pub driven: Marks,
     pub mixes: Marks,
@@ -64,6 +69,8 @@ pub struct LiveCamera {
     pub stages: Vec<LiveStage>,
     pub driving: Option<Box<Driving>>,
     pub frame: Option<Box<Frame>>,
+    /// Those of the walls that its shot has its clearance from.
+    pub layers: Vec<Label>,
     holders: u32,
     /// A live mix holds it.
     is_part: bool,
@@ -136,6 +143,7 @@ impl PoseTable {
             let row = self.free.pop().unwrap_or_else(|| {
                 self.inputs.push(CameraInputs::default());
                 self.shots.push(None);
+                self.names.push(Name::default());
                 self.cameras.push(LiveCamera::default());
                 self.inputs.len() as Row - 1
             });
@@ -146,6 +154,13 @@ impl PoseTable {
             self.read(row, Some(camera), rigs, types);
             row
         })
+    }
+
+    /// Whom a view's casts are for, while it goes by this row.
+    pub fn caster(&self, row: Row) -> Caster<'_> {
+        let CameraInputs { channel, target, .. } = self.inputs[row as usize];
+        let (layers, camera) = (&self.cameras[row as usize].layers, Some(&self.names[row as usize]));
+        Caster { layers, channel: Some(channel), camera, target }
     }
 
     pub fn is_held(&self, row: Row) -> bool {
@@ -188,10 +203,13 @@ impl PoseTable {
 
     /// Copies the settings of a row's camera, which hold until this is next called. With none, it updates no more.
     pub fn read(&mut self, row: Row, camera: Option<&Camera>, rigs: &Rigs, types: &Registry) {
-        let (inputs, LiveCamera { stages, driving, frame, .. }) =
+        let (inputs, LiveCamera { id, stages, driving, frame, .. }) =
             (&mut self.inputs[row as usize], &mut self.cameras[row as usize]);
         inputs.instance = camera.and_then(|camera| types.running(camera.instance));
         let Some(camera) = camera else { return self.driven.unmark(row) };
+        if !Name::ptr_eq(&self.names[row as usize], rigs.name(*id)) {
+            self.names[row as usize] = rigs.name(*id).clone();
+        }
         (inputs.channel, inputs.target, inputs.lens) = (camera.home, rigs.target_of(camera), camera.lens);
         inputs.is_awake &= !types.take_fresh(camera.instance);
 

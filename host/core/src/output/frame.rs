@@ -1,8 +1,8 @@
 //! What a game draws.
 
-use crate::base::{Columns, Event, Name};
+use crate::base::{Columns, Event, Name, Space};
 use crate::evaluate::Shot;
-use glam::{DMat4, DQuat, DVec3};
+use glam::DVec3;
 use serde::Serialize;
 
 /// The outcome of a step.
@@ -21,7 +21,7 @@ pub struct Frame {
     pub events: Vec<Event>,
 }
 
-/// One core's picture.
+/// One core's picture. Its places, rotations and lengths are in the game's [`Space`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct View {
@@ -38,7 +38,7 @@ pub struct View {
     pub camera_type: Option<Name>,
     /// The eye.
     pub position: [f64; 3],
-    /// A quaternion `[x, y, z, w]`. The view faces its own −Z.
+    /// A quaternion `[x, y, z, w]`. The view faces its own forward axis.
     pub rotation: [f64; 4],
     /// The eye before noise stages, for gameplay.
     pub stable_position: [f64; 3],
@@ -46,13 +46,13 @@ pub struct View {
     pub stable_rotation: [f64; 4],
     /// The vertical field of view, in degrees.
     pub fov: f64,
-    /// Set for an orthographic view, in place of `fov`: the metres shown above and below its centre.
+    /// Set for an orthographic view, in place of `fov`: how much is shown above and below its centre.
     pub ortho_half_height: Option<f64>,
-    /// Metres to the near plane.
+    /// The distance to the near plane.
     pub near: f64,
-    /// Metres to the far plane.
+    /// The distance to the far plane.
     pub far: f64,
-    /// Metres to the plane that is sharp: the lens's own, or else the subject's, if there is one.
+    /// The distance to the plane that is sharp: the lens's own, or else the subject's, if there is one.
     pub focus_distance: Option<f64>,
     /// The aperture, for depth of field, if the lens gives one.
     pub f_stop: Option<f64>,
@@ -68,22 +68,22 @@ pub struct View {
     pub visible: bool,
     /// The numbers that its cameras and their stages have set for the game, blended.
     pub outputs: Columns,
-}
-
-/// The depths that a graphics API gives to the near and far planes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Depth {
-    /// As in OpenGL.
-    MinusOneToOne,
-    /// As in Vulkan, Direct3D, Metal and WebGPU.
-    ZeroToOne,
+    /// It does not follow on from the last frame: it is the first, or there was a cut or a warp. Reset motion blur and
+    /// temporal effects on it.
+    pub cut: bool,
+    /// What the player means by forward: the degrees of a rotation about the up axis, from −180 to 180. Those go to the
+    /// left in a right-handed space, and to the right in a left-handed one.
+    pub heading: f64,
+    /// The point that it frames, if its camera has one.
+    pub subject: Option<[f64; 3]>,
+    #[serde(skip)]
+    pub(super) space: Space,
 }
 
 impl View {
-    /// Takes its pose, lens and outputs from a shot. `origin` is the game's.
+    /// Takes its pose, lens and outputs from a shot. The space and the origin are the game's.
     #[inline(always)]
-    pub(crate) fn show(&mut self, shot: &Shot, origin: DVec3) {
+    pub(crate) fn show(&mut self, shot: &Shot, space: &Space, origin: DVec3) {
         let (stable, drawn) = (&shot.stable, shot.drawn());
         (self.position, self.rotation) = ((drawn.position - origin).into(), drawn.rolled().into());
         (self.stable_position, self.stable_rotation) =
@@ -92,40 +92,52 @@ impl View {
         self.ortho_half_height = Some(drawn.lens.ortho_half_height).filter(|height| *height > 0.0);
         (self.focus_distance, self.shift) = (stable.focus_distance(), drawn.lens.shift);
         self.f_stop = Some(drawn.lens.f_stop).filter(|stop| *stop > 0.0);
+        (self.heading, self.subject) =
+            (shot.heading(), stable.subject.map(|subject| (subject - origin).into()));
         self.outputs.copy_from(&shot.columns);
-    }
-
-    pub(crate) fn move_by(&mut self, by: DVec3) {
-        for eye in [&mut self.position, &mut self.stable_position] {
-            *eye = (DVec3::from(*eye) + by).into();
+        if !space.is_camkits() {
+            self.space = *space;
+            self.convert(
+                |point| space.offset_out(point.into()),
+                |turn| space.rotation_out(turn),
+                |metres| space.length_out(metres),
+            );
         }
     }
 
-    /// The matrix from the world to the eye's own space, as four columns.
-    pub fn view_matrix(&self) -> [[f64; 4]; 4] {
-        let turn = DQuat::from_array(self.rotation).inverse();
-        DMat4::from_rotation_translation(turn, turn * -DVec3::from(self.position)).to_cols_array_2d()
+    /// The same view in camkit's space, where the game's origin is at `origin`.
+    pub(crate) fn in_config(&self, origin: DVec3) -> Self {
+        let (mut view, space) = (self.clone(), self.space);
+        view.convert(
+            |point| (space.offset_in(point) + origin).into(),
+            |turn| space.rotation_in(turn),
+            |length| space.length_in(length),
+        );
+        Self { space: Space::CAMKIT, ..view }
     }
 
-    /// The matrix from the eye's space to clip space, with Y up, as four columns.
-    pub fn projection_matrix(&self, depth: Depth) -> [[f64; 4]; 4] {
-        let Self { near, far, aspect, shift: [right, up], .. } = *self;
-        let slid = |shift: f64, divisor: f64| 0.0 - shift * divisor;
-        let nearest = if depth == Depth::ZeroToOne { 0.0 } else { -1.0 };
-        let zoom = self.ortho_half_height.unwrap_or((self.fov.to_radians() / 2.0).tan()).recip();
-        // What Z and W each add to the depth and to the divisor.
-        let (by_z, by_w) = if self.ortho_half_height.is_some() {
-            let slope = (nearest - 1.0) / (far - near);
-            ([slope, 0.0], [nearest + slope * near, 1.0])
-        } else {
-            let slope = (nearest * near - far) / (far - near);
-            ([slope, -1.0], [(nearest + slope) * near, 0.0])
-        };
-        [
-            [zoom / aspect, 0.0, 0.0, 0.0],
-            [0.0, zoom, 0.0, 0.0],
-            [slid(right, by_z[1]), slid(up, by_z[1]), by_z[0], by_z[1]],
-            [slid(right, by_w[1]), slid(up, by_w[1]), by_w[0], by_w[1]],
-        ]
+    /// Takes it into its space, or out.
+    #[inline]
+    fn convert(
+        &mut self,
+        point: impl Fn([f64; 3]) -> [f64; 3],
+        turn: impl Fn([f64; 4]) -> [f64; 4],
+        length: impl Fn(f64) -> f64,
+    ) {
+        self.points().for_each(|place| *place = point(*place));
+        (self.rotation, self.stable_rotation) = (turn(self.rotation), turn(self.stable_rotation));
+        (self.near, self.far) = (length(self.near), length(self.far));
+        self.ortho_half_height = self.ortho_half_height.map(&length);
+        self.focus_distance = self.focus_distance.map(&length);
+        self.heading *= self.space.handedness();
+    }
+
+    #[inline]
+    fn points(&mut self) -> impl Iterator<Item = &mut [f64; 3]> {
+        [&mut self.position, &mut self.stable_position].into_iter().chain(&mut self.subject)
+    }
+
+    pub(crate) fn move_by(&mut self, by: DVec3) {
+        self.points().for_each(|point| *point = (DVec3::from(*point) + by).into());
     }
 }

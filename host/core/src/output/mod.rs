@@ -1,9 +1,11 @@
 //! What a game draws. It only copies from earlier layers.
 
 mod frame;
+mod matrices;
 mod writer;
 
-pub use frame::{Depth, Frame, View};
+pub use frame::{Frame, View};
+pub use matrices::Depth;
 pub use writer::FrameWriter;
 
 #[cfg(test)]

@@ -31,6 +31,6 @@ fn a_view_draws_the_shaken_pose_and_counts_from_the_games_origin() {
     let mut shaken = shot.stable;
     shaken.position.y = 1.0;
     shot.set_shaken(Some(&shaken));
-    view.show(&shot, DVec3::X * 100.0);
+    view.show(&shot, &Default::default(), DVec3::X * 100.0);
     assert_eq!((view.position, view.stable_position), ([-100.0, 1.0, 0.0], [-100.0, 0.0, 0.0]));
 }

@@ -36,6 +36,7 @@ impl FrameWriter {
             view.camera = name_of(route.drawn);
             view.camera_type = route.drawn.map(|id| types.label(rigs[id].instance).clone());
             (view.channel, view.blending) = (route.channel, route.blends.is_blending());
+            view.cut = !route.follows_on;
             (view.viewport, view.aspect, view.visible) = (tile.viewport, tile.aspect, tile.visible);
         }
         self.frame.time = time;
@@ -49,7 +50,7 @@ impl FrameWriter {
         &self.frame
     }
 
-    /// Counts the frame's eyes from an origin that has moved by that much.
+    /// Counts the frame's eyes from an origin that has moved by that much in the game's space.
     pub fn rebase(&mut self, by: DVec3) {
         self.frame.views.iter_mut().for_each(|view| view.move_by(-by));
     }

@@ -17,14 +17,18 @@ pub mod props;
 mod registry;
 mod resuming;
 mod schema;
+mod services;
+mod surroundings;
 mod warnings;
 
-pub use batch::{Batch, Extras, Queries, RealClock, Running, Surroundings};
+pub use batch::{Batch, Running};
 pub use catalog::{Catalog, Owner};
 pub use driven::PropPath;
 pub use owners::{Disposer, Recovery, check_kit};
 pub use registry::{InstanceId, Registry};
 pub use schema::config_schema;
+pub use services::Extras;
+pub use surroundings::{Caster, Queries, RealClock, Surroundings, Sweep};
 
 #[cfg(test)]
 mod tests;

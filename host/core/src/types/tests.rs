@@ -1,11 +1,11 @@
 //! The registry alone, with one small type.
 
-use super::{Batch, InstanceId, Owner, Queries, Registry, Surroundings};
+use super::{Batch, InstanceId, Owner, Queries, Registry, Surroundings, Sweep};
 use crate::base::json::Table;
 use camkit_api::abi::Job;
 use camkit_api::driver::{Role, Scene};
 use camkit_api::prelude::*;
-use camkit_api::{Hit, Registration};
+use camkit_api::{Contact, DebugLine, Registration};
 use serde_json::{Value, json};
 use std::sync::Arc;
 
@@ -33,9 +33,19 @@ impl Camera for Pacer {
 struct Void;
 
 impl Queries for Void {
-    fn cast(&self, _: [f64; 3], _: [f64; 3], _: f64) -> Option<Hit> {
+    fn cast(&self, _: &Sweep) -> Option<Contact> {
         None
     }
+
+    fn asks_the_game(&self) -> bool {
+        false
+    }
+
+    fn is_drawing(&self) -> bool {
+        false
+    }
+
+    fn draw(&self, _: DebugLine) {}
 
     fn visit_tugs_at(&self, _: [f64; 3], _: &mut dyn FnMut(usize)) {}
 
@@ -64,6 +74,7 @@ fn pace(types: &mut Registry, pacers: &[InstanceId]) -> Vec<f64> {
     batch.run(
         types,
         &Surroundings { scene: Scene::default(), queries: &Void, real: Default::default(), held: &[] },
+        |()| None,
         |(), _, extras| {
             paced.extend(extras.columns.get("paced"));
             Ok(())

@@ -11,6 +11,8 @@ impl World {
     /// Moves the clocks on, and hands over the input, if any time passes.
     #[inline]
     pub fn begin_step(&mut self, dt: f64, real_dt: f64) {
+        self.has_stepped = true;
+        self.drawing.clear();
         if dt > 0.0 || real_dt > 0.0 {
             (self.time, self.real_time) = (self.time + dt, self.real_time + real_dt);
             self.pace = if real_dt > 1e-9 { dt / real_dt } else { self.pace };

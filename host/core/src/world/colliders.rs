@@ -1,8 +1,9 @@
 //! The config's solid shapes, and casts against them.
 
-use super::casts::{Cast, Physics, nearer};
+use super::casts::nearer;
 use super::index::{PlaceIndex, bounds};
 use crate::config::{ColliderDef, Volume};
+use crate::types::Sweep;
 use camkit_api::Hit;
 use glam::DVec3;
 use parry3d_f64::math::{Pose, Vector};
@@ -14,39 +15,58 @@ use parry3d_f64::shape::{Ball, Cuboid, SharedShape};
 pub struct Colliders {
     solids: Vec<Solid>,
     index: PlaceIndex,
-    /// The height of the highest plane, which hides any others.
-    ground: Option<f64>,
+    /// Each plane's height, from the highest, which hides any others.
+    grounds: Vec<(f64, InLayers)>,
 }
 
 struct Solid {
     center: DVec3,
     shape: SharedShape,
+    layers: InLayers,
+}
+
+/// The layers that a collider is in.
+struct InLayers(Box<[String]>);
+
+impl InLayers {
+    fn of(def: &ColliderDef) -> Self {
+        Self(def.layers.as_slice().into())
+    }
+
+    fn stops(&self, sweep: &Sweep) -> bool {
+        let wanted = sweep.caster.layers;
+        wanted.is_empty() || wanted.iter().any(|layer| self.0.iter().any(|own| own == layer.as_str()))
+    }
 }
 
 impl Colliders {
     pub fn new<'a>(defs: impl Iterator<Item = &'a ColliderDef> + Clone) -> Self {
-        let ground = defs.clone().filter_map(ColliderDef::plane_height).reduce(f64::max);
-        let volumes = defs.filter_map(ColliderDef::volume);
-        let solid = |volume| match volume {
-            Volume::Box { center, size } => {
-                Solid { center, shape: SharedShape::cuboid(size.x / 2.0, size.y / 2.0, size.z / 2.0) }
-            }
-            Volume::Sphere { center, radius } => Solid { center, shape: SharedShape::ball(radius) },
+        let mut grounds =
+            Vec::from_iter(defs.clone().filter_map(|def| Some((def.plane_height()?, InLayers::of(def)))));
+        grounds.sort_by(|(a, _), (b, _)| b.total_cmp(a));
+        let solid = |def: &ColliderDef| {
+            let (center, shape) = match def.volume()? {
+                Volume::Box { center, size } => {
+                    (center, SharedShape::cuboid(size.x / 2.0, size.y / 2.0, size.z / 2.0))
+                }
+                Volume::Sphere { center, radius } => (center, SharedShape::ball(radius)),
+            };
+            Some(Solid { center, shape, layers: InLayers::of(def) })
         };
-        let index = PlaceIndex::new(volumes.clone().map(bounds));
-        Self { index, ground, solids: volumes.map(solid).collect() }
+        let index = PlaceIndex::new(defs.clone().filter_map(ColliderDef::volume).map(bounds));
+        Self { index, grounds, solids: defs.filter_map(solid).collect() }
     }
-}
 
-impl Physics for Colliders {
-    fn cast(&self, &Cast { from, to, radius }: &Cast) -> Option<Hit> {
-        let (from, to) = (DVec3::from(from), DVec3::from(to));
-        let mut nearest = self.ground.and_then(|height| cast_down_to(height + radius, from, to));
+    pub fn cast(&self, sweep @ &Sweep { from, to, radius, .. }: &Sweep) -> Option<Hit> {
+        let ground = self.grounds.iter().find(|(_, layers)| layers.stops(sweep));
+        let mut nearest = ground.and_then(|(height, _)| cast_down_to(height + radius, from, to));
         self.index.visit([from.min(to) - radius, from.max(to) + radius], |index| {
-            // Each cast is made about the solid's own centre, so it is as exact far from the origin as near it.
             let solid = &self.solids[index];
-            let [from, way] = [from - solid.center, to - from].map(|vector| vector.to_array().into());
-            nearest = nearer(nearest, solid.cast(from, way, radius));
+            if solid.layers.stops(sweep) {
+                // Each cast is made about the solid's own centre, so it is as exact far from the origin as near it.
+                let [from, way] = [from - solid.center, to - from].map(|vector| vector.to_array().into());
+                nearest = nearer(nearest, solid.cast(from, way, radius), |hit| hit.distance);
+            }
         });
         nearest
     }

@@ -1,6 +1,6 @@
 //! The blows that the game has lately reported.
 
-use crate::base::{At, Result, check_numbers, ensure, names};
+use crate::base::{At, Result, Space, check_numbers, ensure, names};
 use camkit_api::abi;
 use glam::DVec3;
 use schemars::JsonSchema;
@@ -16,8 +16,9 @@ const MEMORY: f64 = 30.0;
 pub struct Impulse {
     /// Where it spreads from. Without this it is felt everywhere at once.
     position: Option<[f64; 3]>,
-    /// The way that it first pushes.
-    direction: [f64; 3],
+    /// The way that it first pushes. Without this it is downward.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    direction: Option<[f64; 3]>,
     /// Multiplies the shake.
     strength: f64,
     /// Its kind, for stages that answer to some kinds alone.
@@ -29,7 +30,7 @@ pub struct Impulse {
 impl Default for Impulse {
     /// A downward blow of strength 1 that is felt everywhere.
     fn default() -> Self {
-        Self { position: None, direction: [0.0, -1.0, 0.0], strength: 1.0, tag: String::new(), channel: None }
+        Self { position: None, direction: None, strength: 1.0, tag: String::new(), channel: None }
     }
 }
 
@@ -41,7 +42,7 @@ impl Impulse {
 
     /// The way that it first pushes a camera, in world axes.
     pub fn direction(self, direction: impl Into<[f64; 3]>) -> Self {
-        Self { direction: direction.into(), ..self }
+        Self { direction: Some(direction.into()), ..self }
     }
 
     /// Multiplies the shake.
@@ -68,11 +69,11 @@ impl Impulses {
         &self.0
     }
 
-    pub fn add(&mut self, impulse: &Impulse, time: f64, origin: DVec3) -> Result<()> {
+    pub fn add(&mut self, impulse: &Impulse, time: f64, space: &Space, origin: DVec3) -> Result<()> {
         let &Impulse { position, direction, strength, channel, .. } = impulse;
         check_numbers(&position.unwrap_or_default()).at("position")?;
-        let way = DVec3::from(direction).normalize_or_zero();
-        check_numbers(&direction)
+        let way = direction.map_or(DVec3::NEG_Y, |way| space.direction_in(way).normalize_or_zero());
+        check_numbers(&direction.unwrap_or_default())
             .and(ensure!(way != DVec3::ZERO, "it cannot be all zeros"))
             .at("direction")?;
         check_numbers(&[strength])
@@ -85,7 +86,7 @@ impl Impulses {
         }
         self.0.push(abi::Impulse {
             time,
-            position: origin + DVec3::from(position.unwrap_or_default()),
+            position: origin + space.offset_in(position.unwrap_or_default()),
             push: way * strength,
             tag,
             channel: channel.unwrap_or(abi::NONE),

@@ -1,10 +1,10 @@
 //! The scene and its casts, as they are seen from within a basis.
 
 use super::basis::Basis;
-use crate::types::{Queries, Surroundings};
+use crate::types::{Queries, Surroundings, Sweep};
 use camkit_api::abi::{NONE, TrackSample};
 use camkit_api::driver::Scene;
-use camkit_api::{Hit, Impulse, Target, Tug};
+use camkit_api::{Contact, DebugLine, Impulse, Target, Tug};
 use glam::DVec3;
 
 /// Marks a revision of the tracks as none of the world's own.
@@ -93,10 +93,24 @@ struct LocalQueries<'a> {
 }
 
 impl Queries for LocalQueries<'_> {
-    fn cast(&self, from: [f64; 3], to: [f64; 3], radius: f64) -> Option<Hit> {
-        let [from, to] = [from, to].map(|point| self.basis.to_outer(point.into()).into());
-        let hit = self.world.cast(from, to, radius)?;
-        Some(Hit { normal: (self.basis.rotation.inverse() * DVec3::from(hit.normal)).into(), ..hit })
+    fn cast(&self, sweep: &Sweep) -> Option<Contact> {
+        let [from, to] = [sweep.from, sweep.to].map(|point| self.basis.to_outer(point));
+        let mut contact = self.world.cast(&Sweep { from, to, ..*sweep })?;
+        contact.hit.normal = (self.basis.rotation.inverse() * DVec3::from(contact.hit.normal)).into();
+        Some(contact)
+    }
+
+    fn asks_the_game(&self) -> bool {
+        self.world.asks_the_game()
+    }
+
+    fn is_drawing(&self) -> bool {
+        self.world.is_drawing()
+    }
+
+    fn draw(&self, line: DebugLine) {
+        let [from, to] = [line.from, line.to].map(|point| self.basis.to_outer(point));
+        self.world.draw(DebugLine::new(from, to, line.color));
     }
 
     fn visit_tugs_at(&self, point: [f64; 3], visit: &mut dyn FnMut(usize)) {

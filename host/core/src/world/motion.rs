@@ -32,7 +32,7 @@ impl World {
     pub fn move_targets(&mut self, moves: &[(TargetHandle, Transform)]) -> Result<()> {
         for (index, (target, to)) in moves.iter().enumerate() {
             self.targets.check(*target).at(index)?;
-            if to.plain(self.origin).is_none() {
+            if to.taken_from(&self.space).plain(self.origin).is_none() {
                 Place::ORIGIN.toward(self.destination(*to), false, &self.tracks).at(index)?;
             }
         }
@@ -45,12 +45,14 @@ impl World {
     /// Makes the usual move, which has no track to consult and no number to doubt. Says whether this was one.
     #[inline(always)]
     fn move_plainly(&mut self, id: TargetRef, to: &Transform) -> bool {
-        to.plain(self.origin)
+        to.taken_from(&self.space)
+            .plain(self.origin)
             .is_some_and(|(position, rotation)| self.targets.goals.send_plainly(id, position, rotation))
     }
 
-    /// A place that is given from the game's origin.
+    /// A place that is given in the game's space, from its origin.
     pub fn destination<'a>(&self, to: Transform<'a>) -> Destination<'a> {
+        let to = to.taken_from(&self.space);
         let position = to.position.map(|position| (DVec3::from(position) + self.origin).into());
         Destination::World(Transform { position, ..to })
     }

@@ -75,7 +75,7 @@ impl Movers {
             self.answers.extend(place.map(|place| (TargetRef(id), place)));
             Ok(())
         };
-        self.batch.run(types, around, |id, job, _| take(id, job));
+        self.batch.run(types, around, |_| None, |id, job, _| take(id, job));
         for (mover, job) in self.tilted.drain(..) {
             let (basis, local) = (
                 self.bases[&TargetRef(job.target)],
@@ -87,11 +87,18 @@ impl Movers {
                 basis,
                 |target| basis.rotation.inverse() * target.velocity,
                 |inside| {
-                    self.batch.run(types, inside, |id, job, _| {
-                        job.pose =
-                            Pose::new(basis.to_outer(job.pose.position), basis.rotation * job.pose.rotation);
-                        take(id, job)
-                    })
+                    self.batch.run(
+                        types,
+                        inside,
+                        |_| None,
+                        |id, job, _| {
+                            job.pose = Pose::new(
+                                basis.to_outer(job.pose.position),
+                                basis.rotation * job.pose.rotation,
+                            );
+                            take(id, job)
+                        },
+                    )
                 },
             );
         }

@@ -1,7 +1,7 @@
 //! Where a target is: as a call says it, and as the world keeps it.
 
 use super::tracks::Tracks;
-use crate::base::{At, NUMBER_LIMIT, Result, check_numbers, check_place};
+use crate::base::{At, NUMBER_LIMIT, Result, Space, check_numbers, check_place};
 use crate::config::OnTrack;
 use camkit_api::{Track, TrackPosition, TrackRef};
 use glam::{DQuat, DVec3};
@@ -45,6 +45,18 @@ impl<'a> Transform<'a> {
             && position.is_none_or(|position| position.length_squared() < NUMBER_LIMIT * NUMBER_LIMIT / 2.0)
             && rotation.is_none_or(is_nearly_unit);
         is_plain.then(|| (position, rotation.map(unit)))
+    }
+}
+
+impl Transform<'_> {
+    /// The same place, in camkit's axes and metres.
+    #[inline(always)]
+    pub(super) fn taken_from(self, space: &Space) -> Self {
+        if space.is_camkits() {
+            return self;
+        }
+        let position = self.position.map(|position| space.offset_in(position).into());
+        Self { position, rotation: self.rotation.map(|rotation| space.rotation_in(rotation)), ..self }
     }
 }
 

@@ -1,7 +1,7 @@
-//! The world's parts together, and what registrations see of them.
+//! The world's parts together.
 
-use super::casts::{Cast, Physics, nearer};
 use super::colliders::Colliders;
+use super::drawing::Drawing;
 use super::groups::{Foreseen, Groups};
 use super::impulses::{Impulse, Impulses};
 use super::input::{InputChange, Inputs};
@@ -12,13 +12,12 @@ use super::triggers::Triggers;
 use super::tugs::Tugs;
 use super::values::Values;
 use super::zones::{Influence, Zones};
-use crate::base::{Allowance, Events, Result};
+use crate::base::{Allowance, Events, Result, Space};
 use crate::config::memory;
-use crate::types::{InstanceId, Queries, RealClock, Surroundings};
+use crate::types::InstanceId;
 use camkit_api::abi::Label;
-use camkit_api::driver::Scene;
 use camkit_api::props::Kind;
-use camkit_api::{CameraRef, Hit, Member, TargetRef};
+use camkit_api::{CameraRef, Member, TargetRef};
 use glam::DVec3;
 use indexmap::IndexSet;
 
@@ -30,6 +29,12 @@ pub struct World {
     /// Game seconds in a real one, as of the last step in which any of those passed.
     pub(super) pace: f64,
     pub values: Values,
+    pub drawing: Drawing,
+    /// The game's.
+    pub(super) space: Space,
+    /// The game has said what that is.
+    pub(super) has_own_space: bool,
+    pub(super) has_stepped: bool,
     /// Where the game's origin is. Everything here stays in the config's coordinates.
     pub(super) origin: DVec3,
     /// How far the game is from its last fixed tick to its next.
@@ -47,7 +52,7 @@ pub struct World {
     pub(super) inputs: Inputs,
     pub(super) movers: Movers,
     /// The game's state, by channel.
-    states: Vec<Label>,
+    pub(super) states: Vec<Label>,
     /// A name's index is its `CameraRef`.
     pub(super) camera_names: IndexSet<String>,
 }
@@ -61,6 +66,19 @@ impl World {
     #[inline]
     pub fn origin(&self) -> DVec3 {
         self.origin
+    }
+
+    #[inline]
+    pub fn space(&self) -> &Space {
+        &self.space
+    }
+
+    /// Returns whether that is now the game's space. It can change only until the first step.
+    pub fn set_space(&mut self, space: Space) -> bool {
+        if !self.has_stepped {
+            (self.space, self.has_own_space) = (space, true);
+        }
+        self.space == space
     }
 
     #[inline]
@@ -112,8 +130,8 @@ impl World {
     }
 
     pub fn add_impulse(&mut self, impulse: &Impulse) -> Result<()> {
-        self.impulses.add(impulse, self.time, self.origin)?;
-        self.real_impulses.add(impulse, self.real_time, self.origin)
+        self.impulses.add(impulse, self.time, &self.space, self.origin)?;
+        self.real_impulses.add(impulse, self.real_time, &self.space, self.origin)
     }
 
     pub fn clear_impulses(&mut self) {
@@ -192,74 +210,5 @@ impl World {
     /// Says that cameras have caught up with every jump.
     pub fn forget_jumps(&mut self) {
         self.targets.forget_jumps();
-    }
-
-    #[inline]
-    pub fn queries<'a>(&'a self, physics: Option<&'a dyn Physics>) -> WorldQueries<'a> {
-        WorldQueries { world: self, physics }
-    }
-}
-
-/// Answers what registrations ask of the world, and of the game's physics.
-pub struct WorldQueries<'a> {
-    world: &'a World,
-    physics: Option<&'a dyn Physics>,
-}
-
-impl WorldQueries<'_> {
-    /// What registrations see in an update in which `dt` seconds pass.
-    #[inline]
-    pub fn surroundings(&self, dt: f64) -> Surroundings<'_> {
-        self.on_both_clocks(dt, dt)
-    }
-
-    /// The same, where `real_dt` seconds pass for those that go by real time.
-    #[inline]
-    pub fn on_both_clocks(&self, dt: f64, real_dt: f64) -> Surroundings<'_> {
-        let world = self.world;
-        let scene = Scene {
-            last_decay: Default::default(),
-            time: world.time,
-            dt,
-            targets: &world.targets.data,
-            members: world.groups.members(),
-            tracks: world.tracks.spans(),
-            samples: world.tracks.samples(),
-            tracks_revision: world.tracks.revision,
-            inputs: world.inputs.over(dt),
-            buttons: world.inputs.buttons(),
-            states: &world.states,
-            tugs: &world.tugs.tugs,
-            tags: &world.tugs.tags,
-            impulses: world.impulses.recent(),
-            candidates: &[],
-        };
-        let (inputs, impulses) = (world.inputs.over(real_dt), world.real_impulses.recent());
-        let real = RealClock { time: world.real_time, dt: real_dt, pace: world.pace, inputs, impulses };
-        Surroundings { scene, queries: self, real, held: world.inputs.over(0.0) }
-    }
-}
-
-impl Queries for WorldQueries<'_> {
-    fn cast(&self, from: [f64; 3], to: [f64; 3], radius: f64) -> Option<Hit> {
-        let [start, end] = [from, to].map(|point| DVec3::from(point) - self.world.origin);
-        if !(start.is_finite() && end.is_finite() && (0.0..f64::INFINITY).contains(&radius)) {
-            return None;
-        }
-        let games = self.physics.and_then(|physics| physics.cast(&Cast::new(start, end, radius)));
-        // A slip in the game's physics must not count against the camera that asked.
-        let games = games.filter(|hit| hit.distance.is_finite()).map(|hit| Hit {
-            distance: hit.distance.max(0.0),
-            normal: DVec3::from(hit.normal).normalize_or_zero().into(),
-        });
-        nearer(self.world.colliders.cast(&Cast { from, to, radius }), games)
-    }
-
-    fn visit_tugs_at(&self, point: [f64; 3], visit: &mut dyn FnMut(usize)) {
-        self.world.tugs.visit_at(point.into(), visit);
-    }
-
-    fn value(&self, channel: u32, name: &str) -> Option<f64> {
-        self.world.values.find(name).map(|index| self.world.values.get(index, channel))
     }
 }

@@ -1,6 +1,7 @@
 //! `[world.zones]` and `[world.colliders]`, and the shapes that they share.
 
-use crate::base::{At, Error, Result, ensure, names};
+use crate::base::{At, Error, Result, check_count, ensure, names};
+use crate::config::limits::MAX_LAYERS;
 use crate::config::schema::{is, name};
 use glam::DVec3;
 use schemars::JsonSchema;
@@ -36,6 +37,10 @@ pub struct ColliderDef {
     sphere: Option<SphereDef>,
     /// Its shape, if level ground that has no end.
     plane: Option<PlaneDef>,
+    /// The layers that it is in. A cast that names layers passes through it, unless one is among these.
+    #[serde(default)]
+    #[schemars(length(max = MAX_LAYERS), inner(length(min = 1, max = 63)))]
+    pub layers: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
@@ -126,6 +131,13 @@ impl ColliderDef {
             shapes.iter().filter(|is_given| **is_given).count() == 1,
             "give one of `box`, `sphere` and `plane`"
         )?;
+        check_count(self.layers.len(), MAX_LAYERS, "a collider", "layers").at("layers")?;
+        for (place, layer) in self.layers.iter().enumerate() {
+            ensure!(!layer.is_empty(), "a name cannot be empty")
+                .and(names::label(layer))
+                .at(place)
+                .at("layers")?;
+        }
         self.plane.map_or_else(|| Volume::of(self.cuboid, self.sphere).map(drop), |_| Ok(()))
     }
 }

@@ -7,7 +7,7 @@ use std::cell::RefCell;
 use std::collections::BTreeSet;
 
 const TWO_PLAYERS: &str = r#"
-world.targets = { a = { mover = { type = "walk" } }, b = {} }
+world.targets = { a = { mover = { type = "walk", props.gravity = 9 } }, b = {} }
 manager = { enable_instanced_channels = true, primary_rig = "r", channels = [{ target = "a" }, { target = "b" }] }
 
 [rigs.r.cameras.cam]
@@ -58,7 +58,7 @@ impl Physics for Body {
 
 #[test]
 fn a_game_can_let_a_camera_through_its_own_players_body_and_a_replay_keeps_the_two_apart() {
-    let config = TWO_PLAYERS.replace(r#"mover = { type = "walk" }"#, "");
+    let config = TWO_PLAYERS.replace(r#"mover = { type = "walk", props.gravity = 9 }"#, "");
     let (project, mut game) = (Project::new(&config), host(&config));
     game.record(project.path("run.jsonl")).unwrap();
     let frame = game.step_with(FRAME, &Body).unwrap();

@@ -98,7 +98,6 @@ impl Hosting for Manager {
 
     #[inline]
     fn take_frame(&mut self) -> &Frame {
-        self.director.note_frame();
         self.output.finish(&mut self.events)
     }
 

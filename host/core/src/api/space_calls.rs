@@ -4,7 +4,6 @@ use super::command::Command;
 use super::manager::Manager;
 use super::params::SpaceParams;
 use crate::base::{Result, Space, ensure};
-use crate::config::{MemberDef, OnTrack};
 use crate::output::View;
 use crate::rigs::Camera;
 use crate::types::places::Mapping;
@@ -55,16 +54,5 @@ impl Manager {
     #[inline]
     pub(super) fn places_of(&self, camera: &Camera) -> Mapping {
         if camera.aboard.is_some() { self.places_in().without_origin() } else { self.places_in() }
-    }
-
-    pub(super) fn track_place_in(&self, place: &OnTrack) -> OnTrack {
-        OnTrack::new(
-            &place.name,
-            [place.along, place.across, place.above].map(|length| self.space().length_in(length)),
-        )
-    }
-
-    pub(super) fn member_in(&self, member: &MemberDef) -> MemberDef {
-        member.clone().radius(self.space().length_in(member.radius))
     }
 }

@@ -33,6 +33,7 @@ impl Manager {
             self.catch_up(physics);
             self.present(0.0, 0.0, physics);
         }
+        self.director.note_frame();
         Ok(())
     }
 

@@ -48,7 +48,7 @@ impl Manager {
 
     /// Like [`set_target`](Self::set_target), to a place on a track. On a closed one it goes the short way round.
     pub fn set_track_position(&mut self, name: &str, to: &OnTrack) -> Result<()> {
-        self.world.send_target(name, Destination::Track(&self.track_place_in(to)))?;
+        self.world.send_target(name, Destination::on(to, &self.space()))?;
         let [along, across, above] = [to.along, to.across, to.above].map(Some);
         self.journal.accept(|| Command::SetTrackPosition {
             name: name.into(),
@@ -67,7 +67,7 @@ impl Manager {
 
     /// Like [`warp_target`](Self::warp_target), to a place on a track.
     pub fn warp_target_on_track(&mut self, name: &str, to: &OnTrack) -> Result<()> {
-        self.world.warp_target(name, Destination::Track(&self.track_place_in(to)))?;
+        self.world.warp_target(name, Destination::on(to, &self.space()))?;
         self.journal.accept(|| Command::WarpTarget(Warp::on_track(name, to)))
     }
 
@@ -80,15 +80,18 @@ impl Manager {
 
     /// Creates a group, or replaces its members.
     pub fn set_group(&mut self, name: &str, members: impl IntoIterator<Item = MemberDef>) -> Result<()> {
-        let members = Vec::from_iter(members);
-        self.world.set_group(name, &Vec::from_iter(members.iter().map(|member| self.member_in(member))))?;
-        self.journal.accept(|| Command::SetGroup { name: name.into(), members })
+        let mut members = Vec::from_iter(members);
+        let given = self.journal.0.as_ref().map(|_| members.clone()).unwrap_or_default();
+        members.iter_mut().for_each(|member| member.radius = self.space().length_in(member.radius));
+        self.world.set_group(name, &members)?;
+        self.journal.accept(|| Command::SetGroup { name: name.into(), members: given })
     }
 
     /// Adds a member to a group, or replaces its weight and radius.
-    pub fn add_group_member(&mut self, group: &str, member: MemberDef) -> Result<()> {
-        self.world.add_group_member(group, &self.member_in(&member))?;
+    pub fn add_group_member(&mut self, group: &str, mut member: MemberDef) -> Result<()> {
         let (weight, radius) = (Some(member.weight), Some(member.radius));
+        member.radius = self.space().length_in(member.radius);
+        self.world.add_group_member(group, &member)?;
         self.journal.accept(|| Command::AddGroupMember {
             group: group.into(),
             target: member.target,

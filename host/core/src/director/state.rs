@@ -276,7 +276,7 @@ impl Director {
         self.has_new_layout = false;
     }
 
-    /// Says that the game has had a frame.
+    /// Says that a step has ended, so that the next follows on from it.
     #[inline]
     pub fn note_frame(&mut self) {
         self.changed.iter().for_each(|view| self.routes[view as usize].follows_on = true);

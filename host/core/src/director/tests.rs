@@ -38,6 +38,7 @@ pub fn direct(
 fn step(director: &mut Director, game: &mut Game, dt: f64) -> Vec<u32> {
     direct(director, game, &Shown, dt);
     let changed = director.changed_views().iter().collect();
+    director.note_frame();
     director.forget_changes();
     changed
 }

@@ -48,15 +48,20 @@ impl CallServices<'_> {
     }
 
     /// The same, where a job that it was not given is a fault.
-    fn demand(&self, job: usize) -> Option<usize> {
+    fn demand(&self, job: usize, fault: &'static str) -> Option<usize> {
         let place = self.place_of(job);
-        self.note(place.is_none().then_some("it named a job that it was not given"));
+        self.note(place.is_none().then_some(fault));
         place
     }
 
     /// Changes a job's extras. An error is a fault.
-    fn change(&self, job: usize, change: impl FnOnce(&mut Extras) -> Result<(), &'static str>) {
-        let place = self.demand(job);
+    fn change(
+        &self,
+        job: usize,
+        no_job: &'static str,
+        change: impl FnOnce(&mut Extras) -> Result<(), &'static str>,
+    ) {
+        let place = self.demand(job, no_job);
         self.note(place.and_then(|place| change(extras_of(&mut self.extras.borrow_mut(), place)).err()));
     }
 
@@ -73,14 +78,15 @@ impl Services for CallServices<'_> {
     }
 
     fn cast_for(&self, job: usize, from: [f64; 3], to: [f64; 3], radius: f64) -> Option<Contact> {
-        let (place, extras) = (self.demand(job)?, self.extras.borrow());
+        let (place, extras) =
+            (self.demand(job, "it cast for a job that it was not given")?, self.extras.borrow());
         let layers = extras.get(place).map_or(&[][..], |extras| &extras.layers);
         let caster = Caster { layers, ..(self.caster_of)(place) };
         self.world.cast(&Sweep { from: from.into(), to: to.into(), radius, caster })
     }
 
     fn set_layers(&self, job: usize, layers: &[Label]) {
-        self.change(job, |extras| match layers.len() {
+        self.change(job, "it set layers for a job that it was not given", |extras| match layers.len() {
             ..=MAX_LAYERS => {
                 layers.clone_into(&mut extras.layers);
                 Ok(())
@@ -114,12 +120,14 @@ impl Services for CallServices<'_> {
     }
 
     fn set_column(&self, job: usize, name: &str, value: f64) {
-        self.change(job, |extras| extras.columns.set(name, value));
+        self.change(job, "it set a column for a job that it was not given", |extras| {
+            extras.columns.set(name, value)
+        });
     }
 
     fn set_bounds(&self, job: usize, bounds: Bounds) {
         let is_finite = (bounds.center.length_squared() + bounds.size.length_squared()).is_finite();
-        self.change(job, |extras| {
+        self.change(job, "it set bounds for a job that it was not given", |extras| {
             if !(is_finite && bounds.size.min_element() >= 0.0 && bounds.kind <= Bounds::BOX) {
                 return Err("it set bounds that are not valid");
             }

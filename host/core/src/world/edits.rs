@@ -6,7 +6,7 @@ use super::place::{Destination, Place, Transform};
 use super::state::World;
 use super::tugs::Tugs;
 use super::zones::Zones;
-use crate::base::{Event, Events, Result};
+use crate::base::{Event, Events, Result, Space};
 use crate::config::{OnTrack, TargetDef, WorldDef};
 use crate::types::Registry;
 use camkit_api::driver::Role;
@@ -101,7 +101,10 @@ impl World {
     /// Creates a target, or warps it by just those of its keys that changed.
     fn place_from_config(&mut self, name: &str, old: Option<&TargetDef>, new: &TargetDef) {
         let whole = Transform { position: new.position, rotation: new.rotation, track: None };
-        let to = new.track.as_ref().map_or(Destination::World(whole), Destination::Track);
+        let to = new
+            .track
+            .as_ref()
+            .map_or(Destination::World(whole), |place| Destination::on(place, &Space::CAMKIT));
         let placed = match (self.targets.existing(name), old, &new.track) {
             (None, ..) => self.add_target(name, to),
             (Some(id), Some(old), None) => self.edit_transform(id, old, new),

@@ -64,7 +64,14 @@ impl Transform<'_> {
 #[derive(Clone, Copy)]
 pub enum Destination<'a> {
     World(Transform<'a>),
-    Track(&'a OnTrack),
+    /// A track's name, and the metres along, across and above.
+    Track(&'a str, [f64; 3]),
+}
+
+impl<'a> Destination<'a> {
+    pub fn on(&OnTrack { ref name, along, across, above }: &'a OnTrack, space: &Space) -> Self {
+        Self::Track(name, [along, across, above].map(|length| space.length_in(length)))
+    }
 }
 
 /// A target's place, with nothing left out.
@@ -122,11 +129,11 @@ impl Place {
                     near,
                 ))
             }
-            Destination::Track(&OnTrack { ref name, along, across, above }) => {
-                check_numbers(&[along, across, above])?;
+            Destination::Track(name, metres) => {
+                check_numbers(&metres)?;
                 let id = tracks.find(name).at("track")?;
                 let track = tracks.get(id).expect("a track that was found exists");
-                Ok(Self::on(&track, continuing(&track, id, [along, across, above], near)))
+                Ok(Self::on(&track, continuing(&track, id, metres, near)))
             }
         }
     }

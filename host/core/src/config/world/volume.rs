@@ -39,7 +39,7 @@ pub struct ColliderDef {
     plane: Option<PlaneDef>,
     /// The layers that it is in. A cast that names layers passes through it, unless one is among these.
     #[serde(default)]
-    #[schemars(length(max = MAX_LAYERS), inner(length(min = 1, max = 63)))]
+    #[schemars(length(max = MAX_LAYERS), inner(length(min = 1, max = 63), pattern(r"^[^\x00]*$")))]
     pub layers: Vec<String>,
 }
 

@@ -50,6 +50,7 @@ mod debug;
 pub mod driver;
 #[doc(hidden)]
 pub mod export;
+pub mod harness;
 mod heading;
 mod kit;
 mod layers;

@@ -33,6 +33,9 @@ static CamkitFailure update(void *context, const CamkitRawScene *scene, CamkitJo
         goal.z += camera->props[DISTANCE];
         CamkitVec3 eye = camkit_follow(&camera->state.eye, goal, camera->props[HALF_LIFE], scene, job);
         camkit_look_at(job, eye, target->position);
+        /* The window shows how far it lags. */
+        const CamkitVec3 trailed = {eye.x, eye.y - camera->props[HEIGHT], eye.z - camera->props[DISTANCE]};
+        camkit_draw_line(scene, (size_t)(job - jobs), target->position, trailed, 0xffcc00);
         /* With a heading, forward stays forward for the player while the camera swings. */
         job->pose.flags |= CAMKIT_POSE_HAS_HEADING;
     }
@@ -75,7 +78,8 @@ static const CamkitTypeDecl CAMERAS[] = {{
     .description = "Trails behind and above the target",
     .props = PROPS,
     .prop_count = sizeof PROPS / sizeof *PROPS,
-    .flags = CAMKIT_TYPE_FOLLOWS_TARGET | CAMKIT_TYPE_AIMS_AT_TARGET,
+    /* The last promises that any cast goes through `camkit_cast`. */
+    .flags = CAMKIT_TYPE_FOLLOWS_TARGET | CAMKIT_TYPE_AIMS_AT_TARGET | CAMKIT_TYPE_CASTS_BY_JOB,
     .state_version = 1,
     .lens = CAMKIT_LENS(55, 0.1, 2000), /* Its fov, and its near and far planes. */
     .create = create, .set_props = set_props, .destroy = destroy, .save = save, .restore = restore, .update = update,

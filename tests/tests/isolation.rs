@@ -228,6 +228,21 @@ fn kits_that_hang_in_one_step_share_its_deadline_and_leave_time_for_a_sound_one(
 }
 
 #[test]
+fn time_for_which_the_host_is_held_does_not_count_against_a_kit() {
+    let wait = r#"fputs("waiting", stderr); fflush(stderr); while (!fopen("go", "r")) nanosleep(&(struct timespec){0, 1000000}, 0)"#;
+    let mut game = trailed("kits.deadline = 4\n", &[&format!("-DAFTER_A_SECOND={wait}")]);
+    game.send(b"{\"jsonrpc\": \"2.0\", \"id\": 1, \"method\": \"step\", \"params\": {\"dt\": 1}}\n");
+    wait_until("the kit is in its update", || game.log().contains("waiting"));
+    suspend(game.process());
+    // The call may take half of the deadline.
+    std::thread::sleep(std::time::Duration::from_millis(2500));
+    resume(game.process());
+    game.project.write("go", "");
+    let frame = game.reply()["result"].take();
+    assert_eq!((names(&frame), &frame["views"][0]["camera"]), (vec![], &json!("ch0/trailer")));
+}
+
+#[test]
 fn a_mistyped_name_in_the_list_is_warned_of() {
     let frame = trailed(PATIENT, &[]).edit("['faulty']", "['faulty', 'fualty']");
     assert!(

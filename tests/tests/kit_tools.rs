@@ -1,5 +1,9 @@
 //! `camkit kit`, C kits, and `play --build`.
 
+#[cfg(target_os = "linux")]
+#[path = "kit_tools/debuggers.rs"]
+mod debuggers;
+
 use camkit_tests::*;
 use std::fs;
 use std::path::Path;

@@ -169,7 +169,8 @@ fn soak(rounds: u32, max_growth_bytes: i64) {
     let mut soak = Soak::start();
     (0..WARM_UP).for_each(|_| soak.round());
     let (before, resident) = (soak.holdings(), soak.resident_bytes());
-    assert_eq!((before.children, before.temporary_files), (0, 0));
+    // Each of the two mapped builds has a folder for its copy, and a lock file.
+    assert_eq!((before.children, before.temporary_files), (0, 4));
     for round in 1..=rounds {
         soak.round();
         if round % (rounds / 10) == 0 {

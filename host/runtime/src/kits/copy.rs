@@ -103,8 +103,8 @@ pub struct PrivateCopy {
 }
 
 impl PrivateCopy {
-    /// What to keep for as long as it is loaded, on a system that cannot delete it meanwhile.
-    pub fn keep(&self) -> Option<Arc<Scratch>> {
-        (!platform::DELETES_LOADED_FILES).then(|| self.folder.clone())
+    /// What to keep for as long as it is loaded. A debugger reads its symbols from there.
+    pub fn keep(&self) -> Arc<Scratch> {
+        self.folder.clone()
     }
 }

@@ -94,7 +94,7 @@ impl Loader {
             let (original, program, loader) = (Arc::new(original.clone()), program.clone(), self.clone());
             return Build::new(Code::Isolated { original, program, loader });
         }
-        let library = Library::load(&copy.path, copy.keep(), self.unload.clone()).map_err(explain)?;
+        let library = Library::load(&copy.path, Some(copy.keep()), self.unload.clone()).map_err(explain)?;
         self.in_use.note(&library);
         let build = Build::new(Code::Here(library))?;
         if isolates(&build.name) {

@@ -2,9 +2,9 @@
 //! an exit status.
 
 #[cfg(unix)]
-use super::unix::{Process, describe_status};
+use super::unix::{Process, describe_status, is_dumping_core, left_a_core};
 #[cfg(windows)]
-use super::windows::{Process, describe_status};
+use super::windows::{Process, describe_status, is_dumping_core, left_a_core};
 use std::ffi::OsStr;
 use std::fs::File;
 use std::path::Path;
@@ -29,6 +29,10 @@ impl Ending {
     pub fn is_failure(self) -> bool {
         self.0.is_some_and(|status| !status.success())
     }
+
+    pub fn left_a_core(self) -> bool {
+        self.0.is_some_and(left_a_core)
+    }
 }
 
 impl fmt::Display for Ending {
@@ -47,6 +51,20 @@ impl Child {
         stderr: Option<File>,
     ) -> io::Result<Self> {
         Ok(Self { process: Process::spawn(program, args, stdout, stderr)?, ending: None })
+    }
+
+    pub fn id(&self) -> u32 {
+        self.process.id()
+    }
+
+    /// Whether a debugger is attached to it.
+    pub fn is_debugged(&self) -> bool {
+        self.ending.is_none() && self.process.is_debugged()
+    }
+
+    /// Whether it has crashed, and the system is writing its core.
+    pub fn is_dumping_core(&self) -> bool {
+        self.ending.is_none() && is_dumping_core(self.id())
     }
 
     /// How it ended, if it does within the limit.

@@ -3,6 +3,7 @@
 
 mod child;
 mod deadline;
+mod timed;
 mod wire;
 
 pub use child::host_kit;
@@ -10,17 +11,19 @@ pub use deadline::Deadline;
 
 use super::copy::PrivateCopy;
 use super::probe::Prober;
-use crate::platform::{self, Child, Stream};
+use crate::platform;
 use crate::reload::{InUse, lock};
 use crate::scratch::Scratch;
 use camkit_api::abi::{Job, Label, MAX_LAYERS};
 use camkit_api::driver::{Declaration, Driver, Scene, Services};
 use camkit_api::props::Value;
 use camkit_api::{Kit, Manifest, Registration};
+use camkit_core::one_line;
 use std::borrow::Cow;
-use std::io::{self, BufReader, Read, Write};
+use std::io::{self, BufReader};
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+use timed::{Timed, is_timeout};
 use wire::{Call, Greeting, Reply, Request, Returned, SentScene, Tracks};
 
 /// How long a kit's process may take to start.
@@ -28,6 +31,9 @@ const START_LIMIT: Duration = Duration::from_secs(5);
 
 /// How long it may take to close, and to flush what it has printed.
 const CLOSE_LIMIT: Duration = Duration::from_millis(50);
+
+/// How long one that has crashed may take to write its core.
+const DUMP_LIMIT: Duration = Duration::from_secs(5);
 
 const GARBLED: io::ErrorKind = io::ErrorKind::InvalidData;
 
@@ -41,9 +47,15 @@ pub fn open(starter: Arc<Starter>, in_use: &InUse) -> Result<Kit, String> {
     let Started(process, manifest, declarations) = starter()?;
     let process = Arc::new(Mutex::new(process));
     in_use.note(&process);
+    let kit: Arc<str> = manifest.name.as_str().into();
     let register = |(index, declaration)| Registration {
         declaration,
-        driver: Box::new(Remote { process: process.clone(), starter: starter.clone(), index }),
+        driver: Box::new(Remote {
+            process: process.clone(),
+            starter: starter.clone(),
+            kit: kit.clone(),
+            index,
+        }),
     };
     Ok(Kit { manifest, registrations: (0..).zip(declarations).map(register).collect() })
 }
@@ -53,17 +65,14 @@ pub fn start(library: &PrivateCopy, program: &Prober, deadline: &Arc<Deadline>) 
     let spawn = || {
         let (ours, theirs) = platform::link()?;
         let child = program.spawn("host-kit", &library.path, &[], Some(theirs), None)?;
-        io::Result::Ok((
-            child,
-            BufReader::with_capacity(1 << 16, Timed { channel: ours, until: Instant::now() + START_LIMIT }),
-        ))
+        io::Result::Ok(BufReader::with_capacity(1 << 16, Timed::new(child, ours, START_LIMIT)))
     };
-    let (child, link) = spawn().map_err(|error| format!("its process cannot be started: {error}"))?;
+    let link = spawn().map_err(|error| format!("its process cannot be started: {error}"))?;
     let mut process = Process {
-        child,
-        _copy: library.keep(),
         link,
+        copy: library.keep(),
         deadline: deadline.clone(),
+        instances: 0,
         tracks: None,
         buffer: Vec::new(),
         death: None,
@@ -73,45 +82,12 @@ pub fn start(library: &PrivateCopy, program: &Prober, deadline: &Arc<Deadline>) 
     Ok(Started(process, manifest, declarations))
 }
 
-/// A channel on which no read or write waits past a moment.
-struct Timed {
-    channel: Stream,
-    until: Instant,
-}
-
-impl Timed {
-    fn left(&self) -> io::Result<Duration> {
-        self.until
-            .checked_duration_since(Instant::now())
-            .filter(|left| !left.is_zero())
-            .ok_or(io::ErrorKind::TimedOut.into())
-    }
-}
-
-impl Read for Timed {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.channel.set_read_timeout(Some(self.left()?))?;
-        self.channel.read(buffer)
-    }
-}
-
-impl Write for Timed {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.channel.set_write_timeout(Some(self.left()?))?;
-        self.channel.write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
-}
-
 struct Process {
-    child: Child,
-    /// It is dropped once the child has let go of it.
-    _copy: Option<Arc<Scratch>>,
     link: BufReader<Timed>,
+    /// It is dropped after the child, which has let go of it by then.
+    copy: Arc<Scratch>,
     deadline: Arc<Deadline>,
+    instances: usize,
     /// The revision of the tracks that it holds.
     tracks: Option<u64>,
     buffer: Vec<u8>,
@@ -122,8 +98,9 @@ struct Process {
 impl Drop for Process {
     fn drop(&mut self) {
         // The end of its requests tells it to close the kit.
-        self.link.get_ref().channel.shutdown(std::net::Shutdown::Write).ok();
-        self.child.wait(self.deadline.allowance().min(CLOSE_LIMIT));
+        let link = self.link.get_mut();
+        link.channel.shutdown(std::net::Shutdown::Write).ok();
+        link.child.wait(self.deadline.allowance().min(CLOSE_LIMIT));
     }
 }
 
@@ -137,12 +114,12 @@ impl Process {
         read: impl FnOnce(Returned) -> Option<T>,
     ) -> Result<T, String> {
         self.death.clone().map_or(Ok(()), Err)?;
-        let (limit, began) = (self.deadline.limit(), Instant::now());
-        self.link.get_mut().until = began + self.deadline.allowance();
-        self.child.draw_to_this_core();
+        let limit = self.deadline.limit();
+        self.link.get_mut().allow(self.deadline.allowance());
+        self.link.get_mut().child.draw_to_this_core();
 
         let outcome = self.converse(request, host, read).unwrap_or_else(|error| Err(self.die(&error, limit)));
-        self.deadline.charge(began.elapsed());
+        self.deadline.charge(self.link.get_mut().spent());
         outcome
     }
 
@@ -192,17 +169,22 @@ impl Process {
 
     /// Ends the process, and says why.
     fn die(&mut self, error: &io::Error, limit: Duration) -> String {
-        let cause = match error.kind() {
-            io::ErrorKind::TimedOut | io::ErrorKind::WouldBlock => {
-                format!("it ran past its share of the deadline of {limit:?}, so its process was stopped")
+        let link = self.link.get_mut();
+        // To kill it now would cut its core short.
+        let is_dumping = link.child.is_dumping_core();
+        let cause = if is_timeout(error) && !is_dumping {
+            format!("it ran past its share of the deadline of {limit:?}, so its process was stopped")
+        } else if error.kind() == GARBLED {
+            "its process sent nonsense, and was stopped".to_owned()
+        } else {
+            let left = if is_dumping { DUMP_LIMIT } else { link.left() };
+            let ending = link.child.wait(left);
+            if ending.is_some_and(|ending| ending.left_a_core()) {
+                self.copy.spare();
             }
-            GARBLED => "its process sent nonsense, and was stopped".to_owned(),
-            _ => match self.child.wait(self.link.get_ref().left().unwrap_or_default()) {
-                Some(ending) => format!("its process died{ending}"),
-                None => "its process died".to_owned(),
-            },
+            format!("its process died{}", ending.map(|ending| ending.to_string()).unwrap_or_default())
         };
-        self.child.kill();
+        link.child.kill();
         self.death.insert(cause).clone()
     }
 }
@@ -211,6 +193,7 @@ impl Process {
 struct Remote {
     process: Arc<Mutex<Process>>,
     starter: Arc<Starter>,
+    kit: Arc<str>,
     index: usize,
 }
 
@@ -236,7 +219,15 @@ impl Driver for Remote {
     }
 
     fn create(&mut self, props: &Value) -> Result<u64, String> {
-        self.call(Call::Create { props: Cow::Borrowed(props) }, Returned::instance)
+        let instance = self.call(Call::Create { props: Cow::Borrowed(props) }, Returned::instance)?;
+        let mut process = lock(&self.process);
+        // The previous build has a process too, so a debugger needs to be told which is in use.
+        if process.instances == 0 {
+            let id = process.link.get_ref().child.id();
+            tracing::info!("The kit `{}` runs in process {id}", one_line(&self.kit));
+        }
+        process.instances += 1;
+        Ok(instance)
     }
 
     fn set_props(&mut self, instance: u64, props: &Value) -> Result<(), String> {
@@ -244,7 +235,10 @@ impl Driver for Remote {
     }
 
     fn destroy(&mut self, instance: u64) -> Result<(), String> {
-        self.call(Call::Destroy { instance }, Returned::nothing)
+        self.call(Call::Destroy { instance }, Returned::nothing)?;
+        let instances = &mut lock(&self.process).instances;
+        *instances = instances.saturating_sub(1);
+        Ok(())
     }
 
     fn save(&mut self, instance: u64) -> Result<Vec<u8>, String> {

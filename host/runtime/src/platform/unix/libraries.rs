@@ -5,9 +5,6 @@
 use libloading::os::unix::{Library, RTLD_LOCAL, RTLD_NOW};
 use std::path::Path;
 
-/// Whether a loaded library's file can be deleted, which leaves nothing behind if the host is killed.
-pub const DELETES_LOADED_FILES: bool = true;
-
 /// What goes before a library's file name in its private copy.
 pub const COPY_PREFIX: &str = "";
 

@@ -1,5 +1,7 @@
 //! Linux, macOS and their kin.
 
+#[cfg(feature = "load-kits")]
+mod debugging;
 mod files;
 #[cfg(feature = "load-kits")]
 mod inside;
@@ -14,6 +16,8 @@ mod signals;
 #[cfg(feature = "control")]
 mod sockets;
 
+#[cfg(feature = "load-kits")]
+pub(super) use debugging::{is_dumping_core, left_a_core};
 pub use files::*;
 #[cfg(feature = "load-kits")]
 pub use inside::become_child;
@@ -24,7 +28,7 @@ pub(super) use pidfd::Process;
 #[cfg(all(feature = "load-kits", not(target_os = "linux")))]
 pub(super) use process::Process;
 #[cfg(feature = "load-kits")]
-pub use process::{describe_status, link, own_program};
+pub use process::{RESUMES_WRITES, describe_status, link, own_program};
 #[cfg(any(feature = "watch", feature = "control"))]
 pub use signals::without_signals;
 #[cfg(feature = "control")]

@@ -48,6 +48,14 @@ impl Process {
         Ok(process::pidfd_send_signal(pidfd, Signal::KILL)?)
     }
 
+    pub fn id(&self) -> u32 {
+        self.fallback.id()
+    }
+
+    pub fn is_debugged(&self) -> bool {
+        self.fallback.is_debugged()
+    }
+
     pub fn draw_to_this_core(&mut self) {
         let here = sched_getcpu();
         let has_moved = self.core.replace(here) != Some(here);
@@ -69,6 +77,8 @@ fn status(pidfd: &OwnedFd, options: WaitIdOptions) -> io::Result<Option<ExitStat
     let options = options | WaitIdOptions::EXITED | WaitIdOptions::NOHANG;
     Ok(process::waitid(WaitId::PidFd(pidfd.as_fd()), options)?.map(|status| {
         // This is how `wait` packs them.
-        ExitStatus::from_raw(status.terminating_signal().unwrap_or(status.exit_status().unwrap_or(0) << 8))
+        let signal =
+            status.terminating_signal().map(|signal| signal | if status.dumped() { 0x80 } else { 0 });
+        ExitStatus::from_raw(signal.unwrap_or(status.exit_status().unwrap_or(0) << 8))
     }))
 }

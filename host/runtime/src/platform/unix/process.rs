@@ -38,11 +38,22 @@ impl Process {
     pub fn kill(&mut self) -> io::Result<()> {
         self.0.kill()
     }
+
+    pub fn id(&self) -> u32 {
+        self.0.id()
+    }
+
+    pub fn is_debugged(&self) -> bool {
+        super::debugging::is_debugged(self.id())
+    }
 }
 
 pub fn describe_status(status: ExitStatus) -> String {
     status.to_string()
 }
+
+/// Whether a write to a link can be tried again after it has timed out.
+pub const RESUMES_WRITES: bool = true;
 
 /// The parent's end of a two-way link, and the child's.
 pub fn link() -> io::Result<(UnixStream, File)> {

@@ -5,9 +5,6 @@ use std::path::Path;
 use std::ptr::{null, null_mut};
 use windows_sys::Win32::Storage::FileSystem::SearchPathW;
 
-/// Whether a loaded library's file can be deleted. Here it stays until the next run clears it.
-pub const DELETES_LOADED_FILES: bool = false;
-
 /// What goes before a library's file name in its private copy. The loader knows a DLL by that name alone, so the game
 /// would be handed a kit called `physics.dll` when it next asked for its own.
 pub const COPY_PREFIX: &str = "kit.";

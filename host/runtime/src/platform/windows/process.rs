@@ -20,7 +20,7 @@ use windows_sys::Win32::Foundation::{
 };
 use windows_sys::Win32::System::Console::GetConsoleCP;
 use windows_sys::Win32::System::Diagnostics::Debug::{
-    SEM_FAILCRITICALERRORS, SEM_NOGPFAULTERRORBOX, SetErrorMode,
+    CheckRemoteDebuggerPresent, SEM_FAILCRITICALERRORS, SEM_NOGPFAULTERRORBOX, SetErrorMode,
 };
 use windows_sys::Win32::System::JobObjects::{
     CreateJobObjectW, JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION, JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE,
@@ -28,7 +28,7 @@ use windows_sys::Win32::System::JobObjects::{
 };
 use windows_sys::Win32::System::Threading::{
     CREATE_NEW_PROCESS_GROUP, CREATE_NO_WINDOW, CreateProcessW, DeleteProcThreadAttributeList,
-    EXTENDED_STARTUPINFO_PRESENT, GetExitCodeProcess, InitializeProcThreadAttributeList,
+    EXTENDED_STARTUPINFO_PRESENT, GetExitCodeProcess, GetProcessId, InitializeProcThreadAttributeList,
     PROC_THREAD_ATTRIBUTE_HANDLE_LIST, PROC_THREAD_ATTRIBUTE_JOB_LIST, PROCESS_INFORMATION,
     STARTF_FORCEOFFFEEDBACK, STARTF_USESTDHANDLES, STARTUPINFOEXW, TerminateProcess,
     UpdateProcThreadAttribute,
@@ -99,7 +99,32 @@ impl Process {
         // SAFETY: the handle is open.
         checked(unsafe { TerminateProcess(self.handle.as_raw_handle(), 1) })
     }
+
+    pub fn id(&self) -> u32 {
+        // SAFETY: the handle is open.
+        unsafe { GetProcessId(self.handle.as_raw_handle()) }
+    }
+
+    pub fn is_debugged(&self) -> bool {
+        let mut is_present = 0;
+        // SAFETY: the handle is open, and `is_present` can be written to.
+        unsafe {
+            CheckRemoteDebuggerPresent(self.handle.as_raw_handle(), &mut is_present) != 0 && is_present != 0
+        }
+    }
 }
+
+/// A child here makes no crash report.
+pub fn is_dumping_core(_: u32) -> bool {
+    false
+}
+
+pub fn left_a_core(_: ExitStatus) -> bool {
+    false
+}
+
+/// Whether a write to a link can be tried again after it has timed out. One that was cancelled may have partly gone.
+pub const RESUMES_WRITES: bool = false;
 
 /// Where a program is. Left to itself, Windows would look for a bare name in the working directory first.
 fn on_path(program: &Path) -> io::Result<PathBuf> {

@@ -50,6 +50,15 @@ namespace Camkit
             return new CameraView(read, call.Names);
         }
 
+        /// <summary>The matrix from the eye's space to clip space, for one of the latest frame's views.</summary>
+        public Mat4 GetProjection(int view, Depth depth)
+        {
+            using Call call = Begin();
+            Mat4 matrix;
+            call.Check(Native.camkit_host_get_projection(call.Host, Indexes.To(view), depth, (double*)&matrix));
+            return matrix;
+        }
+
         /// <summary>One of a view's outputs, such as a vignette, or null if no camera in it has set that.</summary>
         public double? GetOutput(int view, string name)
         {

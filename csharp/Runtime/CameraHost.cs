@@ -58,6 +58,21 @@ namespace Camkit
             call.Check(Native.camkit_host_link_kit(call.Host, (void*)entry));
         }
 
+        /// <summary>Puts calls, frames and casts in the space of "unity", "godot" or another engine, before the first step.</summary>
+        public void SetSpace(string preset)
+        {
+            using Call call = Begin();
+            call.Check(Native.camkit_host_set_space_preset(call.Host, call.Text(preset)));
+        }
+
+        /// <summary>The same, for any three different axes and any unit of length.</summary>
+        public void SetSpace(Axis right, Axis up, Axis forward, double unitsPerMetre = 1)
+        {
+            using Call call = Begin();
+            var space = new Native.Space { size = Native.Space.Size, right = right, up = up, forward = forward, units_per_metre = unitsPerMetre };
+            call.Check(Native.camkit_host_set_space(call.Host, &space));
+        }
+
         /// <summary>Makes this file the config. Only the difference from the running one is applied, and nothing if it is refused.</summary>
         public void Load(string path)
         {

@@ -37,6 +37,15 @@ namespace Camkit
         /// <summary>Whether it is between cameras.</summary>
         public bool Blending => view.blending != 0;
 
+        /// <summary>It does not follow on from the last frame. Reset motion blur and temporal effects on it.</summary>
+        public bool Cut => view.cut != 0;
+
+        /// <summary>What the player means by forward: the degrees of a rotation about the up axis, from -180 to 180.</summary>
+        public double Heading => view.heading;
+
+        /// <summary>The point that it frames, if its camera has one.</summary>
+        public Vec3? Subject => view.has_subject != 0 ? view.subject : null;
+
         /// <summary>Its place on the screen.</summary>
         public ScreenRect Viewport => view.viewport;
 
@@ -76,7 +85,7 @@ namespace Camkit
         /// <summary>Half screens by which the frame is slid right and up. It is in the projection.</summary>
         public Vec2 Shift => view.shift;
 
-        /// <summary>From the world to the eye's own space.</summary>
+        /// <summary>From the world to the eye's own space, which has X right, Y up and -Z forward.</summary>
         public Mat4 ViewMatrix => view.view_matrix;
 
         private static double? AboveZero(double number) => number > 0 ? number : null;

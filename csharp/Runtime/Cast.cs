@@ -14,9 +14,11 @@ namespace Camkit
     {
         private readonly Native.Cast cast;
 
-        internal Cast(in Native.Cast cast)
+        internal unsafe Cast(in Native.Cast cast, Names names)
         {
             this.cast = cast;
+            (Camera, Target) = (names.Find(cast.camera), names.Find(cast.target));
+            Layers = names.FindAll(cast.layers, (int)cast.layer_count);
         }
 
         /// <summary>Where its centre starts.</summary>
@@ -27,6 +29,21 @@ namespace Camkit
 
         /// <summary>At 0, it is a ray.</summary>
         public double Radius => cast.radius;
+
+        /// <summary>The channel that it is made for.</summary>
+        public int? Channel => Indexes.From(cast.channel);
+
+        /// <summary>The camera that it is made for, such as "ch0/follow". A mover's or an arbiter's has none.</summary>
+        public string? Camera { get; }
+
+        /// <summary>What that camera follows, or that mover moves. Let the cast through its body.</summary>
+        public string? Target { get; }
+
+        /// <summary>The names of the only layers that stop it. If there are none, all do.</summary>
+        public ReadOnlySpan<string> Layers { get; }
+
+        /// <summary>Whether a body in that layer stops it.</summary>
+        public bool IsStoppedBy(string layer) => Layers.IsEmpty || Layers.IndexOf(layer) >= 0;
     }
 
     /// <summary>Where a cast stopped.</summary>

@@ -39,4 +39,38 @@ namespace Camkit
         /// <summary>An edit was refused, or a kit faulted.</summary>
         Error = 30,
     }
+
+    /// <summary>One of a game's axes, with its sign.</summary>
+    public enum Axis
+    {
+        /// <summary>+X.</summary>
+        PlusX = 1,
+        /// <summary>-X.</summary>
+        MinusX = 2,
+        /// <summary>+Y.</summary>
+        PlusY = 3,
+        /// <summary>-Y.</summary>
+        MinusY = 4,
+        /// <summary>+Z.</summary>
+        PlusZ = 5,
+        /// <summary>-Z.</summary>
+        MinusZ = 6,
+    }
+
+    /// <summary>The depths of the near and far planes. An infinite one has no far plane, unless the view is orthographic.</summary>
+    public enum Depth
+    {
+        /// <summary>As in OpenGL.</summary>
+        MinusOneToOne = 0,
+        /// <summary>As in Vulkan, Direct3D, Metal and WebGPU.</summary>
+        ZeroToOne = 1,
+        /// <summary>Reversed, which spreads a floating-point buffer's precision evenly.</summary>
+        OneToZero = 2,
+        /// <summary>From -1 at the near plane.</summary>
+        MinusOneToOneInfinite = 3,
+        /// <summary>From 0 at the near plane.</summary>
+        ZeroToOneInfinite = 4,
+        /// <summary>Reversed and infinite, as in Unreal.</summary>
+        OneToZeroInfinite = 5,
+    }
 }

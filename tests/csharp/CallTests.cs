@@ -38,6 +38,23 @@ internal static class CallTests
         Throws<ArgumentOutOfRangeException>(() => _ = view.ViewMatrix[0, 4]);
     }
 
+    public static void AViewIsInTheGamesSpace()
+    {
+        using CameraHost host = Play(Following + "lens = { fov = 90, near = 1, far = 3 }");
+        Refused(ErrorKind.NotFound, "`unity`", () => host.SetSpace("untiy"));
+        host.SetSpace(right: Axis.PlusY, up: Axis.PlusZ, forward: Axis.PlusX, unitsPerMetre: 100);
+        host.SetProps("ch0/eye", ("offset", new Vec3(-5, 0, 0)));
+        host.SetTarget("hero", new Vec3(10, 20, 30));
+        CameraView view = host.ViewAfter(1);
+        At(view.Position, 10, -480, 30);
+        At(view.Subject!.Value, 10, 20, 30);
+        Near(view.Heading, 90);
+        Same((view.Cut, host.ViewAfter(1).Cut), (true, false));
+
+        Mat4 projection = host.GetProjection(0, Depth.OneToZeroInfinite);
+        At(new Vec3(projection[2, 2], projection[2, 3], projection[3, 2]), 0, 100, -1);
+    }
+
     public static void TargetsMoveByNameHandleSampleAndGroup()
     {
         using CameraHost host = Play(TwoPlayers);
@@ -127,7 +144,7 @@ internal static class CallTests
 
     public static void PropsOfEveryKindReachACameraItsLensAndItsStages()
     {
-        using CameraHost host = Play(Colliding + "[values]\nboost = 0.25\n[world.colliders.wall]\nbox = { center = [0, 0, 20], size = [99, 99, 2] }");
+        using CameraHost host = Play(Colliding + "[values]\nboost = 0.25\n[world.colliders.wall]\nbox = { center = [0, 0, 20], size = [99, 99, 2] }\nlayers = ['stone']");
         host.SetProps("ch0/eye", ("offset", PropValue.Default), ("half_life", 0));
         PropValue curve = PropValue.List(new Vec2(0, 40), PropValue.List(1, 80));
         host.SetLens("ch0/eye", ("fov", PropValue.Table(("by", "boost"), ("curve", curve), ("smooth", false))));

@@ -19,6 +19,22 @@ internal static class CallbackTests
         At(host.ViewAfter(1).Position, 0, 0, 5);
     }
 
+    public static void ACastSaysWhomItIsForAndItsHitHasAnId()
+    {
+        using (CameraHost host = Play(Following + "stages = [{ type = 'collide', props.layers = ['stone', 'wood'] }]"))
+        {
+            host.Record("casts.jsonl");
+            host.Physics = cast =>
+            {
+                Same((cast.Channel, cast.Camera, cast.Target), ((int?)0, "ch0/eye", "hero"));
+                Same((string.Join(" ", cast.Layers.ToArray()), cast.IsStoppedBy("wood"), cast.IsStoppedBy("glass")), ("stone wood", true, false));
+                return WallAt(3, cast);
+            };
+            host.Step(1);
+        }
+        That(File.ReadAllText("casts.jsonl").Contains("987654321987"));
+    }
+
     public static void AnExceptionInACastIsThrownOnceTheStepHasEnded()
     {
         using CameraHost host = Play(Colliding);

@@ -14,7 +14,7 @@ internal static class Check
         props = { offset = [0, 0, 5], half_life = 0 }
         ";
 
-    public const string Colliding = Following + "stages = [{ type = 'collide', props = { radius = 0.5, half_life = 0 } }]\n";
+    public const string Colliding = Following + "stages = [{ type = 'collide', props = { radius = 0.5, half_life = 0, layers = ['stone', 'wood'] } }]\n";
 
     public static CameraHost Play(string config)
     {
@@ -34,7 +34,7 @@ internal static class Check
     public static CastHit? WallAt(double z, Cast cast)
     {
         double room = z - cast.Radius - cast.From.Z, travel = cast.To.Z - cast.From.Z;
-        return travel > room ? new CastHit(Math.Max(room, 0), new Vec3(0, 0, -1), id: 7) : null;
+        return travel > room ? new CastHit(Math.Max(room, 0), new Vec3(0, 0, -1), id: 987654321987) : null;
     }
 
     public static void That(bool condition, [CallerLineNumber] int line = 0) => Same(condition, true, line);

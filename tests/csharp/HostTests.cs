@@ -70,7 +70,7 @@ internal static class HostTests
         host.Physics = cast =>
         {
             casts++;
-            return WallAt(3, cast);
+            return cast.IsStoppedBy("wood") && cast.Target == "hero" ? WallAt(3, cast) : throw new InvalidOperationException("the cast is wrong");
         };
         CameraHandle eye = host.GetCameraHandle("ch0/eye");
         TargetHandle hero = host.GetTargetHandle("hero");
@@ -90,7 +90,7 @@ internal static class HostTests
                 host.SetLens("ch0/eye", lens);
                 Frame frame = host.Step(1.0 / 60);
                 CameraView view = host.GetView(frame.MainView!.Value);
-                if (view.Camera != "ch0/eye" || view.ViewMatrix[3, 3] != 1 || host.GetOutput(0, "blur") != 0.5 || host.GetTarget("rival").Position.Y != tick)
+                if (view.Camera != "ch0/eye" || host.GetProjection(0, Depth.ZeroToOne)[3, 2] != -1 || host.GetOutput(0, "blur") != 0.5 || host.GetTarget("rival").Position.Y != tick)
                 {
                     throw new InvalidOperationException($"frame {tick} is wrong");
                 }

@@ -98,6 +98,11 @@ fn a_game_steers_its_cameras_with_typed_calls() {
 }
 
 #[test]
+fn a_game_plays_and_casts_in_its_own_space() {
+    assert_passes("space.c", Linked::Shared, &[]);
+}
+
+#[test]
 fn a_game_with_linked_kits_and_packed_files_makes_a_recording_that_replays() {
     let project = assert_passes("linked.c", Linked::Shared, &[]).with_shipped_kit("telephoto");
     let include = format!("-I{}", repository().join("kit-api/include").display());
@@ -195,7 +200,7 @@ fn a_game_that_is_linked_statically_as_the_docs_say_keeps_libms_functions() {
 fn valgrind_finds_no_bad_access_and_no_leak() {
     let leaks = "--errors-for-leak-kinds=definite,indirect";
     let valgrind = ["valgrind", "--quiet", "--error-exitcode=1", "--leak-check=full", leaks];
-    for program in ["play.c", "mistakes.c", "handles.c", "calls.c", "linked.c"] {
+    for program in ["play.c", "mistakes.c", "handles.c", "calls.c", "linked.c", "space.c"] {
         assert_passes(program, Linked::Shared, &valgrind);
     }
 }

@@ -16,7 +16,7 @@ const PREFACE: &str = "\
  * - Text from camkit is never null, and is empty where there is none. Do not free it. Unless a function says otherwise,
  *   it lasts until that host's next step or until it closes.
  * - Any thread may call. Calls to one host take turns.
- * - Metres, seconds and degrees. Y is up, and forward is -Z.
+ * - Seconds and degrees. Lengths are metres, Y is up and forward is -Z, unless the game sets its own space.
  */";
 
 const INCLUDES: &str = "\
@@ -40,6 +40,7 @@ const MODULES: &[&str] = &[
     "open",
     "linking",
     "lifecycle",
+    "space",
     "targets",
     "groups",
     "props",
@@ -50,6 +51,7 @@ const MODULES: &[&str] = &[
     "signals",
     "physics",
     "frame",
+    "projection",
     "event",
     "world",
     "call",
@@ -58,6 +60,7 @@ const MODULES: &[&str] = &[
 /// The library's pointer types, and what cbindgen writes as the plain pointers that they wrap.
 const POINTERS: &[(&str, &str)] = &[
     (": Bytes", ": *const c_void"),
+    (": Matrix", ": *mut f64"),
     (": Numbers", ": *const f64"),
     (": Choice<", ": MaybeUninit<"),
     (": In<", ": Option<&"),

@@ -43,11 +43,12 @@ namespace Camkit.Interop
             try
             {
                 isRunning = true;
-                if (call.Thrown is not null || call.Physics?.Invoke(new Cast(*cast)) is not { } found)
+                if (call.Thrown is not null || call.Physics?.Invoke(new Cast(*cast, call.Names)) is not { } found)
                 {
                     return 0;
                 }
                 (hit->distance, hit->normal) = (found.Distance, found.Normal);
+                (hit->has_id, hit->id) = (found.Id.HasValue ? 1u : 0u, found.Id.GetValueOrDefault());
                 return 1;
             }
             catch (Exception exception)

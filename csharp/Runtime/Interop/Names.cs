@@ -13,6 +13,7 @@ namespace Camkit.Interop
         private const int MaxKeptBytes = 1024;
 
         private readonly Dictionary<long, (byte[] Bytes, string Text)> byHash = new();
+        private string[] list = Array.Empty<string>();
 
         /// <summary>A new string from C's text.</summary>
         public static string Read(byte* text) => Encoding.UTF8.GetString(text, Length(text));
@@ -35,6 +36,20 @@ namespace Camkit.Interop
                 byHash[hash] = kept = (bytes.ToArray(), Read(text));
             }
             return kept.Text;
+        }
+
+        /// <summary>The list lasts until the next is asked for.</summary>
+        public ReadOnlySpan<string> FindAll(byte** texts, int count)
+        {
+            if (list.Length < count)
+            {
+                list = new string[count];
+            }
+            for (int index = 0; index < count; index++)
+            {
+                list[index] = Find(texts[index]) ?? "";
+            }
+            return new ReadOnlySpan<string>(list, 0, count);
         }
 
         private static int Length(byte* text)

@@ -76,6 +76,17 @@ namespace Camkit.Interop
         }
 
         [StructLayout(LayoutKind.Sequential)]
+        public struct Space
+        {
+            public static uint Size => (uint)sizeof(Space);
+            public uint size;
+            public Axis right;
+            public Axis up;
+            public Axis forward;
+            public double units_per_metre;
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
         public struct Transform
         {
             public static uint Size => (uint)sizeof(Transform);
@@ -192,6 +203,11 @@ namespace Camkit.Interop
             public Vec3 from;
             public Vec3 to;
             public double radius;
+            public uint channel;
+            public uint layer_count;
+            public byte** layers;
+            public byte* camera;
+            public byte* target;
         }
 
         [StructLayout(LayoutKind.Sequential)]
@@ -201,6 +217,8 @@ namespace Camkit.Interop
             public uint size;
             public double distance;
             public Vec3 normal;
+            public uint has_id;
+            public ulong id;
         }
 
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
@@ -234,6 +252,10 @@ namespace Camkit.Interop
             public double focus_distance;
             public double f_stop;
             public Vec2 shift;
+            public byte cut;
+            public byte has_subject;
+            public double heading;
+            public Vec3 subject;
         }
 
         [StructLayout(LayoutKind.Sequential)]
@@ -339,6 +361,12 @@ namespace Camkit.Interop
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status camkit_host_record(ulong host, byte* path);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status camkit_host_set_space(ulong host, Space* space);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status camkit_host_set_space_preset(ulong host, byte* name);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status camkit_host_set_target(ulong host, byte* name, Transform* transform);
@@ -510,6 +538,9 @@ namespace Camkit.Interop
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status camkit_host_get_output(ulong host, uint view, byte* name, double* value, byte* found);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status camkit_host_get_projection(ulong host, uint view, Depth depth, double* matrix);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status camkit_host_get_event(ulong host, uint index, Event* @event);

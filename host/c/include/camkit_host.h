@@ -8,7 +8,7 @@
  * - Text from camkit is never null, and is empty where there is none. Do not free it. Unless a function says otherwise,
  *   it lasts until that host's next step or until it closes.
  * - Any thread may call. Calls to one host take turns.
- * - Metres, seconds and degrees. Y is up, and forward is -Z.
+ * - Seconds and degrees. Lengths are metres, Y is up and forward is -Z, unless the game sets its own space.
  */
 
 #ifndef CAMKIT_HOST_H
@@ -110,6 +110,33 @@ typedef int32_t CamkitHostLogLevel;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// One of a game's axes, with its sign.
+enum CamkitHostAxis
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : int32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // +X.
+    CAMKIT_HOST_AXIS_PLUS_X = 1,
+    // -X.
+    CAMKIT_HOST_AXIS_MINUS_X = 2,
+    // +Y.
+    CAMKIT_HOST_AXIS_PLUS_Y = 3,
+    // -Y.
+    CAMKIT_HOST_AXIS_MINUS_Y = 4,
+    // +Z.
+    CAMKIT_HOST_AXIS_PLUS_Z = 5,
+    // -Z.
+    CAMKIT_HOST_AXIS_MINUS_Z = 6,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum CamkitHostAxis CamkitHostAxis;
+#else
+typedef int32_t CamkitHostAxis;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // Which field of a prop holds its value.
 enum CamkitHostPropKind
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -136,6 +163,33 @@ enum CamkitHostPropKind
 typedef enum CamkitHostPropKind CamkitHostPropKind;
 #else
 typedef int32_t CamkitHostPropKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// The depths of the near and far planes. An infinite one has no far plane, unless the view is orthographic.
+enum CamkitHostDepth
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : int32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // As in OpenGL.
+    CAMKIT_HOST_DEPTH_MINUS_ONE_TO_ONE = 0,
+    // As in Vulkan, Direct3D, Metal and WebGPU.
+    CAMKIT_HOST_DEPTH_ZERO_TO_ONE = 1,
+    // Reversed, which spreads a floating-point buffer's precision evenly.
+    CAMKIT_HOST_DEPTH_ONE_TO_ZERO = 2,
+    // From -1 at the near plane.
+    CAMKIT_HOST_DEPTH_MINUS_ONE_TO_ONE_INFINITE = 3,
+    // From 0 at the near plane.
+    CAMKIT_HOST_DEPTH_ZERO_TO_ONE_INFINITE = 4,
+    // Reversed and infinite, as in Unreal.
+    CAMKIT_HOST_DEPTH_ONE_TO_ZERO_INFINITE = 5,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum CamkitHostDepth CamkitHostDepth;
+#else
+typedef int32_t CamkitHostDepth;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -182,13 +236,27 @@ typedef uint64_t CamkitHost;
 // Stands for one of the game's own types, in the host that gave it. 0 is never one.
 typedef uint64_t CamkitHostTypeHandle;
 
+// Three different axes, of either handedness, and a unit of length.
+typedef struct CamkitHostSpace {
+    // Its `sizeof`.
+    uint32_t size;
+    // The axis that points right.
+    CamkitHostAxis right;
+    // The axis that points up.
+    CamkitHostAxis up;
+    // The axis that a rotation of 0, 0, 0, 1 faces.
+    CamkitHostAxis forward;
+    // Such as 100 for centimetres.
+    double units_per_metre;
+} CamkitHostSpace;
+
 // A place in the world.
 typedef struct CamkitHostTransform {
     // Its `sizeof`.
     uint32_t size;
     // A track for the target to ride from now on. Its track position follows by projection.
     const char *track;
-    // Metres.
+    // In the game's space.
     double position[3];
     // A quaternion, as x, y, z, w. All zeros leaves the rotation as it was.
     double rotation[4];
@@ -204,7 +272,7 @@ typedef struct CamkitHostTargetMove {
     uint32_t size;
     // From `camkit_host_get_target_handle`.
     CamkitHostTargetHandle target;
-    // Metres.
+    // In the game's space.
     double position[3];
     // A quaternion, as x, y, z, w. All zeros leaves the rotation as it was.
     double rotation[4];
@@ -216,11 +284,11 @@ typedef struct CamkitHostTrackPosition {
     uint32_t size;
     // The track's name.
     const char *track;
-    // Metres along its centreline.
+    // The distance along its centreline.
     double along;
-    // Metres to the right of that.
+    // The distance to the right of that.
     double across;
-    // Metres off the surface.
+    // The distance off the surface.
     double above;
 } CamkitHostTrackPosition;
 
@@ -336,7 +404,8 @@ typedef struct CamkitHostFrame {
     double time;
 } CamkitHostFrame;
 
-// A sphere to sweep between two points, which may be the same. camkit makes this struct.
+// A sphere to sweep between two points, which may be the same. camkit makes this struct, and it and its text last until
+// the callback returns.
 typedef struct CamkitHostCast {
     // Its `sizeof` in this library.
     uint32_t size;
@@ -344,22 +413,35 @@ typedef struct CamkitHostCast {
     double from[3];
     // Where its centre ends, if nothing is in the way.
     double to[3];
-    // Metres. At 0, it is a ray.
+    // At 0, it is a ray.
     double radius;
+    // The channel that it is made for, or `CAMKIT_HOST_NONE`.
+    uint32_t channel;
+    // How many `layers` there are. With none, anything stops it.
+    uint32_t layer_count;
+    // The names of the only layers that stop it.
+    const char *const *layers;
+    // The camera that it is made for, such as "ch0/follow". A mover's or an arbiter's has none.
+    const char *camera;
+    // What that camera follows, or that mover moves. Let the cast through its body.
+    const char *target;
 } CamkitHostCast;
 
-// Where a cast stopped. camkit makes this struct, so a callback sets only `distance` and `normal`.
+// Where a cast stopped. camkit makes this struct, so a callback leaves its `size` alone.
 typedef struct CamkitHostHit {
     // Its `sizeof` in this library.
     uint32_t size;
-    // Metres that the sphere's centre travelled. It is 0 if the sphere started inside something.
+    // How far the sphere's centre travelled. It is 0 if the sphere started inside something.
     double distance;
     // The normal of the surface, which from inside is the way out.
     double normal[3];
+    // Set it to give an `id`.
+    uint32_t has_id;
+    // The game's own number for what was met, which kits can read.
+    uint64_t id;
 } CamkitHostHit;
 
-// If something is in the sphere's way, it fills in `hit` and returns true. Leave the cameras' own targets out.
-// It must return: it may not throw or `longjmp`.
+// If something is in the sphere's way, it fills in `hit` and returns true. It must return: it may not throw or `longjmp`.
 typedef bool (*CamkitHostPhysics)(void *context, const CamkitHostCast *cast, CamkitHostHit *hit);
 
 // One core's picture. Each matrix is four columns, one after another.
@@ -384,7 +466,7 @@ typedef struct CamkitHostView {
     double viewport[4];
     // The eye.
     double position[3];
-    // A quaternion, as x, y, z, w. The view faces its own -Z.
+    // A quaternion, as x, y, z, w. The view faces its own forward axis.
     double rotation[4];
     // The eye before noise stages, for gameplay.
     double stable_position[3];
@@ -392,26 +474,35 @@ typedef struct CamkitHostView {
     double stable_rotation[4];
     // The vertical field of view, in degrees.
     double fov;
-    // Above 0 for an orthographic view, in place of `fov`: the metres shown above and below its centre.
+    // Above 0 for an orthographic view, in place of `fov`: how much is shown above and below its centre.
     double ortho_half_height;
-    // Metres to the near plane.
+    // The distance to the near plane.
     double near_plane;
-    // Metres to the far plane.
+    // The distance to the far plane.
     double far_plane;
     // Width over height, in pixels.
     double aspect;
-    // From the world to the eye's own space.
+    // From the world to the eye's own space, which has X right, Y up and -Z forward. From a left-handed world it mirrors.
     double view_matrix[16];
     // From there to clip space, with Y up and depths from -1 to 1, as in OpenGL.
     double projection_minus_one_to_one[16];
-    // The same with depths from 0 to 1, as in Vulkan, Direct3D, Metal and WebGPU.
+    // The same with depths from 0 to 1, as in Vulkan, Direct3D, Metal and WebGPU. `camkit_host_get_projection` has others.
     double projection_zero_to_one[16];
-    // Metres to the plane that is sharp: the lens's own, or else the subject's. It is 0 with neither.
+    // The distance to the plane that is sharp: the lens's own, or else the subject's. It is 0 with neither.
     double focus_distance;
     // The aperture, for depth of field. It is 0 unless the lens gives one.
     double f_stop;
     // Half screens by which the frame is slid right and up. It is in both projections.
     double shift[2];
+    // It does not follow on from the last frame: it is the first, or there was a cut or a warp. Reset motion blur and
+    // temporal effects on it.
+    bool cut;
+    // Whether it has a `subject`.
+    bool has_subject;
+    // What the player means by forward: the degrees of a rotation about the up axis, from -180 to 180.
+    double heading;
+    // The point that it frames.
+    double subject[3];
 } CamkitHostView;
 
 // Something that happened since the last frame. docs/protocol.md lists the kinds, and the fields that each has.
@@ -452,17 +543,17 @@ typedef struct CamkitHostTarget {
     uint32_t size;
     // The track that it rides, if any.
     const char *track;
-    // Metres.
+    // In the game's space.
     double position[3];
     // A quaternion, as x, y, z, w.
     double rotation[4];
-    // Metres a second.
+    // How far it goes in a second.
     double velocity[3];
-    // Metres along its track's centreline.
+    // The distance along its track's centreline.
     double along;
-    // Metres to the right of that.
+    // The distance to the right of that.
     double across;
-    // Metres off the surface.
+    // The distance off the surface.
     double above;
 } CamkitHostTarget;
 
@@ -475,7 +566,7 @@ typedef struct CamkitHostTrack {
     // Six numbers for each slice: the point on its left edge, and then the point on its right. They last until this
     // host's next `camkit_host_get_track`.
     const double *edges;
-    // Metres along its centreline.
+    // The distance along its centreline.
     double length;
 } CamkitHostTrack;
 
@@ -556,6 +647,14 @@ CamkitHostStatus camkit_host_reload(CamkitHost host);
 // Records the game to a file on disk, for `camkit replay`, until the host closes. It replaces an earlier recording, and
 // refuses any other file.
 CamkitHostStatus camkit_host_record(CamkitHost host, const char *path);
+
+// Puts the positions, directions, rotations and lengths of calls, frames and casts in the game's own space. Call it before
+// the first step. Configs, kits, lenses and props stay in metres with Y up, except a prop that is a place in the world.
+CamkitHostStatus camkit_host_set_space(CamkitHost host,
+                                       const CamkitHostSpace *space);
+
+// The same, for the space of "unreal", "unity", "o3de", "godot", "bevy" or "camkit".
+CamkitHostStatus camkit_host_set_space_preset(CamkitHost host, const char *name);
 
 // Creates a target, or moves it evenly over the next step in which time passes.
 CamkitHostStatus camkit_host_set_target(CamkitHost host,
@@ -803,6 +902,13 @@ CamkitHostStatus camkit_host_get_output(CamkitHost host,
                                         const char *name,
                                         double *value,
                                         bool *found);
+
+// Gives the matrix from the eye's space to clip space for one of the latest frame's views. `matrix` has room for 16
+// numbers, and gets four columns.
+CamkitHostStatus camkit_host_get_projection(CamkitHost host,
+                                            uint32_t view,
+                                            CamkitHostDepth depth,
+                                            double *matrix);
 
 // Reads one of the latest frame's events, which are in the order that they happened.
 CamkitHostStatus camkit_host_get_event(CamkitHost host, uint32_t index, CamkitHostEvent *event);

@@ -52,7 +52,7 @@ pub struct View {
     pub viewport: [f64; 4],
     /// The eye.
     pub position: [f64; 3],
-    /// A quaternion, as x, y, z, w. The view faces its own -Z.
+    /// A quaternion, as x, y, z, w. The view faces its own forward axis.
     pub rotation: [f64; 4],
     /// The eye before noise stages, for gameplay.
     pub stable_position: [f64; 3],
@@ -60,26 +60,35 @@ pub struct View {
     pub stable_rotation: [f64; 4],
     /// The vertical field of view, in degrees.
     pub fov: f64,
-    /// Above 0 for an orthographic view, in place of `fov`: the metres shown above and below its centre.
+    /// Above 0 for an orthographic view, in place of `fov`: how much is shown above and below its centre.
     pub ortho_half_height: f64,
-    /// Metres to the near plane.
+    /// The distance to the near plane.
     pub near_plane: f64,
-    /// Metres to the far plane.
+    /// The distance to the far plane.
     pub far_plane: f64,
     /// Width over height, in pixels.
     pub aspect: f64,
-    /// From the world to the eye's own space.
+    /// From the world to the eye's own space, which has X right, Y up and -Z forward. From a left-handed world it mirrors.
     pub view_matrix: [f64; 16],
     /// From there to clip space, with Y up and depths from -1 to 1, as in OpenGL.
     pub projection_minus_one_to_one: [f64; 16],
-    /// The same with depths from 0 to 1, as in Vulkan, Direct3D, Metal and WebGPU.
+    /// The same with depths from 0 to 1, as in Vulkan, Direct3D, Metal and WebGPU. `camkit_host_get_projection` has others.
     pub projection_zero_to_one: [f64; 16],
-    /// Metres to the plane that is sharp: the lens's own, or else the subject's. It is 0 with neither.
+    /// The distance to the plane that is sharp: the lens's own, or else the subject's. It is 0 with neither.
     pub focus_distance: f64,
     /// The aperture, for depth of field. It is 0 unless the lens gives one.
     pub f_stop: f64,
     /// Half screens by which the frame is slid right and up. It is in both projections.
     pub shift: [f64; 2],
+    /// It does not follow on from the last frame: it is the first, or there was a cut or a warp. Reset motion blur and
+    /// temporal effects on it.
+    pub cut: bool,
+    /// Whether it has a `subject`.
+    pub has_subject: bool,
+    /// What the player means by forward: the degrees of a rotation about the up axis, from -180 to 180.
+    pub heading: f64,
+    /// The point that it frames.
+    pub subject: [f64; 3],
 }
 growing!(View.projection_zero_to_one: [f64; 16]);
 
@@ -148,7 +157,6 @@ fn summarise(camkit::Frame { time, tier, main_view, views, events, .. }: &camkit
 pub extern "C" fn camkit_host_get_view(host: Handle, index: u32, view: Out<View>) -> Status {
     with_game(host, |Game { host, texts, .. }| {
         let seen = nth(&host.frame().views, index, "view")?;
-        let flat = |columns: [[f64; 4]; 4]| array::from_fn(|cell| columns[cell / 4][cell % 4]);
         let found = View {
             size: 0,
             channel: seen.channel.unwrap_or(NONE),
@@ -168,12 +176,16 @@ pub extern "C" fn camkit_host_get_view(host: Handle, index: u32, view: Out<View>
             near_plane: seen.near,
             far_plane: seen.far,
             aspect: seen.aspect,
-            view_matrix: flat(seen.view_matrix()),
-            projection_minus_one_to_one: flat(seen.projection_matrix(Depth::MinusOneToOne)),
-            projection_zero_to_one: flat(seen.projection_matrix(Depth::ZeroToOne)),
+            view_matrix: flatten(seen.view_matrix()),
+            projection_minus_one_to_one: flatten(seen.projection_matrix(Depth::MinusOneToOne)),
+            projection_zero_to_one: flatten(seen.projection_matrix(Depth::ZeroToOne)),
             focus_distance: seen.focus_distance.unwrap_or(0.0),
             f_stop: seen.f_stop.unwrap_or(0.0),
             shift: seen.shift,
+            cut: seen.cut,
+            has_subject: seen.subject.is_some(),
+            heading: seen.heading,
+            subject: seen.subject.unwrap_or_default(),
         };
         view.fill("view", found)
     })
@@ -195,6 +207,10 @@ pub extern "C" fn camkit_host_get_output(
         found.put(output.is_some());
         Ok(())
     })
+}
+
+pub fn flatten(columns: [[f64; 4]; 4]) -> [f64; 16] {
+    array::from_fn(|cell| columns[cell / 4][cell % 4])
 }
 
 /// One of a frame's views or events.

@@ -104,6 +104,9 @@ impl<T: Choices> Choice<T> {
 #[repr(transparent)]
 pub struct Slot<T>(*mut T);
 
+/// A `double *` with room for 16.
+pub type Matrix = Slot<[f64; 16]>;
+
 impl<T> Slot<T> {
     pub fn required(&self, name: &str) -> Result {
         if self.0.is_null() { Err(null(name)) } else { Ok(()) }

@@ -12,7 +12,7 @@ pub struct Transform {
     pub size: u32,
     /// A track for the target to ride from now on. Its track position follows by projection.
     pub track: Text,
-    /// Metres.
+    /// In the game's space.
     pub position: [f64; 3],
     /// A quaternion, as x, y, z, w. All zeros leaves the rotation as it was.
     pub rotation: [f64; 4],
@@ -30,7 +30,7 @@ pub struct TargetMove {
     pub size: u32,
     /// From `camkit_host_get_target_handle`.
     pub target: TargetHandle,
-    /// Metres.
+    /// In the game's space.
     pub position: [f64; 3],
     /// A quaternion, as x, y, z, w. All zeros leaves the rotation as it was.
     pub rotation: [f64; 4],
@@ -44,11 +44,11 @@ pub struct TrackPosition {
     pub size: u32,
     /// The track's name.
     pub track: Text,
-    /// Metres along its centreline.
+    /// The distance along its centreline.
     pub along: f64,
-    /// Metres to the right of that.
+    /// The distance to the right of that.
     pub across: f64,
-    /// Metres off the surface.
+    /// The distance off the surface.
     pub above: f64,
 }
 growing!(TrackPosition.above: f64);

@@ -1,9 +1,10 @@
 //! Reading targets and tracks, so that a game can draw what its config and kits define.
 
+use crate::coordinates::ToGame;
 use crate::handles::{Game, Handle, with_game};
 use crate::pointers::{Out, Text, growing};
 use crate::status::{ErrorKind, Failure, Status};
-use camkit::api::glam::DVec3;
+use camkit::api::glam::{DQuat, DVec3};
 use serde_json::Value;
 use std::array;
 use std::ffi::c_char;
@@ -15,17 +16,17 @@ pub struct Target {
     pub size: u32,
     /// The track that it rides, if any.
     pub track: *const c_char,
-    /// Metres.
+    /// In the game's space.
     pub position: [f64; 3],
     /// A quaternion, as x, y, z, w.
     pub rotation: [f64; 4],
-    /// Metres a second.
+    /// How far it goes in a second.
     pub velocity: [f64; 3],
-    /// Metres along its track's centreline.
+    /// The distance along its track's centreline.
     pub along: f64,
-    /// Metres to the right of that.
+    /// The distance to the right of that.
     pub across: f64,
-    /// Metres off the surface.
+    /// The distance off the surface.
     pub above: f64,
 }
 growing!(Target.above: f64);
@@ -40,7 +41,7 @@ pub struct Track {
     /// Six numbers for each slice: the point on its left edge, and then the point on its right. They last until this
     /// host's next `camkit_host_get_track`.
     pub edges: *const f64,
-    /// Metres along its centreline.
+    /// The distance along its centreline.
     pub length: f64,
 }
 growing!(Track.length: f64);
@@ -58,16 +59,16 @@ pub extern "C" fn camkit_host_get_target(host: Handle, name: Text, target: Out<T
                 format!("`{name}` has no position now"),
             ));
         }
-        let on_track = &described["track"];
+        let (on_track, to_game) = (&described["track"], ToGame::of(host));
         let found = Target {
             size: 0,
             track: texts.lend(on_track["name"].as_str()),
-            position: point(&described["position"], host).into(),
-            rotation: numbers(&described["rotation"]),
-            velocity: numbers(&described["velocity"]),
-            along: number(&on_track["along"]),
-            across: number(&on_track["across"]),
-            above: number(&on_track["above"]),
+            position: to_game.point(vector(&described["position"])),
+            rotation: to_game.rotation(DQuat::from_array(numbers(&described["rotation"]))),
+            velocity: to_game.offset(vector(&described["velocity"])),
+            along: to_game.length(number(&on_track["along"])),
+            across: to_game.length(number(&on_track["across"])),
+            above: to_game.length(number(&on_track["above"])),
         };
         target.fill("target", found)
     })
@@ -77,27 +78,26 @@ pub extern "C" fn camkit_host_get_target(host: Handle, name: Text, target: Out<T
 #[unsafe(no_mangle)]
 pub extern "C" fn camkit_host_get_track(host: Handle, name: Text, track: Out<Track>) -> Status {
     with_game(host, |Game { host, edges, .. }| {
-        let (name, world) = (name.required("name")?, host.describe_world());
+        let (name, world, to_game) = (name.required("name")?, host.describe_world(), ToGame::of(host));
         let tracks = list(&world["tracks"]);
         let described = tracks.iter().find(|track| track["name"] == name).ok_or_else(|| {
             camkit::Error::unknown("track", name, tracks.iter().filter_map(|track| track["name"].as_str()))
         })?;
         let slices = list(&described["slices"]).iter().map(|slice| {
-            let middle = point(&slice["position"], host);
-            let half = DVec3::from(numbers(&slice["right"])) * number(&slice["width"]) / 2.0;
-            [middle - half, middle + half].map(|edge| edge.to_array())
+            let middle = vector(&slice["position"]);
+            let half = vector(&slice["right"]) * number(&slice["width"]) / 2.0;
+            [middle - half, middle + half].map(|edge| to_game.point(edge))
         });
         let slices: Vec<_> = slices.collect();
-        let (slice_count, length) = (slices.len() as u32, number(&described["length"]));
+        let (slice_count, length) = (slices.len() as u32, to_game.length(number(&described["length"])));
         track.fill("track", Track { size: 0, slice_count, edges: slices.as_ptr().cast(), length })?;
         *edges = slices;
         Ok(())
     })
 }
 
-/// A description is in the config's coordinates, and the game counts from its own origin.
-fn point(described: &Value, host: &camkit::Host) -> DVec3 {
-    DVec3::from(numbers(described)) - DVec3::from(host.origin())
+fn vector(list: &Value) -> DVec3 {
+    numbers(list).into()
 }
 
 fn list(value: &Value) -> &[Value] {

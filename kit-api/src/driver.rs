@@ -73,19 +73,15 @@ pub trait Services {
     fn value(&self, channel: u32, name: &str) -> Option<f64>;
 
     /// A cast on behalf of one job, through that job's layers.
-    fn cast_for(&self, _job: usize, from: [f64; 3], to: [f64; 3], radius: f64) -> Option<Contact> {
-        self.cast(from, to, radius).map(Contact::from)
-    }
+    fn cast_for(&self, job: usize, from: [f64; 3], to: [f64; 3], radius: f64) -> Option<Contact>;
 
     /// The only layers that stop a job's casts, for the rest of this update. With none, all do.
-    fn set_layers(&self, _job: usize, _layers: &[Label]) {}
+    fn set_layers(&self, job: usize, layers: &[Label]);
 
     /// Whether anyone looks at what is drawn.
-    fn is_drawing(&self) -> bool {
-        false
-    }
+    fn is_drawing(&self) -> bool;
 
-    fn draw(&self, _job: usize, _line: DebugLine) {}
+    fn draw(&self, job: usize, line: DebugLine);
 
     /// Visits, in a fixed order, the index of at least every tug that could reach a point. It does not cross the ABI.
     fn visit_tugs_at(&self, scene: &Scene, _point: [f64; 3], visit: &mut dyn FnMut(usize)) {

@@ -373,6 +373,44 @@ fn space_jumps_and_g_hides_the_guides() {
     wait_until("red is in the air", || desk.target("red").y > 0.2);
 }
 
+/// A view 20 m high, centred on the target, in which `feeler` draws a line up from that, and a point 3 m to its right.
+const FEELING: &str = "manager = { primary_rig = 'r', target = 'red' }
+rigs.r.cameras.c = { type = 'feeler', lens.ortho_half_height = 10 }
+world.targets.red = {}
+world.colliders.screen.box = { center = [3, 2, 2], size = [3, 4, 1] }";
+
+fn is_magenta(pixel: &[u8]) -> bool {
+    pixel[0] > 200 && pixel[1] < 60 && pixel[2] > 200
+}
+
+#[test]
+#[ignore = "needs Mesa"]
+fn a_shot_has_a_kits_lines_and_points_even_behind_a_wall() {
+    let project = Project::new(FEELING).with_kit("feeler");
+    let [drawn, plain] = [&[][..], &["--no-guides"]].map(|flags| {
+        printed(project.run(&[&["shot", "camkit.toml", "--out=a.png", "--size=960x960"], flags].concat()));
+        Picture::decode(&fs::read(project.path("a.png")).unwrap())
+    });
+    // The camera looks down by atan(1/2), so the 10 m line spans 0.447 of the picture.
+    assert_eq!([0.04, 0.07, 0.49, 0.51].map(|y| is_magenta(drawn.pixel(0.5, y))), [false, true, true, false]);
+    let is_blue = |pixel: &[u8]| pixel[0] < 60 && pixel[1] < 60 && pixel[2] > 200;
+    assert_eq!([0.64, 0.65, 0.66].map(|x| is_blue(drawn.pixel(x, 0.5))), [false, true, false]);
+    assert!(!is_magenta(plain.pixel(0.5, 0.2)) && !is_blue(plain.pixel(0.65, 0.5)));
+}
+
+#[test]
+#[ignore = "needs a display"]
+fn the_window_draws_a_kits_lines_until_l_is_pressed() {
+    let desk = Desk::new(GAME);
+    desk.project.install("feeler", "feeler");
+    desk.project.write("camkit.toml", FEELING);
+    let has_line = || desk.grab().rgb.chunks(3).any(is_magenta);
+    wait_until("the line is drawn", has_line);
+    desk.xdotool("key l");
+    wait_until("it has gone", || !has_line());
+    assert_eq!(desk.frame()["views"][0]["outputs"]["drawing"], 0.0);
+}
+
 /// Only EGL has a way to hide its drivers.
 #[cfg(target_os = "linux")]
 #[test]

@@ -27,7 +27,7 @@ pub struct Shot {
     /// Have every player move by themselves until then
     #[arg(long)]
     autopilot: bool,
-    /// Leave out the lines that show `compose`, confiners, zones and tugs
+    /// Leave out the lines that show `compose`, confiners, zones and tugs, and kits' debug lines
     #[arg(long)]
     no_guides: bool,
     /// Accepted for symmetry with the other commands that run a config; a shot never watches
@@ -64,6 +64,7 @@ impl Shot {
         let mut host = Host::new(self.kits.options().watch(false));
         host.load(&self.config)?;
         host.set_screen(self.size[0].into(), self.size[1].into())?;
+        host.set_debug_drawing(!self.no_guides);
         host.start()?;
 
         let (mut autopilot, steps) = (self.autopilot.then(Autopilot::default), (self.at / STEP).ceil());
@@ -78,6 +79,7 @@ impl Shot {
             &host.describe_world(),
             self.size,
             !self.no_guides,
+            host.debug_lines(),
         )?;
         files::write_or_stream(&self.out, &picture)
     }

@@ -6,6 +6,7 @@ use crate::offscreen::with_context;
 use crate::render::Renderer;
 use crate::world::{Moment, Scenery};
 use anyhow::{Result, anyhow, ensure};
+use camkit::api::DebugLine;
 use eframe::glow::{self, HasContext};
 use serde::Deserialize;
 use serde_json::Value;
@@ -14,13 +15,20 @@ const MAX_SIDE: u32 = 4096;
 /// It draws at this many times the size and scales down, which smooths the edges.
 const OVERSAMPLING: i32 = 2;
 
-/// Draws a game's views as a PNG, from the results of `describe_scene` and `describe_world`, with or without guides.
-pub fn screenshot(scene: &Value, world: &Value, [width, height]: [u32; 2], guides: bool) -> Result<Vec<u8>> {
+/// Draws a game's views as a PNG, from the results of `describe_scene` and `describe_world`, with or without guides,
+/// and with these debug lines.
+pub fn screenshot(
+    scene: &Value,
+    world: &Value,
+    [width, height]: [u32; 2],
+    guides: bool,
+    lines: Vec<DebugLine>,
+) -> Result<Vec<u8>> {
     ensure!(
         [width, height].iter().all(|side| (1..=MAX_SIDE).contains(side)),
         "a picture's sides must be from 1 to {MAX_SIDE} pixels"
     );
-    let moment = Moment::of(scene, guides)?;
+    let moment = Moment { lines, ..Moment::of(scene, guides)? };
     ensure!(!moment.eyes.is_empty(), "there is no view to draw: no channel has a core");
     let scenery = Scenery::deserialize(world)?;
     let pixels = with_context(|gl| draw(gl, scenery, &moment, width as i32, height as i32))?;

@@ -88,6 +88,10 @@ impl Stage for Lift {
 
     fn update(&mut self, props: &LiftProps, step: &Step, mut pose: Pose) -> Pose {
         step.set_column(&props.column, step.column(&props.column).map_or(1.0, |value| value * 2.0));
+        // The host here offers neither extension.
+        step.set_layers(&["solid"]);
+        step.draw_point(pose.position, 0xffffff);
+        assert!(!step.is_drawing());
         let hit = step.cast(pose.position, pose.position + DVec3::Y * 10.0, 0.5);
         pose.position.y += hit.map_or(10.0, |hit| hit.distance);
         pose

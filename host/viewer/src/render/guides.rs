@@ -1,9 +1,10 @@
-//! How the guides look: the zones of `compose` on the screen, and confiners, zones and tugs in the world.
+//! How the guides look: the zones of `compose` on the screen, and confiners, zones, tugs and debug lines in the world.
 
 use super::mesh::Colour;
 use super::models::GOLD;
 use super::pen::{CORNERS, Pen};
 use crate::world::{Composition, Places, Scenery, Shape, Sphere};
+use camkit::api::DebugLine;
 use glam::{DVec2, DVec3};
 
 const CONFINER: Colour = [0.0, 0.85, 0.8];
@@ -28,6 +29,14 @@ pub fn cages(pen: &mut Pen, scenery: &Scenery, places: &Places, confiners: &[Sha
         for arm in DVec3::AXES.map(|axis| axis * TUG_CROSS) {
             pen.line(center - arm, center + arm, TUG);
         }
+    }
+}
+
+pub fn debug_lines(pen: &mut Pen, lines: &[DebugLine]) {
+    for &DebugLine { from, to, color, .. } in lines {
+        let [_, channels @ ..] = color.to_be_bytes();
+        let colour = channels.map(|channel| f32::from(channel) / 255.0);
+        if from == to { pen.dot(from, colour) } else { pen.line(from, to, colour) }
     }
 }
 

@@ -115,10 +115,18 @@ impl Renderer {
         for (buffer, opacity) in [(&self.fixtures, 1.0), (&self.solids, 1.0), (&self.shadows, 0.4)] {
             self.draw_mesh(gl, buffer, to_clip, buffer.origin - eye.position, opacity);
         }
+        let nib = (LINE_WIDTH * f64::from(screen[3])).max(1.0) / f64::from(top - bottom);
         if moment.shows_guides {
-            let nib = (LINE_WIDTH * f64::from(screen[3])).max(1.0) / f64::from(top - bottom);
             let ground = self.ground;
             self.draw_guides(gl, moment, eye, projection, || Pen::new(eye, aspect, nib, ground));
+        }
+        if !moment.lines.is_empty() {
+            let mut pen = Pen::new(eye, aspect, nib, f64::NEG_INFINITY);
+            guides::debug_lines(&mut pen, &moment.lines);
+            self.guides.fill(gl, &pen.mesh);
+            // SAFETY: see the module's note. A line that ends in a wall is of no use if the wall hides it.
+            unsafe { gl.disable(glow::DEPTH_TEST) };
+            self.draw_mesh(gl, &self.guides, projection, DVec3::ZERO, 1.0);
         }
     }
 

@@ -6,6 +6,8 @@ use glam::{DVec2, DVec3};
 use std::f64::consts::TAU;
 
 const CIRCLE_SIDES: u32 = 48;
+/// How many times as wide as a line a dot is.
+const DOT_WIDTH: f64 = 5.0;
 /// The corners of the screen, anticlockwise.
 pub const CORNERS: [DVec2; 4] = [DVec2::NEG_ONE, DVec2::new(1.0, -1.0), DVec2::ONE, DVec2::new(-1.0, 1.0)];
 
@@ -53,6 +55,15 @@ impl<'a> Pen<'a> {
             .map(|ends| ends.map(|end| self.eye.rotation.inverse() * (end - self.eye.position)));
         if let Some([from, to]) = seen.and_then(|ends| clip(ends, |end| -end.z - self.depth())) {
             self.ribbon(from, to, colour);
+        }
+    }
+
+    /// A point in the world, as a small square.
+    pub fn dot(&mut self, point: DVec3, colour: Colour) {
+        let seen = self.eye.rotation.inverse() * (point - self.eye.position);
+        if -seen.z >= self.depth() {
+            let reach = DOT_WIDTH * self.nib * self.eye.zoom.half_height(-seen.z);
+            self.mesh.unlit_quad(CORNERS.map(|corner| seen + (corner * reach).extend(0.0)), colour);
         }
     }
 

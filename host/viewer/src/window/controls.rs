@@ -5,7 +5,7 @@ use camkit::{CameraType, InputChange};
 use eframe::egui::{self, CursorGrab, Key, PointerButton, Vec2, ViewportCommand};
 
 /// What the help shows.
-pub const HELP: [(&str, &str); 15] = [
+pub const HELP: [(&str, &str); 16] = [
     ("W A S D", "Move; on a sled, push, steer and brake"),
     ("Drag, or arrow keys", "Look around"),
     ("Wheel", "Zoom"),
@@ -19,6 +19,7 @@ pub const HELP: [(&str, &str); 15] = [
     ("R", "Back to the start"),
     ("O", "Autopilot on or off, or take players back from a tool"),
     ("G", "Guides: compose's zones, confiners, zones and tugs"),
+    ("L", "Kits' debug lines and points"),
     ("I", "The inspector"),
     ("H", "This help"),
 ];
@@ -138,6 +139,7 @@ impl Controls {
             Key::Escape => (self.shows_help, session.refusal) = (false, None),
             Key::I => self.shows_inspector ^= true,
             Key::G => session.shows_guides ^= true,
+            Key::L => session.shows_lines ^= true,
             Key::C => session.cycle_pick(),
             Key::F => session.toggle_fly(),
             Key::P => session.paused ^= true,

@@ -16,6 +16,7 @@ pub struct Session<'a> {
     pub player: u32,
     pub paused: bool,
     pub shows_guides: bool,
+    pub shows_lines: bool,
     /// Whether those whom nobody plays move by themselves.
     pub uses_autopilot: bool,
     /// The time that the last step passed.
@@ -37,6 +38,7 @@ impl<'a> Session<'a> {
             player: 0,
             paused: false,
             shows_guides: true,
+            shows_lines: true,
             uses_autopilot: true,
             dt: 0.0,
             refusal: None,
@@ -74,6 +76,7 @@ impl<'a> Session<'a> {
         if self.uses_autopilot {
             self.autopilot.drive(self.host, Some(self.player));
         }
+        self.host.set_debug_drawing(self.shows_lines);
         // Only a `dt` out of range is refused, and this one is in range.
         self.host.step_real(self.dt, elapsed, None).ok();
         if let Some(spectator) = &mut self.spectator {
@@ -187,6 +190,7 @@ impl<'a> Session<'a> {
 
     pub fn moment(&self) -> Moment {
         let moment = Moment::of(&self.host.describe_scene(), self.shows_guides).unwrap_or_default();
+        let moment = Moment { lines: self.host.debug_lines(), ..moment };
         let Some(spectator) = &self.spectator else { return moment };
         let dump = self.host.dump();
         let entities = dump["entities"].as_array().map_or(&[][..], Vec::as_slice);

@@ -1,6 +1,7 @@
 //! What moves.
 
 use super::Guides;
+use camkit::api::DebugLine;
 use glam::{DQuat, DVec3};
 use serde::Deserialize;
 use serde_json::Value;
@@ -123,6 +124,8 @@ pub struct Moment {
     pub places: Places,
     pub frusta: Vec<Frustum>,
     pub shows_guides: bool,
+    /// What the types have drawn.
+    pub lines: Vec<DebugLine>,
 }
 
 impl Moment {
@@ -138,6 +141,13 @@ impl Moment {
             Some((name.to_owned(), DVec3::deserialize(&target["position"]).ok()?))
         };
         let places = targets.iter().filter_map(place).collect();
-        Ok(Self { eyes, bodies: Body::all_in(&targets), places, frusta: Vec::new(), shows_guides })
+        Ok(Self {
+            eyes,
+            bodies: Body::all_in(&targets),
+            places,
+            frusta: Vec::new(),
+            shows_guides,
+            lines: Vec::new(),
+        })
     }
 }

@@ -80,6 +80,32 @@ fn a_camera_that_needs_more_than_its_target_passes_and_is_still_held_to_each_che
 }
 
 #[test]
+fn a_kit_that_casts_and_reads_values_is_tried_among_colliders_and_with_them() {
+    let project = Project::new("");
+    assert_eq!(failures(&project, library("feeler")), [""; 0]);
+    let faults: [(&str, &[&str]); 7] = [
+        ("-DSOUND", &[]),
+        // The config's roof has no id, and the hero starts a cast inside the game's wall.
+        ("-DON_HIT=if (!met.has_id) top.y = NAN", &["colliders"]),
+        ("-DON_HIT=if (met.id == UINT64_MAX) top.y /= met.hit.distance", &["colliders"]),
+        ("-DON_HIT=camera->lift += scene->dt", &["state"]),
+        ("-DON_HIT=camera->lift += scene->dt == 0", &["pause", "state"]),
+        (r#"-DFIRST=top.y += 1 / (1 + camkit_value(scene, jobs + job, "zoom", 0))"#, &["values"]),
+        (
+            r#"-DFIRST=if (!camkit_is_drawing(scene) && !camkit_cast(scene, job, at, (CamkitVec3){at.x, at.y - 1, at.z}, 0, &met)) return "no ground""#,
+            &["frame_rate"],
+        ),
+    ];
+    for (fault, failed) in faults {
+        project.write("feeler.so", compile_c("tests/kits/feeler.c", &[fault]));
+        assert_eq!(failures(&project, Path::new("feeler.so")), failed, "{fault}");
+    }
+
+    let report = printed(project.run(&["kit", "check", library("feeler").to_str().unwrap()]));
+    assert!(report.contains("pass  colliders") && report.contains("it reads no values"), "{report}");
+}
+
+#[test]
 fn a_crash_in_a_check_is_a_verdict_with_its_reason() {
     let project = Project::new("");
     faulty(&project, "faulty.so", &["-DMISSING_TARGET"]);

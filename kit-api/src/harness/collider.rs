@@ -59,7 +59,8 @@ impl Collider {
         Self { shape, layers: Vec::new(), id: None }
     }
 
-    pub(super) fn cast(&self, from: DVec3, to: DVec3, radius: f64, layers: &[Label]) -> Option<Contact> {
+    #[doc(hidden)]
+    pub fn cast(&self, from: DVec3, to: DVec3, radius: f64, layers: &[Label]) -> Option<Contact> {
         let is_wanted = |layer: &Label| self.layers.iter().any(|own| own == layer.as_str());
         if !layers.is_empty() && !layers.iter().any(is_wanted) {
             return None;

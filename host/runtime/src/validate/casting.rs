@@ -1,5 +1,6 @@
 //! The props that a registration is given, and so what else it has to work with in its rehearsal.
 
+use super::scenery::LAYERS;
 use camkit_api::props::{Kind, Prop, Value};
 use serde_json::{Value as Json, json};
 
@@ -65,6 +66,7 @@ impl Casting {
             Kind::Float | Kind::PerAxis => json!(number),
             Kind::Curve => json!([[0, number]]),
             Kind::Text if prop.unit == camkit_api::abi::UNIT_VALUE => json!(VALUE),
+            Kind::Text if prop.unit == camkit_api::abi::UNIT_LAYER => json!(LAYERS[0]),
             Kind::Vector => json!([number, number, number]),
             Kind::Text => json!("text"),
             Kind::Choice(names) => json!(names.first()),

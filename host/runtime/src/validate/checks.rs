@@ -2,7 +2,9 @@
 
 use super::Outcome::{self, Pass, Skip};
 use super::casting::{Casting, PATH, RIVAL, VALUE};
-use super::rehearsal::{DT, HERO, Sight, Subject, Tamper};
+use super::observed::{Asked, Tamper};
+use super::rehearsal::{DT, HERO, Rehearsal, Sight, Subject};
+use super::scenery::{COURSE_STEPS, LAYERS, Scenery};
 use camkit_api::driver::Role;
 use camkit_api::props::{Kind, Prop};
 use camkit_core::{InputChange, Manager};
@@ -12,7 +14,7 @@ use std::time::Duration;
 type Finding = Result<(Outcome, String), String>;
 type Check = fn(&Subject) -> Finding;
 
-pub const ALL: [(&str, Check); 11] = [
+pub const ALL: [(&str, Check); 13] = [
     ("props", props),
     ("instances", instances),
     ("focus", focus),
@@ -21,6 +23,8 @@ pub const ALL: [(&str, Check); 11] = [
     ("long_step", long_step),
     ("warp", warp),
     ("missing_target", missing_target),
+    ("colliders", colliders),
+    ("values", values),
     ("state", state),
     ("bad_state", bad_state),
     ("speed", speed),
@@ -34,6 +38,8 @@ const EXACT: (f64, f64) = (1e-6, 1e-5);
 const WARP_TOLERANCE: (f64, f64) = (1e-3, 0.02);
 /// What stands in for the end of a range that has none.
 const FAR: f64 = 1e6;
+/// What each value is set to, in turn.
+const VALUES: [f64; 6] = [0.0, 0.5, 1.0, 2.0, -1.0, 0.0];
 const SLOW: Duration = Duration::from_micros(500);
 /// More than a whole frame.
 const STALL: Duration = Duration::from_millis(30);
@@ -87,6 +93,9 @@ fn extremes(prop: &Prop, kind: &Kind) -> Vec<Value> {
         Kind::Float | Kind::PerAxis => numbers.map(|number| json!(number)).collect(),
         Kind::Vector => numbers.map(|number| json!([number, number, number])).collect(),
         Kind::Text if prop.unit == camkit_api::abi::UNIT_VALUE => vec![json!(VALUE)],
+        Kind::Text if prop.unit == camkit_api::abi::UNIT_LAYER => {
+            LAYERS.into_iter().chain(["nothing"]).map(|name| json!(name)).collect()
+        }
         Kind::Text => vec![json!(""), json!("é".repeat(1000))],
         Kind::Choice(names) => names.iter().map(|name| json!(name)).collect(),
         Kind::Target => vec![json!(HERO), json!("nobody")],
@@ -141,6 +150,8 @@ fn focus(subject: &Subject) -> Finding {
 }
 
 fn frame_rate(subject: &Subject) -> Finding {
+    // When a contact is noticed rightly depends on the steps.
+    let subject = subject.among(Scenery::Nothing);
     let run = |rate: u32| {
         let mut game = subject.start()?;
         game.call(|manager| manager.set_input(0, &InputChange::default().look_rate(20.0, 0.0)))?;
@@ -159,6 +170,7 @@ fn pause(subject: &Subject) -> Finding {
     let before = control.steps(DT, 30).and(game.steps(DT, 30))?;
     agree(&game.steps(0.0, 100)?, &before, EXACT, "a pause")?;
     agree(&game.steps(DT, 5)?, &control.steps(DT, 5)?, EXACT, "after it ends, a pause")?;
+    among_obstacles(subject, "a pause", |game| game.steps(0.0, 3).map(drop))?;
     pass("100 steps of no time change nothing, then or later")
 }
 
@@ -223,6 +235,54 @@ fn missing_target(subject: &Subject) -> Finding {
     game.steps(DT, 5).and(pass("it holds with no target, and carries on when one is back"))
 }
 
+/// Takes a subject past every obstacle.
+fn run_course(subject: &Subject) -> Result<Asked, String> {
+    let subject = subject.among(Scenery::Obstacles);
+    let mut game = subject.start()?;
+    game.steps(DT, COURSE_STEPS).map(|_| game.notes().asked)
+}
+
+/// Fails if something that is done now and then changes the view of a subject that casts.
+fn among_obstacles(
+    subject: &Subject,
+    what: &str,
+    act: fn(&mut Rehearsal) -> Result<(), String>,
+) -> Result<(), String> {
+    // A fault there is for `colliders` to report.
+    if !run_course(subject).is_ok_and(|asked| asked.casts > 0) {
+        return Ok(());
+    }
+    let (subject, what) = (subject.among(Scenery::Obstacles), format!("among obstacles, {what}"));
+    let (mut game, mut control) = (subject.start()?, subject.start()?);
+    (1..=COURSE_STEPS).try_for_each(|step| {
+        agree(&game.step(DT)?, &control.step(DT)?, EXACT, &what)?;
+        if step % 10 == 0 { act(&mut game) } else { Ok(()) }
+    })
+}
+
+fn colliders(subject: &Subject) -> Finding {
+    match run_course(subject).map_err(|cause| format!("among obstacles, {cause}"))? {
+        Asked { casts: 0, .. } => Ok((Skip, "it makes no casts".to_owned())),
+        Asked { casts, hits, .. } => pass(format!(
+            "it runs past a bush, a roof and posts, and through a wall; {hits} of its {casts} casts hit"
+        )),
+    }
+}
+
+fn values(subject: &Subject) -> Finding {
+    let subject = subject.with_every_value();
+    let mut game = subject.start_with(&Value::Null)?;
+    for value in VALUES {
+        eprintln!("trying each value at {value}");
+        game.call(|manager| manager.set_value(VALUE, value, None))?;
+        game.steps(DT, 8).map_err(|cause| format!("with each value at {value}, {cause}"))?;
+    }
+    match game.notes().asked.values {
+        0 => Ok((Skip, "it reads no values".to_owned())),
+        _ => pass("it runs with each value that it reads at 0, 0.5, 1, 2 and -1"),
+    }
+}
+
 fn state(subject: &Subject) -> Finding {
     let (mut game, mut control) = (subject.start()?, subject.start()?);
     for game in [&mut game, &mut control] {
@@ -236,6 +296,7 @@ fn state(subject: &Subject) -> Finding {
         game.warnings.pop().map_or(Ok(()), Err)?;
         agree(&reloaded, &control.step(DT)?, EXACT, "a reload")?;
     }
+    among_obstacles(subject, "a reload", |game| game.reload(None))?;
     pass("a reload in mid-run changes nothing")
 }
 
@@ -264,7 +325,7 @@ fn bad_state(subject: &Subject) -> Finding {
 fn speed(subject: &Subject) -> Finding {
     let mut game = subject.start()?;
     game.steps(DT, 200)?;
-    let mut timings = game.timings();
+    let mut timings = game.notes().timings;
     timings.sort();
     let median = timings.get(timings.len() / 2).copied().unwrap_or_default();
     let reason = format!(

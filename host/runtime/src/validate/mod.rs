@@ -3,7 +3,9 @@
 
 mod casting;
 mod checks;
+mod observed;
 mod rehearsal;
+mod scenery;
 
 use crate::kits::copy::Original;
 use crate::kits::probe::Prober;

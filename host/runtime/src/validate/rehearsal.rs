@@ -1,18 +1,18 @@
 //! A small game in which one registration plays its part. Whatever its kind, its effect shows in the one view.
 
 use super::casting::{Casting, EXTRAS, PARTY, PATH, RAIL, RIVAL, VALUE};
+use super::observed::{Notes, Observed, Tamper};
+use super::scenery::Scenery;
 use crate::kits::Build;
 use crate::reload::lock;
-use camkit_api::abi::{self, Job};
-use camkit_api::driver::{Declaration, Driver, Role, Scene, Services};
+use camkit_api::abi;
+use camkit_api::driver::{Declaration, Role};
 use camkit_api::glam::{DQuat, DVec3};
-use camkit_api::props::Value;
 use camkit_api::{Kit, Registration, angle};
 use camkit_core::config::Config;
 use camkit_core::{Event, Hosting, InputChange, Manager, OnTrack, Reload};
 use serde_json::{Value as Json, json};
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
 
 pub const HERO: &str = "hero";
 /// The second player's target.
@@ -33,12 +33,15 @@ const SPEED: f64 = 10.0;
 pub const DT: f64 = 1.0 / 60.0;
 
 /// The registration that is being checked.
+#[derive(Clone)]
 pub struct Subject<'a> {
     build: &'a Build,
     index: usize,
     pub declaration: &'a Declaration,
     /// What it is given in every check.
     props: Json,
+    scenery: Scenery,
+    has_every_value: bool,
 }
 
 /// What a subject's first frame shows.
@@ -54,8 +57,14 @@ impl<'a> Subject<'a> {
     /// It gets the plainest props with which it shows the most.
     pub fn new(build: &'a Build, index: usize) -> Result<Self, String> {
         let declaration = build.declarations.get(index).ok_or("its registrations have changed")?;
-        let cast =
-            |casting: Casting| Self { build, index, declaration, props: casting.props(&declaration.props) };
+        let cast = |casting: Casting| Self {
+            build,
+            index,
+            declaration,
+            props: casting.props(&declaration.props),
+            scenery: Scenery::Ground,
+            has_every_value: false,
+        };
         let mut subjects: Vec<_> = Casting::all().map(cast).collect();
         subjects.dedup_by(|a, b| a.props == b.props);
         // A later choice is tried only if need be, since it could crash a type that is sound with an earlier one.
@@ -63,6 +72,16 @@ impl<'a> Subject<'a> {
         let best = || first(Showing::AllThatIsAsked).or_else(|| first(Showing::SomethingElse));
         let chosen = if subjects.len() > 1 { best().unwrap_or(0) } else { 0 };
         Ok(subjects.swap_remove(chosen))
+    }
+
+    /// The same, in other surroundings.
+    pub fn among(&self, scenery: Scenery) -> Self {
+        Self { scenery, ..self.clone() }
+    }
+
+    /// The same, in a game that declares whatever value it asks for.
+    pub fn with_every_value(&self) -> Self {
+        Self { has_every_value: true, ..self.clone() }
     }
 
     fn showing(&self) -> Result<Showing, String> {
@@ -116,6 +135,7 @@ impl<'a> Subject<'a> {
                     RAIL: { "points": [[6, 4, 0], [6, -296, -3000]] },
                 },
                 "targets": Json::from_iter(TARGETS.map(place)),
+                "colliders": self.scenery.colliders(),
                 "groups": { PARTY: { "members": [HERO, EXTRAS[0], EXTRAS[1]] } },
             },
         });
@@ -145,7 +165,7 @@ impl<'a> Subject<'a> {
             subject: self,
             manager: Manager::empty(),
             along: Some(START),
-            timings: Arc::default(),
+            notes: Arc::default(),
             warnings: Vec::new(),
         };
         game.manager.apply(Reload {
@@ -154,6 +174,7 @@ impl<'a> Subject<'a> {
             ..Reload::default()
         });
         game.call(Manager::start)?;
+        game.manager.set_debug_drawing(self.scenery == Scenery::Obstacles);
         if self.declaration.role == Role::Mover {
             game.along = None;
             game.call(|manager| manager.set_input(0, &InputChange::default().movement(0.2, 1.0)))?;
@@ -197,12 +218,9 @@ pub struct Rehearsal<'a> {
     manager: Manager,
     /// Where the hero is being led along the track, while it is.
     pub along: Option<f64>,
-    timings: Arc<Mutex<Vec<Duration>>>,
+    notes: Arc<Mutex<Notes>>,
     pub warnings: Vec<String>,
 }
-
-/// Turns saved state into something else.
-pub type Tamper = fn(&[u8]) -> Vec<u8>;
 
 impl Rehearsal<'_> {
     pub fn call(&mut self, call: impl FnOnce(&mut Manager) -> camkit_core::Result<()>) -> Result<(), String> {
@@ -226,7 +244,8 @@ impl Rehearsal<'_> {
             self.along = Some(along);
             self.place(along, Manager::set_track_position)?;
         }
-        self.call(|manager| manager.advance(dt, dt, None))?;
+        let scenery = self.subject.scenery;
+        self.call(|manager| manager.advance(dt, dt, Some(&scenery)))?;
         let frame = self.manager.take_frame();
         for event in &frame.events {
             match event {
@@ -280,54 +299,24 @@ impl Rehearsal<'_> {
         Ok(())
     }
 
-    /// How long each of the subject's updates took.
-    pub fn timings(&self) -> Vec<Duration> {
-        lock(&self.timings).clone()
+    pub fn notes(&self) -> Notes {
+        lock(&self.notes).clone()
     }
 
     fn open(&self, tamper: Option<Tamper>) -> Result<Kit, String> {
         let mut kit = self.subject.build.open()?;
-        let Registration { declaration, driver } = kit.registrations.swap_remove(self.subject.index);
+        let Registration { mut declaration, driver } = kit.registrations.swap_remove(self.subject.index);
+        // The scenery does not ask whose a cast is, and a type must be tried with several jobs in a call.
+        declaration.flags |= abi::TYPE_CASTS_BY_JOB;
         kit.registrations.push(Registration {
             declaration,
-            driver: Box::new(Observed { driver, tamper, timings: self.timings.clone() }),
+            driver: Box::new(Observed {
+                driver,
+                tamper,
+                has_every_value: self.subject.has_every_value,
+                notes: self.notes.clone(),
+            }),
         });
         Ok(kit)
-    }
-}
-
-/// The subject's driver, timed, and perhaps handed other state than it saved.
-struct Observed {
-    driver: Box<dyn Driver>,
-    tamper: Option<Tamper>,
-    timings: Arc<Mutex<Vec<Duration>>>,
-}
-
-impl Driver for Observed {
-    fn create(&mut self, props: &Value) -> Result<u64, String> {
-        self.driver.create(props)
-    }
-
-    fn set_props(&mut self, instance: u64, props: &Value) -> Result<(), String> {
-        self.driver.set_props(instance, props)
-    }
-
-    fn destroy(&mut self, instance: u64) -> Result<(), String> {
-        self.driver.destroy(instance)
-    }
-
-    fn save(&mut self, instance: u64) -> Result<Vec<u8>, String> {
-        self.driver.save(instance)
-    }
-
-    fn restore(&mut self, instance: u64, state: &[u8]) -> Result<(), String> {
-        self.driver.restore(instance, &self.tamper.unwrap_or(<[u8]>::to_vec)(state))
-    }
-
-    fn update(&mut self, scene: &Scene, jobs: &mut [Job], host: &dyn Services) -> Result<(), String> {
-        let began = Instant::now();
-        let outcome = self.driver.update(scene, jobs, host);
-        lock(&self.timings).push(began.elapsed());
-        outcome
     }
 }

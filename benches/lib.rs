@@ -5,6 +5,7 @@ mod game;
 mod heap;
 mod project;
 mod race;
+mod real_rigs;
 mod table;
 
 pub use crowd::crowd_config;
@@ -14,6 +15,7 @@ pub use game::{
 pub use heap::{Counting, allocations_in, live_bytes};
 pub use project::{Project, built, built_command};
 pub use race::{median, percentile, race};
+pub use real_rigs::{WALLS, real_rigs};
 pub use table::Table;
 
 /// The program's arguments, if they are `N` whole numbers.

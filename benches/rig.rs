@@ -1,48 +1,16 @@
 //! A frame with the kind of rig that a game ships: `cargo bench -p camkit-benches --bench rig`.
 //!
-//! Each channel is halfway through a blend between two orbits, which both have `compose`, `collide` and `noise`.
-//!
 //! With a channel count and a step count as arguments, it just runs that, for a profiler.
 
-use camkit::Host;
-use camkit_benches::{
-    Counting, LAP, Players, STAGES, Table, allocations_in, arguments, channels_config, race, start,
-};
+use camkit_benches::{Counting, LAP, Table, WALLS, allocations_in, arguments, race, real_rigs};
 
 #[global_allocator]
 static ALLOCATOR: Counting = Counting;
 
 const CHANNELS: usize = 4;
-/// So long that no run gets through the second half.
-const BLEND_SECONDS: f64 = 2e6;
-/// One stands on each side of the lap, a metre or two from it.
-const WALLS: &str = "[world.colliders]
-    north.box = { center = [0, 3, -17], size = [16, 12, 1] }
-    south.box = { center = [0, 3, 17], size = [16, 12, 1] }
-    east.box = { center = [17, 3, 0], size = [1, 12, 16] }
-    west.box = { center = [-17, 3, 0], size = [1, 12, 16] }";
-
-fn game(channels: usize, walls: &str) -> (Players, Host) {
-    let (mut players, mut host) = (
-        Players::new(channels),
-        start(&format!(
-            "{}blends = [{{ seconds = {BLEND_SECONDS}, shape = 'spherical' }}]
-            rigs.r.cameras.near = {{ priority = 1, stages = {STAGES} }}
-            rigs.r.cameras.far = {{ props = {{ distance = 9, elevation = 25 }}, stages = {STAGES} }}
-            {walls}",
-            channels_config(channels)
-        )),
-    );
-    players.play(&mut host);
-    (0..channels).for_each(|channel| host.set_priority(&format!("ch{channel}/far"), 2).unwrap());
-    host.step(BLEND_SECONDS / 2.0).unwrap();
-    (0..LAP).for_each(|_| players.play(&mut host));
-    (players, host)
-}
-
 /// The share of a lap for which walls keep the first view over a metre from where it would be with none.
 fn share_drawn_in() -> f64 {
-    let mut games = [WALLS, ""].map(|walls| game(1, walls));
+    let mut games = [WALLS, ""].map(|walls| real_rigs(1, walls));
     let is_drawn_in = |_: &usize| {
         let [walled, free] = games.each_mut().map(|(players, host)| {
             players.play(host);
@@ -55,10 +23,10 @@ fn share_drawn_in() -> f64 {
 
 fn main() {
     if let Some([channels, steps]) = arguments() {
-        let (mut players, mut host) = game(channels, WALLS);
+        let (mut players, mut host) = real_rigs(channels, WALLS);
         return (0..steps).for_each(|_| players.play(&mut host));
     }
-    let (mut players, mut host) = game(CHANNELS, WALLS);
+    let (mut players, mut host) = real_rigs(CHANNELS, WALLS);
     let mut step = || players.play(&mut host);
     let ([time], allocations) = (race([&mut step]), allocations_in(LAP, step));
     assert!(host.frame().views.iter().all(|view| view.blending));

@@ -331,7 +331,6 @@ fn a_games_physics_is_in_its_recording() {
     let (mut replay, mut host) = (Replay::open(project.path(RUN)).unwrap(), Host::new(Options::default()));
     assert_eq!(replay.step(&mut host).unwrap(), Some(&played));
     assert_eq!(replay.step(&mut host).unwrap(), None);
-    assert!(host.record(project.path("late")).unwrap_err().to_string().contains("before the first step"));
 
     // Another build's casts are not quite the recorded ones.
     let recording = fs::read_to_string(project.path(RUN)).unwrap();

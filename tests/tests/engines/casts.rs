@@ -1,7 +1,7 @@
 //! What a cast tells the game, and what the game can tell it back.
 
 use crate::{FRAME, host};
-use camkit::{Cast, Hit, Host, Options, Physics, Replay};
+use camkit::{Cast, Hit, Host, InputChange, Options, Physics, Replay};
 use camkit_tests::*;
 use std::cell::RefCell;
 use std::collections::BTreeSet;
@@ -37,6 +37,7 @@ fn askers(host: &mut Host) -> Vec<String> {
 #[test]
 fn every_cast_names_its_channel_camera_and_target_even_after_rigs_swap() {
     let mut host = host(TWO_PLAYERS);
+    host.set_input(0, &InputChange::default().movement(0.0, 1.0)).unwrap();
     let expected = ["Some(0) - a", "Some(0) ch0/cam a", "Some(1) ch1/cam b"];
     assert_eq!(askers(&mut host), expected);
     host.restamp(0, 1).unwrap();

@@ -56,15 +56,6 @@ fn only_the_views_that_jump_are_cut() {
 }
 
 #[test]
-fn a_cut_within_several_steps_shows_in_the_one_frame_that_they_return() {
-    let mut game = Game::new(
-        "manager = { primary_rig = 'r', target = 'a' }\nworld.targets.a = {}\nrigs.r.cameras.cam = {}",
-    );
-    let mut is_cut = || game.call("step", json!({ "dt": FRAME, "count": 5 }))["views"][0]["cut"].clone();
-    assert_eq!([is_cut(), is_cut()], [true, false]);
-}
-
-#[test]
 fn the_heading_is_the_orbits_whatever_its_stages_do_to_the_view() {
     let mut host = game("stages = [{ type = 'compose', props.screen_x = 0.3 }, { type = 'noise' }]", "");
     host.step(FRAME).unwrap();

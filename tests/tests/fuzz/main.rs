@@ -1,4 +1,4 @@
-//! Good configs, requests and recordings, damaged at random. Whatever is made of them, nothing panics, a refusal
+//! Good configs, requests, recordings and snapshots, damaged at random. Whatever is made of them, nothing panics, a refusal
 //! changes nothing, and each view is finite.
 //!
 //! The seed is fixed. `PROPTEST_CASES=20000 cargo test --test fuzz` runs for longer, and `PROPTEST_RNG_SEED` is a
@@ -9,6 +9,7 @@ mod damage;
 mod extremes;
 mod recordings;
 mod requests;
+mod snapshots;
 
 use camkit::{Host, Options};
 use camkit_tests::{Value, assert_finite, events};

@@ -2,7 +2,7 @@
 
 use super::manager::Manager;
 use super::params::{
-    CameraName, CameraParams, Channel, Placing, SpaceParams, StageParam, Warp, WarpPlace, viewer,
+    Base64, CameraName, CameraParams, Channel, Placing, SpaceParams, StageParam, Warp, WarpPlace, viewer,
 };
 use crate::base::json::{self, Table};
 use crate::base::{At, ErrorKind, Result};
@@ -208,6 +208,13 @@ pub enum Command {
     /// Sets the screen's size in pixels. The default is 1920 × 1080.
     SetScreen { width: Option<f64>, height: Option<f64> },
 
+    /// Returns `{state}`, a snapshot of all that calls and steps have changed, as base64.
+    #[schemars(extend("x-tool" = "reads"))]
+    SaveState {},
+    /// Puts the game's cameras and targets back as they were in a `state` from `save_state`.
+    #[schemars(extend("x-tool" = "acts"))]
+    LoadState { state: Base64 },
+
     /// Lists the camera types that the game can use: each one's `name`, `description`, `kit`, `follows_target`,
     /// `aims_at_target` and `props`.
     #[schemars(extend("x-tool" = "reads"))]
@@ -329,6 +336,9 @@ impl Command {
             Self::SetScreen { width, height } => {
                 game.set_screen(width.unwrap_or(1920.0), height.unwrap_or(1080.0))?
             }
+
+            Self::SaveState {} => return Ok(json!({ "state": Base64(game.save_state()?) })),
+            Self::LoadState { state } => game.load_state(&state.0).at("state")?,
 
             Self::ListCameras {} => return Ok(json!(game.list_cameras())),
             Self::ListTypes {} => return Ok(game.list_types().into()),

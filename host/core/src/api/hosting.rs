@@ -11,6 +11,7 @@ use crate::output::Frame;
 use crate::rigs::Rigs;
 use crate::types::{Catalog, Owner, Registry};
 use crate::world::Physics;
+use camkit_api::Manifest;
 
 /// Games reach it through `camkit::Host`.
 #[doc(hidden)]
@@ -19,6 +20,8 @@ pub trait Hosting {
     fn empty() -> Self;
     /// The types that a config may name.
     fn catalog(&self) -> &Catalog;
+    /// The kits that are in play, or on the bench.
+    fn kit_manifests(&self) -> Vec<Manifest>;
     /// Refuses a config that would pass a limit on cameras, together with those that calls have added, or for which
     /// there is no memory.
     fn check_room(&self, config: &Config) -> Result<()>;
@@ -30,6 +33,8 @@ pub trait Hosting {
     fn announce(&mut self, event: Event);
     /// The events since the last frame.
     fn pending_events(&self) -> &[Event];
+    /// Those of them that this has not yet returned.
+    fn take_unlogged_events(&mut self) -> &[Event];
     /// What takes each accepted call, if anything does. Steps and reloads are not among them.
     fn journal(&mut self) -> &mut Option<Box<dyn CallLog>>;
     /// Lets `dt` of the game's seconds pass, and `real_dt` real ones.
@@ -65,6 +70,10 @@ impl Hosting for Manager {
         self.types.catalog()
     }
 
+    fn kit_manifests(&self) -> Vec<Manifest> {
+        self.types.manifests().cloned().collect()
+    }
+
     fn check_room(&self, config: &Config) -> Result<()> {
         self.rigs.check_room(config, CameraCounts::default())?;
         check_memory(config.memory.beyond(self.rigs.config().memory), "playing this config")
@@ -85,6 +94,11 @@ impl Hosting for Manager {
     #[inline]
     fn pending_events(&self) -> &[Event] {
         &self.events
+    }
+
+    #[inline]
+    fn take_unlogged_events(&mut self) -> &[Event] {
+        self.events.take_unlogged()
     }
 
     #[inline]

@@ -15,6 +15,7 @@ mod saving;
 mod scenery;
 mod slip_warnings;
 mod slips;
+mod snapshot_calls;
 mod space_calls;
 mod step;
 mod target_calls;

@@ -6,6 +6,8 @@ use crate::base::{At, Axis, Error, Result, Space};
 use crate::config::{CameraDef, OnTrack};
 use crate::director::Viewer;
 use crate::world::Transform;
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -200,5 +202,23 @@ impl SpaceParams {
                 "give either a `preset`, or `right`, `up` and `forward` with any `units_per_metre`",
             )),
         }
+    }
+}
+
+/// Bytes, as base64.
+#[derive(JsonSchema)]
+#[schemars(with = "String")]
+pub struct Base64(pub Vec<u8>);
+
+impl Serialize for Base64 {
+    fn serialize<S: serde::Serializer>(&self, writer: S) -> Result<S::Ok, S::Error> {
+        writer.serialize_str(&STANDARD.encode(&self.0))
+    }
+}
+
+impl<'de> Deserialize<'de> for Base64 {
+    fn deserialize<D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        let refuse = |error| Error::new(format!("it is not base64: {error}"));
+        json::read_with(from, |given| STANDARD.decode(json::read::<&str>(given)?).map(Self).map_err(refuse))
     }
 }

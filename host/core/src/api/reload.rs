@@ -69,13 +69,18 @@ impl Manager {
     /// Starts every instance on its owner's new code. Returns the channels whose rigs use any of it.
     pub(super) fn adopt_code(&mut self, owners: &[Owner], how: CatchUp) -> BTreeSet<u32> {
         let channels = self.edit().adopt_code(owners, how);
+        self.blend_from_fresh_starts();
+        channels
+    }
+
+    /// Has each view whose camera could not take its state blend from where it is.
+    pub(super) fn blend_from_fresh_starts(&mut self) {
         let fresh = BTreeSet::from_iter(self.types.take_fresh_starts());
         self.director.blend_from_frozen(|id| {
             self.rigs
                 .camera(id)
                 .is_some_and(|camera| camera.instances().any(|instance| fresh.contains(&instance)))
         });
-        channels
     }
 
     /// Gives benched code another try, if the type that faulted has had new props.

@@ -3,7 +3,7 @@
 use super::checks::NUMBER_LIMIT;
 use camkit_api::abi::Label;
 use glam::FloatExt;
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// The most that a camera and its stages may set.
 pub const MAX_COLUMNS: usize = 64;
@@ -76,6 +76,19 @@ impl Columns {
     #[inline]
     pub(crate) fn clear(&mut self) {
         self.0.clear();
+    }
+}
+
+/// How a snapshot holds them.
+pub(crate) mod saved {
+    use super::{Columns, Deserialize, Deserializer, Serialize, Serializer};
+
+    pub fn serialize<S: Serializer>(columns: &Columns, writer: S) -> Result<S::Ok, S::Error> {
+        columns.0.serialize(writer)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(reader: D) -> Result<Columns, D::Error> {
+        Vec::deserialize(reader).map(Columns)
     }
 }
 

@@ -2,14 +2,14 @@
 
 use super::names::Name;
 use super::text::{in_lines, one_line};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use std::ops::Deref;
 
 /// The most that one frame reports.
 pub const MAX_EVENTS: usize = 500_000;
 
 /// Something that happened since the last frame. Cameras and cores are named as entities, like `ch0/follow`.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "event", rename_all = "snake_case")]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant's doc covers its fields")]
@@ -99,27 +99,69 @@ impl Event {
     }
 }
 
+impl Event {
+    /// Whether it tells of files, code or a slip, and not of play.
+    pub(crate) fn is_news(&self) -> bool {
+        use Event::*;
+        matches!(
+            self,
+            ConfigReloaded
+                | ReloadFailed { .. }
+                | Warning { .. }
+                | KitLoaded { .. }
+                | KitReloaded { .. }
+                | KitRemoved { .. }
+                | KitRejected { .. }
+                | KitFault { .. }
+                | KitResumed { .. }
+        )
+    }
+}
+
 /// The events that wait for the next frame. Past the limit, one warning stands for the rest.
 #[derive(Default)]
-pub struct Events(Vec<Event>);
+pub struct Events {
+    list: Vec<Event>,
+    /// How many of them have been [logged](Self::take_unlogged).
+    logged: usize,
+}
 
 impl Events {
     #[inline]
     pub fn push(&mut self, event: Event) {
-        if self.0.len() < MAX_EVENTS {
-            self.0.push(event);
-        } else if self.0.len() == MAX_EVENTS {
-            self.0.push(Event::warning(format!(
+        if self.list.len() < MAX_EVENTS {
+            self.list.push(event);
+        } else if self.list.len() == MAX_EVENTS {
+            self.list.push(Event::warning(format!(
                 "a frame is limited to {MAX_EVENTS} events, so the rest are lost"
             )));
         }
+    }
+
+    /// Those that have come since this was last called.
+    #[inline]
+    pub fn take_unlogged(&mut self) -> &[Event] {
+        &self.list[std::mem::replace(&mut self.logged, self.list.len())..]
+    }
+
+    /// Those of play, which a snapshot holds.
+    pub fn save(&self) -> Vec<Event> {
+        self.iter().filter(|event| !event.is_news()).cloned().collect()
+    }
+
+    /// Puts a snapshot's in place of those. Any news stays, and comes first.
+    pub fn restore(&mut self, saved: Vec<Event>) {
+        self.logged = self.list[..self.logged].iter().filter(|event| event.is_news()).count();
+        self.list.retain(Event::is_news);
+        self.extend(saved.into_iter().filter(|event| !event.is_news()));
     }
 
     /// Puts them all in place of those in `list`, and keeps the memory of that.
     #[inline]
     pub fn move_to(&mut self, list: &mut Vec<Event>) {
         list.clear();
-        std::mem::swap(list, &mut self.0);
+        self.logged = 0;
+        std::mem::swap(list, &mut self.list);
     }
 }
 
@@ -135,6 +177,6 @@ impl Deref for Events {
 
     #[inline]
     fn deref(&self) -> &[Event] {
-        &self.0
+        &self.list
     }
 }

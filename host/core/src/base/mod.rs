@@ -8,11 +8,13 @@ pub mod json;
 mod marks;
 mod memory;
 pub mod names;
+pub mod snapshot;
 mod space;
 mod suggestions;
 mod text;
 
 pub use checks::{NUMBER_LIMIT, check_count, check_numbers, check_place, check_range, check_share};
+pub(crate) use columns::saved as saved_columns;
 pub use columns::{Columns, MAX_COLUMNS};
 pub(crate) use error::ensure;
 pub use error::{At, Error, ErrorKind, Key, Result, excerpt};

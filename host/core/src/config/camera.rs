@@ -34,7 +34,7 @@ pub struct Use {
     pub props: Arc<Table>,
 }
 
-#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct StageDef {
     /// Its type.
@@ -58,7 +58,7 @@ pub enum Clock {
     Real,
 }
 
-#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[schemars(extend(
     "if" = { "required": ["clone_per_channel"], "properties": { "clone_per_channel": { "const": true } } },

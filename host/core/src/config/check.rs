@@ -9,9 +9,12 @@ use super::lens::LensDef;
 use super::limits::{MAX_CHANNELS, MAX_ENTRIES, MAX_PARENTS, MAX_STAGES, MAX_VALUES};
 use super::manager::Policy;
 use super::memory::MemoryNeeds;
+use super::outline::Outline;
 use super::root::{Cameras, Config, RigDef};
 use super::world::sample_tracks;
-use crate::base::{At, Error, MAX_COLUMNS, Result, check_count, check_share, ensure, excerpt, json, names};
+use crate::base::{
+    At, Error, MAX_COLUMNS, Result, check_count, check_numbers, check_share, ensure, excerpt, json, names,
+};
 use serde_json::Value;
 use std::collections::HashMap;
 use std::ops::Add;
@@ -19,7 +22,8 @@ use std::ops::Add;
 impl Config {
     /// Reads a config whose includes are merged, and checks all that needs no knowledge of types.
     pub fn read(document: &Value) -> Result<Self> {
-        Self::read_resolved(&*extends::resolve(document)?)
+        let config = Self::read_resolved(&*extends::resolve(document)?)?;
+        Ok(Self { outline: Outline::new(document, &config.world), ..config })
     }
 
     /// The same, once each camera has all that it inherits.
@@ -198,6 +202,26 @@ impl Config {
             "tier {tier} has only channel 0: channel {channel} needs `enable_instanced_channels`"
         )?;
         ensure!(channel < count, NotFound, "there is no channel {channel}: the last is {}", count - 1)
+    }
+}
+
+impl CameraDef {
+    /// What holds of a running camera, whatever edits have since done to the values and channels that it names.
+    pub(crate) fn check_alone(&self) -> Result<()> {
+        names::check_optional(self.target.as_deref()).and(names::check_optional(self.aboard.as_deref()))?;
+        check_count(self.stages.len(), MAX_STAGES, "a camera", "stages")?;
+        check_count(
+            self.bound_channel.map_or(0, |id| id as usize + 1),
+            MAX_CHANNELS,
+            "a config",
+            "channels",
+        )?;
+        check_count(self.outputs.len(), MAX_COLUMNS, "a camera", "outputs")?;
+        self.outputs.iter().try_for_each(|(name, given)| {
+            names::check_word(name)
+                .and(names::label(name))
+                .and(check_numbers(&[given.as_f64().unwrap_or_default()]))
+        })
     }
 }
 

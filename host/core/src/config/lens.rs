@@ -29,7 +29,7 @@ const KEYS: [(&str, Results); 10] = [
 pub const ANGLES: [&str; 2] = ["fov", "focal_length"];
 
 /// The host's own lens. Unlike the one that kits see, it is free to gain fields.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Lens {
     pub fov: f64,
     pub near: f64,
@@ -37,12 +37,16 @@ pub struct Lens {
     pub ortho_half_height: f64,
     pub roll: f64,
     /// At 0 the focus is on the subject.
-    #[serde(serialize_with = "unless_zero")]
+    #[serde(serialize_with = "unless_zero", deserialize_with = "or_zero")]
     pub focus_distance: f64,
     /// At 0 all is sharp.
-    #[serde(serialize_with = "unless_zero")]
+    #[serde(serialize_with = "unless_zero", deserialize_with = "or_zero")]
     pub f_stop: f64,
     pub shift: [f64; 2],
+}
+
+fn or_zero<'de, D: serde::Deserializer<'de>>(reader: D) -> Result<f64, D::Error> {
+    Option::deserialize(reader).map(Option::unwrap_or_default)
 }
 
 fn unless_zero<S: Serializer>(number: &f64, writer: S) -> Result<S::Ok, S::Error> {

@@ -7,6 +7,7 @@ use super::kits::KitsDef;
 use super::limits::{FORMAT, MAX_CAMERAS, MAX_ENTRIES, MAX_INCLUDES, MAX_VALUES};
 use super::manager::{ChannelDef, ManagerDef, Policy};
 use super::memory::MemoryNeeds;
+use super::outline::Outline;
 use super::schema::{is, word};
 use super::up::Up;
 use super::watch::WatchDef;
@@ -55,9 +56,12 @@ pub struct Config {
     /// No key either.
     #[serde(skip)]
     pub(crate) memory: MemoryNeeds,
+    /// No key: what a snapshot keeps of it.
+    #[serde(skip)]
+    pub(crate) outline: Outline,
     /// No key: the places of the blends, by `from` and then by `to`.
     #[serde(skip)]
-    blend_order: Vec<usize>,
+    pub(super) blend_order: Vec<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
@@ -120,6 +124,10 @@ impl Config {
     #[inline]
     pub fn channel_count(&self) -> u32 {
         self.channels().len().max(1) as u32
+    }
+
+    pub fn has_arbiters(&self) -> bool {
+        self.manager.arbiter.is_some() || self.channels().iter().any(|channel| channel.arbiter.is_some())
     }
 
     /// Whether a channel is meant to have a rig of its own while it plays.

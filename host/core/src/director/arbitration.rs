@@ -12,14 +12,14 @@ use camkit_api::{TargetRef, abi};
 #[derive(Default)]
 pub struct Arbitration {
     /// By channel: its winner, and how many `restarts` it had had then.
-    winners: Vec<(Option<EntityId>, u32)>,
+    pub(super) winners: Vec<(Option<EntityId>, u32)>,
     /// The shared camera that has won every active channel.
-    collapsed: Option<Mention>,
-    influences: Influences,
+    pub(super) collapsed: Option<Mention>,
+    pub(super) influences: Influences,
     /// By channel.
-    zones: Vec<ZoneWatch>,
+    pub(super) zones: Vec<ZoneWatch>,
     /// The channels that wait for a verdict.
-    due: Marks,
+    pub(super) due: Marks,
     /// The channels whose winner, or whose table, has changed since the views were last told.
     pub(super) changed: Marks,
     ballots: Ballots,
@@ -33,7 +33,7 @@ impl Arbitration {
         self.last_winner(channel, rigs).filter(|winner| rigs.camera(*winner).is_some())
     }
 
-    fn last_winner(&self, channel: u32, rigs: &Rigs) -> Option<EntityId> {
+    pub(super) fn last_winner(&self, channel: u32, rigs: &Rigs) -> Option<EntityId> {
         let &(winner, restarts) = self.winners.get(channel as usize)?;
         winner.filter(|_| restarts == rigs.channels()[channel].restarts)
     }

@@ -5,15 +5,15 @@ use crate::rigs::EntityId;
 use smallvec::SmallVec;
 
 /// How many blends may run at once. Past that, the oldest freezes.
-const MAX_BLENDS: usize = 8;
+pub(super) const MAX_BLENDS: usize = 8;
 /// A blend within this many seconds of its end is there, so that sixty steps of 1/60 make one second.
 const CLOSE_ENOUGH: f64 = 1e-9;
 
 #[derive(Default)]
 pub struct BlendStack {
     /// The first is the base. Each later one blends in over all that lies under it.
-    layers: SmallVec<[Layer; 1]>,
-    serial: u32,
+    pub(super) layers: SmallVec<[Layer; 1]>,
+    pub(super) serial: u32,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -25,9 +25,9 @@ pub struct Layer {
     pub shape: Shape,
     /// It is running back toward what lies under it.
     pub reversed: bool,
-    curve: Curve,
-    seconds: f64,
-    elapsed: f64,
+    pub(super) curve: Curve,
+    pub(super) seconds: f64,
+    pub(super) elapsed: f64,
 }
 
 impl Layer {

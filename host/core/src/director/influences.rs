@@ -50,6 +50,16 @@ impl Influences {
         Some(influence)
     }
 
+    /// Each with its target's slot, in an order in which adding them gives the same again.
+    pub fn save(&self) -> Vec<(Option<u32>, Influence)> {
+        let all = self.0.iter().flat_map(|(target, held)| {
+            held.influences.values().map(|influence| (target.map(|target| target.0), influence.clone()))
+        });
+        let mut all = Vec::from_iter(all);
+        all.sort_by_key(|(target, _)| *target);
+        all
+    }
+
     /// Those that apply in a channel with this target, with those of the zones that it is in.
     pub fn ranking<'a>(&'a self, target: Option<TargetRef>, world: &'a World) -> Ranking<'a> {
         let called = [self.0.get(&None), target.and_then(|_| self.0.get(&target))];

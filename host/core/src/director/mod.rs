@@ -7,6 +7,7 @@ mod blends;
 mod influences;
 mod overrides;
 mod routing;
+mod saved;
 mod screen;
 mod shots;
 mod state;
@@ -14,6 +15,7 @@ mod state;
 pub use blends::Layer;
 pub use influences::Ranking;
 pub use routing::Viewer;
+pub use saved::SavedDirector;
 pub use shots::Shots;
 pub use state::Director;
 

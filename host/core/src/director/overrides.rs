@@ -8,9 +8,9 @@ use std::ops::RangeBounds;
 #[derive(Default)]
 pub struct Overrides {
     /// By channel.
-    picks: BTreeMap<u32, EntityId>,
+    pub(super) picks: BTreeMap<u32, EntityId>,
     /// By core.
-    dispatches: BTreeMap<EntityId, EntityId>,
+    pub(super) dispatches: BTreeMap<EntityId, EntityId>,
     pub(super) has_changed: bool,
 }
 

@@ -52,7 +52,7 @@ pub struct Route {
     /// A frame has shown it, and it has not jumped since.
     pub follows_on: bool,
     /// The last camera that it drew, which may be gone by now. A pick has no name to blend by.
-    last: Option<(Mention, Option<CameraRef>)>,
+    pub(super) last: Option<(Mention, Option<CameraRef>)>,
 }
 
 impl Route {

@@ -25,11 +25,11 @@ pub struct Screen {
     pub size: [f64; 2],
     pub main: Option<MainView>,
     /// The main view as it was last announced.
-    announced: Option<(Option<u32>, Name)>,
+    pub announced: Option<(Option<u32>, Name)>,
     /// By view.
     pub tiles: Vec<Tile>,
     /// What the tiles were worked out from: the size, how many views there are, and any that has it all.
-    tiled_for: ([f64; 2], usize, Option<u32>),
+    pub tiled_for: ([f64; 2], usize, Option<u32>),
 }
 
 impl Default for Screen {

@@ -17,10 +17,10 @@ use slotmap::SecondaryMap;
 pub struct Director {
     pub arbitration: Arbitration,
     pub overrides: Overrides,
-    screen: Screen,
+    pub(super) screen: Screen,
     /// By view: one for each channel that has a core, and then one for each free core in use.
-    routes: Vec<Route>,
-    view_of: SecondaryMap<EntityId, u32>,
+    pub(super) routes: Vec<Route>,
+    pub(super) view_of: SecondaryMap<EntityId, u32>,
     has_new_main_view: bool,
     /// The views that have drawn a pick or a dispatch.
     overridden: Marks,

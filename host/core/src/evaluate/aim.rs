@@ -7,6 +7,7 @@
 use camkit_api::Pose;
 use camkit_api::angle::{self, arc, twist_toward};
 use glam::{DQuat, DVec3};
+use serde::{Deserialize, Serialize};
 
 /// The sines of 86° and 80°. A camera is overhead from when it pitches by more than the first, until it is back at the
 /// second. One that circles steeply, and never comes so near the vertical, stays level.
@@ -14,10 +15,10 @@ const OVERHEAD: [f64; 2] = [0.9976, 0.9848];
 /// Nearer than this to its subject, in metres, an eye has no direction to look in.
 const ON_SUBJECT: f64 = 1e-6;
 
-#[derive(Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Aim(Option<Last>);
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 struct Last {
     wished: DQuat,
     /// It had its wish, at a pitch where the horizon is always level.

@@ -10,14 +10,15 @@ use crate::types::{Registry, Surroundings};
 use crate::world::{Basis, LocalScene};
 use camkit_api::{Target, abi, angle};
 use glam::{DQuat, DVec3};
+use smallvec::SmallVec;
 
 #[derive(Default)]
 pub struct Alone {
     pub mixes: Mixes,
     /// By channel: the axes that its up has come to. They depend on the way there, and its cameras should agree.
-    axes: Vec<DQuat>,
-    // Working memory.
-    local: LocalScene,
+    pub axes: Vec<DQuat>,
+    pub local: LocalScene,
+    /// Working memory.
     places: Vec<[f64; 3]>,
 }
 
@@ -135,9 +136,9 @@ impl Turn<'_> {
         let around = real.as_ref().unwrap_or(around);
 
         let (holder, live) = (frame.basis_of_places(), &table.cameras[row]);
-        for id in [live.instance].into_iter().chain(live.stages.iter().map(|stage| stage.id)) {
-            types.hand_over_moved(id, places, |point| basis.to_inner(holder.to_outer(point)));
-        }
+        let mut moved: SmallVec<[_; 8]> =
+            [live.instance].into_iter().chain(live.stages.iter().map(|stage| stage.id)).collect();
+        moved.retain(|id| types.hand_over_moved(*id, places, |point| basis.to_inner(holder.to_outer(point))));
         local.lend(
             around,
             basis,
@@ -202,6 +203,8 @@ impl Turn<'_> {
                 }
             },
         );
+        // It may next wake with no frame.
+        moved.into_iter().for_each(|id| types.hand_over(id));
         poses
     }
 }

@@ -6,11 +6,12 @@ use super::pose::{Pose, Shot};
 use crate::config::Shape;
 use camkit_api::angle;
 use glam::{DQuat, DVec3, FloatExt};
+use serde::{Deserialize, Serialize};
 
 /// Axes whose quaternions differ by less than this are the same.
 const ROUNDING: f64 = 1e-9;
 
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Blend {
     pub weight: f64,
     pub shape: Shape,

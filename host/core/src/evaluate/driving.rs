@@ -50,13 +50,10 @@ impl Driving {
         let Some(drives) = &camera.drives else { return *held = None };
         if held.as_ref().is_none_or(|held| !Arc::ptr_eq(&held.drives, drives)) {
             let last = held.take();
-            let kept = |(sink, drive): &(Sink, Drive)| {
-                let last = last.as_ref()?;
-                let mut known = last.drives.all.iter().zip(&last.inputs);
-                *known.find(|((other, was), _)| other == sink && was.source == drive.source)?.1
-            };
             *held = Some(Box::new(Self {
-                inputs: drives.all.iter().map(kept).collect(),
+                inputs: last
+                    .as_ref()
+                    .map_or_else(|| vec![None; drives.all.len()], |last| last.inputs_for(drives)),
                 age: last.as_ref().map_or(0.0, |last| last.age),
                 late: None,
                 lens: LensDef::default(),
@@ -75,14 +72,33 @@ impl Driving {
         }
     }
 
+    /// Its damped inputs, as other drives would take them over.
+    fn inputs_for(&self, drives: &Drives) -> Vec<Option<f64>> {
+        let kept = |(sink, drive): &(Sink, Drive)| {
+            let mut known = self.drives.all.iter().zip(&self.inputs);
+            *known.find(|((other, was), _)| other == sink && was.source == drive.source)?.1
+        };
+        drives.all.iter().map(kept).collect()
+    }
+
+    /// Its age and its inputs, for a camera whose drives are now these.
+    pub fn save(&self, drives: &Drives) -> (f64, Vec<Option<f64>>) {
+        (self.age, self.inputs_for(drives))
+    }
+
+    pub fn restore(&mut self, (age, inputs): (f64, Vec<Option<f64>>), types: &mut Registry) -> Changed {
+        self.age = age;
+        self.inputs.iter_mut().zip(inputs).for_each(|(held, saved)| *held = saved);
+        self.set_results(types)
+    }
+
     /// Lets `dt` seconds pass for the drives whose turn it is, and has all set what they drive.
     #[inline]
     pub fn follow(&mut self, dt: f64, settles: bool, sources: &Sources, types: &mut Registry) -> Changed {
         if sources.sight.is_none() {
             self.age += if dt > 0.0 { self.late.take().unwrap_or(dt) } else { 0.0 };
         }
-        let (mut changed, mut behind) = (Changed::default(), None);
-        for ((sink, drive), input) in self.drives.all.iter().zip(&mut self.inputs) {
+        for ((_, drive), input) in self.drives.all.iter().zip(&mut self.inputs) {
             // A pose that has not moved on must not feed back again.
             let is_due = drive.source.is_of_pose() == sources.sight.is_some()
                 && (sources.sight.is_none() || dt > 0.0 || settles || input.is_none());
@@ -96,6 +112,14 @@ impl Driving {
                     None => goal,
                 });
             }
+        }
+        self.set_results(types)
+    }
+
+    #[inline]
+    fn set_results(&mut self, types: &mut Registry) -> Changed {
+        let (mut changed, mut behind) = (Changed::default(), None);
+        for ((sink, drive), input) in self.drives.all.iter().zip(&self.inputs) {
             let result = drive.at(input.unwrap_or_default());
             match sink {
                 Sink::Prop(instance, path) if types.drive(*instance, path, result) => {

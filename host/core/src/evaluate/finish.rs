@@ -91,6 +91,17 @@ impl Viewing {
 }
 
 impl Finish {
+    /// Its tether, and how far walls have held the eye in.
+    pub fn save(&self) -> Option<(Tether, DVec3)> {
+        self.0.as_ref().and_then(|finished| Some((finished.tether?, finished.held_in)))
+    }
+
+    pub fn restored(saved: Option<(Tether, DVec3)>) -> Self {
+        Self(saved.map(|(tether, held_in)| {
+            Finished { shot: Shot::default(), tether: Some(tether), held_in }.into()
+        }))
+    }
+
     /// Has the next shot start afresh.
     #[inline]
     pub fn forget_if(&mut self, forget: bool) {

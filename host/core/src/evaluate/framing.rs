@@ -10,6 +10,7 @@ use crate::world::Basis;
 use camkit_api::driver::Scene;
 use camkit_api::{Target, TargetRef, abi, angle};
 use glam::{DQuat, DVec3};
+use serde::{Deserialize, Serialize};
 
 /// What a camera's settings say of its frame and its clock.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -51,8 +52,9 @@ impl Setting {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Frame {
+    #[serde(skip)]
     pub setting: Setting,
     /// From the camera's coordinates to the world's, as of its last update.
     pub basis: Basis,

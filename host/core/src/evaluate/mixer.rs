@@ -8,7 +8,9 @@ use super::table::{PoseTable, Row};
 use crate::director::Layer;
 use crate::rigs::{Camera, EntityId, Rigs};
 use crate::types::{Caster, Registry, Surroundings};
+use camkit_api::tether::Tether;
 use glam::DVec3;
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 /// A change in a position or a quaternion that is no more than rounding.
@@ -23,7 +25,7 @@ pub struct Mixer {
     finish: Finish,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 struct Source {
     /// Its layer's.
     serial: u32,
@@ -32,6 +34,23 @@ struct Source {
     stand_in: Option<Box<Shot>>,
     /// The base has none.
     blend: Option<Box<Blend>>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct SavedMixer {
+    sources: Vec<Source>,
+    watched: Box<[Row]>,
+    finish: Option<(Tether, DVec3)>,
+}
+
+impl SavedMixer {
+    pub fn rows(&self) -> impl Iterator<Item = Row> {
+        self.sources.iter().filter_map(|source| source.row).chain(self.watched.iter().copied())
+    }
+
+    pub fn restored(self) -> Mixer {
+        Mixer { sources: self.sources.into(), watched: self.watched, finish: Finish::restored(self.finish) }
+    }
 }
 
 impl Source {
@@ -68,6 +87,23 @@ impl Mixer {
     /// What the view last came to, before it was finished.
     pub fn shown<'a>(&'a self, table: &'a PoseTable) -> Option<&'a Shot> {
         self.sources.last()?.shown(table)
+    }
+
+    pub fn save(&self, table: &PoseTable) -> SavedMixer {
+        let source = |source @ &Source { serial, row, .. }: &Source| {
+            let needs_stand_in = row.is_none_or(|row| table.shot(row).is_none());
+            Source {
+                serial,
+                row,
+                stand_in: source.stand_in.as_ref().filter(|_| needs_stand_in).cloned(),
+                blend: source.blend.clone(),
+            }
+        };
+        SavedMixer {
+            sources: self.sources.iter().map(source).collect(),
+            watched: self.watched.clone(),
+            finish: self.finish.save(),
+        }
     }
 
     /// Every row that it holds.

@@ -1,6 +1,7 @@
 //! `mix` cameras: keeps their parts live, and works out their shots.
 
 use super::blend::Blend;
+use super::path::Winding;
 use super::table::{PoseTable, Row};
 use crate::base::Marks;
 use crate::builtin::parts_of;
@@ -28,17 +29,47 @@ struct Mix {
     is_reached: bool,
 }
 
+/// A mix's row, and each part's with the way that its blend has gone round.
+pub type SavedMix = (Row, Vec<(Option<Row>, [Winding; 2])>);
+
 impl Mixes {
+    pub fn save(&self) -> Vec<SavedMix> {
+        let parts =
+            |row| self.by_row[row].parts.iter().map(|(part, blend)| (*part, blend.windings)).collect();
+        self.order.iter().map(|row| (*row, parts(row))).collect()
+    }
+
+    /// The table already knows which rows are parts.
+    pub fn restored(saved: Vec<SavedMix>, table: &PoseTable) -> Self {
+        let mut mixes = Self::default();
+        mixes.parts.extend(table.rows().filter(|row| table.cameras[*row as usize].is_part));
+        for (row, parts) in saved {
+            let parts =
+                parts.into_iter().map(|(part, windings)| (part, Blend { windings, ..Blend::default() }));
+            mixes.order.push(row);
+            mixes
+                .by_row
+                .insert(row, Mix { parts: parts.collect(), rank: mixes.order.len(), is_reached: true });
+        }
+        mixes
+    }
+
     /// A row must be updated after those of lower rank.
     pub fn rank_of(&self, row: Row) -> usize {
         self.by_row.get(&row).map_or(0, |mix| mix.rank)
     }
 
-    /// Makes live just the parts of the mixes that views hold.
+    /// Makes live just the parts of the mixes that views hold. Says whether there are any, or just were.
     #[inline]
-    pub fn hold_parts(&mut self, table: &mut PoseTable, rigs: &Rigs, types: &Registry, world: &World) {
+    pub fn hold_parts(
+        &mut self,
+        table: &mut PoseTable,
+        rigs: &Rigs,
+        types: &Registry,
+        world: &World,
+    ) -> bool {
         if table.mixes.is_empty() && self.order.is_empty() {
-            return;
+            return false;
         }
         self.parts.take(|row| table.set_part(row, false));
         self.order.clear();
@@ -51,6 +82,7 @@ impl Mixes {
             next = row + 1;
         }
         self.by_row.retain(|_, mix| mix.is_reached);
+        true
     }
 
     fn reach(

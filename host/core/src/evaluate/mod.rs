@@ -16,11 +16,13 @@ mod mixes;
 mod path;
 mod pipeline;
 mod pose;
+mod saved;
 mod slack;
 mod state;
 mod table;
 
 pub use pose::Shot;
+pub use saved::SavedEvaluator;
 pub use state::Evaluator;
 
 #[cfg(test)]

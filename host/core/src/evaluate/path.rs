@@ -4,6 +4,7 @@ use super::pose::Pose;
 use crate::config::{Lens, Shape};
 use camkit_api::angle::{self, fade, swing};
 use glam::{DQuat, DVec2, DVec3, FloatExt};
+use serde::{Deserialize, Serialize};
 
 /// The slopes of 55° and 70°. Between them, an eye's yaw about its pivot gives way to the camera's own bearing, since
 /// overhead the least lag would swing the first right round.
@@ -14,7 +15,7 @@ const PINHOLE: f64 = 1e-6;
 
 /// Which way round a blend goes. It takes the short way at first and then sticks to it, so the view does not
 /// flip when two moving cameras pass through facing opposite ways.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Winding {
     orbit: Turn,
     yaw: Turn,
@@ -27,7 +28,7 @@ impl Winding {
 }
 
 /// The degrees from one camera round to the other.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 struct Turn {
     last: Option<f64>,
     warped: bool,

@@ -1,13 +1,14 @@
 //! The host's own pose. Kits see a frozen one, so this is free to grow.
 
-use crate::base::Columns;
+use crate::base::{Columns, saved_columns};
 use crate::config::Lens;
 use camkit_api::{Bounds, angle};
 use glam::{DQuat, DVec3, FloatExt};
+use serde::{Deserialize, Serialize};
 use std::sync::LazyLock;
 
 /// Each field means what its namesake does in [`camkit_api::Pose`].
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Pose {
     pub position: DVec3,
     pub rotation: DQuat,
@@ -65,9 +66,10 @@ impl Pose {
 }
 
 /// A pose before noise, for gameplay, and after it, for drawing, with its columns and bounds.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Shot {
     pub stable: Pose,
+    #[serde(with = "saved_columns")]
     pub columns: Columns,
     /// At most one of each kind, in the order of the kinds. They lie along `axes`, and are counted along them too.
     pub bounds: Vec<Bounds>,
@@ -75,9 +77,27 @@ pub struct Shot {
     pub axes: DQuat,
     /// Above 0, an orthographic view of it is put on whole pixels.
     pub pixels_per_metre: f64,
-    is_shaken: bool,
-    /// Few shots have noise, so it is kept out of the way. Its memory stays for the next time.
-    shaken: Option<Box<Pose>>,
+    shaken: Shaken,
+}
+
+/// The pose after noise. Few shots have one, so it is kept out of the way. Its memory stays for the next time.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(from = "Option<Box<Pose>>")]
+struct Shaken {
+    is_set: bool,
+    pose: Option<Box<Pose>>,
+}
+
+impl From<Option<Box<Pose>>> for Shaken {
+    fn from(pose: Option<Box<Pose>>) -> Self {
+        Self { is_set: pose.is_some(), pose }
+    }
+}
+
+impl Serialize for Shaken {
+    fn serialize<S: serde::Serializer>(&self, writer: S) -> Result<S::Ok, S::Error> {
+        self.pose.as_ref().filter(|_| self.is_set).serialize(writer)
+    }
 }
 
 /// What a view shows until a camera gives it a pose.
@@ -89,7 +109,7 @@ pub static ORIGIN: LazyLock<Shot> = LazyLock::new(|| {
 impl Shot {
     #[inline]
     pub fn shaken(&self) -> Option<&Pose> {
-        self.shaken.as_deref().filter(|_| self.is_shaken)
+        self.shaken.pose.as_deref().filter(|_| self.shaken.is_set)
     }
 
     #[inline]
@@ -109,19 +129,19 @@ impl Shot {
 
     /// The stable pose, and any shaken one.
     pub fn poses_mut(&mut self) -> (&mut Pose, Option<&mut Pose>) {
-        (&mut self.stable, self.shaken.as_deref_mut().filter(|_| self.is_shaken))
+        (&mut self.stable, self.shaken.pose.as_deref_mut().filter(|_| self.shaken.is_set))
     }
 
     #[inline]
     pub fn set_shaken(&mut self, pose: Option<&Pose>) {
-        self.is_shaken = pose.is_some();
+        self.shaken.is_set = pose.is_some();
         pose.into_iter().for_each(|pose| *self.shake() = *pose);
     }
 
     /// Makes it shaken, and returns that pose for the caller to fill in.
     pub fn shake(&mut self) -> &mut Pose {
-        self.is_shaken = true;
-        self.shaken.get_or_insert_default()
+        self.shaken.is_set = true;
+        self.shaken.pose.get_or_insert_default()
     }
 
     /// Moves the eye, with its shake.
@@ -155,7 +175,7 @@ impl Shot {
     pub fn is_plain(&self) -> bool {
         self.stable.clearance.is_none()
             && self.stable.lens.roll == 0.0
-            && !self.is_shaken
+            && !self.shaken.is_set
             && self.bounds.is_empty()
             && self.pixels_per_metre == 0.0
     }

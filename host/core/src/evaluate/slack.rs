@@ -3,6 +3,7 @@
 use super::pose::Pose;
 use camkit_api::angle;
 use glam::{DQuat, DVec3};
+use serde::{Deserialize, Serialize};
 
 /// The seconds in which a camera comes to its place in a new frame.
 const SETTLING: f64 = 1.0;
@@ -14,7 +15,7 @@ fn share(seconds_left: f64) -> f64 {
 }
 
 /// A jump that is made by degrees.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Slack {
     turn: DQuat,
     shift: DVec3,
@@ -56,7 +57,7 @@ impl Slack {
 }
 
 /// A speed that dies away.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Drift {
     /// How far it has gone.
     pub shift: DVec3,

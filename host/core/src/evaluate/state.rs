@@ -22,13 +22,13 @@ use slotmap::SecondaryMap;
 
 #[derive(Default)]
 pub struct Evaluator {
-    table: PoseTable,
-    pipeline: Pipeline,
-    alone: Alone,
+    pub(super) table: PoseTable,
+    pub(super) pipeline: Pipeline,
+    pub(super) alone: Alone,
     arrivals: Arrivals,
     /// By view, as the director last listed them.
-    mixers: Vec<Mixer>,
-    view_of: SecondaryMap<EntityId, u32>,
+    pub(super) mixers: Vec<Mixer>,
+    pub(super) view_of: SecondaryMap<EntityId, u32>,
     /// Working memory: the rows that must catch up.
     concerned: Marks,
     /// Working memory: the rows whose drives read their own pose, and whether each is waking.
@@ -100,8 +100,8 @@ impl Evaluator {
             self.list_views(director);
         }
         director.changed_views().iter().for_each(|view| self.follow_view(view, director, rigs, types));
-        self.alone.mixes.hold_parts(&mut self.table, rigs, types, world);
-        if self.table.sweep() || director.has_new_layout() {
+        let has_mixes = self.alone.mixes.hold_parts(&mut self.table, rigs, types, world);
+        if self.table.sweep() || has_mixes || director.has_new_layout() {
             self.table.inputs.iter_mut().for_each(|inputs| inputs.aspect = f64::INFINITY);
             for (mixer, tile) in self.mixers.iter().zip(director.tiles()) {
                 mixer.rows().for_each(|row| self.table.narrow(row, tile.aspect));

@@ -30,10 +30,11 @@ pub struct PoseTable {
     pub driven: Marks,
     pub mixes: Marks,
     /// By the camera's own instance, so that one whose type changes gets a new row.
-    rows: SecondaryMap<InstanceId, Row>,
-    free: Vec<Row>,
+    pub(super) rows: SecondaryMap<InstanceId, Row>,
+    /// The lowest is used first, so that it does not matter in what order they came free.
+    pub(super) free: Marks,
     /// The rows that a view has let go of.
-    released: Marks,
+    pub(super) released: Marks,
     /// Those that a mix may have.
     let_go: Marks,
     /// The rows that have updated since the views were last mixed.
@@ -71,9 +72,9 @@ pub struct LiveCamera {
     pub frame: Option<Box<Frame>>,
     /// Those of the walls that its shot has its clearance from.
     pub layers: Vec<Label>,
-    holders: u32,
+    pub(super) holders: u32,
     /// A live mix holds it.
-    is_part: bool,
+    pub(super) is_part: bool,
     /// While it is ahead of the views: the shot that they last had of it.
     shown: Option<Box<Shot>>,
 }
@@ -140,13 +141,8 @@ impl PoseTable {
         types: &Registry,
     ) -> Row {
         self.row_of(camera.instance).unwrap_or_else(|| {
-            let row = self.free.pop().unwrap_or_else(|| {
-                self.inputs.push(CameraInputs::default());
-                self.shots.push(None);
-                self.names.push(Name::default());
-                self.cameras.push(LiveCamera::default());
-                self.inputs.len() as Row - 1
-            });
+            let lowest = self.free.iter().next();
+            let row = lowest.inspect(|row| self.free.unmark(*row)).unwrap_or_else(|| self.add_row());
             self.rows.insert(camera.instance, row);
             self.cameras[row as usize] =
                 LiveCamera { id, instance: camera.instance, ..LiveCamera::default() };
@@ -154,6 +150,14 @@ impl PoseTable {
             self.read(row, Some(camera), rigs, types);
             row
         })
+    }
+
+    pub(super) fn add_row(&mut self) -> Row {
+        self.inputs.push(CameraInputs::default());
+        self.shots.push(None);
+        self.names.push(Name::default());
+        self.cameras.push(LiveCamera::default());
+        self.inputs.len() as Row - 1
     }
 
     /// Whom a view's casts are for, while it goes by this row.
@@ -194,7 +198,7 @@ impl PoseTable {
                 (self.inputs[row as usize], self.shots[row as usize]) = Default::default();
                 self.driven.unmark(row);
                 self.mixes.unmark(row);
-                self.free.push(row);
+                self.free.mark(row);
             }
             false => any_remain = true,
         });

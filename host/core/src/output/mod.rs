@@ -2,10 +2,12 @@
 
 mod frame;
 mod matrices;
+mod saved;
 mod writer;
 
 pub use frame::{Frame, View};
 pub use matrices::Depth;
+pub use saved::SavedFrame;
 pub use writer::FrameWriter;
 
 #[cfg(test)]

@@ -1,7 +1,8 @@
 //! Keeps one frame up to date. Names are shared and not copied, so a step allocates nothing here.
 
 use super::frame::{Frame, View};
-use crate::base::Events;
+use super::saved::SavedFrame;
+use crate::base::{Events, Space};
 use crate::director::Director;
 use crate::rigs::{EntityId, Rigs};
 use crate::types::Registry;
@@ -48,6 +49,10 @@ impl FrameWriter {
     pub fn finish(&mut self, events: &mut Events) -> &Frame {
         events.move_to(&mut self.frame.events);
         &self.frame
+    }
+
+    pub fn restore(&mut self, saved: SavedFrame, space: Space) {
+        self.frame = saved.restored(space);
     }
 
     /// Counts the frame's eyes from an origin that has moved by that much in the game's space.

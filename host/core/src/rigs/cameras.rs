@@ -13,7 +13,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 /// What a camera takes beyond what the config counts.
-fn added_by_call(camera: &Camera) -> CameraCounts {
+pub(super) fn added_by_call(camera: &Camera) -> CameraCounts {
     match camera.origin {
         Origin::Call => CameraCounts::of_camera(&camera.def).without_props(),
         _ => CameraCounts::default(),
@@ -164,8 +164,11 @@ impl RigEditor<'_> {
     pub fn adopt_code(&mut self, owners: &[Owner], how: CatchUp) -> BTreeSet<u32> {
         self.types.wake_all(&mut self.world.binder());
         let is_theirs = |instance| owners.contains(self.types.catalog().owner(self.types.type_of(instance)));
-        // A built-in type may have given way to one of theirs.
-        let has_given_way = |instance| self.types.catalog().has_given_way(self.types.type_of(instance));
+        // A built-in or a missing type may have given way to one of theirs.
+        let has_given_way = |instance| {
+            let (catalog, kind) = (self.types.catalog(), self.types.type_of(instance));
+            catalog.has_given_way(kind) || catalog.is_missing(kind)
+        };
         let users: Vec<_> = self
             .rigs
             .cameras()

@@ -3,9 +3,10 @@
 use crate::base::Marks;
 use crate::types::InstanceId;
 use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
 
 /// How a live camera takes in a change before more time passes. Each outdoes the one before.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum CatchUp {
     /// Its settings are read again, and no more.
     #[default]

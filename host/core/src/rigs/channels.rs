@@ -78,12 +78,12 @@ impl Binding {
 #[derive(Default)]
 pub struct Channels {
     channels: Vec<Channel>,
-    shared: PriorityTable,
+    pub(super) shared: PriorityTable,
     active: Marks,
     /// The joins and drops that override the config.
-    joined: BTreeMap<u32, bool>,
+    pub(super) joined: BTreeMap<u32, bool>,
     /// The lobby's count, if a call has set it.
-    count: Option<u32>,
+    pub(super) count: Option<u32>,
     /// Those in which something has changed that could change the winner.
     pub(super) stale: Marks,
 }

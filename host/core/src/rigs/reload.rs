@@ -38,8 +38,7 @@ impl RigEditor<'_> {
         }
         let arbiter = new.manager.arbiter.as_ref();
         self.types.assign_arbiters(&mut self.rigs.arbiters, arbiter, &mut self.world.binder());
-        self.rigs.has_arbiters =
-            arbiter.is_some() || new.channels().iter().any(|channel| channel.arbiter.is_some());
+        self.rigs.has_arbiters = new.has_arbiters();
 
         for id in self.rigs.channels.ids() {
             // A tier change alone is no edit to a channel's own keys.

@@ -12,12 +12,13 @@ use crate::config::{CameraCounts, Config, Up};
 use crate::types::{InstanceId, Registry};
 use camkit_api::{CameraRef, TargetRef};
 use foldhash::HashMap;
+use serde::{Deserialize, Serialize};
 use slotmap::SecondaryMap;
 use std::cell::OnceCell;
 use std::ops::Index;
 use std::sync::Arc;
 
-#[derive(Clone, Copy, Default, PartialEq, serde::Serialize)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Phase {
     /// Before startup.
@@ -78,6 +79,10 @@ impl Rigs {
     #[inline]
     pub fn config(&self) -> &Config {
         &self.config
+    }
+
+    pub fn shared_config(&self) -> Arc<Config> {
+        self.config.clone()
     }
 
     #[inline]

@@ -36,6 +36,21 @@ impl PriorityTable {
         }
     }
 
+    /// Puts its cameras in this order, if it lists each of them once.
+    pub fn reorder(&mut self, order: impl Iterator<Item = (EntityId, CameraRef)> + Clone) {
+        if !order.clone().eq(self.entries()) {
+            let mut table = Self::default();
+            for (camera, name) in order {
+                if self.named(name).contains(&camera) && !table.named(name).contains(&camera) {
+                    table.insert(camera, name);
+                }
+            }
+            if table.cameras().count() == self.cameras().count() {
+                *self = table;
+            }
+        }
+    }
+
     pub fn entries(&self) -> impl Iterator<Item = (EntityId, CameraRef)> {
         self.0.iter().flat_map(|(name, cameras)| cameras.iter().map(|camera| (*camera, *name)))
     }

@@ -30,7 +30,7 @@ pub fn channel_prefix(channel: u32) -> String {
 #[derive(Clone)]
 pub struct Mention {
     pub id: EntityId,
-    name: Name,
+    pub(super) name: Name,
 }
 
 struct Entity {
@@ -122,6 +122,16 @@ impl Tree {
             siblings.insert(place, id);
             self.entities[id].place = place;
         }
+    }
+
+    /// Keeps only the entities that are wanted, each with no parent, children or stamp.
+    pub(super) fn strip(&mut self, is_wanted: impl Fn(EntityId) -> bool) {
+        self.entities.retain(|id, entity| {
+            (entity.parent, entity.stamp) = (None, None);
+            entity.children.clear();
+            is_wanted(id)
+        });
+        self.by_name.retain(|_, id| is_wanted(*id));
     }
 
     /// Removes one entity. Its children pass to its parent.

@@ -8,6 +8,9 @@ use std::sync::Arc;
 /// The built-in types that 1.0 lacks. A game or a kit may have had one of these names first, so it keeps that.
 const NEWER_THAN_KITS: [&str; 4] = ["lock_on", "strategy", "mix", "pixel_snap"];
 
+/// No real type can have this name.
+const MISSING: &str = "*missing*";
+
 /// A type, for the whole run. A kit's new build keeps its types' ids.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TypeId(pub(super) usize);
@@ -100,10 +103,39 @@ impl Catalog {
         *self.owner(id) == Owner::BuiltIn && self.declaration(id).name == "mix"
     }
 
-    /// The type behind a name that once passed [`find`](Self::find), even if it has since been forgotten.
+    /// The type behind a name that once passed [`find`](Self::find), even if it has since been forgotten. If that was
+    /// in another run, whose snapshot names it, it may be the [missing](Self::is_missing) type.
     pub(crate) fn recall(&self, role: Role, name: &str) -> TypeId {
         let forgotten = || self.named(role, name).next().map(|(id, _)| id);
-        self.current(role, name).or_else(forgotten).expect("a type's name is checked before it is used")
+        let missing = || self.named(role, MISSING).next().map(|(id, _)| id);
+        self.current(role, name)
+            .or_else(forgotten)
+            .or_else(missing)
+            .expect("a type's name is checked before it is used")
+    }
+
+    /// Whether it stands for types that this run has never had. It has no code, so its instances are on the bench.
+    pub(crate) fn is_missing(&self, id: TypeId) -> bool {
+        self.declaration(id).name == MISSING
+    }
+
+    /// Adds the missing type of each role, unless that has been done. Returns how many types there are.
+    pub(super) fn declare_missing(&mut self) -> usize {
+        for role in Role::ALL {
+            if self.named(role, MISSING).next().is_none() {
+                let (name, lens) = (MISSING.to_owned(), camkit_api::Lens::STANDARD);
+                let (description, props, flags, state_version) = Default::default();
+                let declaration =
+                    Declaration { role, name, description, props, flags, state_version, lens }.into();
+                self.entries.push(Entry {
+                    owner: Owner::Game,
+                    declaration,
+                    label: MISSING.into(),
+                    forgotten: true,
+                });
+            }
+        }
+        self.entries.len()
     }
 
     pub(crate) fn of_role(&self, role: Role) -> impl Iterator<Item = TypeId> {

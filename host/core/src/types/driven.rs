@@ -128,12 +128,13 @@ impl Registry {
     }
 
     /// Like [`hand_over`](Self::hand_over), if it has any points, with each of those moved. `kept` is working memory.
+    /// Says whether it had any.
     pub fn hand_over_moved(
         &mut self,
         id: InstanceId,
         kept: &mut Vec<[f64; 3]>,
         moved: impl Fn(DVec3) -> DVec3,
-    ) {
+    ) -> bool {
         kept.clear();
         self.visit_points(id, &mut |point| {
             kept.push(std::mem::replace(point, moved((*point).into()).into()))
@@ -143,6 +144,7 @@ impl Registry {
             let mut kept = kept.iter();
             self.visit_points(id, &mut |point| *point = *kept.next().unwrap_or(point));
         }
+        !kept.is_empty()
     }
 
     fn visit_points(&mut self, id: InstanceId, visit: &mut dyn FnMut(&mut [f64; 3])) {

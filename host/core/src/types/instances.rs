@@ -156,7 +156,7 @@ impl Registry {
     }
 
     /// Hands an instance's props to its driver, and starts it there if need be.
-    fn configure(&mut self, id: InstanceId, bind: &mut Bind) {
+    pub(super) fn configure(&mut self, id: InstanceId, bind: &mut Bind) {
         let Instance { kind, status, .. } = self.instances[id];
         self.instances[id].values = None;
         if !self.is_available(kind) {
@@ -230,7 +230,7 @@ impl Registry {
         refusal.is_none()
     }
 
-    fn offer(&mut self, kind: TypeId, number: u64, saved: &Saved) -> Result<(), String> {
+    pub(super) fn offer(&mut self, kind: TypeId, number: u64, saved: &Saved) -> Result<(), String> {
         let version = self.catalog.declaration(kind).state_version;
         if saved.version != version {
             return Err(format!("its state version went from {} to {version}", saved.version));

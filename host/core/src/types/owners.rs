@@ -185,6 +185,13 @@ impl Registry {
         Some(Recovery { owner, message: format!("{cause}; {outcome}"), rolled_back })
     }
 
+    pub fn manifests(&self) -> impl Iterator<Item = &Manifest> {
+        self.kits
+            .values()
+            .filter(|record| record.standing != Standing::Removed)
+            .map(|record| &record.manifest)
+    }
+
     pub fn describe_kits(&self) -> Vec<Value> {
         let describe = |KitRecord { manifest, standing, reloads, .. }: &KitRecord| {
             json!({

@@ -8,6 +8,7 @@ use camkit_api::driver::{Declaration, Driver, describe_panic};
 use camkit_api::props::Value;
 use camkit_api::{Kit, Manifest};
 use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
 use slotmap::SlotMap;
 use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -57,8 +58,10 @@ pub(super) enum Status {
     Unfit,
 }
 
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Saved {
     pub version: u32,
+    #[serde(with = "serde_bytes")]
     pub bytes: Vec<u8>,
 }
 
@@ -72,7 +75,7 @@ pub(super) struct KitRecord {
     pub displaced: Option<Kit>,
 }
 
-#[derive(Clone, Copy, PartialEq, serde::Serialize)]
+#[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Standing {
     Running,

@@ -3,9 +3,10 @@
 use crate::config::Up;
 use camkit_api::{Pose, Target, angle};
 use glam::{DQuat, DVec3};
+use serde::{Deserialize, Serialize};
 
 /// A turn and a shift, from inner coordinates to outer ones. The default is neither.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Basis {
     pub rotation: DQuat,
     /// One point, in both.

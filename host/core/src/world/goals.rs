@@ -115,6 +115,22 @@ impl Goals {
         self.extras[id.0 as usize].by_track[1] = place.by_track;
     }
 
+    /// Has a slot go on from where a snapshot left it.
+    pub fn resume(
+        &mut self,
+        id: TargetRef,
+        [reached, goal]: [Place; 2],
+        samples: Option<Samples>,
+        mover: Option<InstanceId>,
+    ) {
+        self.send(id, goal);
+        if samples.is_some() || mover.is_some() || reached.track != TrackPosition::OFF_TRACK {
+            let extras = self.extras_mut(id);
+            (extras.by_track[1], extras.samples, extras.mover) =
+                (reached.by_track, samples.map(Box::new), mover);
+        }
+    }
+
     /// Puts each moving target at its goal, and hands it to `then` with the position that it had and its mover.
     pub fn reach(
         &mut self,

@@ -78,9 +78,30 @@ impl Groups {
         }
     }
 
+    /// Each group's slot and its members.
+    pub(super) fn save(&self) -> Vec<(u32, Vec<Member>)> {
+        self.membership.groups().map(|id| (id.0, self.membership.members(id).copied().collect())).collect()
+    }
+
+    /// The groups stay where they are until the next update.
+    pub(super) fn restore(
+        &mut self,
+        saved: Vec<(u32, Vec<Member>)>,
+        is_outdated: bool,
+        targets: &mut Targets,
+    ) {
+        self.membership = Membership::default();
+        saved
+            .into_iter()
+            .for_each(|(id, members)| self.membership.define(TargetRef(id), members.into_iter()));
+        self.lay_out();
+        self.order.iter().for_each(|(id, span)| targets.data[id.0 as usize].members = *span);
+        self.is_outdated = is_outdated;
+    }
+
     /// A target or a group, with any change of membership that no update has yet followed.
     pub fn foresee(&self, id: TargetRef, targets: &Targets, foreseen: &mut Foreseen) -> Target {
-        if !(self.is_outdated && self.membership.is_group(id)) {
+        if !(self.is_outdated && self.membership.is_sound_group(id)) {
             return targets.data[id.0 as usize];
         } else if let Some(known) = foreseen.0.get(&id) {
             return *known;

@@ -61,7 +61,7 @@ impl Impulse {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Impulses(Vec<abi::Impulse>);
 
 impl Impulses {
@@ -100,6 +100,10 @@ impl Impulses {
         if self.0.first().is_some_and(|oldest| now - oldest.time > MEMORY) {
             self.0.retain(|impulse| now - impulse.time <= MEMORY);
         }
+    }
+
+    pub fn is_within_limit(&self) -> bool {
+        self.0.len() <= MOST
     }
 
     pub fn clear(&mut self) {

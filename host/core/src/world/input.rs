@@ -165,6 +165,32 @@ impl Inputs {
     }
 }
 
+#[derive(Serialize, Deserialize)]
+pub struct SavedInputs {
+    /// By channel: the next, the current and the held.
+    channels: Vec<[Input; 3]>,
+    buttons: Vec<Label>,
+}
+
+impl Inputs {
+    pub fn save(&self) -> SavedInputs {
+        let channels = (0..self.next.len()).map(|id| [self.next[id], self.current[id], self.held[id]]);
+        SavedInputs { channels: channels.collect(), buttons: self.buttons.clone() }
+    }
+
+    pub fn restore(&mut self, SavedInputs { channels, mut buttons }: SavedInputs) {
+        self.grow_to(channels.len());
+        for (id, inputs) in channels.into_iter().enumerate() {
+            [self.next[id], self.current[id], self.held[id]] = inputs;
+        }
+        buttons.truncate(MAX_BUTTONS);
+        self.buttons = buttons;
+        self.changed.clear();
+        self.unheld.clear();
+        self.changed.extend(0..self.next.len() as u32);
+    }
+}
+
 /// Takes out what is not held, and says whether there was any.
 #[inline]
 fn spend(input: &mut Input) -> bool {

@@ -17,8 +17,10 @@ pub struct LocalScene {
     tugs: Vec<Tug>,
     impulses: Vec<Impulse>,
     samples: Vec<TrackSample>,
-    /// The basis and the revision that the samples are of, and how often they have been worked out.
-    sampled: Option<(Basis, u64)>,
+    /// The basis that the samples are in. It tells in their last bits, so a snapshot holds it.
+    basis: Option<Basis>,
+    /// The revision that they are of, and how often they have been worked out.
+    revision: Option<u64>,
     samplings: u64,
     is_for_movers: bool,
 }
@@ -49,20 +51,20 @@ impl LocalScene {
             ..impulse
         });
         // A basis that has only moved its pivot is the same one, to within rounding.
-        let is_current = |(was, revision): (Basis, u64)| {
-            let [was_at, is_at] = [was, basis].map(|basis| basis.to_inner(DVec3::ZERO));
-            revision == scene.tracks_revision
-                && was.rotation == basis.rotation
-                && was_at.abs_diff_eq(is_at, 1e-9)
+        let is_same = |was: &Basis| {
+            let [was_at, is_at] = [*was, basis].map(|basis| basis.to_inner(DVec3::ZERO));
+            was.rotation == basis.rotation && was_at.abs_diff_eq(is_at, 1e-9)
         };
-        if !self.sampled.is_some_and(is_current) {
+        let kept = self.basis.filter(is_same);
+        if kept.is_none() || self.revision != Some(scene.tracks_revision) {
+            let basis = *self.basis.insert(kept.unwrap_or(basis));
             refill(&mut self.samples, scene.samples, |sample| TrackSample {
                 position: basis.to_inner(sample.position),
                 forward: unturn * sample.forward,
                 right: unturn * sample.right,
                 ..sample
             });
-            (self.sampled, self.samplings) = (Some((basis, scene.tracks_revision)), self.samplings + 1);
+            (self.revision, self.samplings) = (Some(scene.tracks_revision), self.samplings + 1);
         }
         let scene = Scene {
             targets: &self.targets,
@@ -74,6 +76,16 @@ impl LocalScene {
             ..*scene
         };
         work(&Surroundings { scene, queries: &LocalQueries { basis, world: around.queries }, ..*around })
+    }
+
+    pub fn save(&self) -> Option<Basis> {
+        self.basis
+    }
+
+    pub fn restore(&mut self, basis: Option<Basis>) {
+        if std::mem::replace(&mut self.basis, basis) != basis {
+            self.revision = None;
+        }
     }
 
     /// One whose revisions cannot be mistaken for those of the cameras'.

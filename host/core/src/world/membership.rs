@@ -41,6 +41,11 @@ impl Membership {
         self.groups.contains_key(&id)
     }
 
+    /// Whether it is a group that is not [too deep](TOO_DEEP), so that a walk down through it comes to an end.
+    pub fn is_sound_group(&self, id: TargetRef) -> bool {
+        self.depth(id).is_some_and(|depth| depth < TOO_DEEP)
+    }
+
     /// How many members the groups have between them.
     pub fn member_count(&self) -> usize {
         self.keys.len()

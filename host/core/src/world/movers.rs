@@ -11,6 +11,7 @@ use camkit_api::abi::{self, Job};
 use camkit_api::{Pose, Target, TargetRef, TrackPosition};
 use foldhash::HashMap;
 use glam::DVec3;
+use serde::{Deserialize, Serialize};
 
 /// How far a mover may put its target. It is far beyond what a call may give, since a track swings wide of its points
 /// and is longer than they are apart, and a target that starts at the limit can walk on.
@@ -25,7 +26,7 @@ pub struct Steering {
     pub up: Option<Up>,
 }
 
-/// Working memory for the movers' jobs.
+/// The axes that movers work in, and working memory for their jobs.
 #[derive(Default)]
 pub struct Movers {
     batch: Batch<u32>,
@@ -38,7 +39,25 @@ pub struct Movers {
     local: Option<Box<LocalScene>>,
 }
 
+#[derive(Serialize, Deserialize)]
+pub(super) struct SavedMovers {
+    /// By slot, in order.
+    bases: Vec<(u32, Basis)>,
+    local: Option<Basis>,
+}
+
 impl Movers {
+    pub(super) fn save(&self) -> SavedMovers {
+        let mut bases = Vec::from_iter(self.bases.iter().map(|(id, basis)| (id.0, *basis)));
+        bases.sort_unstable_by_key(|(id, _)| *id);
+        SavedMovers { bases, local: self.local.as_ref().and_then(|local| local.save()) }
+    }
+
+    pub(super) fn restore(&mut self, saved: SavedMovers) {
+        self.bases = saved.bases.into_iter().map(|(id, basis)| (TargetRef(id), basis)).collect();
+        self.local.get_or_insert_with(|| LocalScene::for_movers().into()).restore(saved.local);
+    }
+
     #[inline]
     pub fn is_empty(&self) -> bool {
         self.starts.is_empty()

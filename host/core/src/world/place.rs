@@ -5,6 +5,7 @@ use crate::base::{At, NUMBER_LIMIT, Result, Space, check_numbers, check_place};
 use crate::config::OnTrack;
 use camkit_api::{Track, TrackPosition, TrackRef};
 use glam::{DQuat, DVec3};
+use serde::{Deserialize, Serialize};
 
 /// A place in the world. What it leaves out stays as it was.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -75,7 +76,7 @@ impl<'a> Destination<'a> {
 }
 
 /// A target's place, with nothing left out.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Place {
     pub position: DVec3,
     pub rotation: DQuat,

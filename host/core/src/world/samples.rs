@@ -2,9 +2,10 @@
 
 use super::place::Place;
 use super::tracks::Tracks;
+use serde::{Deserialize, Serialize};
 
 /// Where a target was at its last two ticks.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Samples {
     pub ends: [Place; 2],
     /// The fraction at which they were last read. A new sample starts again from 0.

@@ -174,9 +174,10 @@ impl World {
         std::mem::take(&mut self.targets.has_new_references)
     }
 
-    /// A group's members. A single target has none.
+    /// A group's members. A single target has none, and nor has a group that is caught in a cycle.
     pub fn members_in(&self, target: TargetRef) -> &[Member] {
-        self.targets.data[target.0 as usize].members.of(self.groups.members())
+        let span = self.targets.data[target.0 as usize].members;
+        if self.groups.membership().is_sound_group(target) { span.of(self.groups.members()) } else { &[] }
     }
 
     /// Each target that has a mover, with that.

@@ -9,8 +9,9 @@ use camkit_api::{Target, TargetRef, TrackPosition};
 use compact_str::CompactString;
 use foldhash::{HashMap, HashSet};
 use glam::{DQuat, DVec3};
+use serde::{Deserialize, Serialize};
 
-const ABSENT: Target = Target {
+pub(super) const ABSENT: Target = Target {
     position: DVec3::ZERO,
     rotation: DQuat::IDENTITY,
     velocity: DVec3::ZERO,
@@ -51,15 +52,15 @@ pub struct Targets {
     pub(super) slots: Vec<Slot>,
     pub(super) goals: Goals,
     /// A short name lies in the map itself, which spares each lookup a wait for memory.
-    by_name: HashMap<CompactString, TargetRef>,
-    free: Vec<TargetRef>,
-    existing: Marks,
-    count: usize,
+    pub(super) by_name: HashMap<CompactString, TargetRef>,
+    pub(super) free: Vec<TargetRef>,
+    pub(super) existing: Marks,
+    pub(super) count: usize,
     /// How many have ever been made.
-    births: u32,
-    jumped: Vec<TargetRef>,
+    pub(super) births: u32,
+    pub(super) jumped: Vec<TargetRef>,
     /// Those that are referred to, have never existed, and have not been reported missing.
-    awaited: HashSet<TargetRef>,
+    pub(super) awaited: HashSet<TargetRef>,
     /// Something has named a target since this was last cleared.
     pub(super) has_new_references: bool,
     /// The slots of those that have come, gone or jumped since this was last taken.
@@ -70,11 +71,11 @@ pub struct Targets {
 #[derive(Default)]
 pub(super) struct Slot {
     pub name: Name,
-    referred_to: bool,
-    exists: bool,
+    pub(super) referred_to: bool,
+    pub(super) exists: bool,
     /// It has come into being since cameras last caught up.
-    is_new: bool,
-    jump: Option<Jump>,
+    pub(super) is_new: bool,
+    pub(super) jump: Option<Jump>,
     pub rider: Rider,
 }
 
@@ -90,7 +91,7 @@ pub(super) struct Rider {
 }
 
 /// A change of place that took no time.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Jump {
     /// Cameras glide to the new place.
     Shift,
@@ -205,13 +206,18 @@ impl Targets {
         (slot.exists, slot.is_new) = (true, slot.referred_to);
         self.jumped.extend(slot.is_new.then_some(id));
         self.awaited.remove(&id);
-        self.births = self.births.checked_add(1).unwrap_or(1);
-        self.goals.reset(id, if is_single { self.births } else { 0 });
+        let birth = self.next_birth();
+        self.goals.reset(id, if is_single { birth } else { 0 });
         self.data[id.0 as usize].flags = TARGET_PRESENT;
         self.count += 1;
         self.existing.mark(id.0);
         self.displaced.mark(id.0);
         id
+    }
+
+    pub(super) fn next_birth(&mut self) -> u32 {
+        self.births = self.births.checked_add(1).unwrap_or(1);
+        self.births
     }
 
     /// Ends a target, and returns its mover for the caller to free.

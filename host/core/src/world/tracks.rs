@@ -10,7 +10,7 @@ use std::sync::Arc;
 /// A name keeps its index for good, whether or not a track bears it.
 #[derive(Default)]
 pub struct Tracks {
-    names: IndexSet<String>,
+    pub(super) names: IndexSet<String>,
     spans: Vec<TrackSpan>,
     /// The config's own.
     samples: Arc<Vec<TrackSample>>,

@@ -64,6 +64,14 @@ impl Triggers {
         self.by_track = places.into_iter().map(|places| PartIndex::new(places, bounds)).collect();
     }
 
+    /// The index of a name, whether or not a trigger bears it.
+    pub(super) fn refer(&mut self, name: &Name) -> u32 {
+        let index = self.names.insert_full(name.clone()).0;
+        self.bearers.resize(self.names.len(), None);
+        self.last_crossings.resize(self.names.len(), None);
+        index as u32
+    }
+
     /// The triggers that a target is in.
     pub(super) fn names_of(&self, rider: &Rider) -> impl Iterator<Item = &Name> {
         rider.inside.iter().map(|name| &self.names[*name as usize])

@@ -1,6 +1,7 @@
 //! The numbers that the config declares and the game sets.
 
 use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
 
 /// A name keeps its index for good.
 #[derive(Default)]
@@ -9,11 +10,19 @@ pub struct Values {
     has_changed: bool,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 struct Held {
+    #[serde(skip)]
     is_declared: bool,
     for_all: f64,
     by_channel: Vec<Option<f64>>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct SavedValues {
+    /// In the config's order.
+    held: Vec<Held>,
+    has_changed: bool,
 }
 
 impl Values {
@@ -58,6 +67,22 @@ impl Values {
             self.set(index, None, *start);
         }
         self.by_name.iter_mut().for_each(|(name, held)| held.is_declared = new.contains_key(name));
+    }
+
+    pub(super) fn save(&self, declared: &IndexMap<String, f64>) -> SavedValues {
+        SavedValues {
+            held: declared.keys().map(|name| self.by_name[name].clone()).collect(),
+            has_changed: self.has_changed,
+        }
+    }
+
+    /// `declared` is as it was for the save.
+    pub(super) fn restore(&mut self, saved: SavedValues, declared: &IndexMap<String, f64>) {
+        for (name, held) in declared.keys().zip(saved.held) {
+            let index = self.refer(name) as usize;
+            self.by_name[index] = Held { is_declared: true, ..held };
+        }
+        self.has_changed = saved.has_changed;
     }
 
     /// Whether any has been set since this was last asked.

@@ -7,6 +7,7 @@ use camkit_api::{CameraRef, TargetRef};
 use foldhash::HashMap;
 use glam::DVec3;
 use indexmap::{IndexMap, IndexSet};
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
@@ -16,6 +17,7 @@ const NEARBY: f64 = 4.0;
 const MAX_NEAR: usize = 64;
 
 /// An amount that is added to the priority of the cameras of one name.
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Influence {
     pub source: String,
     pub camera: CameraRef,
@@ -48,6 +50,17 @@ pub struct ZoneWatch {
     near: SmallVec<[u32; 4]>,
     /// The sum of a hash of each that the target was in.
     inside: u64,
+}
+
+impl ZoneWatch {
+    /// It stands for the zones that the target was in.
+    pub fn save(&self) -> u64 {
+        self.inside
+    }
+
+    pub fn restored(inside: u64) -> Self {
+        Self { inside, ..Self::default() }
+    }
 }
 
 impl Zones {

@@ -18,7 +18,7 @@ impl Host {
         camkit_core::check_kit(name, kit.registrations.iter().map(|registration| &registration.declaration))?;
         self.check_kit_name_is_free(name)?;
         self.reconciler.claim(name);
-        note_load(&mut self.manager, None, vec![RecordedKit::linked(&kit)], &[]);
+        note_load(&mut self.manager, None, vec![RecordedKit::new(&kit.manifest, None)], &[]);
         self.manager.apply(Reload { kits: vec![kit], ..Reload::default() });
         Ok(())
     }

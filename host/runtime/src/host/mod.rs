@@ -37,8 +37,6 @@ pub struct Host {
     loader: Loader,
     /// Each kit's last fault, until it is back in play.
     faults: BTreeMap<String, String>,
-    /// How many of the pending events are in the log.
-    logged: usize,
 }
 
 impl Host {
@@ -58,7 +56,7 @@ impl Host {
         let scanner =
             Arc::new(Mutex::new(Scanner::new(options.files, loader.clone(), reconciler.in_force())));
         let mut manager = Manager::empty();
-        // Until the first step it may yet be asked to record, and a recording begins at the beginning.
+        // Until the first step it may yet be asked to record, and can then begin at the beginning.
         *manager.journal() = Some(Box::<Recorder>::default());
         Self {
             manager,
@@ -71,7 +69,6 @@ impl Host {
             loader,
             faults: BTreeMap::new(),
             wants_watcher: !options.no_watch,
-            logged: 0,
         }
     }
 
@@ -213,7 +210,6 @@ impl Host {
             self.loader.during_step(|| self.manager.advance(dt, real_dt, physics))?;
         }
         self.log_events();
-        self.logged = 0;
         self.manager.take_frame();
         #[cfg(feature = "control")]
         self.control.iter().for_each(|control| control.broadcast(&self.frame().events));
@@ -238,8 +234,7 @@ impl Host {
     }
 
     pub(crate) fn log_events(&mut self) {
-        let events = self.manager.pending_events();
-        for event in &events[self.logged.min(events.len())..] {
+        for event in self.manager.take_unlogged_events() {
             crate::log::log(event);
             match event {
                 Event::KitFault { kit, message, .. } => {
@@ -251,7 +246,6 @@ impl Host {
                 _ => {}
             }
         }
-        self.logged = events.len();
     }
 }
 

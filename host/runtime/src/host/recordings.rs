@@ -6,40 +6,53 @@ use crate::kits::seal;
 use crate::paths::shorten;
 use crate::recording::{Casts, Load, MAX_LINE_BYTES, RecordedKit, Recorder};
 use crate::reload::{Found, Snapshot, lock};
-use camkit_core::{Error, ErrorKind, Event, Hosting, Result};
+use camkit_core::{CallLog, Command, Error, ErrorKind, Event, Hosting, Result};
 use std::io::ErrorKind::{QuotaExceeded, StorageFull};
 use std::path::Path;
 use std::sync::Arc;
 
 impl Host {
-    /// Records the game to a file for [`Replay`](crate::Replay) and `camkit replay`: its configs, calls and steps,
-    /// from the moment that the host was made. Call it before the first step, and before those configs and calls come
-    /// to 64 MiB of text.
+    /// Records the game to a file for [`Replay`](crate::Replay) and `camkit replay`: its configs, calls and steps.
+    /// Before the first step, the recording goes back to the moment that the host was made. In a game that is under way,
+    /// it starts from a [snapshot](crate::Manager::save_state).
     ///
     /// It replaces an earlier recording, and refuses any other file. A full disk ends the recording with a
     /// [warning](Event::Warning), and the game goes on.
     pub fn record(&mut self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
         let refuse = |cause: &str| format!("cannot record to {}: {cause}", shorten(path));
-        let Some(recorder) = Recorder::of(&mut self.manager) else {
-            return Err(ErrorKind::WrongState.because(refuse("a recording must begin before the first step")));
-        };
-        if recorder.has_file() {
+        let held = Recorder::of(&mut self.manager);
+        if held.as_ref().is_some_and(|recorder| recorder.has_file()) {
             return Err(ErrorKind::WrongState.because(refuse("this host is already recording")));
-        } else if !recorder.is_whole() {
-            let cause = format!(
-                "the configs and calls before a recording begins are limited to {} MiB",
-                MAX_LINE_BYTES >> 20
-            );
-            return Err(ErrorKind::Limit.because(refuse(&cause)));
+        } else if !held.is_some_and(|recorder| recorder.is_whole()) {
+            self.note_present().map_err(|error| error.kind().because(refuse(&error.to_string())))?;
         }
-        match recorder.start(path) {
+        let recorder = Recorder::of(&mut self.manager).filter(|recorder| recorder.is_whole());
+        let too_large =
+            || format!("a config and its snapshot are limited to {} MiB of text", MAX_LINE_BYTES >> 20);
+        match recorder.ok_or_else(|| ErrorKind::Limit.because(refuse(&too_large())))?.start(path) {
             Ok(()) => {}
             Err(error) if matches!(error.kind(), StorageFull | QuotaExceeded) => {
                 self.manager.announce(Event::warning(refuse(&error.to_string())))
             }
             Err(error) => return Err(ErrorKind::File.because(refuse(&error.to_string()))),
         }
+        Ok(())
+    }
+
+    /// Gives the manager a new recorder, whose first lines bring a replay to where the game is now.
+    fn note_present(&mut self) -> Result<()> {
+        let state = Command::SaveState {}.run(&mut self.manager)?;
+        let mut recorder = Box::<Recorder>::default();
+        let kits = self
+            .manager
+            .kit_manifests()
+            .iter()
+            .map(|kit| RecordedKit::new(kit, self.reconciler.file_of(&kit.name)))
+            .collect();
+        recorder.add_load(Some(&self.reconciler.running().document), kits, &[]);
+        recorder.add_call("load_state".to_owned(), state);
+        *self.manager.journal() = Some(recorder);
         Ok(())
     }
 

@@ -3,7 +3,7 @@
 use super::Casts;
 use super::fingerprint::Fingerprint;
 use crate::reload::Found;
-use camkit_api::Kit;
+use camkit_api::Manifest;
 use camkit_core::Event;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -70,14 +70,11 @@ pub struct RecordedKit {
 }
 
 impl RecordedKit {
-    pub fn linked(kit: &Kit) -> Self {
-        let (name, version) = (kit.manifest.name.clone(), kit.manifest.version.clone());
-        Self { name, version, file: None, hash: None, seal: None }
-    }
-
-    pub fn loaded(kit: &Kit, from: &Found) -> Self {
-        let (file, hash) = (from.path.to_string_lossy().into_owned(), from.hash.map(|hash| hash.to_string()));
-        Self { file: Some(file), hash, ..Self::linked(kit) }
+    /// A kit that was loaded `from` a file, or else linked in.
+    pub fn new(Manifest { name, version, .. }: &Manifest, from: Option<&Found>) -> Self {
+        let file = from.map(|from| from.path.to_string_lossy().into_owned());
+        let hash = from.and_then(|from| from.hash).map(|hash| hash.to_string());
+        Self { name: name.clone(), version: version.clone(), file, hash, seal: None }
     }
 }
 

@@ -26,15 +26,7 @@ pub fn note_load(
     removed_kits: &[String],
 ) {
     if let Some(recorder) = Recorder::of(manager) {
-        recorder.add_line(|recorder| {
-            write!(recorder.lines, r#"{{"method":"{LOAD}","params":{{"config":"#)?;
-            recorder.lines.add(&config)?;
-            write!(recorder.lines, r#","kits":"#)?;
-            recorder.unsealed.push((recorder.lines.bytes.len(), kits));
-            write!(recorder.lines, r#","removed_kits":"#)?;
-            recorder.lines.add(&removed_kits)?;
-            write!(recorder.lines, "}}}}")
-        });
+        recorder.add_load(config, kits, removed_kits);
     }
 }
 
@@ -128,6 +120,18 @@ impl Recorder {
         }
         *manager.journal() = Some(recorder);
         Ok(())
+    }
+
+    pub fn add_load(&mut self, config: Option<&Value>, kits: Vec<RecordedKit>, removed_kits: &[String]) {
+        self.add_line(|recorder| {
+            write!(recorder.lines, r#"{{"method":"{LOAD}","params":{{"config":"#)?;
+            recorder.lines.add(&config)?;
+            write!(recorder.lines, r#","kits":"#)?;
+            recorder.unsealed.push((recorder.lines.bytes.len(), kits));
+            write!(recorder.lines, r#","removed_kits":"#)?;
+            recorder.lines.add(&removed_kits)?;
+            write!(recorder.lines, "}}}}")
+        });
     }
 
     fn add_entry(&mut self, method: &str, params: impl Serialize) {

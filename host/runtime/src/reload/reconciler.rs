@@ -88,6 +88,11 @@ impl Reconciler {
         self.kits.insert(name.to_owned(), None);
     }
 
+    /// The file that a kit came from.
+    pub fn file_of(&self, kit: &str) -> Option<&Found> {
+        self.kits.get(kit)?.as_ref()
+    }
+
     pub fn is_linked(&self, name: &str) -> bool {
         self.kits.get(name).is_some_and(Option::is_none)
     }
@@ -343,7 +348,8 @@ impl Reconciler {
             self.kits.keys().filter(|name| !plan.kits.contains_key(*name)).cloned().collect();
         self.kits = plan.kits;
         if config.is_some() || !plan.offers.is_empty() || !removed_kits.is_empty() {
-            let recorded = plan.offers.iter().map(|(found, kit)| RecordedKit::loaded(kit, found)).collect();
+            let recorded =
+                plan.offers.iter().map(|(found, kit)| RecordedKit::new(&kit.manifest, Some(found))).collect();
             note_load(manager, config.as_ref().map(|loaded| &*loaded.document), recorded, &removed_kits);
             let kits = plan.offers.into_iter().map(|(_, kit)| kit).collect();
             manager.apply(Reload { config: config.map(|loaded| loaded.config.clone()), kits, removed_kits });

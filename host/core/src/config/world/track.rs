@@ -43,6 +43,14 @@ pub struct TrackDef {
     pub samples: Span,
 }
 
+impl TrackDef {
+    /// Stands for one whose shape is lost. It equals no real one.
+    pub(in crate::config) fn unknown() -> Self {
+        let (points, width, bank, closed, samples) = Default::default();
+        Self { points, width, bank, closed, samples }
+    }
+}
+
 /// The samples follow from the rest.
 impl PartialEq for TrackDef {
     fn eq(&self, Self { points, width, bank, closed, samples: _ }: &Self) -> bool {

@@ -187,7 +187,8 @@ fn the_calls_that_only_rust_has_give_kinds_too() {
     assert_eq!(kind(camkit::Replay::open(project.path("absent.jsonl")).map(drop)), ErrorKind::File);
     assert_eq!(kind(host.step(f64::NAN).map(drop)), ErrorKind::OutOfRange);
     host.step(0.0).unwrap();
-    assert_eq!(kind(host.record(project.path("late.jsonl"))), ErrorKind::WrongState);
+    host.record(project.path("late.jsonl")).unwrap();
+    assert_eq!(kind(host.record(project.path("again.jsonl"))), ErrorKind::WrongState);
 }
 
 #[test]

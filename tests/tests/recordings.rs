@@ -74,17 +74,21 @@ impl Take {
 fn every_method_that_changes_anything_replays_bit_for_bit() {
     let mut take = Take::of(project(CONFIG), &["--lobby"]);
     take.game.project.write("next.toml", CONFIG.replace("[3, 0, 0]", "[8, 0, 8]"));
-    let calls = every_change();
+    let mut calls = every_change();
     for (method, params) in &calls {
         take.game.call(method, params.clone());
         take.play(3);
     }
+    calls.push(("load_state".to_owned(), take.game.call("save_state", json!({}))));
+    take.play(3);
+    take.game.call("load_state", calls[calls.len() - 1].1.clone());
+    take.play(3);
     take.assert_replays(&["--check"]);
 
     // A new method fails here until it is among those calls.
     let known = take.game.refused("?", json!({}));
     let only_reads = |method: &&str| {
-        ["step", "list_", "export_", "describe_", "explain", "dump", "frame"]
+        ["step", "list_", "export_", "describe_", "explain", "dump", "frame", "save_state"]
             .iter()
             .any(|start| method.starts_with(start))
     };

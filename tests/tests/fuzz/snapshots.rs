@@ -82,11 +82,10 @@ fn load(state: &[u8], first_call: usize) -> bool {
     host.dump();
     host.save_state().ok();
     for request in requests.iter().cycle().skip(first_call).take(14) {
-        send(&mut host, request.to_string().as_bytes());
+        camkit::protocol::serve(&mut host, request.to_string().as_bytes(), std::io::sink()).unwrap();
     }
     host.step(0.1).unwrap();
     host.describe_scene();
-    host.load_state(&before).unwrap();
     true
 }
 

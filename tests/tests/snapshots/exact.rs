@@ -110,7 +110,9 @@ fn assert_snapshots_hold_all_state(name: &str, lines: impl Iterator<Item = Value
         }
         match line["method"].as_str().unwrap() {
             "load" if !line["params"]["config"].is_null() => {
-                config = toml::to_string(&line["params"]["config"]).unwrap();
+                let mut merged = line["params"]["config"].clone();
+                merged["include"] = json!([]);
+                config = toml::to_string(&merged).unwrap();
                 [&mut lead, &mut second].into_iter().for_each(|host| host.load_str(&config).unwrap());
             }
             "load" | "announce" => {}

@@ -209,10 +209,8 @@ pub enum Command {
     SetScreen { width: Option<f64>, height: Option<f64> },
 
     /// Returns `{state}`, a snapshot of all that calls and steps have changed, as base64.
-    #[schemars(extend("x-tool" = "reads"))]
     SaveState {},
     /// Puts the game's cameras and targets back as they were in a `state` from `save_state`.
-    #[schemars(extend("x-tool" = "acts"))]
     LoadState { state: Base64 },
 
     /// Lists the camera types that the game can use: each one's `name`, `description`, `kit`, `follows_target`,

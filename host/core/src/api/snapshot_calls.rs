@@ -58,7 +58,7 @@ impl Manager {
     pub fn load_state(&mut self, state: &[u8]) -> Result<()> {
         let Snapshot { config, world, rigs, director, evaluator, frame, events } = snapshot::read(state)?;
         let now = self.rigs.shared_config();
-        let then = if config == now.outline { now.clone() } else { config.earlier_config(&now)?.into() };
+        let then = if config == now.outline { now.clone() } else { now.earlier(&config)?.into() };
         world.check(&self.world)?;
         let rigs = rigs.check([&then, &now], world.target_count())?;
         director.check(rigs.channel_count(), &world)?;

@@ -9,6 +9,7 @@ mod camera;
 mod check;
 mod counts;
 pub(crate) mod drive;
+mod earlier;
 pub mod extends;
 mod kits;
 mod lens;

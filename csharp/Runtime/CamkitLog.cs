@@ -17,14 +17,14 @@ namespace Camkit
         }
 
         /// <summary>
-        /// Sends each line to a handler, or with null nowhere, as at first. It is called from any thread, but never from two at
-        /// once. It may call no host, and an exception that it throws is dropped.
+        /// Sends each line to a handler, or with null nowhere, as at first. It is called only inside the game's own calls, and
+        /// never from two threads at once. It may call no host, and an exception that it throws is dropped.
         /// </summary>
         public static unsafe void SetHandler(Action<LogLevel, string>? handler)
         {
             Callbacks.CheckNoneIsRunning();
             Callbacks.LogHandler = handler;
-            Call.ThrowIfFailed(Native.camkit_host_set_log(handler is null ? IntPtr.Zero : Callbacks.Log, null));
+            Call.ThrowIfFailed(Native.camkit_host_set_deferred_log(handler is null ? IntPtr.Zero : Callbacks.Log, null));
         }
     }
 }

@@ -12,8 +12,8 @@ namespace Camkit
             (Name, Channel, Token) = (names.Find(read.name) ?? "", Indexes.From(read.channel), read.token == 0 ? null : read.token);
             (Camera, Core, Entity) = (names.Find(read.camera), names.Find(read.core), names.Find(read.entity));
             (From, To, Kit) = (names.Find(read.from), names.Find(read.to), names.Find(read.kit));
-            (Target, Trigger, Message) = (names.Find(read.target), names.Find(read.trigger), names.Find(read.message));
-            Json = names.Find(read.json) ?? "";
+            (Target, Trigger) = (names.Find(read.target), names.Find(read.trigger));
+            (Message, Json) = (*read.message == 0 ? null : Names.Read(read.message), Names.Read(read.json));
         }
 
         /// <summary>Its kind, such as "trigger_entered".</summary>

@@ -219,6 +219,28 @@ static void a_players_state_chooses_the_camera(void) {
     OK(camkit_host_close(host));
 }
 
+static void a_state_rolls_the_game_back_unless_it_is_damaged(void) {
+    CamkitHost host = open_text(TWO_CAMERAS);
+    const void *state;
+    size_t length = 7;
+    step(host, 1);
+    FAILS(camkit_host_save_state(host, NULL, &length), CAMKIT_HOST_BAD_ARGUMENT, "`bytes` is null");
+    CHECK(length == 0);
+    OK(camkit_host_save_state(host, &state, &length));
+
+    OK(camkit_host_set_priority(host, "ch0/far", 5));
+    FAILS(camkit_host_load_state(host, NULL, length), CAMKIT_HOST_BAD_ARGUMENT, "`bytes` is null");
+    FAILS(camkit_host_load_state(host, state, SIZE_MAX), CAMKIT_HOST_BAD_ARGUMENT, "cannot have a length");
+    CHECK(camkit_host_load_state(host, state, length - 1) == CAMKIT_HOST_REFUSED && draws(host, "ch0/far"));
+    OK(camkit_host_load_state(host, state, length));
+    CHECK(step(host, 1).time == 2 && same(view_of(host, 0).camera, "ch0/eye"));
+    OK(camkit_host_close(host));
+}
+
+static void count_edits(void *edits, const CamkitHostLogLine *line) {
+    *(int *)edits += strstr(line->text, "Edit: ") != NULL;
+}
+
 static void a_game_starts_reloads_saves_its_props_and_changes_level(void) {
     write_file("one.toml", FOLLOWING);
     write_file("two.toml", TWO_PLAYERS);
@@ -230,7 +252,11 @@ static void a_game_starts_reloads_saves_its_props_and_changes_level(void) {
     FAILS(camkit_host_start(host), CAMKIT_HOST_REFUSED, "start");
 
     write_file("one.toml", FOLLOWING "lens.fov = 33\n");
+    int edits = 0;
+    OK(camkit_host_set_deferred_log(count_edits, &edits));
     OK(camkit_host_reload(host));
+    CHECK(edits == 1);
+    OK(camkit_host_set_deferred_log(NULL, NULL));
     CHECK(view_after(host, 0).fov == 33 && event_called(host, "config_reloaded").size);
 
     const char *file;
@@ -260,6 +286,7 @@ int main(void) {
     up_follows_a_point_or_the_target_until_it_is_reset();
     a_camera_settles_and_reduced_motion_takes_its_roll();
     a_players_state_chooses_the_camera();
+    a_state_rolls_the_game_back_unless_it_is_damaged();
     a_game_starts_reloads_saves_its_props_and_changes_level();
     puts(camkit_host_version());
 }

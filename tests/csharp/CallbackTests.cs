@@ -2,8 +2,10 @@ using System;
 using System.Collections.Generic;
 using System.IO;
 using System.Linq;
+using System.Net.Sockets;
 using System.Reflection;
 using System.Text;
+using System.Threading;
 using Camkit;
 using static Check;
 
@@ -102,6 +104,22 @@ internal static class CallbackTests
         File.WriteAllText("logged.toml", "[");
         host.Reload();
         Same(lines.Count, 0);
+    }
+
+    public static void ALineFromOneOfTheLibrarysThreadsWaitsForTheGames()
+    {
+        using CameraHost host = Play(Following);
+        var threads = new List<int>();
+        CamkitLog.SetHandler((_, text) => threads.AddRange(text.Contains("nonsense") ? new[] { Environment.CurrentManagedThreadId } : new int[0]));
+
+        // The thread that serves this client logs the refusal.
+        using var client = new Socket(AddressFamily.Unix, SocketType.Stream, ProtocolType.Unspecified);
+        client.Connect(new UnixDomainSocketEndPoint(host.Listen("logged.sock")));
+        client.Send(Encoding.UTF8.GetBytes("{\"jsonrpc\": \"2.0\", \"method\": \"nonsense\"}\n"));
+        That(SpinWait.SpinUntil(() => host.Step(0).ViewCount == 1 && threads.Count > 0, TimeSpan.FromSeconds(60)));
+        Same(threads[0], Environment.CurrentManagedThreadId);
+        GC.Collect();
+        CamkitLog.SetHandler(null);
     }
 
     public static void EveryCallbackIsStaticAndMarkedForIl2Cpp()

@@ -50,6 +50,34 @@ internal static class HostTests
             TimeSpan.FromSeconds(60)));
     }
 
+    public static void AStateRollsTheGameBackUnlessItIsDamaged()
+    {
+        using CameraHost host = Play(Following.Replace("half_life = 0", "half_life = 1"));
+        host.Step(1);
+        host.SetTarget("hero", new Vec3(8, 0, 0));
+        host.Step(1);
+        byte[] buffer = new byte[1];
+        int length = host.SaveState(ref buffer);
+        Vec3 next = host.ViewAfter(1).Position;
+
+        Throws<CamkitException>(() => host.LoadState(buffer.AsSpan(0, length - 1)));
+        Throws<CamkitException>(() => host.LoadState(default));
+        That(host.ViewAfter(1).Position.X > next.X);
+        host.LoadState(buffer.AsSpan(0, length));
+        Same(host.ViewAfter(1).Position, next);
+    }
+
+    public static void AKitFromTheOptionsRunsApartInTheProber()
+    {
+        const string Isolated = "kits.isolate = true\nmanager.primary_rig = 'main'\nrigs.main.cameras.eye.type = 'two_shot'";
+        using var alone = new CameraHost(new HostOptions { Kits = { "kits" } });
+        Refused(ErrorKind.Config, "needs a program to run it in", () => alone.LoadText(Isolated));
+        using var host = new CameraHost(new HostOptions { Kits = { "kits" }, Prober = Environment.GetEnvironmentVariable("CAMKIT_PROBER") });
+        host.LoadText(Isolated);
+        host.Start();
+        Same(host.ViewAfter(1).CameraType, "two_shot");
+    }
+
     public static void ThreadsTakeTurns()
     {
         using CameraHost host = Play(Colliding);
@@ -75,6 +103,7 @@ internal static class HostTests
         CameraHandle eye = host.GetCameraHandle("ch0/eye");
         TargetHandle hero = host.GetTargetHandle("hero");
         var (moves, buttons, lens) = (new TargetMove[1], new[] { "sprint", "aim" }, new (string, PropValue)[1]);
+        byte[] state = Array.Empty<byte>();
 
         void PlayFrames(int count)
         {
@@ -89,6 +118,7 @@ internal static class HostTests
                 host.SetProp(eye, "half_life", 0.1);
                 host.SetLens("ch0/eye", lens);
                 Frame frame = host.Step(1.0 / 60);
+                host.SaveState(ref state);
                 CameraView view = host.GetView(frame.MainView!.Value);
                 if (view.Camera != "ch0/eye" || host.GetProjection(0, Depth.ZeroToOne)[3, 2] != -1 || host.GetOutput(0, "blur") != 0.5 || host.GetTarget("rival").Position.Y != tick)
                 {

@@ -15,6 +15,9 @@ internal static class Program
             case "layouts":
                 Layouts.PrintAsAssertionsInC();
                 break;
+            case "play" or "resume":
+                Castle.Play(resumes: arguments[0] == "resume");
+                break;
             default:
                 throw new ArgumentException(arguments[0]);
         }

@@ -21,3 +21,10 @@ pub fn code_after(page: &str, text: &str, language: &str) -> String {
     let find = || markdown.split_once(text)?.1.split_once(&format!("```{language}\n"))?.1.split_once("```");
     find().expect("the page has that text, and then that code").0.to_owned()
 }
+
+/// Every block of code in a language in a Markdown page.
+pub fn samples_in(page: &str, language: &str) -> Vec<String> {
+    let markdown = fs::read_to_string(repository().join(page)).unwrap();
+    let opening = format!("```{language}\n");
+    markdown.split(&opening).skip(1).map(|rest| rest.split_once("```").unwrap().0.to_owned()).collect()
+}

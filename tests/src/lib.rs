@@ -1,6 +1,7 @@
 //! What the end-to-end tests share: built artifacts, a scratch project, and a running `camkit serve`.
 
 mod artifacts;
+mod castle;
 mod compilers;
 mod files;
 mod frames;
@@ -15,8 +16,9 @@ mod user;
 mod waiting;
 
 pub use artifacts::{camkit, library, link_to_c_library, repository, rustc};
+pub use castle::Castle;
 pub use compilers::{cc, compile_c, compile_kit_to_link, cxx};
-pub use files::{assert_current, code_after};
+pub use files::{assert_current, code_after, samples_in};
 pub use frames::{
     assert_about, assert_finite, assert_near, events, forward, names, position, rotation, vector,
 };

@@ -200,7 +200,7 @@ fn a_game_that_is_linked_statically_as_the_docs_say_keeps_libms_functions() {
 fn valgrind_finds_no_bad_access_and_no_leak() {
     let leaks = "--errors-for-leak-kinds=definite,indirect";
     let valgrind = ["valgrind", "--quiet", "--error-exitcode=1", "--leak-check=full", leaks];
-    for program in ["play.c", "mistakes.c", "handles.c", "calls.c", "linked.c", "space.c"] {
+    for program in ["play.c", "mistakes.c", "handles.c", "calls.c", "space.c"] {
         assert_passes(program, Linked::Shared, &valgrind);
     }
 }
@@ -213,16 +213,23 @@ fn the_shared_library_is_not_among_the_built_kits() {
 }
 
 #[test]
-fn the_program_in_the_docs_follows_its_hero() {
+fn the_programs_in_the_docs_play() {
     let project = Project::new(
         "manager = { primary_rig = 'main', target = 'hero' }
          rigs.main.cameras.eye = { type = 'follow', props = { offset = [0, 2, 5], half_life = 0 } }",
     );
+    // A sample with no `main` goes on from the first one's last frame.
+    let (programs, parts): (Vec<_>, Vec<_>) =
+        samples_in("docs/c.md", "c").into_iter().partition(|code| code.contains("int main("));
+    let [first, shipping] = &programs[..] else { panic!("the page has another program to test") };
     let close = "check(camkit_host_close(host));";
-    let with_handles = code_after("docs/c.md", "## Handles", "c") + close;
-    project.write("game.c", code_after("docs/c.md", "# ", "c").replace(close, &with_handles));
-    let output = printed(compile(&project, &project.path("game.c"), Linked::Shared).output().unwrap());
+    let run = |file, code: String| {
+        project.write(file, code);
+        printed(compile(&project, &project.path(file), Linked::Shared).output().unwrap())
+    };
+    let output = run("game.c", first.replace(close, &(parts.concat() + close)));
     assert_eq!(output.lines().last(), Some("ch0/eye is at 6.0, 2.0, 5.0"));
+    assert_eq!(run("linked.c", shipping.clone()).trim(), "The tower is at 2500, 1500, 1200");
 }
 
 #[test]

@@ -40,6 +40,7 @@ const MODULES: &[&str] = &[
     "open",
     "linking",
     "lifecycle",
+    "snapshots",
     "space",
     "targets",
     "groups",

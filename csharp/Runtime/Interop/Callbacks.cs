@@ -99,7 +99,7 @@ namespace Camkit.Interop
             }
             catch (Exception)
             {
-                // This may be one of the library's own threads, where nothing could catch it.
+                // The line may be another host's, and is no reason for this call to fail.
             }
             finally
             {

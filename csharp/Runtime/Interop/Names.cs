@@ -6,11 +6,10 @@ using System.Text;
 
 namespace Camkit.Interop
 {
-    /// <summary>The texts that a host has read lately, so that reading one again makes no new string.</summary>
+    /// <summary>The names that a host has read lately, so that reading one again makes no new string.</summary>
     internal sealed unsafe class Names
     {
         private const int MaxKept = 1 << 16;
-        private const int MaxKeptBytes = 1024;
 
         private readonly Dictionary<long, (byte[] Bytes, string Text)> byHash = new();
         private string[] list = Array.Empty<string>();
@@ -22,9 +21,9 @@ namespace Camkit.Interop
         public string? Find(byte* text)
         {
             var bytes = new ReadOnlySpan<byte>(text, Length(text));
-            if (bytes.IsEmpty || bytes.Length > MaxKeptBytes)
+            if (bytes.IsEmpty)
             {
-                return bytes.IsEmpty ? null : Read(text);
+                return null;
             }
             long hash = Fnv1a(bytes);
             if (!byHash.TryGetValue(hash, out var kept) || !bytes.SequenceEqual(kept.Bytes))

@@ -312,6 +312,9 @@ namespace Camkit.Interop
         public static extern Status camkit_host_set_log(IntPtr log, void* context);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status camkit_host_set_deferred_log(IntPtr log, void* context);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status camkit_host_give_file(void* bytes, nuint length);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -361,6 +364,12 @@ namespace Camkit.Interop
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status camkit_host_record(ulong host, byte* path);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status camkit_host_save_state(ulong host, void** bytes, nuint* length);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status camkit_host_load_state(ulong host, void* bytes, nuint length);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status camkit_host_set_space(ulong host, Space* space);

@@ -584,6 +584,11 @@ CamkitHostErrorKind camkit_host_last_error_kind(void);
 // any thread but never from two at once, until this is next called.
 CamkitHostStatus camkit_host_set_log(CamkitHostLog log, void *context);
 
+// Like `camkit_host_set_log`, but `log` is called only inside the game's own calls: a line from one of camkit's threads
+// waits for the next step of any host. Those threads block signals, which a garbage collector such as Mono's cannot bear.
+CamkitHostStatus camkit_host_set_deferred_log(CamkitHostLog log,
+                                              void *context);
+
 // Gives camkit the whole of the file that a `CamkitHostReadFile` has been asked for. Call it once, inside that callback
 // and on its thread. The bytes are copied, and need no NUL.
 CamkitHostStatus camkit_host_give_file(const void *bytes, size_t length);
@@ -647,6 +652,14 @@ CamkitHostStatus camkit_host_reload(CamkitHost host);
 // Records the game to a file on disk, for `camkit replay`, until the host closes. It replaces an earlier recording, and
 // refuses any other file.
 CamkitHostStatus camkit_host_record(CamkitHost host, const char *path);
+
+// Saves everything that calls and steps have changed, kits' state included. The bytes last until this host's next
+// `camkit_host_save_state`, or until it closes. After a failure, `*length` is 0.
+CamkitHostStatus camkit_host_save_state(CamkitHost host, const void **bytes, size_t *length);
+
+// Puts a saved state back. With the same build and config, later frames are the same bit for bit, in this process or
+// another. A damaged one is refused, and changes nothing.
+CamkitHostStatus camkit_host_load_state(CamkitHost host, const void *bytes, size_t length);
 
 // Puts the positions, directions, rotations and lengths of calls, frames and casts in the game's own space. Call it before
 // the first step. Configs, kits, lenses and props stay in metres with Y up, except a prop that is a place in the world.

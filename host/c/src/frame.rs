@@ -1,6 +1,7 @@
 //! Stepping, and the views that come of it.
 
 use crate::handles::{Game, Handle, with_game};
+use crate::log::deliver_deferred_lines;
 use crate::physics::{Callback, Physics};
 use crate::pointers::{Out, Slot, Text, growing};
 use crate::status::{ErrorKind, Failure, Result, Status};
@@ -125,6 +126,7 @@ pub extern "C" fn camkit_host_step_real(
 ) -> Status {
     with_game(host, |Game { host, texts, .. }| {
         let fill = frame.optional("frame")?;
+        deliver_deferred_lines();
         let stepped = host.step_real(dt, real_dt, Some(&Callback { physics, context }))?;
         texts.begin_frame();
         if let Some(fill) = fill {

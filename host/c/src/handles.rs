@@ -16,6 +16,8 @@ pub struct Game {
     pub texts: Texts,
     /// What the last JSON call returned.
     pub result: CString,
+    /// The last state that was saved.
+    pub state: Vec<u8>,
     /// The edges of the last track that was read.
     pub edges: Vec<[[f64; 3]; 2]>,
     /// Room for a call's moves, so that steady play allocates nothing.
@@ -72,6 +74,7 @@ pub fn add(host: camkit::Host) -> Handle {
         host,
         texts: Texts::default(),
         result: CString::default(),
+        state: Vec::new(),
         edges: Vec::new(),
         moves: Vec::new(),
         types: Vec::new(),

@@ -29,6 +29,7 @@ mod projection;
 mod props;
 mod routing;
 mod signals;
+mod snapshots;
 mod space;
 mod status;
 mod targets;

@@ -156,8 +156,9 @@ fn the_imports_structs_and_enums_are_those_of_the_header() {
 
 #[test]
 fn the_package_wraps_every_function_that_is_of_use_to_it() {
-    /// Other functions do all that the first four do, and a type's code must be native.
-    const UNUSED: [&str; 6] = ["open", "open_text", "step", "step_with", "register_type", "dispose_type"];
+    /// Other functions do all that the first five do, and a type's code must be native.
+    const UNUSED: [&str; 7] =
+        ["open", "open_text", "step", "step_with", "set_log", "register_type", "dispose_type"];
     let folders = ["csharp/Runtime", "csharp/Runtime/Interop"]
         .map(|folder| fs::read_dir(repository().join(folder)).unwrap());
     let sources: String = folders

@@ -6,3 +6,5 @@ mod bindings;
 mod package;
 #[cfg(target_os = "linux")]
 mod runtimes;
+#[cfg(target_os = "linux")]
+mod samples;

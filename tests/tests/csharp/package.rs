@@ -5,7 +5,9 @@ use camkit_tests::*;
 
 fn assert_passes_its_tests(runtime: Runtime) {
     let project = Project::new("").with_kit("camkit_cinema");
-    let output = printed(runtime.tests(&project).arg("test").output().unwrap());
+    let output = printed(
+        runtime.tests(&project).arg("test").env("CAMKIT_PROBER", camkit().get_program()).output().unwrap(),
+    );
     assert!(output.contains("ASteadyFrameMakesNoGarbage"), "{output}");
     assert_eq!(output.lines().last(), Some(env!("CARGO_PKG_VERSION")));
 }

@@ -26,7 +26,7 @@ impl Runtime {
             repository().join("target/csharp/bin/Tests/release/Tests.dll")
         });
         static FOR_MONO: LazyLock<PathBuf> =
-            LazyLock::new(|| compile_for_mono("Tests.exe", &sources_in("tests/csharp"), &[]));
+            LazyLock::new(|| compile_for_mono("Tests.exe", &sources_in("tests/csharp"), &["-nullable"]));
         match self {
             Self::Dotnet => in_project(dotnet(), &FOR_DOTNET, project),
             Self::Mono => mono(&FOR_MONO, project),
@@ -54,10 +54,11 @@ pub fn mono(program: &Path, project: &Project) -> Command {
 }
 
 fn in_project(mut runtime: Command, program: &Path, project: &Project) -> Command {
+    let folders = [library("camkit_host").parent().unwrap(), &project.path("")];
     runtime
         .arg(program)
         .current_dir(project.path(""))
-        .env("LD_LIBRARY_PATH", library("camkit_host").parent().unwrap());
+        .env("LD_LIBRARY_PATH", std::env::join_paths(folders).unwrap());
     runtime
 }
 
@@ -77,7 +78,7 @@ pub fn compile_for_mono(name: &str, sources: &[PathBuf], flags: &[&str]) -> Path
             &["-unsafe"],
         )
     });
-    roslyn(name, sources, &[flags, &["-nullable", &format!("-reference:{}", PACKAGE.display())]].concat())
+    roslyn(name, sources, &[flags, &[&format!("-reference:{}", PACKAGE.display())]].concat())
 }
 
 fn roslyn(name: &str, sources: &[PathBuf], flags: &[&str]) -> PathBuf {

@@ -41,7 +41,9 @@ fn saving_changes_only_the_tuned_values_in_the_file_that_defines_the_camera() {
         let mut game = tuning(&before);
         let props = json!({ "distance": 6, "height": 3.5, "half_life": 1.0 });
         game.call("set_props", json!({ "camera": "ch0/eye", "props": props, "lens": { "fov": 45 } }));
-        let frame = game.step(0.1);
+        // The first step is a cut.
+        game.step(0.1);
+        let frame = game.step(0.0);
         game.call("save_props", json!({ "camera": "ch0/eye" }));
         assert_eq!((read(&game, "rig.toml"), read(&game, "camkit.toml")), (after, TUNED.to_owned()));
         assert_eq!(game.step(0.0)["views"], frame["views"]);

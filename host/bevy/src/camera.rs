@@ -1,5 +1,6 @@
 //! The tie between a Bevy camera and a view.
 
+use crate::CamkitCut;
 use bevy_ecs::prelude::*;
 use bevy_transform::components::Transform;
 use camkit::{Frame, View};
@@ -10,7 +11,7 @@ use camkit::{Frame, View};
 /// custom one, and its `Camera`'s `viewport` and `is_active`, and for a lens with a `shift` its `sub_camera_view`. While there is no such view it is inactive and stays
 /// where it was, so a camera can be spawned for a player who has yet to join.
 #[derive(Component, Clone, Debug, PartialEq)]
-#[require(Transform)]
+#[require(Transform, CamkitCut)]
 pub struct CamkitCamera {
     source: Source,
     pub(crate) tiled: bool,

@@ -26,6 +26,7 @@
 //! ```
 
 mod camera;
+mod cut;
 mod lens;
 mod plugin;
 mod pose;
@@ -35,6 +36,7 @@ mod target;
 
 pub use camera::CamkitCamera;
 pub use camkit;
+pub use cut::CamkitCut;
 pub use plugin::{CamkitPlugin, CamkitSystems};
 pub use step::{Camkit, CamkitMessage};
 pub use target::CamkitTarget;

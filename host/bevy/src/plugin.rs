@@ -1,6 +1,6 @@
 //! Where camkit sits in Bevy's frame.
 
-use crate::{Camkit, CamkitMessage, lens, pose, screen, step, target};
+use crate::{Camkit, CamkitMessage, cut, lens, pose, screen, step, target};
 use bevy_app::{AnimationSystems, App, FixedLast, Plugin, PostUpdate};
 use bevy_camera::CameraUpdateSystems;
 use bevy_ecs::prelude::*;
@@ -76,6 +76,7 @@ impl Plugin for CamkitPlugin {
             screen::tile,
             lens::project,
             lens::shift,
+            cut::note,
         );
         #[cfg(feature = "depth-of-field")]
         let systems = (systems.chain(), lens::focus);
@@ -84,5 +85,13 @@ impl Plugin for CamkitPlugin {
             .configure_sets(PostUpdate, in_time)
             .add_systems(FixedLast, target::sample.in_set(CamkitSystems))
             .add_systems(PostUpdate, systems.chain().in_set(CamkitSystems));
+        #[cfg(feature = "temporal-effects")]
+        app.add_systems(
+            PostUpdate,
+            cut::reset_effects
+                .after(TransformSystems::Propagate)
+                .after(CameraUpdateSystems)
+                .run_if(resource_exists::<Camkit>),
+        );
     }
 }

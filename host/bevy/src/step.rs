@@ -13,17 +13,27 @@ pub struct Camkit {
     // A kit may be called from any thread but never from two at once, so a host is not `Sync`.
     pub(crate) host: SyncCell<Host>,
     pub(crate) roster: Roster,
+    /// A snapshot has been loaded since the last frame.
+    pub(crate) has_loaded: bool,
 }
 
 impl Camkit {
     /// Takes a host that is playing, or one in its lobby that the game will start later.
     pub fn new(host: Host) -> Self {
-        Self { host: SyncCell::new(host), roster: Roster::default() }
+        Self { host: SyncCell::new(host), roster: Roster::default(), has_loaded: false }
     }
 
     /// The host, for input, joins, the last frame and every other call. Leave stepping to the plugin.
     pub fn host(&mut self) -> &mut Host {
         self.host.get()
+    }
+
+    /// Loads a snapshot from the host's `save_state`. Put the targets' entities back, or spawn them, in the same frame:
+    /// their cameras then go on as they were, and each has a [cut](crate::CamkitCut).
+    pub fn load_state(&mut self, state: &[u8]) -> camkit::Result<()> {
+        self.host().load_state(state)?;
+        self.has_loaded = true;
+        Ok(())
     }
 }
 

@@ -90,7 +90,7 @@ pub fn feed(
     places: Places,
     clock: Res<Time<Fixed>>,
 ) -> Result {
-    let Camkit { host, roster } = &mut *camkit;
+    let Camkit { host, roster, has_loaded } = &mut *camkit;
     let host = host.get();
     let has_left = |name: &String, entity: &mut Entity| {
         !targets.get(*entity).is_ok_and(|(_, target)| target.name == *name)
@@ -106,8 +106,8 @@ pub fn feed(
             Some(_) if target.fixed_step && !target.warped => {}
             Some(_) => report(host, entity, target, &places),
             None => {
-                // The config or an earlier entity may have left the target somewhere else.
-                target.warp();
+                // The config or an earlier entity may have left the target somewhere else. A snapshot has not.
+                target.warped |= !*has_loaded;
                 report(host, entity, target, &places);
                 roster.extend((!target.refused).then(|| (target.name.clone(), entity)));
             }
@@ -123,7 +123,7 @@ pub fn feed(
 
 /// Samples the fixed-step targets, once a tick.
 pub fn sample(mut camkit: ResMut<Camkit>, mut targets: Query<(Entity, &mut CamkitTarget)>, places: Places) {
-    let Camkit { host, roster } = &mut *camkit;
+    let Camkit { host, roster, .. } = &mut *camkit;
     for (entity, mut target) in &mut targets {
         if target.fixed_step && roster.get(&target.name) == Some(&entity) {
             report(host.get(), entity, target.bypass_change_detection(), &places);

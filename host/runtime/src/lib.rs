@@ -79,6 +79,17 @@ pub use serde_json;
 #[doc(hidden)]
 pub use {paths::real_path, platform::replace};
 
+/// The pages whose samples are doctests.
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/rust.md")]
-struct Manual;
+mod manual {
+    #[doc = include_str!("../../../README.md")]
+    struct Readme;
+    #[doc = include_str!("../../../docs/rust.md")]
+    struct Rust;
+    #[doc = include_str!("../../../docs/snapshots.md")]
+    struct Snapshots;
+    #[doc = include_str!("../../../docs/space.md")]
+    struct Space;
+    #[doc = include_str!("../../../docs/views.md")]
+    struct Views;
+}

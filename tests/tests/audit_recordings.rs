@@ -139,3 +139,34 @@ fn steps_too_short_to_divide_by_count_with_the_next() {
     let page = std::fs::read_to_string(game.project.path("audit.html")).unwrap();
     assert!(!page.contains("NaN") && !page.contains("inf "), "{page}");
 }
+
+#[test]
+fn a_snapshot_is_a_break_in_the_picture_and_puts_no_seconds_back() {
+    let mut earlier = Game::new(GAME);
+    walk(&mut earlier, 100.0, 50);
+    let state = earlier.call("save_state", json!({}));
+
+    let mut game = record(Project::new(GAME));
+    for _ in 0..2 {
+        game.call("load_state", state.clone());
+        walk(&mut game, 120.0, 5);
+    }
+    let report = audit(&mut game, "");
+    assert_about(&report["seconds"], 1.0, 0.0);
+    assert_about(&report["views"][0]["acceleration"]["value"], 0.0, 1e-6);
+    assert_eq!(report["views"][0]["cuts"]["value"], 0.0);
+}
+
+#[test]
+fn a_game_in_another_space_is_audited_in_metres() {
+    let mut game = record(Project::new(GAME));
+    game.call("set_space", json!({ "preset": "unreal" }));
+    for step in 0..20 {
+        let time = f64::from(step) / 10.0;
+        game.call("set_target", json!({ "name": "p", "position": [0, 300.0 * time * time, 0] }));
+        game.step(0.1);
+    }
+    let view = &audit(&mut game, "")["views"][0];
+    assert_about(&view["acceleration"]["value"], 6.0, 1e-6);
+    assert!(view["hidden"]["value"].as_f64() > Some(0.0) && view["off_screen"]["value"] == 0.0, "{view}");
+}

@@ -5,7 +5,6 @@ use crate::requests::{lobby, send, session};
 use camkit_tests::json;
 use proptest::prelude::*;
 use proptest::sample::Index;
-use rmpv::Value as Packed;
 
 const HEADER_BYTES: usize = 16;
 
@@ -25,50 +24,35 @@ fn sealed(header: &[u8], body: &[u8]) -> Vec<u8> {
     [&header[..HEADER_BYTES - 4], &crc32fast::hash(body).to_le_bytes(), body].concat()
 }
 
-/// Visits it and all within it, but for numbers with fractions, which are most of it and tell little.
-fn visit(value: &mut Packed, each: &mut impl FnMut(&mut Packed)) {
-    match value {
-        Packed::Array(items) => items.iter_mut().for_each(|item| visit(item, each)),
-        Packed::Map(entries) => entries.iter_mut().for_each(|(_, item)| visit(item, each)),
-        Packed::F64(_) => return,
-        _ => {}
-    }
-    each(value);
-}
-
-/// Changes one value to another that reads as well.
-fn forge(whole: &mut Packed, (place, choice): (Index, usize)) {
-    let (mut texts, mut count) = (Vec::new(), 0);
-    visit(whole, &mut |value| {
-        count += 1;
-        texts.extend(value.is_str().then(|| value.clone()));
-    });
-    let (chosen, mut seen) = (place.index(count), 0);
-    visit(whole, &mut |value| {
-        seen += 1;
-        match value {
-            _ if seen != chosen + 1 => {}
-            Packed::Boolean(flag) => *flag ^= true,
-            Packed::Integer(_) | Packed::Nil if choice % 9 == 0 => {
-                *value = [u64::from(u32::MAX), u64::MAX, 70_000][choice % 27 / 9].into()
-            }
-            Packed::Integer(_) | Packed::Nil => *value = (choice % 14).into(),
-            Packed::String(_) => *value = texts[choice % texts.len()].clone(),
-            Packed::Binary(bytes) => bytes.truncate(choice % 9),
-            Packed::Array(items) if !items.is_empty() => {
-                let (at, other) = (choice / 5 % items.len(), choice / 55 % items.len());
-                match (choice % 5, items[at].is_f64()) {
-                    (_, true) => items[at] = [0.0, -1.0, 1e100, -1e100, f64::NAN][choice % 5].into(),
-                    (0, _) => drop(items.remove(at)),
-                    (1, _) => items.push(items[at].clone()),
-                    (2, _) => items.swap(at, other),
-                    (3, _) => items[at] = Packed::Nil,
-                    _ => items.clear(),
-                }
-            }
-            _ => {}
+/// Changes a few bytes, mostly so that the rest still reads.
+fn forge(body: &mut Vec<u8>, (place, way, byte): (Index, u8, u8)) {
+    let among = |is_wanted: fn(&[u8]) -> bool| {
+        let places = Vec::from_iter((2..body.len()).filter(|at| is_wanted(&body[at - 2..=*at])));
+        *place.get(&places)
+    };
+    match way {
+        // An index, a count or a flag. A long run of zeros is mostly floats.
+        0..=4 => {
+            let at = among(|bytes| bytes[2] < 16 && bytes != [0; 3]);
+            body[at] = [byte % 2, byte % 14, byte % 14, body[at] + 1, body[at] ^ 1][usize::from(way)];
         }
-    });
+        5 => {
+            let at = among(|bytes| bytes[2] < 16 && bytes != [0; 3]);
+            body.splice(at..=at, [vec![0xff; usize::from(byte % 10)], vec![1]].concat());
+        }
+        // The top of a float becomes that of a NaN, an infinity, a huge one or a tiny one.
+        6 => {
+            let at = among(|bytes| matches!(bytes[2] & 0x7f, 0x3f | 0x40));
+            let tops = [[0xf8, 0x7f], [0xf0, 0x7f], [0xf0, 0xff], [0xe0, 0x7f], [0, 0]];
+            body[at - 1..=at].copy_from_slice(&tops[usize::from(byte) % tops.len()]);
+        }
+        7 => {
+            let at = among(|bytes| bytes.iter().all(u8::is_ascii_graphic));
+            body[at] = b"012a/"[usize::from(byte) % 5];
+        }
+        8 => drop(body.remove(place.index(body.len()))),
+        _ => *place.get_mut(body) = byte,
+    }
 }
 
 /// Says whether it was accepted. If so, every call can still be made, though the views may be nonsense.
@@ -90,25 +74,13 @@ fn load(state: &[u8], first_call: usize) -> bool {
 }
 
 #[test]
-fn a_snapshot_with_forged_values_is_refused_or_plays_on() {
+fn a_forged_snapshot_is_refused_or_plays_on() {
     let snapshots = snapshots();
-    let forgeries = prop::collection::vec((any::<Index>(), 0..10_000usize), 1..3);
-    fuzz(300, (any::<Index>(), forgeries), |(which, forgeries)| {
-        let (state, mut body) = (which.get(&snapshots), Vec::new());
-        let mut whole = rmpv::decode::read_value(&mut &state[HEADER_BYTES..]).unwrap();
-        forgeries.into_iter().for_each(|forgery| forge(&mut whole, forgery));
-        rmpv::encode::write_value(&mut body, &whole).unwrap();
-        load(&sealed(state, &body), which.index(snapshots.len()) + 1)
-    });
-}
-
-#[test]
-fn a_snapshot_with_forged_bytes_is_refused_or_plays_on() {
-    let snapshots = snapshots();
-    fuzz(200, any::<(Index, Index, u8)>(), |(which, place, byte)| {
-        let state = which.get(&snapshots);
-        let mut body = state[HEADER_BYTES..].to_vec();
-        *place.get_mut(&mut body) = byte;
-        load(&sealed(state, &body), which.index(snapshots.len()) + 1)
+    let forgeries = prop::collection::vec((any::<Index>(), 0..10u8, any::<u8>()), 1..3);
+    fuzz(500, (any::<Index>(), forgeries), |(which, forgeries)| {
+        let (header, body) = which.get(&snapshots).split_at(HEADER_BYTES);
+        let mut body = body.to_vec();
+        forgeries.into_iter().for_each(|forgery| forge(&mut body, forgery));
+        load(&sealed(header, &body), which.index(snapshots.len()) + 1)
     });
 }

@@ -82,13 +82,13 @@ impl Audit {
         let mut watches = Watches::new(framing, self.ignore_shake);
         let (mut progress, mut warnings) = (Progress::new()?, Vec::new());
         while source.step(&mut host)? {
-            watches.observe(&host);
+            watches.observe(&host, source.seconds(&host), source.has_loaded());
             for warning in host.frame().events.iter().filter_map(warning_in) {
                 if warnings.len() < MAX_WARNINGS && !warnings.iter().any(|known| known == warning) {
                     warnings.push(warning.to_owned());
                 }
             }
-            progress.show(source.share_played(&host), host.frame().time);
+            progress.show(source.share_played(), source.seconds(&host));
         }
         drop(progress);
 
@@ -111,6 +111,6 @@ impl Audit {
                 "the config has no colliders, so nothing can hide a target or hold a camera".to_owned(),
             );
         }
-        Ok(Report::new(self.source.name(), host.frame().time, views, &self.limits, warnings))
+        Ok(Report::new(self.source.name(), source.seconds(&host), views, &self.limits, warnings))
     }
 }

@@ -39,8 +39,16 @@ pub struct SourceArgs {
 pub trait Source {
     /// Takes the next step, unless the run is over.
     fn step(&mut self, host: &mut Host) -> Result<bool>;
+    /// Whether the latest step went on from a snapshot.
+    fn has_loaded(&self) -> bool {
+        false
+    }
+    /// The seconds that have been played, which a snapshot does not put back.
+    fn seconds(&self, host: &Host) -> f64 {
+        host.frame().time
+    }
     /// From 0 to 1.
-    fn share_played(&self, host: &Host) -> f64;
+    fn share_played(&self) -> f64;
     /// What has made the run less than it was meant to be.
     fn warnings(&self) -> Vec<String>;
 }
@@ -64,6 +72,8 @@ impl SourceArgs {
         Ok(Replayed {
             replay,
             seconds: self.seconds.unwrap_or(f64::INFINITY),
+            played: 0.0,
+            skipped: 0.0,
             is_edited: self.config.is_some(),
         })
     }
@@ -96,17 +106,34 @@ fn is_recording(path: &Path) -> bool {
 struct Replayed {
     replay: Replay,
     seconds: f64,
+    played: f64,
+    /// How far snapshots have put the game's clock ahead of that.
+    skipped: f64,
     /// It runs against another config, so its frames are meant to differ.
     is_edited: bool,
 }
 
 impl Source for Replayed {
     fn step(&mut self, host: &mut Host) -> Result<bool> {
-        Ok(host.frame().time < self.seconds - ROUNDING && self.replay.step(host)?.is_some())
+        let before = self.seconds(host);
+        let has_stepped = before < self.seconds - ROUNDING && self.replay.step(host)?.is_some();
+        if let Some(dt) = self.replay.step_from_snapshot().filter(|_| has_stepped) {
+            self.skipped = host.frame().time - (before + dt);
+        }
+        self.played = if has_stepped { host.frame().time - self.skipped } else { before };
+        Ok(has_stepped)
     }
 
-    fn share_played(&self, host: &Host) -> f64 {
-        self.replay.progress().max(host.frame().time / self.seconds).min(1.0)
+    fn has_loaded(&self) -> bool {
+        self.replay.step_from_snapshot().is_some()
+    }
+
+    fn seconds(&self, _: &Host) -> f64 {
+        self.played
+    }
+
+    fn share_played(&self) -> f64 {
+        self.replay.progress().max(self.played / self.seconds).min(1.0)
     }
 
     fn warnings(&self) -> Vec<String> {
@@ -142,7 +169,7 @@ impl Source for Piloted {
         Ok(true)
     }
 
-    fn share_played(&self, _: &Host) -> f64 {
+    fn share_played(&self) -> f64 {
         f64::from(self.taken) / f64::from(self.steps + 1)
     }
 

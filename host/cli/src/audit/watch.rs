@@ -25,6 +25,8 @@ enum Owner {
 struct News<'a> {
     spawned: HashSet<u32>,
     lost: HashSet<&'a str>,
+    /// It went on from a snapshot.
+    has_loaded: bool,
 }
 
 pub struct Watches {
@@ -40,12 +42,11 @@ impl Watches {
         Self { framing, ignores_shake, views: BTreeMap::new(), time: 0.0, frames: 0 }
     }
 
-    /// Takes in the host's latest frame.
-    pub fn observe(&mut self, host: &Host) {
-        let time = host.frame().time;
+    /// Takes in the host's latest frame, which came after so many seconds of play.
+    pub fn observe(&mut self, host: &Host, time: f64, has_loaded: bool) {
         let dt = time - std::mem::replace(&mut self.time, time);
         self.frames += 1;
-        let mut news = News::default();
+        let mut news = News { has_loaded, ..News::default() };
         for event in &host.frame().events {
             match event {
                 Event::ChannelSpawned { channel, .. } => _ = news.spawned.insert(*channel),
@@ -141,7 +142,7 @@ impl Watch {
         let had_target = std::mem::replace(&mut self.had_target, !subjects.is_empty());
         let is_new_target = !subjects.is_empty() && (!had_target || subjects.iter().all(is_lost));
 
-        if !was_shown {
+        if !was_shown || news.has_loaded {
             self.cuts.since = tick.time - tick.dt;
             [&mut self.hidden, &mut self.off_screen, &mut self.inside]
                 .into_iter()

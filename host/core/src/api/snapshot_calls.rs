@@ -23,6 +23,7 @@ struct Snapshot {
     evaluator: SavedEvaluator,
     frame: SavedFrame,
     /// Those of the next frame.
+    #[serde(with = "snapshot::as_json")]
     events: Vec<Event>,
 }
 

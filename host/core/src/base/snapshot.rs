@@ -1,12 +1,12 @@
-//! A snapshot's bytes: a header, and then each layer's saved state as MessagePack. `docs/snapshots.md` has the format.
+//! A snapshot's bytes: a header, and then each layer's saved state as postcard. `docs/snapshots.md` has the format.
 //!
-//! A struct is stored as a list of its fields, in order. So whatever a layer's `saved.rs` stores, down to a pose or a
-//! tether, may gain only fields that come last and have a default. Any other change takes a new format number.
+//! Postcard names nothing, which makes it several times as quick to read as MessagePack. So the fields and variants of
+//! whatever a layer's `saved.rs` stores are the format, in their order, down to those of a pose or a tether.
 
 use super::error::{Error, ErrorKind, Result, ensure};
 use super::memory::check_memory;
-use serde::de::{self, DeserializeOwned, MapAccess, SeqAccess, Visitor};
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 const MAGIC: &[u8; 8] = b"CAMKITSS";
 const FORMAT: u32 = 1;
@@ -16,15 +16,12 @@ const HEADER_BYTES: usize = 16;
 pub const MAX_BYTES: usize = 32 << 20;
 /// The most bytes of memory that one byte of a snapshot can ask for as it is read.
 const SWELLING: usize = 64;
-const MAX_DEPTH: usize = 32;
-/// No number in play comes near this, and its square is finite.
-const LARGEST: f64 = 1e100;
 
 /// Replaces what is in `bytes`.
 pub fn write(state: &impl Serialize, bytes: &mut Vec<u8>) -> Result<()> {
     bytes.clear();
     bytes.extend(MAGIC.iter().chain(&FORMAT.to_le_bytes()).chain(&[0; 4]));
-    rmp_serde::encode::write(bytes, state).map_err(|error| ErrorKind::Limit.because(error.to_string()))?;
+    postcard::to_io(state, &mut *bytes).map_err(|error| ErrorKind::Limit.because(error.to_string()))?;
     check_size(bytes.len()).inspect_err(|_| bytes.clear())?;
     let sum = crc32fast::hash(&bytes[HEADER_BYTES..]);
     bytes[HEADER_BYTES - 4..HEADER_BYTES].copy_from_slice(&sum.to_le_bytes());
@@ -39,13 +36,8 @@ pub fn read<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
     ensure!(format == FORMAT, "this snapshot is of format {format}, and this camkit reads format {FORMAT}")?;
     demand(sum == crc32fast::hash(body), "its checksum is wrong, so it has been cut short or changed")?;
     check_memory(body.len() * SWELLING, "reading this snapshot")?;
-    decode::<Sound>(body).and_then(|_| decode(body))
-}
-
-fn decode<T: DeserializeOwned>(body: &[u8]) -> Result<T> {
-    let mut reader = rmp_serde::Deserializer::from_read_ref(body);
-    reader.set_max_depth(MAX_DEPTH);
-    T::deserialize(&mut reader).map_err(damaged)
+    let (state, rest) = postcard::take_from_bytes(body).map_err(|_| damaged("its parts cannot be read"))?;
+    demand(rest.is_empty(), "it goes on past its end").map(|()| state)
 }
 
 fn check_size(bytes: usize) -> Result<()> {
@@ -76,54 +68,19 @@ pub fn demand_within(indices: impl IntoIterator<Item = u32>, count: usize, what:
     }
 }
 
-/// Any MessagePack whose numbers are all within [`LARGEST`].
-struct Sound;
+/// Stores a list as JSON, for items that postcard cannot read back.
+pub mod as_json {
+    use serde::de::{DeserializeOwned, Error as _};
+    use serde::ser::Error as _;
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-impl<'de> Deserialize<'de> for Sound {
-    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        from.deserialize_any(Self)
-    }
-}
-
-macro_rules! accept {
-    ($($visit:ident($($given:ty)?)),*) => {$(
-        fn $visit<E>(self $(, _: $given)?) -> Result<Self, E> {
-            Ok(self)
-        }
-    )*};
-}
-
-impl<'de> Visitor<'de> for Sound {
-    type Value = Self;
-
-    fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.write_str("plain data")
+    pub fn serialize<T: Serialize, S: Serializer>(items: &[T], writer: S) -> Result<S::Ok, S::Error> {
+        writer.serialize_str(&serde_json::to_string(items).map_err(S::Error::custom)?)
     }
 
-    accept!(
-        visit_unit(),
-        visit_bool(bool),
-        visit_i64(i64),
-        visit_u64(u64),
-        visit_str(&str),
-        visit_bytes(&[u8])
-    );
-
-    fn visit_f64<E: de::Error>(self, number: f64) -> Result<Self, E> {
-        if number.abs() <= LARGEST {
-            Ok(self)
-        } else {
-            Err(E::custom("it has a number that is out of range"))
-        }
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Self, A::Error> {
-        while items.next_element::<Self>()?.is_some() {}
-        Ok(self)
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Self, A::Error> {
-        while entries.next_entry::<Self, Self>()?.is_some() {}
-        Ok(self)
+    pub fn deserialize<'de, T: DeserializeOwned, D: Deserializer<'de>>(
+        reader: D,
+    ) -> Result<Vec<T>, D::Error> {
+        serde_json::from_str(<&str>::deserialize(reader)?).map_err(D::Error::custom)
     }
 }

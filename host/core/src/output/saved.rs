@@ -1,7 +1,7 @@
 //! The latest frame, as a snapshot holds it.
 
 use super::frame::{Frame, View};
-use crate::base::{Columns, Event, Name, Space, saved_columns};
+use crate::base::{Columns, Event, Name, Space, saved_columns, snapshot};
 use serde::{Deserialize, Serialize};
 
 #[derive(Serialize, Deserialize)]
@@ -10,6 +10,7 @@ pub struct SavedFrame {
     tier: u8,
     main_view: Option<Name>,
     views: Vec<SavedView>,
+    #[serde(with = "snapshot::as_json")]
     events: Vec<Event>,
 }
 

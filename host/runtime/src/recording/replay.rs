@@ -46,6 +46,8 @@ pub struct Replay {
     due: Steps,
     fingerprinter: Fingerprinter,
     frames: u64,
+    /// A snapshot was loaded on the way to the latest frame.
+    has_loaded: bool,
     first_difference: Option<u64>,
     is_exact: bool,
     refused_calls: u64,
@@ -70,6 +72,7 @@ impl Replay {
             due: Steps::default(),
             fingerprinter: Fingerprinter::default(),
             frames: 0,
+            has_loaded: false,
             first_difference: None,
             is_exact: true,
             refused_calls: 0,
@@ -86,6 +89,7 @@ impl Replay {
     /// A call that is refused becomes a [warning](Self::warnings). A damaged line is an error, and so is a config
     /// that cannot run.
     pub fn step<'a>(&mut self, host: &'a mut Host) -> Result<Option<&'a Frame>> {
+        self.has_loaded = false;
         while self.due.count == 0 {
             let Some(entry) = self.reader.next_entry()? else {
                 if self.reader.is_cut_short {
@@ -115,6 +119,12 @@ impl Replay {
             );
         }
         Ok(Some(frame))
+    }
+
+    /// The seconds that the latest step took, if its frame followed a snapshot and not the frame before.
+    #[doc(hidden)]
+    pub fn step_from_snapshot(&self) -> Option<f64> {
+        self.has_loaded.then_some(self.due.dt)
     }
 
     /// How much of the recording has been played, from 0 to 1.
@@ -177,6 +187,7 @@ impl Replay {
             }
             ANNOUNCE => {}
             _ => {
+                self.has_loaded |= method == "load_state";
                 let command = self
                     .reader
                     .check_room_for_call()

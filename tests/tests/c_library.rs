@@ -200,7 +200,7 @@ fn a_game_that_is_linked_statically_as_the_docs_say_keeps_libms_functions() {
 fn valgrind_finds_no_bad_access_and_no_leak() {
     let leaks = "--errors-for-leak-kinds=definite,indirect";
     let valgrind = ["valgrind", "--quiet", "--error-exitcode=1", "--leak-check=full", leaks];
-    for program in ["play.c", "mistakes.c", "handles.c", "calls.c", "space.c"] {
+    for program in ["play.c", "mistakes.c", "handles.c", "calls.c", "space.c", "linked.c"] {
         assert_passes(program, Linked::Shared, &valgrind);
     }
 }

@@ -66,14 +66,9 @@ fn step(host: &mut Host, physics: &Roof, output: &str) -> [(f64, Option<f64>); 2
     [0, 1].map(|view| (frame.views[view].position[1], frame.views[view].outputs.get(output)))
 }
 
-/// That of a built-in type is a warning.
 fn faults(host: &mut Host) -> Vec<String> {
     let message = |event: &Event| {
-        if let Event::KitFault { message, .. } | Event::Warning { message, .. } = event {
-            Some(message.clone())
-        } else {
-            None
-        }
+        if let Event::KitFault { message, .. } = event { Some(message.clone()) } else { None }
     };
     host.step(DT).unwrap().events.iter().filter_map(message).collect()
 }
@@ -176,13 +171,10 @@ fn layers_that_cannot_be_cast_through_are_refused_by_name() {
     for (layers, cause) in [
         ("['']".to_owned(), "from 1 to 63 bytes"),
         (format!("['{}']", "a".repeat(64)), "from 1 to 63 bytes"),
-        (many, "at most 16 layers"),
+        (many, "16 layers"),
     ] {
-        let mut host = Host::new(Options::default());
-        let refusal = match host.load_str(&boom("collide", &layers)) {
-            Err(error) => error.to_string(),
-            Ok(()) => host.start().map(|()| faults(&mut host).concat()).unwrap(),
-        };
+        let refusal =
+            Host::new(Options::default()).load_str(&boom("collide", &layers)).unwrap_err().to_string();
         assert!(refusal.contains(cause), "{layers}: {refusal}");
     }
 }

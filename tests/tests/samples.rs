@@ -10,7 +10,9 @@ fn every_sample_is_on_a_page_whose_samples_are_compiled() {
     let pages = pages.map(|page| format!("docs/{}", page.display())).filter(|page| page.ends_with(".md"));
     for page in pages.chain(["README.md".to_owned()]) {
         let compiled: &[_] = match page.as_str() {
-            "README.md" | "docs/rust.md" | "docs/snapshots.md" | "docs/space.md" | "docs/views.md" => &["rust"],
+            "README.md" | "docs/rust.md" | "docs/snapshots.md" | "docs/space.md" | "docs/views.md" => {
+                &["rust"]
+            }
             "docs/bevy.md" | "docs/debugging.md" => &["rust"],
             "docs/c.md" => &["c"],
             "docs/kits.md" => &["rust", "c"],

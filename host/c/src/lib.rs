@@ -13,7 +13,6 @@ compile_error!("the C library needs `panic = \"unwind\"`, to turn a panic into a
 mod call;
 mod cameras;
 mod channels;
-mod coordinates;
 mod event;
 mod files;
 mod frame;

@@ -1,10 +1,9 @@
 //! Reading targets and tracks, so that a game can draw what its config and kits define.
 
-use crate::coordinates::ToGame;
 use crate::handles::{Game, Handle, with_game};
 use crate::pointers::{Out, Text, growing};
 use crate::status::{ErrorKind, Failure, Status};
-use camkit::api::glam::{DQuat, DVec3};
+use camkit::api::glam::DVec3;
 use serde_json::Value;
 use std::array;
 use std::ffi::c_char;
@@ -59,16 +58,16 @@ pub extern "C" fn camkit_host_get_target(host: Handle, name: Text, target: Out<T
                 format!("`{name}` has no position now"),
             ));
         }
-        let (on_track, to_game) = (&described["track"], ToGame::of(host));
+        let (on_track, space) = (&described["track"], host.space());
         let found = Target {
             size: 0,
             track: texts.lend(on_track["name"].as_str()),
-            position: to_game.point(vector(&described["position"])),
-            rotation: to_game.rotation(DQuat::from_array(numbers(&described["rotation"]))),
-            velocity: to_game.offset(vector(&described["velocity"])),
-            along: to_game.length(number(&on_track["along"])),
-            across: to_game.length(number(&on_track["across"])),
-            above: to_game.length(number(&on_track["above"])),
+            position: host.point_in_game(vector(&described["position"])),
+            rotation: space.rotation_out(numbers(&described["rotation"])),
+            velocity: space.offset_out(vector(&described["velocity"])),
+            along: space.length_out(number(&on_track["along"])),
+            across: space.length_out(number(&on_track["across"])),
+            above: space.length_out(number(&on_track["above"])),
         };
         target.fill("target", found)
     })
@@ -78,7 +77,7 @@ pub extern "C" fn camkit_host_get_target(host: Handle, name: Text, target: Out<T
 #[unsafe(no_mangle)]
 pub extern "C" fn camkit_host_get_track(host: Handle, name: Text, track: Out<Track>) -> Status {
     with_game(host, |Game { host, edges, .. }| {
-        let (name, world, to_game) = (name.required("name")?, host.describe_world(), ToGame::of(host));
+        let (name, world, space) = (name.required("name")?, host.describe_world(), host.space());
         let tracks = list(&world["tracks"]);
         let described = tracks.iter().find(|track| track["name"] == name).ok_or_else(|| {
             camkit::Error::unknown("track", name, tracks.iter().filter_map(|track| track["name"].as_str()))
@@ -86,10 +85,10 @@ pub extern "C" fn camkit_host_get_track(host: Handle, name: Text, track: Out<Tra
         let slices = list(&described["slices"]).iter().map(|slice| {
             let middle = vector(&slice["position"]);
             let half = vector(&slice["right"]) * number(&slice["width"]) / 2.0;
-            [middle - half, middle + half].map(|edge| to_game.point(edge))
+            [middle - half, middle + half].map(|edge| host.point_in_game(edge))
         });
         let slices: Vec<_> = slices.collect();
-        let (slice_count, length) = (slices.len() as u32, to_game.length(number(&described["length"])));
+        let (slice_count, length) = (slices.len() as u32, space.length_out(number(&described["length"])));
         track.fill("track", Track { size: 0, slice_count, edges: slices.as_ptr().cast(), length })?;
         *edges = slices;
         Ok(())

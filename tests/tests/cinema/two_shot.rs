@@ -168,7 +168,7 @@ fn a_group_gives_its_first_two_members_and_the_view_holds_when_one_goes() {
         world.targets = { a = {}, b.position = [2, 0, -3] }
         world.groups.both.members = ['a', 'b']",
     );
-    let before = game.step(DT);
+    let before = game.steps(DT, 2);
     assert_placed(&before, [DVec3::Y * 1.4, DVec3::new(2.0, 1.4, -3.0)], PLACES);
     game.call("remove_target", json!({ "name": "b" }));
     assert_eq!(game.steps(DT, 30)["views"], before["views"]);

@@ -7,6 +7,7 @@ use crate::base::{Result, Space, ensure};
 use crate::output::View;
 use crate::rigs::Camera;
 use crate::types::places::Mapping;
+use glam::DVec3;
 
 impl Manager {
     /// Has the positions, directions, rotations and lengths in calls, frames and casts be in the game's own axes and
@@ -42,6 +43,12 @@ impl Manager {
     #[doc(hidden)]
     pub fn view_in_config(&self, view: &View) -> View {
         view.in_config(self.world.origin())
+    }
+
+    /// A point of a description, in the game's space and from its origin.
+    #[doc(hidden)]
+    pub fn point_in_game(&self, point: DVec3) -> [f64; 3] {
+        self.space().offset_out(point - self.world.origin())
     }
 
     /// From the places that a call gives to the config's.

@@ -149,7 +149,8 @@ impl Space {
     }
 
     #[inline]
-    pub(crate) fn length_out(&self, metres: f64) -> f64 {
+    #[doc(hidden)]
+    pub fn length_out(&self, metres: f64) -> f64 {
         metres * self.units_per_metre
     }
 
@@ -159,7 +160,8 @@ impl Space {
     }
 
     #[inline]
-    pub(crate) fn offset_out(&self, offset: DVec3) -> [f64; 3] {
+    #[doc(hidden)]
+    pub fn offset_out(&self, offset: DVec3) -> [f64; 3] {
         self.direction_out(offset * self.units_per_metre)
     }
 
@@ -169,7 +171,8 @@ impl Space {
     }
 
     #[inline]
-    pub(crate) fn rotation_out(&self, rotation: [f64; 4]) -> [f64; 4] {
+    #[doc(hidden)]
+    pub fn rotation_out(&self, rotation: [f64; 4]) -> [f64; 4] {
         let rotation = DQuat::from_array(rotation);
         DVec3::from(self.direction_out(rotation.xyz() * self.handedness())).extend(rotation.w).into()
     }

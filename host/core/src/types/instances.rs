@@ -276,3 +276,18 @@ impl Registry {
         self.try_call(kind, |driver| driver.destroy(number)).ok();
     }
 }
+
+/// The ABI promises a kit that its instances are destroyed before it is closed. Another process's go with that.
+impl Drop for Registry {
+    fn drop(&mut self) {
+        for (_, Instance { kind, status, .. }) in std::mem::take(&mut self.instances) {
+            if let Status::Running(number) = status {
+                self.try_call(
+                    kind,
+                    |driver| if driver.is_remote() { Ok(()) } else { driver.destroy(number) },
+                )
+                .ok();
+            }
+        }
+    }
+}

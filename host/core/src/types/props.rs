@@ -1,9 +1,11 @@
 //! Props between the JSON that people write and the values that registrations read.
 
 use crate::base::json::{self, Table};
-use crate::base::{At, Error, ErrorKind, Result, ensure, names};
+use crate::base::{At, Error, ErrorKind, Result, check_count, ensure, names};
+use crate::config::MAX_LAYERS;
 use crate::config::drive::{Drive, Results};
-use camkit_api::abi::UNIT_VALUE;
+use camkit_api::abi::{UNIT_LAYER, UNIT_VALUE};
+use camkit_api::driver::with_layers;
 use camkit_api::props::{Kind, Place, Prop, Value};
 use serde_json::{Value as Json, json};
 use std::sync::Arc;
@@ -66,6 +68,11 @@ fn check_value(prop: &Prop, kind: &Kind, given: &Json, bind: &mut Bind) -> Resul
             bind(&Kind::Float, json::read(given)?)?;
             Value::Text(json::read(given)?)
         }
+        Kind::Text if prop.unit == UNIT_LAYER => {
+            let name: &str = json::read(given)?;
+            with_layers([name].into_iter(), |_| ()).map_err(Error::new)?;
+            Value::Text(name.to_owned())
+        }
         Kind::Text => Value::Text(json::read(given)?),
         Kind::Int => Value::Int(
             json::read(given).and_then(|int: i64| results_of(prop, kind).check(int as f64).map(|()| int))?,
@@ -108,6 +115,9 @@ fn check_value(prop: &Prop, kind: &Kind, given: &Json, bind: &mut Bind) -> Resul
         Kind::Optional(kind) => check_value(prop, kind, given, bind)?,
         Kind::List(kind) => {
             let items = given.as_array().ok_or_else(|| json::mismatch("a list", given))?.iter().enumerate();
+            if prop.unit == UNIT_LAYER {
+                check_count(items.len(), MAX_LAYERS, "a cast", "layers")?;
+            }
             Value::List(
                 items
                     .map(|(index, item)| check_value(prop, kind, item, bind).at(index))

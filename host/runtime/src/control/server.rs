@@ -3,7 +3,7 @@
 use super::chosen_socket;
 use crate::platform::{self, Listener, Stream};
 use crate::protocol::{self, Outcome};
-use crate::reload::{Scanner, Snapshot, lock};
+use crate::reload::{Scan, Scanner, lock};
 use camkit_core::{ErrorKind, Event};
 use serde_json::Value;
 use std::collections::VecDeque;
@@ -27,7 +27,7 @@ pub struct Request {
     pub method: String,
     pub params: Value,
     /// For `reload`: the files, which the client's thread has already read.
-    pub snapshot: Option<Snapshot>,
+    pub scan: Option<Scan>,
     pub from: Arc<Connection>,
     pub reply: Sender<Outcome>,
 }
@@ -172,15 +172,10 @@ impl Acceptor {
 
     /// Hands a call to the frame's thread, and waits for the answer.
     fn forward(&self, method: &str, params: &Value, from: &Arc<Connection>) -> Outcome {
-        let snapshot = (method == "reload").then(|| lock(&self.scanner).scan(true));
+        let scan = (method == "reload").then(|| lock(&self.scanner).scan(true));
         let (reply, answer) = mpsc::channel();
-        let request = Request {
-            method: method.to_owned(),
-            params: params.clone(),
-            snapshot,
-            from: from.clone(),
-            reply,
-        };
+        let request =
+            Request { method: method.to_owned(), params: params.clone(), scan, from: from.clone(), reply };
         let answered = self.requests.send(request).ok().and_then(|()| answer.recv().ok());
         answered.unwrap_or_else(|| Err(ErrorKind::WrongState.because("the game has ended").into()))
     }

@@ -16,7 +16,7 @@ use crate::paths::absolute;
 use crate::recording::{Casts, Recorder};
 #[cfg(feature = "watch")]
 use crate::reload::Watcher;
-use crate::reload::{Reconciler, Scanner, Snapshot, lock};
+use crate::reload::{Reconciler, Scan, Scanner, lock};
 use camkit_core::config::Config;
 use camkit_core::{Event, Frame, Hosting, Manager, Physics, Result};
 use std::collections::BTreeMap;
@@ -96,15 +96,15 @@ impl Host {
     fn load_root(&mut self, root: Root, prepare: fn(&mut Manager) -> Result<()>) -> Result<()> {
         let mut scanner = lock(&self.scanner);
         let last = scanner.switch_to(root);
-        let snapshot = scanner.scan(true);
-        if let Err(error) = self.reconciler.load(&mut self.manager, &snapshot, prepare) {
+        let scan = scanner.scan(true);
+        if let Err(error) = self.reconciler.load(&mut self.manager, &scan, prepare) {
             scanner.switch_back(last);
             return Err(error);
         }
         drop(scanner);
         self.reconciler.running().clear_drafts();
         #[cfg(feature = "watch")]
-        self.watch(snapshot);
+        self.watch(scan);
         self.log_events();
         Ok(())
     }
@@ -114,19 +114,19 @@ impl Host {
     pub fn list_errors(&mut self, config: &Path) -> Vec<String> {
         let mut scanner = lock(&self.scanner);
         scanner.switch_to(Root::Unchecked(absolute(config)));
-        let snapshot = scanner.scan(true);
-        let builds = snapshot.libraries.iter().flat_map(|found| &found.build);
+        let scan = scanner.scan(true);
+        let builds = scan.libraries.iter().flat_map(|found| &found.build);
         let catalog = builds.fold(self.manager.catalog().clone(), |catalog, build| {
             catalog.with_kit(&build.name, &build.declarations)
         });
-        let Ok(loaded) = &snapshot.config.outcome else { return Vec::new() };
+        let Ok(loaded) = &scan.config.outcome else { return Vec::new() };
         Config::errors(&loaded.document, &catalog).iter().map(|error| loaded.explain(error)).collect()
     }
 
     /// Looks at the files now, and returns once any change is applied or refused. The next frame's events tell which.
     pub fn reload(&mut self) {
-        let snapshot = lock(&self.scanner).scan_for_game();
-        self.apply_snapshot(&snapshot);
+        let scan = lock(&self.scanner).scan_for_game();
+        self.apply_scan(&scan);
     }
 
     /// Writes what calls have changed in a camera's props, lens and stages back to the file that defines it, and returns
@@ -217,11 +217,11 @@ impl Host {
         Ok(self.frame())
     }
 
-    pub(crate) fn apply_snapshot(&mut self, snapshot: &Snapshot) {
+    pub(crate) fn apply_scan(&mut self, scan: &Scan) {
         self.log_events();
         #[cfg(feature = "watch")]
         let poll = self.poll_interval();
-        self.reconciler.reload(&mut self.manager, snapshot);
+        self.reconciler.reload(&mut self.manager, scan);
         // In a folder that sends no events, the watcher has not seen the edit that asks it to poll.
         #[cfg(feature = "watch")]
         self.watcher.iter().filter(|_| self.poll_interval() != poll).for_each(Watcher::refresh);
@@ -258,11 +258,11 @@ impl Host {
     }
 
     /// Watches the files of a config that has just loaded, if it has any.
-    fn watch(&mut self, snapshot: Snapshot) {
-        let has_files = snapshot.config.paths().next().is_some() || !snapshot.kit_sources.is_empty();
+    fn watch(&mut self, scan: Scan) {
+        let has_files = scan.config.paths().next().is_some() || !scan.kit_sources.is_empty();
         match &self.watcher {
             Some(watcher) => watcher.refresh(),
-            None if self.wants_watcher && has_files => match Watcher::start(self.scanner.clone(), snapshot) {
+            None if self.wants_watcher && has_files => match Watcher::start(self.scanner.clone(), scan) {
                 Ok(watcher) => self.watcher = Some(watcher),
                 Err(error) => crate::recording::announce(
                     &mut self.manager,
@@ -274,8 +274,8 @@ impl Host {
     }
 
     pub(crate) fn apply_finished_reloads(&mut self) {
-        if let Some(snapshot) = self.watcher.as_ref().and_then(Watcher::take) {
-            self.apply_snapshot(&snapshot);
+        if let Some(scan) = self.watcher.as_ref().and_then(Watcher::take) {
+            self.apply_scan(&scan);
         }
     }
 }

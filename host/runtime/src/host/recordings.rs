@@ -5,7 +5,7 @@ use crate::config::Root;
 use crate::kits::seal;
 use crate::paths::shorten;
 use crate::recording::{Casts, Load, MAX_LINE_BYTES, RecordedKit, Recorder};
-use crate::reload::{Found, Snapshot, lock};
+use crate::reload::{Found, Scan, lock};
 use camkit_core::{CallLog, Command, Error, ErrorKind, Event, Hosting, Result};
 use std::io::ErrorKind::{QuotaExceeded, StorageFull};
 use std::path::Path;
@@ -71,10 +71,10 @@ impl Host {
         if let Some(document) = load.config {
             lock(&self.scanner).switch_to(Root::Recorded(Arc::new(document)));
         }
-        let snapshot = self.scan_for(&recorded);
-        let builds: Vec<_> = recorded.iter().filter_map(|kit| build_for(kit, &snapshot)).collect();
-        let warnings = differences(&recorded, &snapshot);
-        let config = has_config.then_some(snapshot.config.outcome.clone()).transpose();
+        let scan = self.scan_for(&recorded);
+        let builds: Vec<_> = recorded.iter().filter_map(|kit| build_for(kit, &scan)).collect();
+        let warnings = differences(&recorded, &scan);
+        let config = has_config.then_some(scan.config.outcome.clone()).transpose();
         config
             .map_err(|cause| cause.to_string())
             .and_then(|config| self.reconciler.impose(&mut self.manager, config, &builds, &load.removed_kits))
@@ -98,9 +98,9 @@ impl Host {
     }
 
     /// Looks where the host was told to, and for a kit that is not there, where this user had it.
-    fn scan_for(&mut self, kits: &[&RecordedKit]) -> Snapshot {
-        let snapshot = lock(&self.scanner).scan(false);
-        for kit in kits.iter().filter(|kit| build_for(kit, &snapshot).is_none()) {
+    fn scan_for(&mut self, kits: &[&RecordedKit]) -> Scan {
+        let scan = lock(&self.scanner).scan(false);
+        for kit in kits.iter().filter(|kit| build_for(kit, &scan).is_none()) {
             if let Some(file) = sealed_file(kit) {
                 self.reconciler.add_source(file.into());
             }
@@ -119,14 +119,14 @@ fn is_same_build(kit: &RecordedKit, found: &Found) -> bool {
 }
 
 /// The very build that was recorded, or else another of that kit.
-fn build_for<'a>(kit: &RecordedKit, snapshot: &'a Snapshot) -> Option<&'a Found> {
+fn build_for<'a>(kit: &RecordedKit, scan: &'a Scan) -> Option<&'a Found> {
     let is_named = |found: &&Found| found.build.as_ref().is_ok_and(|build| build.name == kit.name);
-    snapshot.libraries.iter().filter(is_named).min_by_key(|found| !is_same_build(kit, found))
+    scan.libraries.iter().filter(is_named).min_by_key(|found| !is_same_build(kit, found))
 }
 
-fn differences(kits: &[&RecordedKit], snapshot: &Snapshot) -> Vec<String> {
+fn differences(kits: &[&RecordedKit], scan: &Scan) -> Vec<String> {
     let difference = |kit: &&RecordedKit| {
-        let how = match (build_for(kit, snapshot), &kit.file) {
+        let how = match (build_for(kit, scan), &kit.file) {
             (Some(found), _) if is_same_build(kit, found) => return None,
             (Some(found), _) => format!("in {} is not the build that was recorded", shorten(&found.path)),
             (None, None) => "was linked into the game; name a folder that has it with `--kits`".to_owned(),
@@ -143,7 +143,7 @@ fn differences(kits: &[&RecordedKit], snapshot: &Snapshot) -> Vec<String> {
         |found: &Found| Some(format!("refused {}: {}", shorten(&found.path), found.build.as_ref().err()?));
     let mut lines: Vec<_> = kits.iter().filter_map(difference).collect();
     if !lines.is_empty() {
-        lines.extend(snapshot.libraries.iter().filter_map(refusal));
+        lines.extend(scan.libraries.iter().filter_map(refusal));
     }
     lines
 }

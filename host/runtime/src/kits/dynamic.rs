@@ -14,7 +14,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 struct LoadedCode {
     code: Option<libloading::Library>,
     unload: Arc<AtomicBool>,
-    /// The private copy, on systems that cannot delete it while it is loaded.
+    /// The private copy, which a debugger reads for as long as it is loaded.
     _folder: Option<Arc<Scratch>>,
 }
 

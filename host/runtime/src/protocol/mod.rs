@@ -41,16 +41,16 @@ pub fn serve(host: &mut Host, input: impl BufRead, output: impl Write) -> io::Re
 #[cfg(feature = "control")]
 pub(crate) fn answer_client(host: &mut Host, request: crate::control::Request) {
     use camkit_core::Command;
-    let crate::control::Request { method, params, snapshot, from, reply } = request;
-    let answer = |command| match (command, snapshot) {
+    let crate::control::Request { method, params, scan, from, reply } = request;
+    let answer = |command| match (command, scan) {
         (Command::Frame {}, _) => {
             let (mut frame, queue) =
                 (json!(host.frame()), std::mem::take(&mut *crate::reload::lock(&from.queue)));
             (frame["events"], frame["events_dropped"]) = (json!(queue.events), json!(queue.dropped));
             Ok(frame)
         }
-        (Command::Reload {}, Some(snapshot)) => {
-            host.apply_snapshot(&snapshot);
+        (Command::Reload {}, Some(scan)) => {
+            host.apply_scan(&scan);
             Ok(methods::describe_problems(host))
         }
         (command, _) => Ok(methods::run(host, command)?),

@@ -1,5 +1,5 @@
 //! The configs, libraries and processes that a reload may retire. Each is slow to free, so the watcher holds them all
-//! while a step applies its snapshot, and is then the last to let go.
+//! while a step applies its scan, and is then the last to let go.
 
 use super::lock;
 use std::sync::{Arc, Mutex, Weak};

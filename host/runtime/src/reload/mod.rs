@@ -1,5 +1,5 @@
 //! Hot reload. The scanner reads files and loads libraries, on the watcher's thread or for a `reload` call. The
-//! reconciler then compares its snapshot with what is running, between two steps.
+//! reconciler then compares its scan with what is running, between two steps.
 
 mod edit;
 #[cfg(feature = "watch")]
@@ -17,7 +17,7 @@ pub use edit::Edit;
 pub use events::new_watcher;
 pub use in_use::InUse;
 pub use reconciler::Reconciler;
-pub use scanner::{Found, InForce, Scanner, Snapshot};
+pub use scanner::{Found, InForce, Scan, Scanner};
 #[cfg(feature = "watch")]
 pub use watcher::Watcher;
 

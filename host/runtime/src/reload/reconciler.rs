@@ -1,7 +1,7 @@
-//! Decides what a snapshot changes, and applies that to the manager whole or not at all.
+//! Decides what a scan changes, and applies that to the manager whole or not at all.
 
 use super::scanner::Found;
-use super::{Edit, InForce, Snapshot, lock};
+use super::{Edit, InForce, Scan, lock};
 use crate::config::{Loaded, Reading};
 use crate::kits::Loader;
 use crate::paths::shorten;
@@ -43,7 +43,7 @@ impl Rejection {
     }
 }
 
-/// What a snapshot means for the kits, under one config.
+/// What a scan means for the kits, under one config.
 #[derive(Default)]
 struct Plan {
     /// Each kit's file afterward.
@@ -103,33 +103,32 @@ impl Reconciler {
         self.extra_sources.push(source);
     }
 
-    /// Switches to a snapshot's config, or says why not and changes nothing. `prepare` runs first, once the config
+    /// Switches to a scan's config, or says why not and changes nothing. `prepare` runs first, once the config
     /// is known to be good.
     pub fn load(
         &mut self,
         manager: &mut Manager,
-        snapshot: &Snapshot,
+        scan: &Scan,
         prepare: fn(&mut Manager) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let (loaded, plan) =
-            self.plan_config(manager, snapshot).map_err(|cause| ErrorKind::Config.because(cause))?;
+            self.plan_config(manager, scan).map_err(|cause| ErrorKind::Config.because(cause))?;
         prepare(manager)?;
-        self.serial = snapshot.serial;
+        self.serial = scan.serial;
         self.apply(manager, Some(loaded), plan);
         Ok(())
     }
 
-    /// Applies what it can of a snapshot taken during play, and reports the rest.
-    pub fn reload(&mut self, manager: &mut Manager, snapshot: &Snapshot) {
-        if snapshot.serial <= self.serial {
+    /// Applies what it can of a scan taken during play, and reports the rest.
+    pub fn reload(&mut self, manager: &mut Manager, scan: &Scan) {
+        if scan.serial <= self.serial {
             return;
         }
-        self.serial = snapshot.serial;
-        let is_running =
-            snapshot.config.outcome.as_ref().is_ok_and(|loaded| Arc::ptr_eq(loaded, &self.running));
-        let refusal = match (!is_running).then(|| self.plan_config(manager, snapshot)) {
+        self.serial = scan.serial;
+        let is_running = scan.config.outcome.as_ref().is_ok_and(|loaded| Arc::ptr_eq(loaded, &self.running));
+        let refusal = match (!is_running).then(|| self.plan_config(manager, scan)) {
             Some(Ok((loaded, plan))) => {
-                Edit::log(snapshot.edit.as_ref(), &self.running, &loaded);
+                Edit::log(scan.edit.as_ref(), &self.running, &loaded);
                 self.apply(manager, Some(loaded), plan);
                 return announce(manager, Event::ConfigReloaded);
             }
@@ -138,17 +137,17 @@ impl Reconciler {
         };
 
         // The running config may have lost a type that the game disposed of. That is no reason to hold kits back.
-        let (plan, _) = self.plan(&self.running, manager.catalog(), snapshot);
+        let (plan, _) = self.plan(&self.running, manager.catalog(), scan);
         self.apply(manager, None, plan);
         if let Some(message) = refusal {
             if !self
                 .config_error
                 .as_ref()
-                .is_some_and(|(reading, told)| reading.is(&snapshot.config) && *told == message)
+                .is_some_and(|(reading, told)| reading.is(&scan.config) && *told == message)
             {
                 announce(manager, Event::reload_failed(message.clone()));
             }
-            self.config_error = Some((snapshot.config.clone(), message));
+            self.config_error = Some((scan.config.clone(), message));
         }
     }
 
@@ -189,10 +188,10 @@ impl Reconciler {
         fit(&accepted).or_else(|error| fit(catalog).map_err(|_| error))
     }
 
-    fn plan_config(&self, manager: &Manager, snapshot: &Snapshot) -> Result<(Arc<Loaded>, Plan), String> {
-        let loaded = snapshot.config.outcome.clone().map_err(|message| message.to_string())?;
+    fn plan_config(&self, manager: &Manager, scan: &Scan) -> Result<(Arc<Loaded>, Plan), String> {
+        let loaded = scan.config.outcome.clone().map_err(|message| message.to_string())?;
         manager.check_room(&loaded.config).map_err(|error| loaded.explain(&error))?;
-        let (plan, fit) = self.plan(&loaded, manager.catalog(), snapshot);
+        let (plan, fit) = self.plan(&loaded, manager.catalog(), scan);
         let Err(error) = fit else { return Ok((loaded, plan)) };
         // Holding builds back did not help, so the error to show is the one with all of them in place.
         let first = plan.waiting.first().map_or(&error, |(_, first)| first);
@@ -223,8 +222,8 @@ impl Reconciler {
 
     /// Plans the kits for a config, and says whether the config then fits. A build that alone keeps it from
     /// fitting waits.
-    fn plan(&self, loaded: &Loaded, catalog: &Catalog, snapshot: &Snapshot) -> (Plan, Result<(), Error>) {
-        let mut plan = self.choose_files(&self.sources_of(loaded), snapshot);
+    fn plan(&self, loaded: &Loaded, catalog: &Catalog, scan: &Scan) -> (Plan, Result<(), Error>) {
+        let mut plan = self.choose_files(&self.sources_of(loaded), scan);
         // A build that was loaded for another `kits.isolate` belongs to an edit that has been refused.
         let is_misplaced = |(found, kit): &mut (Found, Kit)| {
             found.is_isolated() != loaded.config.kits.isolate.covers(&kit.manifest.name)
@@ -251,14 +250,14 @@ impl Reconciler {
 
     /// Settles which file each kit comes from. A running kit's file keeps its name. Other names go to the libraries
     /// that were asked for singly, and then in file-name order.
-    fn choose_files(&self, sources: &[PathBuf], snapshot: &Snapshot) -> Plan {
+    fn choose_files(&self, sources: &[PathBuf], scan: &Scan) -> Plan {
         let mut plan = Plan::default();
         let mut files: Vec<_> =
-            snapshot.libraries.iter().filter(|found| sources.contains(&found.source)).collect();
+            scan.libraries.iter().filter(|found| sources.contains(&found.source)).collect();
         files.sort_by_key(|found| found.source != found.path);
-        // The snapshot may have been taken before the config that names a folder was applied.
+        // The scan may have been taken before the config that names a folder was applied.
         let was_missed =
-            |from: &Found| sources.contains(&from.source) && !snapshot.kit_sources.contains(&from.source);
+            |from: &Found| sources.contains(&from.source) && !scan.kit_sources.contains(&from.source);
         for (name, from) in &self.kits {
             let now = from.as_ref().map(|from| files.iter().find(|found| found.path == from.path));
             match now.map(|found| found.map(|found| (found, &found.build))) {

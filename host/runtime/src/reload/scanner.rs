@@ -21,8 +21,8 @@ pub struct InForce {
 
 /// The files at one moment.
 #[derive(Clone)]
-pub struct Snapshot {
-    /// Later snapshots have higher numbers.
+pub struct Scan {
+    /// Later scans have higher numbers.
     pub serial: u64,
     pub config: Reading,
     /// How that differs from the config that was running, if the log would show it.
@@ -58,7 +58,7 @@ impl Found {
     }
 }
 
-impl Snapshot {
+impl Scan {
     /// Whether another program kept a file from being read. Nothing tells when it lets go.
     pub fn has_locked_file(&self) -> bool {
         self.config.has_locked_file() || self.libraries.iter().any(|found| found.fingerprint.is_none())
@@ -66,8 +66,8 @@ impl Snapshot {
 
     /// Whether something has broken or vanished since `earlier`, as it briefly does during a save or a build.
     pub fn is_worse_than(&self, earlier: &Self) -> bool {
-        let at = |snapshot: &Self, path: &Path| {
-            snapshot.libraries.iter().find(|found| found.path == path).map(|found| found.hash)
+        let at = |scan: &Self, path: &Path| {
+            scan.libraries.iter().find(|found| found.path == path).map(|found| found.hash)
         };
         (self.config.outcome.is_err() && !self.config.is(&earlier.config))
             || self.config.has_emptied_since(&earlier.config)
@@ -121,13 +121,13 @@ impl Scanner {
 
     /// A thorough scan that looks at packed files too. Only the game's own call may ask for one, since the game's reader
     /// is promised that no thread of camkit's will call it.
-    pub fn scan_for_game(&mut self) -> Snapshot {
+    pub fn scan_for_game(&mut self) -> Scan {
         self.config.take_if(|reading| self.files.is_packed() && !reading.is_current());
         self.scan(true)
     }
 
     /// With `thorough`, it reads even the libraries whose size and times are unchanged.
-    pub fn scan(&mut self, thorough: bool) -> Snapshot {
+    pub fn scan(&mut self, thorough: bool) -> Scan {
         let is_current = |reading: &Reading| self.files.is_packed() || reading.is_current();
         let config = self.config.take().filter(is_current).unwrap_or_else(|| self.read_config());
         let running = lock(&self.in_force).clone();
@@ -158,7 +158,7 @@ impl Scanner {
         self.serial += 1;
         self.config = Some(config.clone());
         self.libraries.clone_from(&libraries);
-        Snapshot { serial: self.serial, config, edit, kit_sources, libraries, library_paths }
+        Scan { serial: self.serial, config, edit, kit_sources, libraries, library_paths }
     }
 
     pub fn in_use(&self) -> &InUse {

@@ -3,7 +3,7 @@
 //! A watch on a file dies at the first save by rename, so folders are watched. Any step on the way to a file can
 //! change too: a folder may be swapped or not exist yet, and a link may be pointed elsewhere.
 
-use super::Snapshot;
+use super::Scan;
 use crate::kits::is_library_name;
 use crate::platform::may_be_short_name;
 use std::collections::BTreeSet;
@@ -27,12 +27,12 @@ fn fold(path: &Path) -> PathBuf {
 }
 
 impl Trail {
-    pub fn of(snapshot: &Snapshot) -> Self {
+    pub fn of(scan: &Scan) -> Self {
         let mut trail = Self::default();
-        for file in snapshot.config.paths().chain(&snapshot.library_paths) {
+        for file in scan.config.paths().chain(&scan.library_paths) {
             trail.walk(PathBuf::new(), file, &mut 0);
         }
-        for source in &snapshot.kit_sources {
+        for source in &scan.kit_sources {
             let folder = trail.walk(PathBuf::new(), source, &mut 0);
             trail.folded_kit_folders.insert(fold(&folder));
             trail.kit_folders.insert(folder);

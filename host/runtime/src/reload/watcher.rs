@@ -1,8 +1,8 @@
-//! The thread that notices changes, waits for them to finish, and leaves a snapshot for the next step.
+//! The thread that notices changes, waits for them to finish, and leaves a scan for the next step.
 
 use super::events::{Events, Signal};
 use super::trail::Trail;
-use super::{Scanner, Snapshot, lock};
+use super::{Scan, Scanner, lock};
 use crate::platform::{is_still_open, without_signals};
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -23,13 +23,13 @@ const PATIENCE: Duration = Duration::from_secs(2);
 struct Stopped;
 
 pub struct Watcher {
-    mailbox: Arc<Mutex<Option<Snapshot>>>,
+    mailbox: Arc<Mutex<Option<Scan>>>,
     signals: Sender<Signal>,
     thread: Option<JoinHandle<()>>,
 }
 
 impl Watcher {
-    pub fn start(scanner: Arc<Mutex<Scanner>>, latest: Snapshot) -> notify::Result<Self> {
+    pub fn start(scanner: Arc<Mutex<Scanner>>, latest: Scan) -> notify::Result<Self> {
         let ((signals, inbox), mailbox) = (mpsc::channel(), Arc::default());
         let poll = latest.config.outcome.iter().find_map(|loaded| loaded.config.watch.poll_interval());
         let worker = Worker {
@@ -46,8 +46,8 @@ impl Watcher {
         Ok(Self { mailbox, signals, thread: Some(thread) })
     }
 
-    /// The newest snapshot, if one has been taken since the last call.
-    pub fn take(&self) -> Option<Snapshot> {
+    /// The newest scan, if one has been taken since the last call.
+    pub fn take(&self) -> Option<Scan> {
         lock(&self.mailbox).take()
     }
 
@@ -66,13 +66,13 @@ impl Drop for Watcher {
 
 struct Worker {
     scanner: Arc<Mutex<Scanner>>,
-    mailbox: Arc<Mutex<Option<Snapshot>>>,
+    mailbox: Arc<Mutex<Option<Scan>>>,
     signals: Sender<Signal>,
     inbox: Receiver<Signal>,
     events: Events,
     writing: BTreeSet<PathBuf>,
-    /// The last snapshot that the host was given.
-    latest: Snapshot,
+    /// The last scan that the host was given.
+    latest: Scan,
 }
 
 impl Worker {
@@ -80,15 +80,15 @@ impl Worker {
         self.events.follow(Trail::of(&self.latest));
         loop {
             let began = Instant::now();
-            let mut snapshot = self.scan();
-            while self.doubts(&snapshot, began) && (self.hear(GRACE)? || snapshot.has_locked_file()) {
+            let mut scan = self.scan();
+            while self.doubts(&scan, began) && (self.hear(GRACE)? || scan.has_locked_file()) {
                 self.wait_for_quiet()?;
-                snapshot = self.scan();
+                scan = self.scan();
             }
             let held = lock(&self.scanner).in_use().hold();
-            self.latest = snapshot.clone();
-            // Dropping a snapshot may unload a library, so that happens outside the lock that a step takes.
-            let unread = lock(&self.mailbox).replace(snapshot);
+            self.latest = scan.clone();
+            // Dropping a scan may unload a library, so that happens outside the lock that a step takes.
+            let unread = lock(&self.mailbox).replace(scan);
             drop(unread);
 
             // A running game will have applied it by the end of this wait.
@@ -101,26 +101,26 @@ impl Worker {
         }
     }
 
-    /// Whether a snapshot may have caught a save halfway. A broken file is only reported, so patience with one runs
+    /// Whether a scan may have caught a save halfway. A broken file is only reported, so patience with one runs
     /// out. An empty one is a good config that would clear the game, so it is believed only once it rests.
-    fn doubts(&self, snapshot: &Snapshot, since: Instant) -> bool {
-        snapshot.config.has_emptied_since(&self.latest.config)
-            || (snapshot.is_worse_than(&self.latest) && since.elapsed() < PATIENCE)
+    fn doubts(&self, scan: &Scan, since: Instant) -> bool {
+        scan.config.has_emptied_since(&self.latest.config)
+            || (scan.is_worse_than(&self.latest) && since.elapsed() < PATIENCE)
     }
 
     /// Scans with the watches already in place, so that any later change raises an event.
-    fn scan(&mut self) -> Snapshot {
+    fn scan(&mut self) -> Scan {
         loop {
             self.events.renew();
-            let snapshot = lock(&self.scanner).scan(false);
+            let scan = lock(&self.scanner).scan(false);
             // A file that is empty for a moment has not stopped asking to be polled.
-            if let Ok(loaded) = &snapshot.config.outcome
-                && !snapshot.config.has_emptied_since(&self.latest.config)
+            if let Ok(loaded) = &scan.config.outcome
+                && !scan.config.has_emptied_since(&self.latest.config)
             {
                 self.poll_at(loaded.config.watch.poll_interval());
             }
-            if self.events.follow(Trail::of(&snapshot)) {
-                return snapshot;
+            if self.events.follow(Trail::of(&scan)) {
+                return scan;
             }
         }
     }

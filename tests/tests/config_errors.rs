@@ -108,7 +108,7 @@ fn a_mistake_in_an_include_saved_on_windows_is_reported_in_that_file() {
 #[test]
 fn a_mistake_in_mid_play_is_reported_while_the_last_good_config_plays_on() {
     let mut game = Game::new(GOOD);
-    let views = game.step(0.1)["views"].clone();
+    let views = game.steps(0.1, 2)["views"].clone();
     for (mistake, line, cause) in MISTAKES {
         game.project.write("camkit.toml", format!("{GOOD}{mistake}"));
         let frame = game.reload();

@@ -153,7 +153,7 @@ fn what_calls_set_stays_unless_the_edit_changed_that_value() {
 #[test]
 fn a_bad_edit_is_reported_once_and_the_last_good_config_goes_on() {
     let mut game = Project::new(GAME).serve(&[]);
-    let before = game.step(0.0);
+    let before = game.steps(0.0, 2);
     game.project
         .write("camkit.toml", GAME.replace("half_life = 0.3", "halflife = 0.3").replace("= false", "= true"));
     let frame = game.wait_for("reload_failed");

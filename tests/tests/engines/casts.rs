@@ -70,3 +70,33 @@ fn a_game_can_let_a_camera_through_its_own_players_body_and_a_replay_keeps_the_t
         (Replay::open(project.path("run.jsonl")).unwrap(), Host::new(Options::default()));
     assert_eq!(replay.step(&mut host).unwrap(), Some(frame));
 }
+
+/// How far behind the hero the view is, half way through a blend that a box in that layer stands across.
+fn depth_in_mid_blend(layer: &str, [first, second]: [&str; 2]) -> f64 {
+    let mut host = crate::game(
+        &format!("type = 'follow', props.offset = [-6, 2, 4], stages = [{first}]"),
+        &format!(
+            "rigs.r.cameras.other = {{ type = 'follow', priority = -1, props.offset = [6, 2, 4], stages = [{second}] }}
+            world.colliders.box = {{ box = {{ center = [0, 2, 4], size = [2, 9, 2] }}, layers = ['{layer}'] }}
+            blends = [{{ seconds = 1 }}]"
+        ),
+    );
+    host.step(FRAME).unwrap();
+    host.set_priority("ch0/other", 1).unwrap();
+    (0..30).map(|_| host.step(FRAME).unwrap().views[0].position[2]).last().unwrap()
+}
+
+#[test]
+fn a_blend_keeps_clear_of_the_layers_of_its_cameras_stages_and_no_others() {
+    let solid = "{ type = 'collide', props.layers = ['solid'] }";
+    assert!(depth_in_mid_blend("solid", [solid, solid]) < 3.0);
+    for stages in [[solid, solid], [solid, ""], ["", solid]] {
+        assert!(depth_in_mid_blend("foliage", stages) > 3.9, "{stages:?}");
+    }
+    let trees = "{ type = 'deocclude', props.layers = ['tree'] }";
+    for both in
+        [format!("{trees}, {solid}"), format!("{solid}, {trees}"), format!("{trees}, {{ type = 'collide' }}")]
+    {
+        assert!(depth_in_mid_blend("solid", [&both, &both]) < 3.0, "{both}");
+    }
+}

@@ -237,3 +237,13 @@ fn a_height_that_is_a_place_is_along_the_games_up_and_any_other_prop_stays_in_me
     host.pick_camera(0, "fixed", &json!({ "position": driven })).unwrap();
     assert_near(host.step(0.5).unwrap().views[0].position.into(), [150.0, 300.0, 400.0], 1e-9);
 }
+
+#[test]
+fn a_place_aboard_a_carrier_is_in_the_games_axes_but_not_from_its_origin() {
+    let mut host = game(RIGID, "presets.cab = { type = 'fixed', aboard = 'hero', priority = 9 }");
+    host.set_space(Space::UNREAL).unwrap();
+    host.rebase_origin([1000.0, 0.0, 0.0]).unwrap();
+    let keys = json!({ "extends": "cab", "props": { "position": [-500, 0, 200] } });
+    host.add_camera("cab", Some("ch0"), &keys, None).unwrap();
+    assert_near(host.step(0.0).unwrap().views[0].position.into(), [-1500.0, 0.0, 200.0], 1e-9);
+}

@@ -40,6 +40,20 @@ fn the_frame_in_which_a_missing_target_appears_is_a_cut() {
 }
 
 #[test]
+fn a_camera_that_starts_afresh_in_mid_blend_or_within_a_mix_is_a_cut() {
+    let rest = "rigs.r.cameras.part = { type = 'chase', priority = -1 }\nblends = [{ seconds = 9 }]\n\
+                rigs.r.cameras.next = { priority = -1, stages = [{ type = 'compose' }] }";
+    let mut host = game("type = 'mix', props.cameras = [{ camera = 'part' }]", rest);
+    assert_eq!(cuts(&mut host), ONCE);
+    host.settle_camera("ch0/part").unwrap();
+    assert_eq!(cuts(&mut host), ONCE);
+    host.set_priority("ch0/next", 1).unwrap();
+    assert_eq!(cuts(&mut host), [false; 3]);
+    host.settle_camera("ch0/next").unwrap();
+    assert_eq!(cuts(&mut host), ONCE);
+}
+
+#[test]
 fn only_the_views_that_jump_are_cut() {
     let mut host = host(
         "manager = { enable_instanced_channels = true, primary_rig = 'r', channels = [{ target = 'a' }, { target = 'b' }] }\n\

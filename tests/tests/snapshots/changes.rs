@@ -89,3 +89,21 @@ fn a_save_outlives_a_kit_that_the_game_has_dropped_and_a_camera_waits_for_one_th
     host.reload();
     assert_eq!(host.step(FRAME).unwrap().views[1].camera.as_deref(), Some("ch1/extra"));
 }
+
+#[test]
+fn a_channel_is_judged_again_if_its_winners_kit_has_gone_or_come_back() {
+    let project = project();
+    let mut host = in_mid_blend(&project);
+    let with_kit = host.save_state().unwrap();
+    fs::remove_file(project.kit_path("camkit_ride")).unwrap();
+    host.reload();
+    let winner_after = |host: &mut Host, state: &[u8]| {
+        host.load_state(state).unwrap();
+        host.step(FRAME).unwrap().views[1].camera.clone().unwrap()
+    };
+    assert_eq!(&*winner_after(&mut host, &with_kit), "ch1/high");
+
+    let without = host.save_state().unwrap();
+    project.install("camkit_ride", "camkit_ride");
+    assert_eq!(&*winner_after(&mut open(&project), &without), "ch1/ride");
+}

@@ -62,6 +62,26 @@ fn a_handle_outlasts_a_load_if_what_it_stands_for_does() {
 }
 
 #[test]
+fn a_targets_handle_outlasts_a_save_from_a_run_that_made_its_targets_in_another_order() {
+    let project = project();
+    let [mut first, mut second] = [["a", "b"], ["b", "a"]].map(|names| {
+        let mut host = open(&project);
+        names.iter().for_each(|name| host.set_target(name, Transform::default()).unwrap());
+        host
+    });
+    let (a, state) = (second.target_handle("a").unwrap(), first.save_state().unwrap());
+    for _ in 0..2 {
+        second.load_state(&state).unwrap();
+        second.set_targets(&[(a, Transform::at([7.0, 0.0, 0.0]))]).unwrap();
+        second.step(FRAME).unwrap();
+        assert_eq!(
+            ["world/a", "world/b"].map(|name| second.describe_entity(name).unwrap()["position"][0].clone()),
+            [7.0, 0.0]
+        );
+    }
+}
+
+#[test]
 fn a_recording_can_begin_in_a_game_that_is_under_way_and_holds_its_rollbacks() {
     let project = project();
     let mut game = in_mid_blend(&project);
@@ -179,6 +199,25 @@ fn a_snapshot_holds_ups_carriers_mixes_drives_and_real_time() {
         [json!(["load", { "config": config }]), json!(["start", {}])].into_iter().chain((0..1500).map(call));
     assert_snapshots_hold_all_state(
         "the designer's",
+        calls.map(|call| json!({ "method": call[0], "params": call[1] })),
+    );
+}
+
+#[test]
+fn a_camera_that_stays_behind_while_its_channel_is_aboard_goes_on_the_same() {
+    let config = json!({
+        "manager": { "primary_rig": "r", "target": "hero" },
+        "world": { "targets": { "hero": { "position": [0, 0, -4] }, "train": {} } },
+        "rigs": { "r": { "cameras": { "post": { "type": "fixed" } } } },
+    });
+    let first = [
+        json!(["load", { "config": config }]),
+        json!(["start", {}]),
+        json!(["set_aboard", { "target": "train" }]),
+    ];
+    let calls = first.into_iter().chain(std::iter::repeat_n(json!(["step", { "dt": 0.05 }]), 20));
+    assert_snapshots_hold_all_state(
+        "aboard",
         calls.map(|call| json!({ "method": call[0], "params": call[1] })),
     );
 }

@@ -66,7 +66,13 @@ impl Manager {
         let mut moved = keys.clone();
         let whole = extends::resolve_camera(&self.rigs.config().presets, keys)?;
         let unnamed = whole["type"].as_str().map_or_else(|| CameraDef::default().type_name, str::to_owned);
-        places::shift_camera(self.types.catalog(), &mut moved, &unnamed, &self.places_in());
+        places::shift_camera(
+            self.types.catalog(),
+            &mut moved,
+            &unnamed,
+            !whole["aboard"].is_null(),
+            &self.places_in(),
+        );
         let id = self.edit().add_camera(name, parent, &moved, token)?;
         self.slips.note_limits(id);
         self.journal.note(|| {

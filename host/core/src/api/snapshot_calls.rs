@@ -54,8 +54,7 @@ impl Manager {
     /// Puts the game back as it was when that was saved. With the same build and config, later frames are the same bit
     /// for bit, in this process or another. A config or a kit that has changed since applies as a reload would.
     ///
-    /// A camera's handle stays good if the snapshot has a camera of that name, and a target's if it is of the same run
-    /// and has that target. Any other goes stale.
+    /// A handle stays good if the snapshot has a target or a camera of that name, and otherwise goes stale.
     pub fn load_state(&mut self, state: &[u8]) -> Result<()> {
         let Snapshot { config, world, rigs, director, evaluator, frame, events } = snapshot::read(state)?;
         let now = self.rigs.shared_config();
@@ -73,7 +72,10 @@ impl Manager {
         self.director = Director::restored(director, &self.rigs, &numbering);
         self.evaluator.restore(evaluator, &self.director, &self.rigs, &numbering, &mut self.types);
         self.output.restore(frame, *self.world.space());
-        self.blend_from_fresh_starts();
+        if self.types.take_other_code() {
+            self.rigs.note_new_code();
+            self.blend_from_fresh_starts();
+        }
         if !Arc::ptr_eq(&then, &now) {
             self.reload(Reload { config: Some(now), ..Reload::default() });
         }

@@ -11,7 +11,7 @@ use glam::DVec3;
 
 impl Manager {
     /// Has the positions, directions, rotations and lengths in calls, frames and casts be in the game's own axes and
-    /// units. Call it before the first step.
+    /// units. Call it before the first step, and before any call that gives a place.
     ///
     /// Configs, kits, descriptions, lenses and props stay in metres with Y up, so that a rig suits any engine. Only a
     /// prop that is a place in the world is in the game's space when a call sets it.

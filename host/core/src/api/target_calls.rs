@@ -25,10 +25,11 @@ impl Manager {
     pub fn set_targets(&mut self, moves: &[(TargetHandle, Transform)]) -> Result<()> {
         self.world.move_targets(moves).at("targets")?;
         self.journal.accept(|| {
+            let targets = self.world.targets();
             let placing = |(target, to): &(TargetHandle, _)| {
-                Placing::new(self.world.targets().name(target.slot()), *to)
+                Some(Placing::new(targets.name(targets.slot_of(*target).ok()?), *to))
             };
-            Command::SetTargets { targets: moves.iter().map(placing).collect() }
+            Command::SetTargets { targets: moves.iter().filter_map(placing).collect() }
         })
     }
 

@@ -41,7 +41,7 @@ impl Manager {
         self.find_core(Viewer::Channel(channel))?;
         let name = camera_type.as_ref();
         let mut keys = json!({ "type": name, "props": props });
-        places::shift_camera(self.types.catalog(), &mut keys, name, &self.places_in());
+        places::shift_camera(self.types.catalog(), &mut keys, name, false, &self.places_in());
         let table = json::read::<Option<Table>>(&keys["props"]).at("props")?;
         let def = CameraDef {
             type_name: name.to_owned(),

@@ -34,6 +34,8 @@ struct Source {
     stand_in: Option<Box<Shot>>,
     /// The base has none.
     blend: Option<Box<Blend>>,
+    /// It has been mixed into a frame.
+    has_shown: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -90,13 +92,14 @@ impl Mixer {
     }
 
     pub fn save(&self, table: &PoseTable) -> SavedMixer {
-        let source = |source @ &Source { serial, row, .. }: &Source| {
+        let source = |source @ &Source { serial, row, has_shown, .. }: &Source| {
             let needs_stand_in = row.is_none_or(|row| table.shot(row).is_none());
             Source {
                 serial,
                 row,
                 stand_in: source.stand_in.as_ref().filter(|_| needs_stand_in).cloned(),
                 blend: source.blend.clone(),
+                has_shown,
             }
         };
         SavedMixer {
@@ -137,6 +140,7 @@ impl Mixer {
                     row: None,
                     stand_in: shown.clone().map(Box::new),
                     blend,
+                    has_shown: false,
                 });
                 self.finish.forget_if(layer.is_cut());
             }
@@ -188,9 +192,12 @@ impl Mixer {
         has_moved
     }
 
-    /// The row that all its blends are laid over.
-    pub fn base(&self) -> Option<Row> {
-        self.sources.first()?.row
+    /// The rows that are in its picture: the base, and each that has begun to blend in.
+    pub fn shown_rows(&self) -> impl Iterator<Item = Row> {
+        self.sources
+            .iter()
+            .filter(|source| source.blend.is_none() || source.has_shown)
+            .filter_map(|source| source.row)
     }
 
     /// What [`mix`](Self::mix) would come to, if that is just one row's shot.
@@ -205,13 +212,20 @@ impl Mixer {
     pub fn mix(&mut self, table: &PoseTable, viewing: Viewing, around: &Surroundings) -> Option<&Shot> {
         let comes_in = |source: &&Source| source.blend.as_ref().is_none_or(|blend| !blend.reversed);
         let last = self.sources.iter().rfind(comes_in)?;
-        let caster = last.row.map(|row| table.caster(row)).unwrap_or_default();
+        // It goes by the layers of the last of its cameras that collides.
+        let layers =
+            [last].into_iter().chain(self.sources.iter().rev()).find_map(|source| table.layers(source.row?));
+        let caster = Caster {
+            layers: layers.unwrap_or_default(),
+            ..last.row.map(|row| table.caster(row)).unwrap_or_default()
+        };
         let room = last
             .own(table)
             .and_then(|last| self.room_to_tether(&last.stable, caster, table, viewing, around));
         let is_blending = self.sources.len() > 1;
         let (mut mixed, mut nudge) = (None, DVec3::ZERO);
-        for Source { row, stand_in, blend, .. } in &mut self.sources {
+        for Source { row, stand_in, blend, has_shown, .. } in &mut self.sources {
+            *has_shown = true;
             let own = row.and_then(|row| table.shot(row)).or(stand_in.as_deref());
             let weight = blend.as_ref().zip(mixed).map_or(1.0, |(blend, _)| blend.weight);
             nudge = own.map_or(nudge, |own| nudge.lerp(viewing.nudge(own), weight));

@@ -134,12 +134,13 @@ impl Mixes {
     /// Gives a mix's row its shot, and says whether any part had weight and a pose.
     pub fn mix(&mut self, row: Row, table: &mut PoseTable, types: &Registry) -> bool {
         let (mut own, mut total, mut mixed) = (table.shots[row as usize].take(), 0.0, None);
-        let mut walled = None;
+        let (mut walled, mut has_jumped) = (None, false);
         let weights = parts_of(types.values(table.cameras[row as usize].instance));
         let parts = self.by_row.get_mut(&row).into_iter().flat_map(|mix| &mut mix.parts);
         for ((part, blend), (_, weight)) in parts.zip(weights) {
             if let Some(shot) = part.and_then(|part| table.shot(part)).filter(|_| weight > 0.0) {
                 total += weight;
+                has_jumped |= part.is_some_and(|part| table.woken.has(part));
                 walled = part.filter(|_| shot.stable.clearance.is_some()).or(walled);
                 blend.weight = weight / total;
                 mixed = if mixed.is_some() { blend.over(mixed, Some(shot)) } else { Some(shot) };
@@ -165,7 +166,7 @@ impl Mixes {
             mix.layers.clone_from(&part.layers);
         }
         let was_awake = std::mem::replace(&mut table.inputs[row as usize].is_awake, has_mixed);
-        table.woken.extend((has_mixed && !was_awake).then_some(row));
+        table.woken.extend((has_mixed && (has_jumped || !was_awake)).then_some(row));
         has_mixed
     }
 }

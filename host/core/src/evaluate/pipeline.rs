@@ -4,10 +4,11 @@ use super::adapter::complete;
 use super::bounds;
 use super::pose::{Pose, Shot};
 use super::table::{CameraInputs, LiveCamera, PoseTable, Row};
+use crate::config::MAX_LAYERS;
 use crate::rigs::EntityId;
 use crate::types::{Batch, Extras, Registry, Surroundings};
 use crate::world::Basis;
-use camkit_api::abi::{self, Job};
+use camkit_api::abi::{self, Job, Label};
 use camkit_api::{Pose as KitPose, TargetRef, angle};
 
 /// How many cameras update together. Their jobs fit in the processor's first cache.
@@ -113,7 +114,7 @@ impl Pipeline {
     ) -> bool {
         let mut has_answered = false;
         let name_of = |update: Update| Some(&table.names[update.row as usize]);
-        self.batch.run(types, around, name_of, |update, job, Extras { columns, bounds, layers }| {
+        self.batch.run(types, around, name_of, |update, job, Extras { columns, bounds, layers, .. }| {
             let row = update.row as usize;
             let inputs = &mut table.inputs[row];
             if job.result == abi::RESULT_HOLD {
@@ -190,7 +191,7 @@ impl Pipeline {
             types,
             around,
             name_of,
-            |Update { row, .. }, job, Extras { columns, bounds, layers }| {
+            |Update { row, .. }, job, Extras { columns, bounds, layers, has_cast }| {
                 let camera = &mut table.cameras[row as usize];
                 let stage = &mut camera.stages[depth];
                 stage.is_awake = true;
@@ -204,8 +205,8 @@ impl Pipeline {
                     shot.pixels_per_metre =
                         shot.columns.remove(abi::PIXELS_PER_METRE).unwrap_or(shot.pixels_per_metre);
                     let meets_walls = shot.drawn().clearance != clearance;
-                    if meets_walls {
-                        camera.layers.clone_from(layers);
+                    if meets_walls || *has_cast {
+                        add_layers(&mut camera.layers, layers, clearance.is_some());
                     }
                     if !(bounds.is_empty() && shot.bounds.is_empty()) {
                         bounds::take_answer(shot, bounds, meets_walls, table.inputs[row as usize].aspect);
@@ -214,6 +215,22 @@ impl Pipeline {
                 Ok(())
             },
         );
+    }
+}
+
+/// Has a shot keep clear of a stage's layers, beside any that it `keeps_clear` of already. No names stand for all layers.
+fn add_layers(held: &mut Vec<Label>, more: &[Label], keeps_clear: bool) {
+    if !keeps_clear {
+        return more.clone_into(held);
+    }
+    let is_all = held.is_empty() || more.is_empty();
+    for layer in more {
+        if !held.contains(layer) {
+            held.push(*layer);
+        }
+    }
+    if is_all || held.len() > MAX_LAYERS {
+        held.clear();
     }
 }
 

@@ -224,7 +224,7 @@ impl Evaluator {
     pub fn take_restarted(&mut self, mut visit: impl FnMut(EntityId)) {
         if !self.table.woken.is_empty() {
             let has_woken =
-                |view: u32| self.mixers[view as usize].base().is_some_and(|row| self.table.woken.has(row));
+                |view: u32| self.mixers[view as usize].shown_rows().any(|row| self.table.woken.has(row));
             self.view_of.iter().filter(|(_, view)| has_woken(**view)).for_each(|(core, _)| visit(core));
             self.table.woken.clear();
         }

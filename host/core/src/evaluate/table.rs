@@ -160,11 +160,15 @@ impl PoseTable {
         self.inputs.len() as Row - 1
     }
 
-    /// Whom a view's casts are for, while it goes by this row.
+    /// Whom a view's casts are for, while it goes by this row. Any layer stops them.
     pub fn caster(&self, row: Row) -> Caster<'_> {
         let CameraInputs { channel, target, .. } = self.inputs[row as usize];
-        let (layers, camera) = (&self.cameras[row as usize].layers, Some(&self.names[row as usize]));
-        Caster { layers, channel: Some(channel), camera, target }
+        Caster { layers: &[], channel: Some(channel), camera: Some(&self.names[row as usize]), target }
+    }
+
+    /// The layers that a row's shot keeps clear of, if it collides.
+    pub fn layers(&self, row: Row) -> Option<&[Label]> {
+        self.shot(row)?.drawn().clearance.map(|_| &self.cameras[row as usize].layers[..])
     }
 
     pub fn is_held(&self, row: Row) -> bool {
@@ -217,7 +221,7 @@ impl PoseTable {
         (inputs.channel, inputs.target, inputs.lens) = (camera.home, rigs.target_of(camera), camera.lens);
         inputs.is_awake &= !types.take_fresh(camera.instance);
 
-        let setting = Setting::of(camera, rigs, types);
+        let setting = Setting::of(camera, rigs, types).filter(|setting| *setting != Setting::default());
         if setting.is_some() || frame.is_some() {
             frame.get_or_insert_default().setting = setting.unwrap_or_default();
             inputs.is_alone = true;

@@ -30,9 +30,9 @@ impl Mapping {
 }
 
 /// Moves the places in a camera's keys: its own props, and its stages'. `unnamed` is its type if those give none.
-pub fn shift_camera(catalog: &Catalog, keys: &mut Json, unnamed: &str, by: &Mapping) {
+pub fn shift_camera(catalog: &Catalog, keys: &mut Json, unnamed: &str, is_aboard: bool, by: &Mapping) {
     // Aboard a target, a camera's places are that target's own.
-    let own = if keys["aboard"].is_null() { by } else { &by.without_origin() };
+    let own = if is_aboard { &by.without_origin() } else { by };
     let shift_use = |role, unnamed: &str, used: &mut Json| {
         let kind = catalog.find(role, used["type"].as_str().unwrap_or(unnamed));
         if let Some((kind, props)) = kind.ok().zip(used.get_mut("props")) {

@@ -27,6 +27,8 @@ pub struct Registry {
     pub(super) warnings: Vec<String>,
     /// Instances whose state their new code could not take.
     pub(super) fresh_starts: Vec<InstanceId>,
+    /// See [`take_other_code`](Self::take_other_code).
+    pub(super) has_met_other_code: bool,
 }
 
 slotmap::new_key_type! {

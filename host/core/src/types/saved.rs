@@ -11,6 +11,7 @@ pub struct SavedInstance {
     /// One that has never run has none.
     state: Option<Saved>,
     is_fresh: bool,
+    was_ready: bool,
 }
 
 impl Registry {
@@ -21,15 +22,15 @@ impl Registry {
 
     pub fn save(&mut self, id: InstanceId) -> Result<SavedInstance> {
         let (instance, version) = (&self.instances[id], self.declaration(id).state_version);
-        let (kind, is_fresh) = (instance.kind, instance.is_fresh.get());
+        let (kind, is_fresh, was_ready) = (instance.kind, instance.is_fresh.get(), self.is_ready(id));
         let Status::Running(number) = instance.status else {
-            return Ok(SavedInstance { state: instance.saved.as_deref().cloned(), is_fresh });
+            return Ok(SavedInstance { state: instance.saved.as_deref().cloned(), is_fresh, was_ready });
         };
         let bytes = self.try_call(kind, |driver| driver.save(number)).map_err(|cause| {
             ErrorKind::WrongState
                 .because(format!("`{}` could not save its state: {cause}", self.catalog.label(kind)))
         })?;
-        Ok(SavedInstance { state: Some(Saved { version, bytes }), is_fresh })
+        Ok(SavedInstance { state: Some(Saved { version, bytes }), is_fresh, was_ready })
     }
 
     /// Like [`save`](Self::save), for a list that may not be there.
@@ -56,7 +57,7 @@ impl Registry {
             if takes_it_in_place
                 && saved.state.as_ref().is_some_and(|state| self.offer(kind, number, state).is_ok())
             {
-                return;
+                return self.has_met_other_code |= !saved.was_ready;
             }
             self.call(kind, |driver| driver.destroy(number));
         }
@@ -64,5 +65,12 @@ impl Registry {
         (instance.status, instance.saved, instance.handed_over) =
             (Status::Asleep, saved.state.map(Box::new), None);
         self.configure(id, bind);
+        self.has_met_other_code |= self.is_ready(id) != saved.was_ready;
+    }
+
+    /// Whether any instance that has been restored since this was last asked had other code when it was saved: it was on
+    /// the bench and is not, or the reverse, or it has started afresh.
+    pub fn take_other_code(&mut self) -> bool {
+        std::mem::take(&mut self.has_met_other_code) || !self.fresh_starts.is_empty()
     }
 }

@@ -17,6 +17,8 @@ pub struct Extras {
     pub bounds: Vec<Bounds>,
     /// Those that its casts last went through.
     pub layers: Vec<Label>,
+    /// It has made a cast that named it.
+    pub has_cast: bool,
 }
 
 impl Extras {
@@ -24,6 +26,7 @@ impl Extras {
         self.columns.clear();
         self.bounds.clear();
         self.layers.clear();
+        self.has_cast = false;
     }
 }
 
@@ -78,10 +81,10 @@ impl Services for CallServices<'_> {
     }
 
     fn cast_for(&self, job: usize, from: [f64; 3], to: [f64; 3], radius: f64) -> Option<Contact> {
-        let (place, extras) =
-            (self.demand(job, "it cast for a job that it was not given")?, self.extras.borrow());
-        let layers = extras.get(place).map_or(&[][..], |extras| &extras.layers);
-        let caster = Caster { layers, ..(self.caster_of)(place) };
+        let place = self.demand(job, "it cast for a job that it was not given")?;
+        extras_of(&mut self.extras.borrow_mut(), place).has_cast = true;
+        let extras = self.extras.borrow();
+        let caster = Caster { layers: &extras[place].layers, ..(self.caster_of)(place) };
         self.world.cast(&Sweep { from: from.into(), to: to.into(), radius, caster })
     }
 

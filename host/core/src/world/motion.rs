@@ -31,14 +31,17 @@ impl World {
     /// Moves them all, or none.
     pub fn move_targets(&mut self, moves: &[(TargetHandle, Transform)]) -> Result<()> {
         for (index, (target, to)) in moves.iter().enumerate() {
-            self.targets.check(*target).at(index)?;
+            self.targets.slot_of(*target).at(index)?;
             if to.taken_from(&self.space).plain(self.origin).is_none() {
                 Place::ORIGIN.toward(self.destination(*to), false, &self.tracks).at(index)?;
             }
         }
-        moves.iter().try_for_each(|(target, to)| match self.move_plainly(target.slot(), to) {
-            true => Ok(()),
-            false => self.send_target(&self.targets.name(target.slot()).clone(), self.destination(*to)),
+        moves.iter().try_for_each(|(target, to)| {
+            let id = self.targets.slot_of(*target)?;
+            match self.move_plainly(id, to) {
+                true => Ok(()),
+                false => self.send_target(&self.targets.name(id).clone(), self.destination(*to)),
+            }
         })
     }
 

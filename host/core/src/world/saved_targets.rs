@@ -146,10 +146,12 @@ impl World {
                 let inside = body.triggers.iter().map(|name| self.triggers.refer(name)).collect();
                 slot.rider = Rider { swept_from: body.swept_from, rests_in: None, inside };
 
-                // A handle stays good if its target keeps its slot.
+                // It keeps its birth, so that its handles stay good.
                 let was = old.single(&slot.name);
-                let birth =
-                    was.filter(|was| *was == id).map_or_else(|| new.next_birth(), |was| old.goals.birth(was));
+                let birth = was.map_or_else(|| new.next_birth(), |was| old.goals.birth(was));
+                if was.is_some_and(|was| was != id) || old.moved.contains_key(&birth) {
+                    new.moved.insert(birth, id);
+                }
                 let state = body.mover.filter(|_| !is_group);
                 let mover = was.filter(|_| state.is_some()).and_then(|was| old.goals.reset(was, 0));
                 new.goals.reset(id, if is_group { 0 } else { birth });

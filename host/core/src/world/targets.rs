@@ -2,7 +2,7 @@
 
 use super::goals::Goals;
 use super::place::Place;
-use crate::base::{Error, Marks, Name, Result, ensure};
+use crate::base::{Error, ErrorKind, Marks, Name, Result};
 use crate::types::InstanceId;
 use camkit_api::abi::{Span, TARGET_PRESENT};
 use camkit_api::{Target, TargetRef, TrackPosition};
@@ -38,10 +38,6 @@ impl TargetHandle {
     pub fn from_bits(bits: u64) -> Self {
         Self { slot: bits as u32, birth: (bits >> 32) as u32 }
     }
-
-    pub(crate) fn slot(self) -> TargetRef {
-        TargetRef(self.slot)
-    }
 }
 
 /// A name that anything refers to keeps its slot for good, so a camera can never come to follow a stranger.
@@ -58,6 +54,8 @@ pub struct Targets {
     pub(super) count: usize,
     /// How many have ever been made.
     pub(super) births: u32,
+    /// By birth: the slot of each that a snapshot has put in another than its handles name.
+    pub(super) moved: HashMap<u32, TargetRef>,
     pub(super) jumped: Vec<TargetRef>,
     /// Those that are referred to, have never existed, and have not been reported missing.
     pub(super) awaited: HashSet<TargetRef>,
@@ -142,9 +140,12 @@ impl Targets {
     }
 
     #[inline]
-    pub(super) fn check(&self, TargetHandle { slot, birth }: TargetHandle) -> Result<()> {
-        let is_current = birth != 0 && self.goals.birth(TargetRef(slot)) == birth;
-        ensure!(is_current, Stale, "the handle's target has been removed")
+    pub fn slot_of(&self, TargetHandle { slot, birth }: TargetHandle) -> Result<TargetRef> {
+        let is_current = |id: &TargetRef| birth != 0 && self.goals.birth(*id) == birth;
+        let found = Some(TargetRef(slot))
+            .filter(is_current)
+            .or_else(|| self.moved.get(&birth).copied().filter(is_current));
+        found.ok_or_else(|| ErrorKind::Stale.because("the handle's target has been removed"))
     }
 
     pub fn ids(&self) -> impl Iterator<Item = TargetRef> {

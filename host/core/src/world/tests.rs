@@ -37,13 +37,17 @@ fn a_target_has_the_velocity_of_its_last_step_and_a_warp_gives_it_none() {
 fn a_handle_does_not_come_to_mean_a_later_target_of_its_name() {
     let mut world = world(json!({ "targets": { "hero": {} } }));
     let old = world.handle_of("hero").unwrap();
-    world.remove_target(old.slot(), &mut Registry::default(), &mut Default::default());
+    world.remove_target(
+        world.targets.slot_of(old).unwrap(),
+        &mut Registry::default(),
+        &mut Default::default(),
+    );
     step_to(&mut world, [0.0; 3], 1.0);
     let new = world.handle_of("hero").unwrap();
     let refusal =
         world.move_targets(&[new, old].map(|handle| (handle, Transform::at([7.0; 3])))).unwrap_err();
     assert_eq!(
-        (refusal.kind(), world.targets.goals.get(new.slot()).position),
+        (refusal.kind(), world.targets.goals.get(world.targets.slot_of(new).unwrap()).position),
         (ErrorKind::Stale, DVec3::ZERO)
     );
 }

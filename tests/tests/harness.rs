@@ -266,7 +266,7 @@ fn a_mover_moves_its_target_while_time_passes() {
 #[test]
 fn a_wrong_use_or_a_fault_panics_with_its_cause() {
     type Act = fn(&mut harness::Harness<Feeler, FeelerProps>);
-    let cases: [(Act, &str); 8] = [
+    let cases: [(Act, &str); 18] = [
         (|stage| _ = stage.step(-1.0), "not -1"),
         (|stage| stage.set_target(TargetRef(5), [0.0; 3]), "no TargetRef(5)"),
         (|stage| stage.set_target(TARGET, DVec3::NAN), "must be finite"),
@@ -275,6 +275,16 @@ fn a_wrong_use_or_a_fault_panics_with_its_cause() {
         (|stage| stage.set_props(|props| props.layers = vec![String::new()]), "a layer's name"),
         (|stage| stage.view = Some(Pose::new(DVec3::NAN, DQuat::IDENTITY)), "not finite"),
         (|stage| stage.lens.fov = 200.0, "lens"),
+        (|stage| _ = stage.add_target(DVec3::NAN), "position must be finite"),
+        (|stage| stage.set_value("speed", f64::NAN), "`speed` must be finite"),
+        (|_| _ = Collider::ground(f64::NAN), "height must be finite"),
+        (|_| _ = Collider::sphere(DVec3::NAN, 1.0), "centre must be finite"),
+        (|_| _ = Collider::sphere(DVec3::ZERO, f64::INFINITY), "radius must be finite"),
+        (|_| _ = Collider::cuboid(DVec3::NAN, DVec3::ONE), "centre must be finite"),
+        (|_| _ = Collider::cuboid(DVec3::ZERO, DVec3::INFINITY), "sides must be finite"),
+        (|stage| stage.input.look.x = f64::NAN, "`input`"),
+        (|stage| stage.input.zoom = f64::NAN, "`input`"),
+        (|stage| stage.aspect = 0.0, "`aspect`"),
     ];
     for (act, cause) in cases {
         let panic = catch_unwind(AssertUnwindSafe(|| {

@@ -26,23 +26,31 @@ enum Shape {
 
 impl Collider {
     /// All that is below a height.
+    #[track_caller]
     pub fn ground(height: f64) -> Self {
+        assert!(height.is_finite(), "the ground's height must be finite, not {height}");
         Self::new(Shape::Ground { height })
     }
 
     /// A ball.
     #[track_caller]
     pub fn sphere(center: impl Into<DVec3>, radius: f64) -> Self {
-        assert!(radius > 0.0, "a sphere's radius must be above 0, not {radius}");
-        Self::new(Shape::Sphere { center: center.into(), radius })
+        assert!(
+            radius > 0.0 && radius.is_finite(),
+            "a sphere's radius must be finite and above 0, not {radius}"
+        );
+        Self::new(Shape::Sphere { center: finite_center(center.into()), radius })
     }
 
     /// A box along the world's axes. `size` is the whole length of its sides.
     #[track_caller]
     pub fn cuboid(center: impl Into<DVec3>, size: impl Into<DVec3>) -> Self {
         let size = size.into();
-        assert!(size.cmpgt(DVec3::ZERO).all(), "a cuboid's sides must be above 0, not {size}");
-        Self::new(Shape::Cuboid { center: center.into(), half: size / 2.0 })
+        assert!(
+            size.cmpgt(DVec3::ZERO).all() && size.is_finite(),
+            "a cuboid's sides must be finite and above 0, not {size}"
+        );
+        Self::new(Shape::Cuboid { center: finite_center(center.into()), half: size / 2.0 })
     }
 
     /// Puts it on these layers. A cast that names layers meets only what is on one of them.
@@ -67,6 +75,12 @@ impl Collider {
         }
         Some(Contact { hit: self.shape.sweep(from, to, radius)?, id: self.id })
     }
+}
+
+#[track_caller]
+fn finite_center(center: DVec3) -> DVec3 {
+    assert!(center.is_finite(), "a collider's centre must be finite, not {center}");
+    center
 }
 
 impl Shape {

@@ -145,6 +145,7 @@ impl<T: State, P: Props> Harness<T, P> {
     }
 
     /// Adds another target, for a prop to name.
+    #[track_caller]
     pub fn add_target(&mut self, position: impl Into<DVec3>) -> TargetRef {
         self.targets.add(position.into())
     }
@@ -190,7 +191,9 @@ impl<T: State, P: Props> Harness<T, P> {
     }
 
     /// Declares a value, or changes it.
+    #[track_caller]
     pub fn set_value(&mut self, name: &str, value: f64) {
+        assert!(value.is_finite(), "the value `{name}` must be finite, not {value}");
         self.services.values.insert(name.to_owned(), value);
     }
 
@@ -215,6 +218,23 @@ impl<T: State, P: Props> Harness<T, P> {
         if self.is_awake && !matches!(self.update, Update::Mover(_)) {
             self.run(0.0, flags);
         }
+    }
+
+    /// Refuses what a test has set that no host would hand to an instance.
+    #[track_caller]
+    fn check_fields(&self) {
+        let Self { input, view, lens, aspect, .. } = self;
+        let sticks = [input.movement, input.look_rate, input.look];
+        assert!(
+            sticks.iter().all(|stick| stick.is_finite()) && input.zoom.is_finite(),
+            "`input` is not finite: {input:?}"
+        );
+        assert!(
+            view.is_none_or(|view| is_sound(&view)),
+            "`view` is not finite, or has no rotation: {view:?}"
+        );
+        assert!(lens.is_valid(), "`lens` is not valid: {lens:?}");
+        assert!(*aspect > 0.0 && aspect.is_finite(), "`aspect` must be finite and above 0, not {aspect}");
     }
 
     /// What the instance is asked. There is nothing for a stage whose camera has no pose.
@@ -252,6 +272,7 @@ impl<T: State, P: Props> Harness<T, P> {
 
     #[track_caller]
     fn run(&mut self, dt: f64, flags: u32) -> Option<Pose> {
+        self.check_fields();
         self.services.answers.take();
         let job = self.job(flags);
         self.is_awake = false;
@@ -288,14 +309,18 @@ impl<T: State, P: Props> Harness<T, P> {
     }
 }
 
+fn is_sound(pose: &Pose) -> bool {
+    let numbers = pose.position + pose.subject + pose.pivot + pose.heading + pose.clearance;
+    numbers.is_finite() && pose.rotation.length_recip().is_normal()
+}
+
 /// Fills in what an answer has left to the host, unless it is nonsense.
 fn complete(mut pose: Pose, lens: Lens) -> Result<Pose, String> {
     pose.fill_in_aim();
     if pose.flags & Pose::HAS_LENS == 0 {
         pose.lens = lens;
     }
-    let numbers = pose.position + pose.subject + pose.pivot + pose.heading + pose.clearance;
-    if !numbers.is_finite() || !pose.rotation.length_recip().is_normal() {
+    if !is_sound(&pose) {
         Err(format!("it returned a pose that is not finite, or has no rotation: {pose:?}"))
     } else if !pose.lens.is_valid() {
         Err(format!("it returned a lens that is not valid: {:?}", pose.lens))

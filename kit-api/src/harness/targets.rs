@@ -29,7 +29,9 @@ impl Targets {
         &self.now
     }
 
+    #[track_caller]
     pub fn add(&mut self, position: DVec3) -> TargetRef {
+        check_position(position);
         let rotation = DQuat::IDENTITY;
         self.goals.push(Goal { position, rotation, is_new: true });
         self.now.push(Target {
@@ -48,7 +50,7 @@ impl Targets {
     pub fn send(&mut self, target: TargetRef, position: Option<DVec3>, rotation: Option<DQuat>) {
         let (_, goal) = self.find(target);
         let (position, rotation) = (position.unwrap_or(goal.position), rotation.unwrap_or(goal.rotation));
-        assert!(position.is_finite(), "a target's position must be finite, not {position}");
+        check_position(position);
         assert!(rotation.is_normalized(), "a target's rotation must be of unit length, not {rotation}");
         (goal.position, goal.rotation) = (position, rotation);
         if goal.is_new {
@@ -91,4 +93,9 @@ impl Targets {
         assert!(index < self.now.len(), "this harness has no {target:?}; `add_target` makes one");
         (&mut self.now[index], &mut self.goals[index])
     }
+}
+
+#[track_caller]
+fn check_position(position: DVec3) {
+    assert!(position.is_finite(), "a target's position must be finite, not {position}");
 }

@@ -1,6 +1,6 @@
 //! Configs that the game reads for camkit, from its own packed files.
 
-use camkit::{ErrorKind, Event, Host, Options, Transform};
+use camkit::{Client, ErrorKind, Event, Host, Options, Transform};
 use camkit_tests::*;
 use std::collections::HashMap;
 use std::io;
@@ -154,4 +154,44 @@ fn a_stage_load_names_its_config_from_the_running_ones_folder() {
     camkit::protocol::serve(&mut host, request.to_string().as_bytes(), io::sink()).unwrap();
     assert!(host.is_loading_stage());
     assert_eq!(pack.paths_read(), ["res://levels/one.toml", "res://two.toml"]);
+}
+
+#[test]
+fn an_include_and_a_stage_load_reach_the_same_file_however_its_path_is_spelled() {
+    for (root, asked_for_root, written, asked) in [
+        ("res://cam/main.toml", "res://cam/main.toml", "res://shared/s.toml", "res://shared/s.toml"),
+        ("res://cam/main.toml", "res://cam/main.toml", "user://a/../s.toml", "user://s.toml"),
+        ("res://main.toml", "res://main.toml", "../s.toml", "res://../s.toml"),
+        ("cam/main.toml", "cam/main.toml", "/s.toml", "/s.toml"),
+        ("cam/main.toml", "cam/main.toml", r"C:\game\s.toml", "C:/game/s.toml"),
+        ("cam/main.toml", "cam/main.toml", "a:b.toml", "cam/a:b.toml"),
+        ("a/b//main.toml", "a/b/main.toml", "..//../s.toml", "s.toml"),
+        (r"cam\main.toml", "cam/main.toml", r"rigs\s.toml", "cam/rigs/s.toml"),
+    ] {
+        let pack = Pack::default().with(asked_for_root, format!("include = ['{written}']")).with(asked, "");
+        let request =
+            json!({ "jsonrpc": "2.0", "method": "begin_load_stage", "params": { "config": written } });
+        camkit::protocol::serve(&mut pack.play(root), request.to_string().as_bytes(), io::sink()).unwrap();
+        assert_eq!(pack.paths_read(), [asked_for_root, asked, asked]);
+    }
+}
+
+#[test]
+fn a_client_of_the_socket_cannot_have_the_pack_read_inside_a_step() {
+    let (project, pack) = (Project::new(""), Pack::default().with("one.toml", "").with("two.toml", ""));
+    let mut host = pack.play("one.toml");
+    assert!(host.load("absent.toml").is_err());
+    let socket = host.listen(Some(&project.path("game.sock"))).unwrap().to_owned();
+    let tool = thread::spawn(move || {
+        let mut client = Client::connect(Some(&socket)).unwrap();
+        client.call("reload", &json!({})).unwrap();
+        for method in ["begin_load_stage", "load_stage_complete"] {
+            let error = client.call(method, &json!({ "config": "two.toml" })).unwrap_err();
+            assert!(error.to_string().contains("packed files"), "{error}");
+            client.call(method, &json!({})).unwrap();
+        }
+    });
+    wait_until("the tool is done", || host.step(0.0).is_ok() && tool.is_finished());
+    tool.join().unwrap();
+    assert_eq!(pack.paths_read(), ["one.toml", "absent.toml"]);
 }

@@ -1,5 +1,6 @@
 //! Where a config's files are: on disk, or in a pack that the game reads for camkit.
 
+use super::packed_path;
 use crate::paths::{absolute, real_path, shorten};
 use crate::unread::Unread;
 use camkit_api::driver::describe_panic;
@@ -21,7 +22,7 @@ type ReadFile = dyn Fn(&str) -> io::Result<Vec<u8>> + Send + Sync;
 pub enum Files {
     #[default]
     Disk,
-    /// Paths are the game's own text, such as `res://cameras/main.toml`. Only `/`, `.` and `..` mean anything in one.
+    /// Paths are as [`packed_path`] has them, on every system.
     Packed(Arc<AssertUnwindSafe<Box<ReadFile>>>),
 }
 
@@ -53,15 +54,27 @@ impl Files {
     /// What the paths in a file are relative to.
     pub fn folder_of(&self, file: &Path) -> PathBuf {
         if self.is_packed() {
-            // It keeps its last slash, so that joining a name to it adds no separator of the system's.
-            return file.to_string_lossy().trim_end_matches(|letter| letter != '/').into();
+            return packed_path::folder_of(&file.to_string_lossy()).into();
         }
         file.parent().unwrap_or(file).to_owned()
     }
 
+    /// Where a path that is written in a file leads from that file's folder.
+    pub fn join(&self, folder: &Path, path: &str) -> PathBuf {
+        if self.is_packed() {
+            packed_path::join(&folder.to_string_lossy(), path).into()
+        } else {
+            folder.join(path)
+        }
+    }
+
     /// What to call a file in a message.
     pub fn name_of(&self, path: &Path) -> String {
-        if self.is_packed() { one_line(resolve_dots(path)).to_string() } else { shorten(path) }
+        if self.is_packed() {
+            one_line(packed_path::resolve(&path.to_string_lossy())).to_string()
+        } else {
+            shorten(path)
+        }
     }
 
     pub fn read(&self, path: &Path) -> Contents {
@@ -100,8 +113,8 @@ fn read_from_disk(path: &Path) -> io::Result<(PathBuf, Vec<u8>)> {
 }
 
 fn read_from_pack(read: &ReadFile, path: &Path) -> io::Result<(PathBuf, Vec<u8>)> {
-    path.to_str().ok_or_else(|| io::Error::other("the path of a packed file must be UTF-8"))?;
-    let path = resolve_dots(path);
+    let path = path.to_str().ok_or_else(|| io::Error::other("the path of a packed file must be UTF-8"))?;
+    let path = packed_path::resolve(path);
     let bytes = catch_unwind(AssertUnwindSafe(|| read(&path))).map_err(|panic| {
         io::Error::other(format!("camkit called the game's reader, and {}", describe_panic(&*panic)))
     })??;
@@ -114,19 +127,6 @@ fn check_size(bytes: u64) -> io::Result<()> {
         return Err(io::Error::other(format!("a config file is limited to {} MiB", MAX_BYTES >> 20)));
     }
     Ok(())
-}
-
-/// A packed path with no `.`, and with no `..` that has a folder to leave.
-fn resolve_dots(path: &Path) -> String {
-    let (path, mut parts) = (path.to_string_lossy(), Vec::new());
-    for part in path.split('/') {
-        match part {
-            "." => {}
-            ".." if parts.last().is_some_and(|last| !matches!(*last, "" | "..")) => drop(parts.pop()),
-            _ => parts.push(part),
-        }
-    }
-    parts.join("/")
 }
 
 fn not_utf8(error: FromUtf8Error) -> io::Error {

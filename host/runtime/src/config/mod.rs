@@ -2,6 +2,7 @@
 
 mod changes;
 mod files;
+mod packed_path;
 mod save;
 mod source;
 mod survey;
@@ -245,7 +246,7 @@ impl Reader {
             if self.files.len() > MAX_INCLUDES {
                 return Err(refuse(format!("a config is limited to {MAX_INCLUDES} includes in all")));
             }
-            let path = folder.join(name);
+            let path = self.store.join(&folder, name);
             let (real, text) = self
                 .fetch(&path)
                 .map_err(|cause| refuse(format!("{cause}.{}", self.store.suggest(&path))))?;

@@ -8,7 +8,7 @@ mod recordings;
 
 pub use options::Options;
 
-use crate::config::Root;
+use crate::config::{Files, Root};
 #[cfg(feature = "control")]
 use crate::control::Server;
 use crate::kits::Loader;
@@ -28,6 +28,7 @@ use std::sync::{Arc, Mutex};
 pub struct Host {
     manager: Manager,
     reconciler: Reconciler,
+    files: Files,
     scanner: Arc<Mutex<Scanner>>,
     #[cfg(feature = "watch")]
     watcher: Option<Watcher>,
@@ -54,13 +55,14 @@ impl Host {
         let loader = options.loader();
         let reconciler = Reconciler::new(options.kit_sources, loader.clone());
         let scanner =
-            Arc::new(Mutex::new(Scanner::new(options.files, loader.clone(), reconciler.in_force())));
+            Arc::new(Mutex::new(Scanner::new(options.files.clone(), loader.clone(), reconciler.in_force())));
         let mut manager = Manager::empty();
         // Until the first step it may yet be asked to record, and can then begin at the beginning.
         *manager.journal() = Some(Box::<Recorder>::default());
         Self {
             manager,
             reconciler,
+            files: options.files,
             scanner,
             #[cfg(feature = "watch")]
             watcher: None,
@@ -90,7 +92,7 @@ impl Host {
     }
 
     fn root_at(&self, config: &Path) -> Root {
-        Root::File(lock(&self.scanner).pin(config))
+        Root::File(self.files.pin(config))
     }
 
     fn load_root(&mut self, root: Root, prepare: fn(&mut Manager) -> Result<()>) -> Result<()> {
@@ -230,7 +232,12 @@ impl Host {
 
     /// Where a path that is relative to the running config leads.
     pub(crate) fn beside_config(&self, path: &str) -> PathBuf {
-        self.reconciler.running().folder.join(path)
+        self.files.join(&self.reconciler.running().folder, path)
+    }
+
+    #[cfg(feature = "control")]
+    pub(crate) fn has_packed_files(&self) -> bool {
+        self.files.is_packed()
     }
 
     pub(crate) fn log_events(&mut self) {

@@ -32,8 +32,9 @@ impl Options {
     }
 
     /// Has the game read every config and include, as it must when they are packed among its assets. `read` gets the
-    /// path that was given to [`Host::load`](crate::Host::load), and each include's joined to its file's folder with `/`,
-    /// with `.` and `..` resolved. It is called only inside a load or a [`Host::reload`](crate::Host::reload).
+    /// path that was given to [`Host::load`](crate::Host::load), and each include's joined to its file's folder unless it has
+    /// a root such as `res://`. Each comes with `/` for `\`, and with `.` and `..` resolved. It is called only inside the
+    /// game's own load or a [`Host::reload`](crate::Host::reload).
     ///
     /// Nothing on disk is then read or watched for a config, so its `kits.folders` are passed over, and
     /// [`Host::save_props`](crate::Host::save_props) is refused. The folders of [`kits`](Self::kits) are still searched.

@@ -53,6 +53,14 @@ pub(crate) fn answer_client(host: &mut Host, request: crate::control::Request) {
             host.apply_scan(&scan);
             Ok(methods::describe_problems(host))
         }
+        (Command::BeginLoadStage { config: Some(_) } | Command::LoadStageComplete { config: Some(_) }, _)
+            if host.has_packed_files() =>
+        {
+            Err(ErrorKind::File
+                .because("this game's configs are packed files, which only the game itself can load")
+                .at("config")
+                .into())
+        }
         (command, _) => Ok(methods::run(host, command)?),
     };
     let outcome = match method.as_str() {

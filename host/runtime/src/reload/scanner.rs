@@ -114,11 +114,6 @@ impl Scanner {
         (self.root, self.config) = last;
     }
 
-    /// A path that leads to the same config after a change of working directory.
-    pub fn pin(&self, config: &Path) -> PathBuf {
-        self.files.pin(config)
-    }
-
     /// A thorough scan that looks at packed files too. Only the game's own call may ask for one, since the game's reader
     /// is promised that no thread of camkit's will call it.
     pub fn scan_for_game(&mut self) -> Scan {

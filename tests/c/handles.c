@@ -101,6 +101,22 @@ static void a_camera_is_tuned_by_its_handle_wherever_its_rig_goes(void) {
     OK(camkit_host_close(host));
 }
 
+static void a_handle_from_another_host_is_stale(void) {
+    CamkitHost host = open_text(VERSUS), other = open_text(VERSUS);
+    CamkitHostTargetMove foreign = move(other, "a", 1);
+    CamkitHostCameraHandle eye;
+    const char *name;
+    OK(camkit_host_get_camera_handle(other, "ch0/eye", &eye));
+    FAILS_AS(set_targets(host, &foreign, 1), REFUSED, STALE, "targets[0]");
+    FAILS_AS(set_number_prop(host, eye, "height", 1), REFUSED, STALE, "handle");
+    FAILS_AS(set_stage_number_prop(host, eye, 0, "radius", 1), REFUSED, STALE, "handle");
+    FAILS_AS(set_stage_enabled(host, eye, 0, 0), REFUSED, STALE, "handle");
+    FAILS_AS(get_camera_name(host, eye, &name), REFUSED, STALE, "handle");
+    CHECK(players_are_at(host, 0, 100));
+    OK(camkit_host_close(other));
+    OK(camkit_host_close(host));
+}
+
 static void a_views_output_is_read_by_name(void) {
     CamkitHost host = open_text("kits.folders = ['marking']\n" FOLLOWING "stages = [{ type = 'mark' }]");
     double value;
@@ -168,6 +184,7 @@ int main(void) {
     an_array_of_newer_structs_is_read_at_its_own_stride();
     a_targets_handle_stays_stale_when_its_name_comes_back();
     a_camera_is_tuned_by_its_handle_wherever_its_rig_goes();
+    a_handle_from_another_host_is_stale();
     a_views_output_is_read_by_name();
     a_game_sets_values_up_a_carrier_stages_and_the_real_clock();
     every_failure_has_a_kind_which_lasts_until_the_next();

@@ -124,6 +124,53 @@ static void a_games_own_type_runs_until_it_is_disposed_of(void) {
     OK(camkit_host_close(host));
 }
 
+/* A stage that notes the most jobs that one call has had. */
+static CamkitFailure count_jobs(void *most, const CamkitRawScene *scene, CamkitJob *jobs, size_t count) {
+    if (count > *(size_t *)most) *(size_t *)most = count;
+    return lift(&(double){0}, scene, jobs, count);
+}
+
+static CamkitHostTypeHandle register_counter(CamkitHost host, size_t *most) {
+    CamkitTypeDecl stage = *((const CamkitTypeTable *)drone_kit.extension(NULL, CAMKIT_CAMERAS))->types;
+    stage.name = "count", stage.flags = 0, stage.context = most, stage.update = count_jobs;
+    CamkitHostTypeHandle handle;
+    OK(camkit_host_register_type(host, CAMKIT_STAGES, &stage, &handle));
+    return handle;
+}
+
+static bool miss(void *context, const CamkitHostCast *cast, CamkitHostHit *hit) {
+    (void)context, (void)cast, (void)hit;
+    return false;
+}
+
+static void a_type_that_names_no_job_gets_them_singly_only_while_the_game_answers_casts(void) {
+    CamkitHost host;
+    size_t most = 0;
+    OK(camkit_host_create(NULL, &host));
+    register_counter(host, &most);
+    OK(camkit_host_load_text(host, "manager = { enable_instanced_channels = true, primary_rig = 'r', channels = [{}, {}] }\n"
+                                   "rigs.r.cameras.eye = { type = 'fixed', stages = [{ type = 'count' }] }"));
+    OK(camkit_host_start(host));
+    OK(camkit_host_step_with(host, 0.1, miss, NULL, NULL));
+    CHECK(most == 1);
+    step(host, 0.1);
+    CHECK(most == 2);
+    OK(camkit_host_close(host));
+}
+
+static void a_types_handle_from_another_host_is_stale(void) {
+    CamkitHost host, other;
+    size_t most = 0;
+    OK(camkit_host_create(NULL, &host));
+    OK(camkit_host_create(NULL, &other));
+    CamkitHostTypeHandle own = register_counter(host, &most), foreign = register_counter(other, &most);
+    FAILS(camkit_host_dispose_type(host, foreign), CAMKIT_HOST_REFUSED, "another host's");
+    CHECK(camkit_host_last_error_kind() == CAMKIT_HOST_ERROR_STALE);
+    OK(camkit_host_dispose_type(host, own));
+    OK(camkit_host_close(other));
+    OK(camkit_host_close(host));
+}
+
 #ifdef LEAN
 static void what_the_library_was_built_without_is_named(void) {
     CamkitHost host;
@@ -142,5 +189,7 @@ int main(void) {
     a_file_that_the_game_cannot_give_is_named();
     a_kit_is_opened_once_and_a_wrong_entry_is_refused();
     a_games_own_type_runs_until_it_is_disposed_of();
+    a_type_that_names_no_job_gets_them_singly_only_while_the_game_answers_casts();
+    a_types_handle_from_another_host_is_stale();
     puts(camkit_host_version());
 }

@@ -103,6 +103,24 @@ fn a_game_plays_and_casts_in_its_own_space() {
 }
 
 #[test]
+fn hosts_on_several_threads_take_turns_in_the_code_that_they_share() {
+    assert_passes("turns.c", Linked::Shared, &[]);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_game_clears_the_temporary_folder_only_if_it_loads_a_library() {
+    for (program, is_left) in [("linked.c", true), ("handles.c", false)] {
+        let (project, leftover) = (Project::new(""), "tmp/camkit-scratch-abandoned.lock");
+        project.write(native("marking/libmarker.so"), fs::read(library("marker")).unwrap());
+        project.write(leftover, "");
+        let mut game = compile(&project, &repository().join("tests/c").join(program), Linked::Shared);
+        printed(game.env("TMPDIR", project.path("tmp")).output().unwrap());
+        assert_eq!(project.path(leftover).exists(), is_left, "{program}");
+    }
+}
+
+#[test]
 fn a_game_with_linked_kits_and_packed_files_makes_a_recording_that_replays() {
     let project = assert_passes("linked.c", Linked::Shared, &[]).with_shipped_kit("telephoto");
     let include = format!("-I{}", repository().join("kit-api/include").display());

@@ -622,7 +622,8 @@ CamkitHostStatus camkit_host_listen(CamkitHost host, const char *socket, const c
 CamkitHostStatus camkit_host_close(CamkitHost host);
 
 // Adds a kit that is compiled into the game, before a config that names its types is loaded. The entry and the kit's
-// code must outlast the host. To link several, compile each with its own `-Dcamkit_kit=NAME`.
+// code must outlast the host. To link several, compile each with its own `-Dcamkit_kit=NAME`. Hosts share
+// linked kits and registered types, so one thread at a time runs any of them, casts included, while the others wait.
 CamkitHostStatus camkit_host_link_kit(CamkitHost host, const struct CamkitEntry *entry);
 
 // Registers one of the game's own types, before a config that names it is loaded. `extension` says what it is:

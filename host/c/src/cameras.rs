@@ -63,7 +63,7 @@ pub extern "C" fn camkit_host_add_camera(
             &keys.into(),
             Some(camera.token).filter(|token| *token != 0),
         )?;
-        handle.put(game.host.camera_handle(&added)?.to_bits());
+        handle.put(game.stamp.add_to(game.host.camera_handle(&added)?.to_bits()));
         Ok(())
     })
 }

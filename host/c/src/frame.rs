@@ -127,7 +127,8 @@ pub extern "C" fn camkit_host_step_real(
     with_game(host, |Game { host, texts, .. }| {
         let fill = frame.optional("frame")?;
         deliver_deferred_lines();
-        let stepped = host.step_real(dt, real_dt, Some(&Callback { physics, context }))?;
+        let callback = Callback { physics, context };
+        let stepped = host.step_real(dt, real_dt, physics.and(Some(&callback)))?;
         texts.begin_frame();
         if let Some(fill) = fill {
             fill(summarise(stepped));

@@ -1,5 +1,6 @@
 //! The open hosts. C knows each by a number that is never used again, so a stale one cannot reach another host.
 
+use crate::stamp::Stamp;
 use crate::status::{ErrorKind, Failure, Result, Status, guard};
 use crate::texts::Texts;
 use std::cell::Cell;
@@ -13,6 +14,7 @@ pub type Handle = u64;
 /// A host, and what it has lent to C.
 pub struct Game {
     pub host: camkit::Host,
+    pub stamp: Stamp,
     pub texts: Texts,
     /// What the last JSON call returned.
     pub result: CString,
@@ -70,8 +72,11 @@ fn not_open(handle: Handle) -> Failure {
 }
 
 pub fn add(host: camkit::Host) -> Handle {
+    let Table { last, games } = &mut *table();
+    *last += 1;
     let game = Game {
         host,
+        stamp: Stamp::of(*last),
         texts: Texts::default(),
         result: CString::default(),
         state: Vec::new(),
@@ -79,8 +84,6 @@ pub fn add(host: camkit::Host) -> Handle {
         moves: Vec::new(),
         types: Vec::new(),
     };
-    let Table { last, games } = &mut *table();
-    *last += 1;
     games.insert(*last, Arc::new(Mutex::new(Some(game))));
     *last
 }

@@ -30,6 +30,7 @@ mod routing;
 mod signals;
 mod snapshots;
 mod space;
+mod stamp;
 mod status;
 mod targets;
 mod texts;

@@ -9,7 +9,8 @@ use camkit::api::abi::{Entry as KitEntry, TypeDecl as KitTypeDecl};
 pub type TypeHandle = u64;
 
 /// Adds a kit that is compiled into the game, before a config that names its types is loaded. The entry and the kit's
-/// code must outlast the host. To link several, compile each with its own `-Dcamkit_kit=NAME`.
+/// code must outlast the host. To link several, compile each with its own `-Dcamkit_kit=NAME`. Hosts share
+/// linked kits and registered types, so one thread at a time runs any of them, casts included, while the others wait.
 #[unsafe(no_mangle)]
 pub extern "C" fn camkit_host_link_kit(host: Handle, entry: *const KitEntry) -> Status {
     with_game(host, |game| {
@@ -32,12 +33,12 @@ pub extern "C" fn camkit_host_register_type(
     handle: Slot<TypeHandle>,
 ) -> Status {
     handle.put(0);
-    with_game(host, |Game { host, types, .. }| {
+    with_game(host, |Game { host, stamp, types, .. }| {
         let (extension, declaration) =
             (extension.required("extension")?, declaration.ok_or_else(|| null("declaration"))?);
         // SAFETY: the game's promise, above.
         types.push(Some(unsafe { host.register_declaration(extension, declaration) }?));
-        handle.put(types.len() as u64);
+        handle.put(stamp.add_to(types.len() as u64 - 1));
         Ok(())
     })
 }
@@ -45,12 +46,20 @@ pub extern "C" fn camkit_host_register_type(
 /// Forgets one of the game's types. Whatever uses it is benched until it is registered again.
 #[unsafe(no_mangle)]
 pub extern "C" fn camkit_host_dispose_type(host: Handle, handle: TypeHandle) -> Status {
-    with_game(host, |Game { host, types, .. }| {
-        let held = usize::try_from(handle).ok().and_then(|handle| types.get_mut(handle.checked_sub(1)?));
-        let held = held.ok_or_else(|| Failure::bad_argument(format!("no type has the handle {handle}")))?;
-        let stale =
-            || Failure(Status::Refused, ErrorKind::Stale, "the type has already been disposed of".to_owned());
-        host.dispose(held.take().ok_or_else(stale)?);
+    with_game(host, |Game { host, stamp, types, .. }| {
+        if handle == 0 {
+            return Err(Failure::bad_argument("no type has the handle 0".to_owned()));
+        }
+        let held =
+            usize::try_from(stamp.remove_from(handle)).ok().and_then(|index| types.get_mut(index)?.take());
+        let stale = || {
+            Failure(
+                Status::Refused,
+                ErrorKind::Stale,
+                "the type has already been disposed of, or is another host's".to_owned(),
+            )
+        };
+        host.dispose(held.ok_or_else(stale)?);
         Ok(())
     })
 }

@@ -67,14 +67,16 @@ pub extern "C" fn camkit_host_get_target_handle(
     target: Slot<TargetHandle>,
 ) -> Status {
     target.put(0);
-    with_game(host, |game| target.fill("target", game.host.target_handle(name.required("name")?)?.to_bits()))
+    with_game(host, |game| {
+        target.fill("target", game.stamp.add_to(game.host.target_handle(name.required("name")?)?.to_bits()))
+    })
 }
 
 /// Like `camkit_host_set_target` for an array of `count`, with no name to look up. Each target keeps any track that it
 /// rides. If one is refused, none moves. `targets` may be null if `count` is 0.
 #[unsafe(no_mangle)]
 pub extern "C" fn camkit_host_set_targets(host: Handle, targets: In<TargetMove>, count: u32) -> Status {
-    with_game(host, |Game { host, moves, .. }| {
+    with_game(host, |Game { host, stamp, moves, .. }| {
         moves.clear();
         targets.for_each(
             "targets",
@@ -85,7 +87,8 @@ pub extern "C" fn camkit_host_set_targets(host: Handle, targets: In<TargetMove>,
                         "`target` is 0, which is no target's handle".to_owned(),
                     ));
                 }
-                moves.push((camkit::TargetHandle::from_bits(target), transform_of(position, rotation)));
+                let target = camkit::TargetHandle::from_bits(stamp.remove_from(target));
+                moves.push((target, transform_of(position, rotation)));
                 Ok(())
             },
         )?;

@@ -3,6 +3,7 @@
 use crate::handles::{Game, Handle, with_game};
 use crate::pointers::{In, Slot, Text};
 use crate::props::{Prop, read_table};
+use crate::stamp::Stamp;
 use crate::status::{Failure, Result, Status};
 use serde_json::Value;
 use std::ffi::c_char;
@@ -20,7 +21,9 @@ pub extern "C" fn camkit_host_get_camera_handle(
     camera: Slot<CameraHandle>,
 ) -> Status {
     camera.put(0);
-    with_game(host, |game| camera.fill("camera", game.host.camera_handle(name.required("name")?)?.to_bits()))
+    with_game(host, |game| {
+        camera.fill("camera", game.stamp.add_to(game.host.camera_handle(name.required("name")?)?.to_bits()))
+    })
 }
 
 /// Gives what a handle's camera is called now, for the calls that take a name. After a failure, `*name` is "".
@@ -31,8 +34,8 @@ pub extern "C" fn camkit_host_get_camera_name(
     name: Slot<*const c_char>,
 ) -> Status {
     name.put(c"".as_ptr());
-    with_game(host, |Game { host, texts, .. }| {
-        name.fill("name", texts.lend(&*host.camera_name(read(camera)?)?))
+    with_game(host, |Game { host, stamp, texts, .. }| {
+        name.fill("name", texts.lend(&*host.camera_name(read(*stamp, camera)?)?))
     })
 }
 
@@ -44,7 +47,9 @@ pub extern "C" fn camkit_host_set_number_prop(
     prop: Text,
     value: f64,
 ) -> Status {
-    with_game(host, |game| Ok(game.host.set_prop(read(camera)?, prop.required("prop")?, value)?))
+    with_game(host, |game| {
+        Ok(game.host.set_prop(read(game.stamp, camera)?, prop.required("prop")?, value)?)
+    })
 }
 
 /// The same, for the stage at that position in the camera's `stages`, from 0.
@@ -57,7 +62,12 @@ pub extern "C" fn camkit_host_set_stage_number_prop(
     value: f64,
 ) -> Status {
     with_game(host, |game| {
-        Ok(game.host.set_stage_prop(read(camera)?, stage as usize, prop.required("prop")?, value)?)
+        Ok(game.host.set_stage_prop(
+            read(game.stamp, camera)?,
+            stage as usize,
+            prop.required("prop")?,
+            value,
+        )?)
     })
 }
 
@@ -69,7 +79,9 @@ pub extern "C" fn camkit_host_set_stage_enabled(
     stage: u32,
     enabled: u32,
 ) -> Status {
-    with_game(host, |game| Ok(game.host.set_stage_enabled(read(camera)?, stage as usize, enabled != 0)?))
+    with_game(host, |game| {
+        Ok(game.host.set_stage_enabled(read(game.stamp, camera)?, stage as usize, enabled != 0)?)
+    })
 }
 
 /// Changes an array of `count` props of a camera such as "ch0/follow", and keeps its state. If one is refused, none changes.
@@ -117,9 +129,9 @@ pub extern "C" fn camkit_host_save_props(host: Handle, camera: Text, file: Slot<
     })
 }
 
-fn read(camera: CameraHandle) -> Result<camkit::CameraHandle> {
+fn read(stamp: Stamp, camera: CameraHandle) -> Result<camkit::CameraHandle> {
     match camera {
         0 => Err(Failure::bad_argument("`camera` is 0, which is no camera's handle".to_owned())),
-        bits => Ok(camkit::CameraHandle::from_bits(bits)),
+        bits => Ok(camkit::CameraHandle::from_bits(stamp.remove_from(bits))),
     }
 }

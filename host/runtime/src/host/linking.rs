@@ -23,7 +23,8 @@ impl Host {
         Ok(())
     }
 
-    /// Like [`link`](Self::link), for a kit in C or C++, from its entry.
+    /// Like [`link`](Self::link), for a kit in C or C++, from its entry. Hosts share such code, so only one thread at a
+    /// time is let into any of it, and that thread keeps its turn while the game answers its casts.
     ///
     /// # Safety
     /// `entry` points to the entry of a kit that keeps to the ABI. It and the kit's code outlast the host.
@@ -38,7 +39,7 @@ impl Host {
     }
 
     /// Like [`register`](crate::Manager::register), for a type in C or C++. `extension` is the name of the one in which
-    /// a kit would offer it, such as `cameras/1`.
+    /// a kit would offer it, such as `cameras/1`. It takes turns with [linked kits](Self::link_entry).
     ///
     /// # Safety
     /// `declaration` keeps to the ABI. Its functions and their context outlast the host.

@@ -1,7 +1,7 @@
 //! Drives a registration in a library, through its C functions.
 //!
 //! Every `unsafe` call here rests on the same facts: the declaration passed its checks, the session keeps its
-//! kit open, and each argument outlives the call.
+//! kit open, each argument outlives the call, and the turn lasts until what the call returns has been copied.
 
 #![allow(unsafe_code)]
 
@@ -17,7 +17,7 @@ pub struct ForeignDriver {
     session: Arc<Session>,
 }
 
-// SAFETY: the ABI lets a kit be called from any thread, and the host's `&mut` keeps calls from overlapping.
+// SAFETY: the ABI lets a kit be called from any thread, and the host's `&mut` and the turn keep calls from overlapping.
 unsafe impl Send for ForeignDriver {}
 
 const INCOMPLETE: &str = "it lacks one of `create`, `set_props`, `destroy`, `save`, `restore` and `update`";
@@ -44,6 +44,7 @@ impl ForeignDriver {
 
 impl Driver for ForeignDriver {
     fn create(&mut self, props: &Value) -> Result<u64, String> {
+        let _turn = self.session.take_turn();
         let (mut arena, mut instance) = (Arena::default(), 0);
         // SAFETY: see the module's note.
         unsafe {
@@ -57,6 +58,7 @@ impl Driver for ForeignDriver {
     }
 
     fn set_props(&mut self, instance: u64, props: &Value) -> Result<(), String> {
+        let _turn = self.session.take_turn();
         let mut arena = Arena::default();
         // SAFETY: see the module's note.
         unsafe {
@@ -65,11 +67,13 @@ impl Driver for ForeignDriver {
     }
 
     fn destroy(&mut self, instance: u64) -> Result<(), String> {
+        let _turn = self.session.take_turn();
         // SAFETY: see the module's note.
         unsafe { outcome(self.decl.destroy.ok_or(INCOMPLETE)?(self.decl.context, instance)) }
     }
 
     fn save(&mut self, instance: u64) -> Result<Vec<u8>, String> {
+        let _turn = self.session.take_turn();
         let (mut bytes, mut len) = (std::ptr::null(), 0);
         // SAFETY: see the module's note. The bytes are copied before any other call.
         unsafe {
@@ -79,6 +83,7 @@ impl Driver for ForeignDriver {
     }
 
     fn restore(&mut self, instance: u64, state: &[u8]) -> Result<(), String> {
+        let _turn = self.session.take_turn();
         // SAFETY: see the module's note.
         unsafe {
             outcome(self.decl.restore.ok_or(INCOMPLETE)?(
@@ -91,6 +96,7 @@ impl Driver for ForeignDriver {
     }
 
     fn update(&mut self, scene: &Scene, jobs: &mut [Job], host: &dyn Services) -> Result<(), String> {
+        let _turn = self.session.take_turn();
         let raw = RawScene {
             time: scene.time,
             dt: scene.dt,

@@ -3,6 +3,7 @@
 #![allow(unsafe_code)]
 
 use super::callbacks::Callbacks;
+use super::turn::Turn;
 use camkit_api::abi::marshal::read_text;
 use camkit_api::abi::{ABI_MAJOR, Entry, Failure};
 use std::ffi::c_void;
@@ -11,11 +12,12 @@ use std::sync::Arc;
 pub struct Library {
     entry: *const Entry,
     /// What keeps the code loaded, unless it is part of the program.
-    _keeper: Option<Box<dyn Send + Sync>>,
+    keeper: Option<Box<dyn Send + Sync>>,
 }
 
 // SAFETY: the entry is constant, and the ABI lets a kit be called from any thread. Calls never overlap: the
 // thread that loads a library is done with it before the host gets it, and the host calls it through `&mut`.
+// Hosts that share linked code take turns.
 unsafe impl Send for Library {}
 // SAFETY: as above.
 unsafe impl Sync for Library {}
@@ -30,7 +32,7 @@ impl Library {
         entry: *const Entry,
         keeper: Option<Box<dyn Send + Sync>>,
     ) -> Result<Arc<Self>, String> {
-        let library = Self { entry, _keeper: keeper };
+        let library = Self { entry, keeper };
 
         // SAFETY: in every version an entry starts with these two numbers.
         let [major, size] = unsafe { entry.cast::<[u32; 2]>().read() };
@@ -54,6 +56,10 @@ impl Library {
         // SAFETY: `new` checked the entry's version and size, and the library is still loaded.
         unsafe { &*self.entry }
     }
+
+    pub fn take_turn(&self) -> Turn {
+        Turn::take(self.keeper.is_none())
+    }
 }
 
 /// An open kit. Its drivers keep it open, and it keeps its library loaded.
@@ -73,6 +79,7 @@ unsafe impl Sync for Session {}
 impl Session {
     /// Starts a library's kit.
     pub fn open(library: &Arc<Library>) -> Result<Self, String> {
+        let _turn = library.take_turn();
         let mut context = std::ptr::null_mut();
         if let Some(open) = library.entry().open {
             // SAFETY: the entry was checked, and `context` can be written to.
@@ -85,11 +92,16 @@ impl Session {
     pub fn without_kit() -> Self {
         Self { context: std::ptr::null_mut(), callbacks: Callbacks::new(), library: None }
     }
+
+    pub fn take_turn(&self) -> Turn {
+        self.library.as_ref().map_or_else(|| Turn::take(true), |library| library.take_turn())
+    }
 }
 
 impl Drop for Session {
     fn drop(&mut self) {
         if let Some(close) = self.library.as_ref().and_then(|library| library.entry().close) {
+            let _turn = self.take_turn();
             // SAFETY: this is the context that `open` stored, and no driver is left to use it.
             unsafe { close(self.context) }
         }

@@ -18,7 +18,7 @@ use camkit_api::driver::Declaration;
 use camkit_core::config::KitsDef;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 /// Whether a library is in a folder for the sake of hosts on another processor.
 pub fn is_for_other_hosts(path: &Path) -> bool {
@@ -52,6 +52,7 @@ enum Code {
 pub struct Loader {
     prober: Option<Prober>,
     pub in_use: InUse,
+    swept: Arc<OnceLock<()>>,
     // These two are as the running config has them.
     unload: Arc<AtomicBool>,
     deadline: Arc<Deadline>,
@@ -59,10 +60,18 @@ pub struct Loader {
 
 impl Loader {
     pub fn new(prober: Option<Prober>) -> Self {
-        Scratch::sweep(&std::env::temp_dir());
         let loader = Self { prober, ..Self::default() };
         loader.follow(&KitsDef::default());
+        // camkit's own commands always clear up. A game that loads no library has no business in that folder.
+        if matches!(loader.prober, Some(Prober::ThisProgram)) {
+            loader.sweep_once();
+        }
         loader
+    }
+
+    /// Removes the copies that killed processes have left.
+    fn sweep_once(&self) {
+        self.swept.get_or_init(|| Scratch::sweep(&std::env::temp_dir()));
     }
 
     pub fn follow(&self, settings: &KitsDef) {
@@ -83,6 +92,7 @@ impl Loader {
         bytes: Vec<u8>,
         isolates: impl Fn(&str) -> bool,
     ) -> Result<Build, String> {
+        self.sweep_once();
         headers::check(&bytes)?;
         let original = Original::at(path, bytes);
         let copy = original.copy()?;

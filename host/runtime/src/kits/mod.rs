@@ -26,6 +26,7 @@ mod read;
 #[cfg(feature = "load-kits")]
 pub mod seal;
 mod tables;
+mod turn;
 
 pub use library::Library;
 #[cfg(feature = "load-kits")]

@@ -12,6 +12,7 @@ use std::sync::Arc;
 
 /// Starts a library's kit, and reads each extension that this host knows.
 pub fn open(library: &Arc<Library>) -> Result<Kit, String> {
+    let _turn = library.take_turn();
     let entry = library.entry();
     let extension = entry.extension.ok_or("its entry has no `extension` function")?;
     let session = Arc::new(Session::open(library)?);

@@ -1,5 +1,7 @@
 #nullable enable
 
+using System;
+
 namespace Camkit
 {
     using Interop;
@@ -9,6 +11,7 @@ namespace Camkit
         /// <summary>Adds a camera.</summary>
         public CameraHandle AddCamera(NewCamera camera)
         {
+            _ = camera ?? throw new ArgumentNullException(nameof(camera));
             using Call call = Begin();
             var written = new Native.NewCamera
             {
@@ -19,9 +22,9 @@ namespace Camkit
                 parent = call.Text(camera.Parent),
                 token = camera.Token ?? 0,
                 props = PropValue.Write(call, camera.Props),
-                prop_count = (nuint)camera.Props.Length,
+                prop_count = PropValue.Count(camera.Props),
                 keys = PropValue.Write(call, camera.Keys),
-                key_count = (nuint)camera.Keys.Length,
+                key_count = PropValue.Count(camera.Keys),
             };
             ulong bits;
             call.Check(Native.camkit_host_add_camera(call.Host, &written, &bits));
@@ -84,28 +87,28 @@ namespace Camkit
         public void Dispatch(Viewer viewer, string camera)
         {
             using Call call = Begin();
-            call.Check(Native.camkit_host_dispatch(call.Host, Indexes.To(viewer.Channel), call.Text(viewer.Core), call.Text(camera)));
+            call.Check(Native.camkit_host_dispatch(call.Host, viewer.ChannelIndex(), call.Text(viewer.Core), call.Text(camera)));
         }
 
         /// <summary>Ends a core's dispatch, if it has one.</summary>
         public void ReleaseDispatch(Viewer viewer)
         {
             using Call call = Begin();
-            call.Check(Native.camkit_host_release_dispatch(call.Host, Indexes.To(viewer.Channel), call.Text(viewer.Core)));
+            call.Check(Native.camkit_host_release_dispatch(call.Host, viewer.ChannelIndex(), call.Text(viewer.Core)));
         }
 
         /// <summary>Makes a core's view the main one.</summary>
         public void SetMainView(Viewer viewer)
         {
             using Call call = Begin();
-            call.Check(Native.camkit_host_set_main_view(call.Host, Indexes.To(viewer.Channel), call.Text(viewer.Core)));
+            call.Check(Native.camkit_host_set_main_view(call.Host, viewer.ChannelIndex(), call.Text(viewer.Core)));
         }
 
         /// <summary>Cuts a channel to a new camera of any type.</summary>
-        public void PickCamera(int channel, string type, params (string Name, PropValue Value)[] props)
+        public void PickCamera(int channel, string type, params (string Name, PropValue Value)[]? props)
         {
             using Call call = Begin();
-            call.Check(Native.camkit_host_pick_camera(call.Host, Indexes.To(channel), call.Text(type), PropValue.Write(call, props), (uint)props.Length));
+            call.Check(Native.camkit_host_pick_camera(call.Host, Indexes.To(channel), call.Text(type), PropValue.Write(call, props), PropValue.Count(props)));
         }
 
         /// <summary>Cuts a channel back from its pick, if it has one.</summary>

@@ -94,6 +94,7 @@ namespace Camkit
         /// <summary>Creates a group, or replaces its members.</summary>
         public void SetGroup(string name, params GroupMember[] members)
         {
+            _ = members ?? throw new ArgumentNullException(nameof(members));
             using Call call = Begin();
             Native.Member* written = call.Allocate<Native.Member>(members.Length);
             for (int index = 0; index < members.Length; index++)

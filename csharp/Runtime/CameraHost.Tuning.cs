@@ -46,24 +46,24 @@ namespace Camkit
         }
 
         /// <summary>Changes props of any kind. If one is refused, none changes.</summary>
-        public void SetProps(string camera, params (string Name, PropValue Value)[] props)
+        public void SetProps(string camera, params (string Name, PropValue Value)[]? props)
         {
             using Call call = Begin();
-            call.Check(Native.camkit_host_set_props(call.Host, call.Text(camera), PropValue.Write(call, props), (uint)props.Length));
+            call.Check(Native.camkit_host_set_props(call.Host, call.Text(camera), PropValue.Write(call, props), PropValue.Count(props)));
         }
 
         /// <summary>The same, for one of the camera's stages.</summary>
-        public void SetStageProps(string camera, int stage, params (string Name, PropValue Value)[] props)
+        public void SetStageProps(string camera, int stage, params (string Name, PropValue Value)[]? props)
         {
             using Call call = Begin();
-            call.Check(Native.camkit_host_set_stage_props(call.Host, call.Text(camera), Indexes.To(stage), PropValue.Write(call, props), (uint)props.Length));
+            call.Check(Native.camkit_host_set_stage_props(call.Host, call.Text(camera), Indexes.To(stage), PropValue.Write(call, props), PropValue.Count(props)));
         }
 
         /// <summary>The same, for the keys of the camera's lens, such as "fov".</summary>
-        public void SetLens(string camera, params (string Name, PropValue Value)[] keys)
+        public void SetLens(string camera, params (string Name, PropValue Value)[]? keys)
         {
             using Call call = Begin();
-            call.Check(Native.camkit_host_set_lens(call.Host, call.Text(camera), PropValue.Write(call, keys), (uint)keys.Length));
+            call.Check(Native.camkit_host_set_lens(call.Host, call.Text(camera), PropValue.Write(call, keys), PropValue.Count(keys)));
         }
 
         /// <summary>Writes what calls have changed in a camera back to the config on disk, and returns that file.</summary>

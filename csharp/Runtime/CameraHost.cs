@@ -2,6 +2,7 @@
 
 using System;
 using System.Linq;
+using System.Threading;
 
 namespace Camkit
 {
@@ -151,10 +152,15 @@ namespace Camkit
         /// <summary>Closes a host that was never disposed of.</summary>
         ~CameraHost()
         {
-            // The collector may find a host unused while its last call is still running.
-            lock (turn)
+            // A call may still be running: the host's last, or one whose callback is ending the process and so never returns.
+            if (Monitor.TryEnter(turn))
             {
                 Close();
+                Monitor.Exit(turn);
+            }
+            else if (!Environment.HasShutdownStarted && !AppDomain.CurrentDomain.IsFinalizingForUnload())
+            {
+                GC.ReRegisterForFinalize(this);
             }
         }
 

@@ -11,9 +11,10 @@ namespace Camkit
     {
         static CamkitLog()
         {
-            // The library outlives this code when an editor reloads its scripts, and while the process ends.
+            // The library outlives this code when an editor reloads its scripts.
             AppDomain.CurrentDomain.DomainUnload += (_, _) => SetHandler(null);
-            AppDomain.CurrentDomain.ProcessExit += (_, _) => SetHandler(null);
+            // The library would wait for a running handler, which may be what is ending the process.
+            AppDomain.CurrentDomain.ProcessExit += (_, _) => Callbacks.LogHandler = null;
         }
 
         /// <summary>

@@ -38,10 +38,13 @@ namespace Camkit
 
         /// <summary>A list of values.</summary>
         public static PropValue List(params PropValue[] items) =>
-            new(Form.List, contents: Array.ConvertAll(items, item => ((string?)null, item)));
+            new(Form.List, contents: Array.ConvertAll(items ?? throw new ArgumentNullException(nameof(items)), item => ((string?)null, item)));
 
         /// <summary>A table of further props.</summary>
-        public static PropValue Table(params (string Name, PropValue Value)[] props) => new(Form.Table, contents: props.Clone());
+        public static PropValue Table(params (string Name, PropValue Value)[]? props) => new(Form.Table, contents: props?.Clone());
+
+        /// <summary>Null stands for no props.</summary>
+        internal static uint Count((string Name, PropValue Value)[]? props) => (uint)(props?.Length ?? 0);
 
         internal static unsafe Native.Prop* Write(Call call, ReadOnlySpan<(string Name, PropValue Value)> props)
         {
@@ -65,10 +68,10 @@ namespace Camkit
                     prop.count = form == Form.Vec2 ? 2u : 3u;
                     break;
                 case Form.List or Form.Table:
-                    var items = ((string, PropValue)[])contents!;
+                    var items = ((string, PropValue)[]?)contents;
                     prop.kind = form == Form.List ? Native.PropKind.List : Native.PropKind.Table;
                     prop.items = Write(call, items);
-                    prop.count = (nuint)items.Length;
+                    prop.count = Count(items);
                     break;
                 case Form.Text:
                     prop.kind = Native.PropKind.Text;

@@ -1,5 +1,6 @@
 #nullable enable
 
+using System;
 using System.Collections.Generic;
 
 namespace Camkit
@@ -7,11 +8,26 @@ namespace Camkit
     using Interop;
 
     /// <summary>Stands for a target of the host that gave it. It goes stale when the target is removed.</summary>
-    public readonly struct TargetHandle
+    public readonly struct TargetHandle : IEquatable<TargetHandle>
     {
         internal TargetHandle(ulong bits) => Bits = bits;
 
         internal ulong Bits { get; }
+
+        /// <summary>The same as <see cref="Equals(TargetHandle)"/>.</summary>
+        public static bool operator ==(TargetHandle left, TargetHandle right) => left.Equals(right);
+
+        /// <summary>Its opposite.</summary>
+        public static bool operator !=(TargetHandle left, TargetHandle right) => !left.Equals(right);
+
+        /// <inheritdoc/>
+        public bool Equals(TargetHandle other) => Bits == other.Bits;
+
+        /// <inheritdoc/>
+        public override bool Equals(object? obj) => obj is TargetHandle other && Equals(other);
+
+        /// <inheritdoc/>
+        public override int GetHashCode() => Bits.GetHashCode();
     }
 
     /// <summary>A target, and where it goes.</summary>

@@ -18,6 +18,12 @@ internal static class Program
             case "play" or "resume":
                 Castle.Play(resumes: arguments[0] == "resume");
                 break;
+            case "exit":
+                Interruptions.Exit(arguments[1]);
+                break;
+            case "abort":
+                Interruptions.Abort(arguments[1]);
+                break;
             default:
                 throw new ArgumentException(arguments[0]);
         }

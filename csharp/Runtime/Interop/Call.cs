@@ -111,6 +111,7 @@ namespace Camkit.Interop
             allocations.Clear();
             (current, Thrown) = (null, null);
             Monitor.Exit(this);
+            Aborts.Resume();
         }
     }
 }

@@ -53,6 +53,7 @@ namespace Camkit.Interop
             }
             catch (Exception exception)
             {
+                Aborts.PutOff(exception);
                 call.Thrown = exception;
                 return 0;
             }
@@ -80,6 +81,7 @@ namespace Camkit.Interop
             }
             catch (Exception exception)
             {
+                Aborts.PutOff(exception);
                 call.Thrown ??= exception;
                 return Describe(call, exception);
             }
@@ -97,9 +99,10 @@ namespace Camkit.Interop
                 isRunning = true;
                 LogHandler?.Invoke(line->level, Names.Read(line->text));
             }
-            catch (Exception)
+            catch (Exception exception)
             {
                 // The line may be another host's, and is no reason for this call to fail.
+                Aborts.PutOff(exception);
             }
             finally
             {
@@ -113,8 +116,9 @@ namespace Camkit.Interop
             {
                 return call.Text(exception.Message);
             }
-            catch (Exception)
+            catch (Exception second)
             {
+                Aborts.PutOff(second);
                 // The file then counts as missing, and the exception still reaches the caller.
                 return null;
             }

@@ -1,0 +1,44 @@
+#nullable enable
+
+using System;
+using System.Threading;
+
+// Only runtimes that can abort a thread come to these calls.
+#pragma warning disable SYSLIB0006
+
+namespace Camkit.Interop
+{
+    /// <summary>
+    /// Carries a thread's abort past native code. Mono raises one again at the end of each catch, from where it would unwind
+    /// through the library and leave its host locked.
+    /// </summary>
+    internal static class Aborts
+    {
+        [ThreadStatic]
+        private static bool isPutOff;
+
+        [ThreadStatic]
+        private static object? state;
+
+        /// <summary>For a callback's catch. If the thread is being aborted, that waits for <see cref="Resume"/>.</summary>
+        public static void PutOff(Exception caught)
+        {
+            if ((Thread.CurrentThread.ThreadState & ThreadState.AbortRequested) != 0)
+            {
+                (isPutOff, state) = (true, (caught as ThreadAbortException)?.ExceptionState);
+                Thread.ResetAbort();
+            }
+        }
+
+        /// <summary>For when the native call has returned.</summary>
+        public static void Resume()
+        {
+            if (isPutOff)
+            {
+                object? given = state;
+                (isPutOff, state) = (false, null);
+                Thread.CurrentThread.Abort(given);
+            }
+        }
+    }
+}

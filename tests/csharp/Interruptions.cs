@@ -4,7 +4,9 @@ using System.Threading;
 using Camkit;
 using static Check;
 
-/// <summary>Callbacks that never return, each of which needs a process of its own.</summary>
+#pragma warning disable SYSLIB0006
+
+/// <summary>Calls that are cut short, each of which needs a process of its own.</summary>
 internal static class Interruptions
 {
     public static void Exit(string callback)
@@ -14,42 +16,49 @@ internal static class Interruptions
         throw new InvalidOperationException("it did not exit");
     }
 
-    /// <summary>Only Mono can.</summary>
+    /// <summary>Only Mono can. The callback does it once, and then another thread does, at whatever moment.</summary>
     public static void Abort(string callback)
     {
-        using var entered = new ManualResetEventSlim();
-        bool wentOn = false;
-        object? state = null;
-        void Hang()
+        bool abortsItself = true;
+        void Act()
         {
-            if (!entered.IsSet)
+            if (abortsItself)
             {
-                entered.Set();
-                Thread.Sleep(Timeout.Infinite);
+                abortsItself = false;
+                Thread.CurrentThread.Abort("why");
             }
         }
-        using CameraHost host = Make(callback, Hang, out Action call);
-        var thread = new Thread(() =>
+        using CameraHost host = Make(callback, Act, out Action call);
+        for (int round = 0; round < 30; round++)
         {
-            try
+            using var isCalling = new ManualResetEventSlim();
+            object? state = null;
+            var thread = new Thread(() =>
             {
-                call();
-            }
-            catch (ThreadAbortException abort)
+                try
+                {
+                    while (true)
+                    {
+                        call();
+                        isCalling.Set();
+                    }
+                }
+                catch (ThreadAbortException abort)
+                {
+                    state = abort.ExceptionState;
+                }
+            });
+            thread.Start();
+            if (round > 0)
             {
-                state = abort.ExceptionState;
+                isCalling.Wait();
+                Thread.Sleep(2);
+                thread.Abort("why");
             }
-            wentOn = true;
-        });
-        thread.Start();
-        entered.Wait();
-        Thread.Sleep(100);
-#pragma warning disable SYSLIB0006
-        thread.Abort("why");
-#pragma warning restore SYSLIB0006
-        thread.Join();
-        Same((wentOn, state), (false, (object?)"why"));
-        Same(host.Step(1).ViewCount, 1);
+            thread.Join();
+            Same(state, "why");
+            Same(host.Step(1).ViewCount, 1);
+        }
         CamkitLog.SetHandler(null);
     }
 

@@ -10,7 +10,7 @@ internal static class Layouts
     public static void PrintAsAssertionsInC()
     {
         Type native = typeof(CameraHost).Assembly.GetType("Camkit.Interop.Native")!;
-        Marshal.PrelinkAll(native);
+        Array.ForEach(native.GetMethods(BindingFlags.NonPublic | BindingFlags.Static), Marshal.Prelink);
         Console.WriteLine("#include <camkit_host.h>");
         foreach (Type type in native.GetNestedTypes().Where(type => type.IsValueType && !type.IsEnum))
         {

@@ -9,8 +9,10 @@ using System.Threading;
 namespace Camkit.Interop
 {
     /// <summary>
-    /// Carries a thread's abort past native code. Mono raises one again at the end of each catch, from where it would unwind
-    /// through the library and leave its host locked.
+    /// Carries a thread's abort past native code, through which it would unwind and leave its host locked. Mono raises another
+    /// thread's abort as a callback is entered, where nothing can catch it, but holds it back inside a <c>finally</c>. So
+    /// <see cref="Native"/> makes each call from one. This class is for a handler that aborts its own thread, which Mono would
+    /// raise again at the end of the callback's catch.
     /// </summary>
     internal static class Aborts
     {

@@ -302,265 +302,787 @@ namespace Camkit.Interop
             public double length;
         }
 
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern byte* camkit_host_last_error();
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern ErrorKind camkit_host_last_error_kind();
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_set_log(IntPtr log, void* context);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_set_deferred_log(IntPtr log, void* context);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_give_file(void* bytes, nuint length);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern byte* camkit_host_version();
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_open(byte* path, Options* options, ulong* host);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_open_text(byte* config, Options* options, ulong* host);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_create(Options* options, ulong* host);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_load(ulong host, byte* path);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_load_text(ulong host, byte* config);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_listen(ulong host, byte* socket, byte** path);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_close(ulong host);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_link_kit(ulong host, void* entry);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_register_type(ulong host, byte* extension, void* declaration, ulong* handle);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_dispose_type(ulong host, ulong handle);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_start(ulong host);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_begin_load_stage(ulong host, byte* path);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_load_stage_complete(ulong host);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_reload(ulong host);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_record(ulong host, byte* path);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_save_state(ulong host, void** bytes, nuint* length);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_load_state(ulong host, void* bytes, nuint length);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_set_space(ulong host, Space* space);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_set_space_preset(ulong host, byte* name);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_set_target(ulong host, byte* name, Transform* transform);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_get_target_handle(ulong host, byte* name, ulong* target);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_set_targets(ulong host, TargetMove* targets, uint count);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_warp_target(ulong host, byte* name, Transform* transform);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_add_target_sample(ulong host, byte* name, Transform* transform);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_set_sample_fraction(ulong host, double fraction);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_set_track_position(ulong host, byte* name, TrackPosition* place);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_warp_target_on_track(ulong host, byte* name, TrackPosition* place);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_remove_target(ulong host, byte* name);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_rebase_origin(ulong host, double x, double y, double z);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_set_group(ulong host, byte* name, Member* members, uint count);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_add_group_member(ulong host, byte* group, Member* member);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_remove_group_member(ulong host, byte* group, byte* target);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_get_camera_handle(ulong host, byte* name, ulong* camera);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_get_camera_name(ulong host, ulong camera, byte** name);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_set_number_prop(ulong host, ulong camera, byte* prop, double value);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_set_stage_number_prop(ulong host, ulong camera, uint stage, byte* prop, double value);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_set_stage_enabled(ulong host, ulong camera, uint stage, uint enabled);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_set_props(ulong host, byte* camera, Prop* props, uint count);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_set_stage_props(ulong host, byte* camera, uint stage, Prop* props, uint count);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_set_lens(ulong host, byte* camera, Prop* keys, uint count);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_save_props(ulong host, byte* camera, byte** file);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_add_camera(ulong host, NewCamera* camera, ulong* handle);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_remove_camera(ulong host, byte* camera);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_set_priority(ulong host, byte* camera, int priority);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_enable_camera(ulong host, byte* camera);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_disable_camera(ulong host, byte* camera);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_settle_camera(ulong host, byte* camera);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_add_influence(ulong host, byte* source, byte* target, byte* camera, int amount);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_remove_influence(ulong host, byte* source, byte* target);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_dispatch(ulong host, uint channel, byte* core, byte* camera);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_release_dispatch(ulong host, uint channel, byte* core);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_set_main_view(ulong host, uint channel, byte* core);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_pick_camera(ulong host, uint channel, byte* camera_type, Prop* props, uint count);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_release_pick(ulong host, uint channel);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_set_active_channel_count(ulong host, uint count);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_enable_channel(ulong host, uint channel);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_disable_channel(ulong host, uint channel);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_restamp(ulong host, uint channel, uint to);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_set_channel_target(ulong host, uint channel, byte* target);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_set_up(ulong host, uint channel, double x, double y, double z);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_set_up_away_from(ulong host, uint channel, double x, double y, double z);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_set_up_to_target(ulong host, uint channel);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_reset_up(ulong host, uint channel);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_set_aboard(ulong host, uint channel, byte* target);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_set_reduced_motion(ulong host, uint channel, double amount);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_set_input(ulong host, uint channel, Input* input);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_set_state(ulong host, uint channel, byte* state);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_set_value(ulong host, byte* name, double value, uint channel);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_add_impulse(ulong host, Impulse* impulse);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_set_screen(ulong host, double width, double height);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_step(ulong host, double dt, Frame* frame);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_step_with(ulong host, double dt, IntPtr physics, void* context, Frame* frame);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_step_real(ulong host, double dt, double real_dt, IntPtr physics, void* context, Frame* frame);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_get_frame(ulong host, Frame* frame);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_get_view(ulong host, uint index, View* view);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_get_output(ulong host, uint view, byte* name, double* value, byte* found);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_get_projection(ulong host, uint view, Depth depth, double* matrix);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_get_event(ulong host, uint index, Event* @event);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_get_target(ulong host, byte* name, Target* target);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_get_track(ulong host, byte* name, Track* track);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status camkit_host_call(ulong host, byte* method, byte* @params, byte** result);
+        public static byte* camkit_host_last_error()
+        {
+            byte* returned;
+            try { } finally { returned = last_error(); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_last_error", CallingConvention = CallingConvention.Cdecl)]
+        private static extern byte* last_error();
+
+        public static ErrorKind camkit_host_last_error_kind()
+        {
+            ErrorKind returned;
+            try { } finally { returned = last_error_kind(); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_last_error_kind", CallingConvention = CallingConvention.Cdecl)]
+        private static extern ErrorKind last_error_kind();
+
+        public static Status camkit_host_set_log(IntPtr log, void* context)
+        {
+            Status returned;
+            try { } finally { returned = set_log(log, context); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_set_log", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status set_log(IntPtr log, void* context);
+
+        public static Status camkit_host_set_deferred_log(IntPtr log, void* context)
+        {
+            Status returned;
+            try { } finally { returned = set_deferred_log(log, context); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_set_deferred_log", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status set_deferred_log(IntPtr log, void* context);
+
+        public static Status camkit_host_give_file(void* bytes, nuint length)
+        {
+            Status returned;
+            try { } finally { returned = give_file(bytes, length); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_give_file", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status give_file(void* bytes, nuint length);
+
+        public static byte* camkit_host_version()
+        {
+            byte* returned;
+            try { } finally { returned = version(); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_version", CallingConvention = CallingConvention.Cdecl)]
+        private static extern byte* version();
+
+        public static Status camkit_host_open(byte* path, Options* options, ulong* host)
+        {
+            Status returned;
+            try { } finally { returned = open(path, options, host); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_open", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status open(byte* path, Options* options, ulong* host);
+
+        public static Status camkit_host_open_text(byte* config, Options* options, ulong* host)
+        {
+            Status returned;
+            try { } finally { returned = open_text(config, options, host); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_open_text", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status open_text(byte* config, Options* options, ulong* host);
+
+        public static Status camkit_host_create(Options* options, ulong* host)
+        {
+            Status returned;
+            try { } finally { returned = create(options, host); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_create", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status create(Options* options, ulong* host);
+
+        public static Status camkit_host_load(ulong host, byte* path)
+        {
+            Status returned;
+            try { } finally { returned = load(host, path); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_load", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status load(ulong host, byte* path);
+
+        public static Status camkit_host_load_text(ulong host, byte* config)
+        {
+            Status returned;
+            try { } finally { returned = load_text(host, config); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_load_text", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status load_text(ulong host, byte* config);
+
+        public static Status camkit_host_listen(ulong host, byte* socket, byte** path)
+        {
+            Status returned;
+            try { } finally { returned = listen(host, socket, path); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_listen", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status listen(ulong host, byte* socket, byte** path);
+
+        public static Status camkit_host_close(ulong host)
+        {
+            Status returned;
+            try { } finally { returned = close(host); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_close", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status close(ulong host);
+
+        public static Status camkit_host_link_kit(ulong host, void* entry)
+        {
+            Status returned;
+            try { } finally { returned = link_kit(host, entry); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_link_kit", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status link_kit(ulong host, void* entry);
+
+        public static Status camkit_host_register_type(ulong host, byte* extension, void* declaration, ulong* handle)
+        {
+            Status returned;
+            try { } finally { returned = register_type(host, extension, declaration, handle); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_register_type", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status register_type(ulong host, byte* extension, void* declaration, ulong* handle);
+
+        public static Status camkit_host_dispose_type(ulong host, ulong handle)
+        {
+            Status returned;
+            try { } finally { returned = dispose_type(host, handle); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_dispose_type", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status dispose_type(ulong host, ulong handle);
+
+        public static Status camkit_host_start(ulong host)
+        {
+            Status returned;
+            try { } finally { returned = start(host); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_start", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status start(ulong host);
+
+        public static Status camkit_host_begin_load_stage(ulong host, byte* path)
+        {
+            Status returned;
+            try { } finally { returned = begin_load_stage(host, path); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_begin_load_stage", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status begin_load_stage(ulong host, byte* path);
+
+        public static Status camkit_host_load_stage_complete(ulong host)
+        {
+            Status returned;
+            try { } finally { returned = load_stage_complete(host); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_load_stage_complete", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status load_stage_complete(ulong host);
+
+        public static Status camkit_host_reload(ulong host)
+        {
+            Status returned;
+            try { } finally { returned = reload(host); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_reload", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status reload(ulong host);
+
+        public static Status camkit_host_record(ulong host, byte* path)
+        {
+            Status returned;
+            try { } finally { returned = record(host, path); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_record", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status record(ulong host, byte* path);
+
+        public static Status camkit_host_save_state(ulong host, void** bytes, nuint* length)
+        {
+            Status returned;
+            try { } finally { returned = save_state(host, bytes, length); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_save_state", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status save_state(ulong host, void** bytes, nuint* length);
+
+        public static Status camkit_host_load_state(ulong host, void* bytes, nuint length)
+        {
+            Status returned;
+            try { } finally { returned = load_state(host, bytes, length); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_load_state", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status load_state(ulong host, void* bytes, nuint length);
+
+        public static Status camkit_host_set_space(ulong host, Space* space)
+        {
+            Status returned;
+            try { } finally { returned = set_space(host, space); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_set_space", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status set_space(ulong host, Space* space);
+
+        public static Status camkit_host_set_space_preset(ulong host, byte* name)
+        {
+            Status returned;
+            try { } finally { returned = set_space_preset(host, name); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_set_space_preset", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status set_space_preset(ulong host, byte* name);
+
+        public static Status camkit_host_set_target(ulong host, byte* name, Transform* transform)
+        {
+            Status returned;
+            try { } finally { returned = set_target(host, name, transform); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_set_target", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status set_target(ulong host, byte* name, Transform* transform);
+
+        public static Status camkit_host_get_target_handle(ulong host, byte* name, ulong* target)
+        {
+            Status returned;
+            try { } finally { returned = get_target_handle(host, name, target); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_get_target_handle", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status get_target_handle(ulong host, byte* name, ulong* target);
+
+        public static Status camkit_host_set_targets(ulong host, TargetMove* targets, uint count)
+        {
+            Status returned;
+            try { } finally { returned = set_targets(host, targets, count); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_set_targets", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status set_targets(ulong host, TargetMove* targets, uint count);
+
+        public static Status camkit_host_warp_target(ulong host, byte* name, Transform* transform)
+        {
+            Status returned;
+            try { } finally { returned = warp_target(host, name, transform); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_warp_target", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status warp_target(ulong host, byte* name, Transform* transform);
+
+        public static Status camkit_host_add_target_sample(ulong host, byte* name, Transform* transform)
+        {
+            Status returned;
+            try { } finally { returned = add_target_sample(host, name, transform); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_add_target_sample", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status add_target_sample(ulong host, byte* name, Transform* transform);
+
+        public static Status camkit_host_set_sample_fraction(ulong host, double fraction)
+        {
+            Status returned;
+            try { } finally { returned = set_sample_fraction(host, fraction); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_set_sample_fraction", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status set_sample_fraction(ulong host, double fraction);
+
+        public static Status camkit_host_set_track_position(ulong host, byte* name, TrackPosition* place)
+        {
+            Status returned;
+            try { } finally { returned = set_track_position(host, name, place); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_set_track_position", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status set_track_position(ulong host, byte* name, TrackPosition* place);
+
+        public static Status camkit_host_warp_target_on_track(ulong host, byte* name, TrackPosition* place)
+        {
+            Status returned;
+            try { } finally { returned = warp_target_on_track(host, name, place); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_warp_target_on_track", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status warp_target_on_track(ulong host, byte* name, TrackPosition* place);
+
+        public static Status camkit_host_remove_target(ulong host, byte* name)
+        {
+            Status returned;
+            try { } finally { returned = remove_target(host, name); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_remove_target", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status remove_target(ulong host, byte* name);
+
+        public static Status camkit_host_rebase_origin(ulong host, double x, double y, double z)
+        {
+            Status returned;
+            try { } finally { returned = rebase_origin(host, x, y, z); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_rebase_origin", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status rebase_origin(ulong host, double x, double y, double z);
+
+        public static Status camkit_host_set_group(ulong host, byte* name, Member* members, uint count)
+        {
+            Status returned;
+            try { } finally { returned = set_group(host, name, members, count); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_set_group", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status set_group(ulong host, byte* name, Member* members, uint count);
+
+        public static Status camkit_host_add_group_member(ulong host, byte* group, Member* member)
+        {
+            Status returned;
+            try { } finally { returned = add_group_member(host, group, member); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_add_group_member", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status add_group_member(ulong host, byte* group, Member* member);
+
+        public static Status camkit_host_remove_group_member(ulong host, byte* group, byte* target)
+        {
+            Status returned;
+            try { } finally { returned = remove_group_member(host, group, target); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_remove_group_member", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status remove_group_member(ulong host, byte* group, byte* target);
+
+        public static Status camkit_host_get_camera_handle(ulong host, byte* name, ulong* camera)
+        {
+            Status returned;
+            try { } finally { returned = get_camera_handle(host, name, camera); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_get_camera_handle", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status get_camera_handle(ulong host, byte* name, ulong* camera);
+
+        public static Status camkit_host_get_camera_name(ulong host, ulong camera, byte** name)
+        {
+            Status returned;
+            try { } finally { returned = get_camera_name(host, camera, name); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_get_camera_name", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status get_camera_name(ulong host, ulong camera, byte** name);
+
+        public static Status camkit_host_set_number_prop(ulong host, ulong camera, byte* prop, double value)
+        {
+            Status returned;
+            try { } finally { returned = set_number_prop(host, camera, prop, value); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_set_number_prop", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status set_number_prop(ulong host, ulong camera, byte* prop, double value);
+
+        public static Status camkit_host_set_stage_number_prop(ulong host, ulong camera, uint stage, byte* prop, double value)
+        {
+            Status returned;
+            try { } finally { returned = set_stage_number_prop(host, camera, stage, prop, value); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_set_stage_number_prop", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status set_stage_number_prop(ulong host, ulong camera, uint stage, byte* prop, double value);
+
+        public static Status camkit_host_set_stage_enabled(ulong host, ulong camera, uint stage, uint enabled)
+        {
+            Status returned;
+            try { } finally { returned = set_stage_enabled(host, camera, stage, enabled); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_set_stage_enabled", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status set_stage_enabled(ulong host, ulong camera, uint stage, uint enabled);
+
+        public static Status camkit_host_set_props(ulong host, byte* camera, Prop* props, uint count)
+        {
+            Status returned;
+            try { } finally { returned = set_props(host, camera, props, count); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_set_props", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status set_props(ulong host, byte* camera, Prop* props, uint count);
+
+        public static Status camkit_host_set_stage_props(ulong host, byte* camera, uint stage, Prop* props, uint count)
+        {
+            Status returned;
+            try { } finally { returned = set_stage_props(host, camera, stage, props, count); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_set_stage_props", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status set_stage_props(ulong host, byte* camera, uint stage, Prop* props, uint count);
+
+        public static Status camkit_host_set_lens(ulong host, byte* camera, Prop* keys, uint count)
+        {
+            Status returned;
+            try { } finally { returned = set_lens(host, camera, keys, count); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_set_lens", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status set_lens(ulong host, byte* camera, Prop* keys, uint count);
+
+        public static Status camkit_host_save_props(ulong host, byte* camera, byte** file)
+        {
+            Status returned;
+            try { } finally { returned = save_props(host, camera, file); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_save_props", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status save_props(ulong host, byte* camera, byte** file);
+
+        public static Status camkit_host_add_camera(ulong host, NewCamera* camera, ulong* handle)
+        {
+            Status returned;
+            try { } finally { returned = add_camera(host, camera, handle); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_add_camera", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status add_camera(ulong host, NewCamera* camera, ulong* handle);
+
+        public static Status camkit_host_remove_camera(ulong host, byte* camera)
+        {
+            Status returned;
+            try { } finally { returned = remove_camera(host, camera); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_remove_camera", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status remove_camera(ulong host, byte* camera);
+
+        public static Status camkit_host_set_priority(ulong host, byte* camera, int priority)
+        {
+            Status returned;
+            try { } finally { returned = set_priority(host, camera, priority); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_set_priority", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status set_priority(ulong host, byte* camera, int priority);
+
+        public static Status camkit_host_enable_camera(ulong host, byte* camera)
+        {
+            Status returned;
+            try { } finally { returned = enable_camera(host, camera); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_enable_camera", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status enable_camera(ulong host, byte* camera);
+
+        public static Status camkit_host_disable_camera(ulong host, byte* camera)
+        {
+            Status returned;
+            try { } finally { returned = disable_camera(host, camera); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_disable_camera", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status disable_camera(ulong host, byte* camera);
+
+        public static Status camkit_host_settle_camera(ulong host, byte* camera)
+        {
+            Status returned;
+            try { } finally { returned = settle_camera(host, camera); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_settle_camera", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status settle_camera(ulong host, byte* camera);
+
+        public static Status camkit_host_add_influence(ulong host, byte* source, byte* target, byte* camera, int amount)
+        {
+            Status returned;
+            try { } finally { returned = add_influence(host, source, target, camera, amount); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_add_influence", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status add_influence(ulong host, byte* source, byte* target, byte* camera, int amount);
+
+        public static Status camkit_host_remove_influence(ulong host, byte* source, byte* target)
+        {
+            Status returned;
+            try { } finally { returned = remove_influence(host, source, target); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_remove_influence", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status remove_influence(ulong host, byte* source, byte* target);
+
+        public static Status camkit_host_dispatch(ulong host, uint channel, byte* core, byte* camera)
+        {
+            Status returned;
+            try { } finally { returned = dispatch(host, channel, core, camera); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_dispatch", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status dispatch(ulong host, uint channel, byte* core, byte* camera);
+
+        public static Status camkit_host_release_dispatch(ulong host, uint channel, byte* core)
+        {
+            Status returned;
+            try { } finally { returned = release_dispatch(host, channel, core); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_release_dispatch", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status release_dispatch(ulong host, uint channel, byte* core);
+
+        public static Status camkit_host_set_main_view(ulong host, uint channel, byte* core)
+        {
+            Status returned;
+            try { } finally { returned = set_main_view(host, channel, core); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_set_main_view", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status set_main_view(ulong host, uint channel, byte* core);
+
+        public static Status camkit_host_pick_camera(ulong host, uint channel, byte* camera_type, Prop* props, uint count)
+        {
+            Status returned;
+            try { } finally { returned = pick_camera(host, channel, camera_type, props, count); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_pick_camera", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status pick_camera(ulong host, uint channel, byte* camera_type, Prop* props, uint count);
+
+        public static Status camkit_host_release_pick(ulong host, uint channel)
+        {
+            Status returned;
+            try { } finally { returned = release_pick(host, channel); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_release_pick", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status release_pick(ulong host, uint channel);
+
+        public static Status camkit_host_set_active_channel_count(ulong host, uint count)
+        {
+            Status returned;
+            try { } finally { returned = set_active_channel_count(host, count); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_set_active_channel_count", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status set_active_channel_count(ulong host, uint count);
+
+        public static Status camkit_host_enable_channel(ulong host, uint channel)
+        {
+            Status returned;
+            try { } finally { returned = enable_channel(host, channel); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_enable_channel", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status enable_channel(ulong host, uint channel);
+
+        public static Status camkit_host_disable_channel(ulong host, uint channel)
+        {
+            Status returned;
+            try { } finally { returned = disable_channel(host, channel); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_disable_channel", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status disable_channel(ulong host, uint channel);
+
+        public static Status camkit_host_restamp(ulong host, uint channel, uint to)
+        {
+            Status returned;
+            try { } finally { returned = restamp(host, channel, to); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_restamp", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status restamp(ulong host, uint channel, uint to);
+
+        public static Status camkit_host_set_channel_target(ulong host, uint channel, byte* target)
+        {
+            Status returned;
+            try { } finally { returned = set_channel_target(host, channel, target); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_set_channel_target", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status set_channel_target(ulong host, uint channel, byte* target);
+
+        public static Status camkit_host_set_up(ulong host, uint channel, double x, double y, double z)
+        {
+            Status returned;
+            try { } finally { returned = set_up(host, channel, x, y, z); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_set_up", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status set_up(ulong host, uint channel, double x, double y, double z);
+
+        public static Status camkit_host_set_up_away_from(ulong host, uint channel, double x, double y, double z)
+        {
+            Status returned;
+            try { } finally { returned = set_up_away_from(host, channel, x, y, z); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_set_up_away_from", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status set_up_away_from(ulong host, uint channel, double x, double y, double z);
+
+        public static Status camkit_host_set_up_to_target(ulong host, uint channel)
+        {
+            Status returned;
+            try { } finally { returned = set_up_to_target(host, channel); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_set_up_to_target", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status set_up_to_target(ulong host, uint channel);
+
+        public static Status camkit_host_reset_up(ulong host, uint channel)
+        {
+            Status returned;
+            try { } finally { returned = reset_up(host, channel); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_reset_up", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status reset_up(ulong host, uint channel);
+
+        public static Status camkit_host_set_aboard(ulong host, uint channel, byte* target)
+        {
+            Status returned;
+            try { } finally { returned = set_aboard(host, channel, target); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_set_aboard", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status set_aboard(ulong host, uint channel, byte* target);
+
+        public static Status camkit_host_set_reduced_motion(ulong host, uint channel, double amount)
+        {
+            Status returned;
+            try { } finally { returned = set_reduced_motion(host, channel, amount); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_set_reduced_motion", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status set_reduced_motion(ulong host, uint channel, double amount);
+
+        public static Status camkit_host_set_input(ulong host, uint channel, Input* input)
+        {
+            Status returned;
+            try { } finally { returned = set_input(host, channel, input); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_set_input", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status set_input(ulong host, uint channel, Input* input);
+
+        public static Status camkit_host_set_state(ulong host, uint channel, byte* state)
+        {
+            Status returned;
+            try { } finally { returned = set_state(host, channel, state); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_set_state", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status set_state(ulong host, uint channel, byte* state);
+
+        public static Status camkit_host_set_value(ulong host, byte* name, double value, uint channel)
+        {
+            Status returned;
+            try { } finally { returned = set_value(host, name, value, channel); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_set_value", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status set_value(ulong host, byte* name, double value, uint channel);
+
+        public static Status camkit_host_add_impulse(ulong host, Impulse* impulse)
+        {
+            Status returned;
+            try { } finally { returned = add_impulse(host, impulse); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_add_impulse", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status add_impulse(ulong host, Impulse* impulse);
+
+        public static Status camkit_host_set_screen(ulong host, double width, double height)
+        {
+            Status returned;
+            try { } finally { returned = set_screen(host, width, height); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_set_screen", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status set_screen(ulong host, double width, double height);
+
+        public static Status camkit_host_step(ulong host, double dt, Frame* frame)
+        {
+            Status returned;
+            try { } finally { returned = step(host, dt, frame); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_step", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status step(ulong host, double dt, Frame* frame);
+
+        public static Status camkit_host_step_with(ulong host, double dt, IntPtr physics, void* context, Frame* frame)
+        {
+            Status returned;
+            try { } finally { returned = step_with(host, dt, physics, context, frame); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_step_with", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status step_with(ulong host, double dt, IntPtr physics, void* context, Frame* frame);
+
+        public static Status camkit_host_step_real(ulong host, double dt, double real_dt, IntPtr physics, void* context, Frame* frame)
+        {
+            Status returned;
+            try { } finally { returned = step_real(host, dt, real_dt, physics, context, frame); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_step_real", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status step_real(ulong host, double dt, double real_dt, IntPtr physics, void* context, Frame* frame);
+
+        public static Status camkit_host_get_frame(ulong host, Frame* frame)
+        {
+            Status returned;
+            try { } finally { returned = get_frame(host, frame); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_get_frame", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status get_frame(ulong host, Frame* frame);
+
+        public static Status camkit_host_get_view(ulong host, uint index, View* view)
+        {
+            Status returned;
+            try { } finally { returned = get_view(host, index, view); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_get_view", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status get_view(ulong host, uint index, View* view);
+
+        public static Status camkit_host_get_output(ulong host, uint view, byte* name, double* value, byte* found)
+        {
+            Status returned;
+            try { } finally { returned = get_output(host, view, name, value, found); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_get_output", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status get_output(ulong host, uint view, byte* name, double* value, byte* found);
+
+        public static Status camkit_host_get_projection(ulong host, uint view, Depth depth, double* matrix)
+        {
+            Status returned;
+            try { } finally { returned = get_projection(host, view, depth, matrix); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_get_projection", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status get_projection(ulong host, uint view, Depth depth, double* matrix);
+
+        public static Status camkit_host_get_event(ulong host, uint index, Event* @event)
+        {
+            Status returned;
+            try { } finally { returned = get_event(host, index, @event); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_get_event", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status get_event(ulong host, uint index, Event* @event);
+
+        public static Status camkit_host_get_target(ulong host, byte* name, Target* target)
+        {
+            Status returned;
+            try { } finally { returned = get_target(host, name, target); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_get_target", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status get_target(ulong host, byte* name, Target* target);
+
+        public static Status camkit_host_get_track(ulong host, byte* name, Track* track)
+        {
+            Status returned;
+            try { } finally { returned = get_track(host, name, track); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_get_track", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status get_track(ulong host, byte* name, Track* track);
+
+        public static Status camkit_host_call(ulong host, byte* method, byte* @params, byte** result)
+        {
+            Status returned;
+            try { } finally { returned = call(host, method, @params, result); }
+            return returned;
+        }
+        [DllImport(Library, EntryPoint = "camkit_host_call", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status call(ulong host, byte* method, byte* @params, byte** result);
     }
 }

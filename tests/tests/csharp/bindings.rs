@@ -97,8 +97,7 @@ impl Header {
             Some(vec!["[UnmanagedFunctionPointer(CallingConvention.Cdecl)]".into(), delegate])
         } else {
             let (head, list) = declaration.split_once('(')?;
-            let import = format!("public static extern {}({});", self.variable(head), self.parameters(list));
-            Some(vec!["[DllImport(Library, CallingConvention = CallingConvention.Cdecl)]".into(), import])
+            Some(function(&self.variable(head), &self.parameters(list)))
         }
     }
 
@@ -125,6 +124,25 @@ impl Header {
             (PUBLIC_ENUMS.contains(&name) == public).then_some(lines)
         })
     }
+}
+
+/// An import, and the method through which it is called. `Aborts.cs` says why that is from a `finally`.
+fn function(head: &str, parameters: &str) -> Vec<String> {
+    let (result, name) = head.split_once(' ').unwrap();
+    let import = name.strip_prefix("camkit_host_").unwrap();
+    let arguments = parameters.split(", ").filter_map(|parameter| parameter.rsplit(' ').next());
+    vec![
+        format!("public static {head}({parameters})"),
+        "{".into(),
+        format!("    {result} returned;"),
+        format!("    try {{ }} finally {{ returned = {import}({}); }}", Vec::from_iter(arguments).join(", ")),
+        "    return returned;".into(),
+        "}".into(),
+        format!(
+            r#"[DllImport(Library, EntryPoint = "{name}", CallingConvention = CallingConvention.Cdecl)]"#
+        ),
+        format!("private static extern {result} {import}({parameters});"),
+    ]
 }
 
 fn pascal_case(constant: &str) -> String {

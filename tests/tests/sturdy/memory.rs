@@ -1,6 +1,6 @@
 //! A game whose memory is capped refuses what would not fit, and goes on.
 
-use camkit::{ErrorKind, Event, Host, Member, Options};
+use camkit::{Event, Host, Member, Options};
 use camkit_tests::*;
 use std::process::Command;
 
@@ -135,9 +135,9 @@ fn a_host_keeps_only_so_much_for_a_recording_that_has_not_begun() {
     let (project, mut host) = (Project::new(""), Host::new(Options::default().watch(false)));
     let members = Vec::from_iter((0..4096).map(|id| Member::new(&format!("{id:x>256}"))));
     (0..64).for_each(|_| host.set_group("all", members.clone()).unwrap());
-    let refusal = host.record(project.path("run.jsonl")).unwrap_err();
-    assert_eq!(refusal.kind(), ErrorKind::Limit);
-    assert!(refusal.to_string().ends_with("before a recording begins are limited to 64 MiB"), "{refusal}");
+    // It has let those calls go, so the recording starts from a snapshot.
+    host.record(project.path("run.jsonl")).unwrap();
+    assert!(project.path("run.jsonl").metadata().unwrap().len() < 4 << 20);
     host.step(0.1).unwrap();
 }
 

@@ -13,7 +13,7 @@ const FORMAT: u32 = 1;
 /// The magic, the format, and the CRC-32 of the rest.
 const HEADER_BYTES: usize = 16;
 /// As base64 it still fits in a line of a recording.
-pub const MAX_BYTES: usize = 32 << 20;
+const MAX_BYTES: usize = 32 << 20;
 /// The most bytes of memory that one byte of a snapshot can ask for as it is read.
 const SWELLING: usize = 64;
 

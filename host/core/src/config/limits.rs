@@ -25,4 +25,4 @@ pub const MAX_INHERITED: usize = 8_000_000;
 /// How deep mixes may lie within each other.
 pub const MAX_MIX_DEPTH: usize = 8;
 /// The most layers that a collider may be in, or a cast may name.
-pub const MAX_LAYERS: usize = 16;
+pub const MAX_LAYERS: usize = camkit_api::abi::MAX_LAYERS;

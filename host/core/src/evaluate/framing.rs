@@ -39,7 +39,7 @@ impl Setting {
             return None;
         }
         let follows = types.catalog().declaration(kind).flags & abi::TYPE_FOLLOWS_TARGET != 0;
-        Some(Self {
+        let setting = Self {
             aboard: camera.aboard.or(boarded.filter(|_| follows)),
             has_own_up: camera.def.up.is_some(),
             is_rooted: !(follows || is_mounted || types.declares_points(camera.instance)),
@@ -48,7 +48,8 @@ impl Setting {
             is_real,
             is_mix,
             follows,
-        })
+        };
+        (setting != Self::default()).then_some(setting)
     }
 }
 

@@ -221,7 +221,7 @@ impl PoseTable {
         (inputs.channel, inputs.target, inputs.lens) = (camera.home, rigs.target_of(camera), camera.lens);
         inputs.is_awake &= !types.take_fresh(camera.instance);
 
-        let setting = Setting::of(camera, rigs, types).filter(|setting| *setting != Setting::default());
+        let setting = Setting::of(camera, rigs, types);
         if setting.is_some() || frame.is_some() {
             frame.get_or_insert_default().setting = setting.unwrap_or_default();
             inputs.is_alone = true;

@@ -57,7 +57,8 @@ impl Registry {
             if takes_it_in_place
                 && saved.state.as_ref().is_some_and(|state| self.offer(kind, number, state).is_ok())
             {
-                return self.has_met_other_code |= !saved.was_ready;
+                self.has_met_other_code |= !saved.was_ready;
+                return;
             }
             self.call(kind, |driver| driver.destroy(number));
         }

@@ -51,9 +51,7 @@ impl WorldQueries<'_> {
         let real = RealClock { time: world.real_time, dt: real_dt, pace: world.pace, inputs, impulses };
         Surroundings { scene, queries: self, real, held: world.inputs.over(0.0) }
     }
-}
 
-impl WorldQueries<'_> {
     /// Puts a cast to the game, in its own space.
     fn ask(&self, physics: &dyn Physics, sweep: &Sweep) -> Option<Contact> {
         let (World { space, origin, targets, .. }, caster) = (self.world, sweep.caster);

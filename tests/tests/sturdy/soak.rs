@@ -144,6 +144,8 @@ impl Soak {
         // This waits out any scan that the watcher has under way.
         self.game.reload();
         wait_until("only the running build and the one before are mapped", || self.mapped_kits() == 2);
+        // A build's folder and lock file go only after it is unmapped.
+        wait_until("only their files are left", || self.game.project.list("tmp").len() == 4);
         let list = |folder| self.game.project.list(format!("/proc/{}/{folder}", self.game.process()));
         let (descriptors, threads) = (list("fd"), list("task"));
         let watches = |fd| self.proc_file(&format!("fdinfo/{fd}")).matches("inotify wd:").count();

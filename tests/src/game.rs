@@ -21,12 +21,14 @@ impl Game {
         Project::new(config).serve(&["--no-watch"])
     }
 
-    /// Serves any config, from the project's folder.
+    /// Serves any config, from the project's folder. It has read its files by the time that this returns.
     pub fn start(project: Project, config: impl AsRef<OsStr>, flags: &[&str]) -> Self {
         let mut command = camkit();
         command.arg("serve").arg(config).args(flags).current_dir(project.path(""));
         command.env("XDG_DATA_HOME", project.path("data"));
-        Self::spawn(project, &mut command)
+        let mut game = Self::spawn(project, &mut command);
+        game.call("frame", json!({}));
+        game
     }
 
     /// Starts a `serve` command that the test has set up.

@@ -1,8 +1,8 @@
 //! What a cast met.
 
-use crate::Hit;
+use crate::{Hit, TargetRef};
 
-/// A [`Hit`], with the game's own id for what was met.
+/// A [`Hit`], with what is known of the thing that was met.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "wire", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
@@ -11,17 +11,19 @@ pub struct Contact {
     pub hit: Hit,
     /// Whatever the game knows that body by, if it gave an id. The config's colliders have none.
     pub id: Option<u64>,
+    /// The target that it moves with, if it is a collider of the config's that has one.
+    pub carrier: Option<TargetRef>,
 }
 
 impl Contact {
     /// A hit on the body with that id.
     pub fn new(hit: Hit, id: u64) -> Self {
-        Self { hit, id: Some(id) }
+        Self { id: Some(id), ..hit.into() }
     }
 }
 
 impl From<Hit> for Contact {
     fn from(hit: Hit) -> Self {
-        Self { hit, id: None }
+        Self { hit, id: None, carrier: None }
     }
 }

@@ -214,7 +214,7 @@ impl<'a> Step<'a> {
         self.contact(from, to, radius).map(|contact| contact.hit)
     }
 
-    /// Like [`cast`](Self::cast), with the game's own id for what was met. A 1.0 host gives no ids.
+    /// Like [`cast`](Self::cast), with the game's own id for what was met, and its carrier. A 1.0 host gives neither.
     pub fn contact(&self, from: DVec3, to: DVec3, radius: f64) -> Option<Contact> {
         self.caller.host.cast_for(self.caller.index_of(self.job), from.into(), to.into(), radius)
     }

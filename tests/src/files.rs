@@ -3,14 +3,14 @@
 use crate::repository;
 use std::fs;
 
-/// Fails unless a generated file holds this text. With `CAMKIT_UPDATE` set, it writes the file.
+/// Fails unless a generated file holds these contents. With `CAMKIT_UPDATE` set, it writes the file.
 #[track_caller]
-pub fn assert_current(file: &str, text: &str) {
+pub fn assert_current(file: &str, contents: impl AsRef<[u8]>) {
     let path = repository().join(file);
     if std::env::var_os("CAMKIT_UPDATE").is_some() {
-        fs::write(&path, text).unwrap();
+        fs::write(&path, &contents).unwrap();
     }
-    let is_current = fs::read_to_string(&path).unwrap() == text;
+    let is_current = fs::read(&path).unwrap() == contents.as_ref();
     assert!(is_current, "{file} is stale; run this test with CAMKIT_UPDATE=1 to write it");
 }
 

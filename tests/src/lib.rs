@@ -6,6 +6,7 @@ mod compilers;
 mod files;
 mod frames;
 mod game;
+mod gltf;
 mod physics;
 mod playing;
 mod project;
@@ -23,6 +24,7 @@ pub use frames::{
     assert_about, assert_finite, assert_near, events, forward, names, position, rotation, vector,
 };
 pub use game::Game;
+pub use gltf::Gltf;
 pub use physics::Ceiling;
 pub use playing::{Playing, complaint, printed};
 pub use project::Project;

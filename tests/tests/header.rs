@@ -170,7 +170,7 @@ fn generate() -> String {
         Bounds.kind,
         BoundsTable.set,
         ValueTable.get,
-        RawContact.has_id,
+        RawContact.carrier,
         CastTable.set_layers,
         DrawingTable.line
     );

@@ -1,8 +1,9 @@
-//! How commands write files.
+//! How commands write files, and tell a recording from a config.
 
 use anyhow::{Context, Result, ensure};
 use camkit::Draft;
-use std::fs;
+use std::fs::{self, File};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 /// Writes files, each whole. None is touched until all are on the disk.
@@ -47,4 +48,11 @@ pub fn write_new(folder: &Path, files: &[(PathBuf, String)], empty: &[&str]) -> 
         fs::create_dir_all(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
     }
     write(&Vec::from_iter(files.iter().map(|(path, contents)| (path.as_path(), *contents))))
+}
+
+/// A recording opens with a brace, which TOML never does. Loading a config reports any file that cannot be read.
+pub fn is_recording(path: &Path) -> bool {
+    let mut start = [0; 4];
+    let is_read = path.is_file() && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok();
+    is_read && String::from_utf8_lossy(&start).trim_start_matches('\u{feff}').starts_with('{')
 }

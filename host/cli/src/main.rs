@@ -6,6 +6,7 @@ mod check;
 mod files;
 mod headless;
 mod kit;
+mod loading;
 mod mcp;
 mod platform;
 mod play;
@@ -18,7 +19,8 @@ mod shot;
 mod types;
 
 use anyhow::Result;
-use camkit::{Host, Options, in_lines, one_line};
+use camkit::{Options, in_lines, one_line};
+use camkit_viewer::Notices;
 use clap::{Args, CommandFactory, Parser, Subcommand};
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
@@ -35,7 +37,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Play a config in a window, and reload it and its kits as they change
+    /// Play a config or a recording in a window, and reload configs and kits as they change
     Play(play::Play),
     /// Validate a config, and print its tier, channels, rigs and warnings
     Check(check::Check),
@@ -84,7 +86,9 @@ impl KitArgs {
         for folder in self.folders.iter().filter(|folder| !folder.exists()) {
             print::warning(format_args!("the kit folder {} does not exist", one_line(folder.display())));
         }
-        self.folders.iter().fold(Options::default().probe_with_this_program(), Options::kits)
+        let options =
+            Options::default().probe_with_this_program().on_progress(loading::reporter(Notices::default()));
+        self.folders.iter().fold(options, Options::kits)
     }
 }
 
@@ -99,8 +103,8 @@ struct RunArgs {
 }
 
 impl RunArgs {
-    /// A host that logs to stderr, with `libraries` beside its other kits.
-    fn host(&self, libraries: &[PathBuf]) -> Host {
+    /// The options of a host that logs to stderr.
+    fn options(&self) -> Options {
         let colour = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
         tracing_subscriber::fmt()
             // A Windows console has to be asked to show colours.
@@ -111,7 +115,7 @@ impl RunArgs {
             .without_time()
             .log_internal_errors(false)
             .init();
-        Host::new(libraries.iter().fold(self.kits.options(), Options::kits).watch(!self.no_watch))
+        self.kits.options().watch(!self.no_watch)
     }
 }
 

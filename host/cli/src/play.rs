@@ -2,13 +2,17 @@
 
 use crate::RunArgs;
 use crate::build::{build_for_play, rebuild_on_save};
+use crate::files::is_recording;
 use crate::headless::{self, STEP};
+use crate::loading;
 use crate::project::STARTER;
 use crate::remote::{Camera, SocketArgs};
-use anyhow::Result;
-use camkit_viewer::{Autopilot, Notices, Played};
+use anyhow::{Result, ensure};
+use camkit::{Host, Options};
+use camkit_viewer::{Autopilot, Notices, Playback, Played};
 use clap::{Args, Subcommand};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 /// How long it plays when it was meant to have a window and cannot.
 const SHORT_RUN: f64 = 5.0;
@@ -17,8 +21,12 @@ const SHORT_RUN: f64 = 5.0;
 pub struct Play {
     #[command(subcommand)]
     remote: Option<Remote>,
-    /// The config to run [default: a built-in one]
-    config: Option<PathBuf>,
+    /// The config to run, or a recording to watch [default: a built-in config]
+    #[arg(value_name = "CONFIG|RECORDING")]
+    file: Option<PathBuf>,
+    /// Show the recording's play under this config, beside the recorded one. Give two to compare those
+    #[arg(long = "config", value_name = "FILE", requires = "file")]
+    configs: Vec<PathBuf>,
     /// Open no window, and print where each view is once a second
     #[arg(long)]
     headless: bool,
@@ -59,16 +67,20 @@ impl Play {
             return camera.run(&self.socket);
         }
         let libraries = build_for_play(&self.build)?;
-        let mut host = self.run.host(&libraries);
-        match &self.config {
+        let notices = Notices::default();
+        let options = libraries.iter().fold(self.run.options(), Options::kits);
+        let options = options.on_progress(loading::reporter(notices.clone()));
+        if let Some(recording) = self.file.as_deref().filter(|file| is_recording(file)) {
+            return self.watch(recording, &options, notices);
+        }
+        let mut host = Host::new(options);
+        match &self.file {
             Some(config) => host.load(config),
             None => host.load_str(STARTER),
         }?;
+        ensure!(self.configs.is_empty(), "`--config` goes with a recording, and that is a config");
         host.start()?;
-        let notices = Notices::default();
-        for folder in self.build.iter().filter(|_| !self.run.no_watch) {
-            rebuild_on_save(folder, host.poll_interval(), notices.clone())?;
-        }
+        self.rebuild_on_save(host.poll_interval(), &notices)?;
         let socket = host.listen(self.socket.path.as_deref())?.to_owned();
         // This comes last, so that a game which cannot start leaves an earlier recording alone.
         self.record.iter().try_for_each(|file| host.record(file))?;
@@ -77,10 +89,8 @@ impl Play {
             return headless::play(&mut host, self.seconds, self.autopilot.then(Autopilot::default));
         }
 
-        let title = self
-            .config
-            .as_ref()
-            .map_or("camkit".to_owned(), |config| format!("camkit: {}", config.display()));
+        let title =
+            self.file.as_ref().map_or("camkit".to_owned(), |config| format!("camkit: {}", config.display()));
         match camkit_viewer::play(&mut host, &title, self.seconds, notices) {
             Ok(Played { frames, seconds }) => {
                 tracing::info!(
@@ -95,5 +105,28 @@ impl Play {
                 headless::play(&mut host, Some(seconds), Some(Autopilot::default()))
             }
         }
+    }
+
+    fn rebuild_on_save(&self, poll: Option<Duration>, notices: &Notices) -> Result<()> {
+        let mut folders = self.build.iter().filter(|_| !self.run.no_watch);
+        folders.try_for_each(|folder| rebuild_on_save(folder, poll, notices.clone()))
+    }
+
+    fn watch(&self, recording: &Path, options: &Options, notices: Notices) -> Result<()> {
+        ensure!(
+            !self.headless && !self.autopilot && self.record.is_none(),
+            "a recording plays as it was made, in a window; `camkit replay` plays one with none"
+        );
+        ensure!(self.configs.len() <= 2, "`--config` can be given twice at most");
+        let recorded = (self.configs.len() < 2).then_some(None);
+        let configs = recorded.into_iter().chain(self.configs.iter().map(|config| Some(config.as_path())));
+        let mut sides =
+            Vec::from_iter(configs.map(|config| Playback { host: Host::new(options.clone()), config }));
+        if let Some(side) = sides.last_mut() {
+            let socket = side.host.listen(self.socket.path.as_deref())?;
+            tracing::info!("Listening on {}", camkit::one_line(socket.display()));
+        }
+        self.rebuild_on_save(None, &notices)?;
+        camkit_viewer::watch(recording, &mut sides, self.seconds, notices).map(drop)
     }
 }

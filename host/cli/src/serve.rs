@@ -24,7 +24,7 @@ pub struct Serve {
 impl Serve {
     pub fn run(self) -> Result<()> {
         let (requests, replies) = (take_stdin()?, take_stdout()?);
-        let mut host = self.run.host(&[]);
+        let mut host = camkit::Host::new(self.run.options());
         host.load(&self.config)?;
         if !self.lobby {
             host.start()?;

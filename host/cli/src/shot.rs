@@ -5,7 +5,7 @@ use crate::play::parse_amount;
 use crate::{KitArgs, files, print};
 use anyhow::{Context, Result, ensure};
 use camkit::{Event, Host};
-use camkit_viewer::Autopilot;
+use camkit_viewer::{Autopilot, Scenery};
 use clap::Args;
 use std::path::PathBuf;
 
@@ -27,7 +27,7 @@ pub struct Shot {
     /// Have every player move by themselves until then
     #[arg(long)]
     autopilot: bool,
-    /// Leave out the lines that show `compose`, confiners, zones and tugs, and kits' debug lines
+    /// Leave out the lines that show `compose`, rails, confiners, zones and tugs, and kits' debug lines
     #[arg(long)]
     no_guides: bool,
     /// Accepted for symmetry with the other commands that run a config; a shot never watches
@@ -76,7 +76,7 @@ impl Shot {
         }
         let picture = camkit_viewer::screenshot(
             &host.describe_scene(),
-            &host.describe_world(),
+            Scenery::of(&host),
             self.size,
             !self.no_guides,
             host.debug_lines(),

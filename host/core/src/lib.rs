@@ -28,8 +28,8 @@ mod output;
 mod api;
 
 pub use api::{
-    CallLog, CameraHandle, CameraInfo, CameraKey, Command, Hosting, Manager, NewCamera, PropValue, Reload,
-    StageKey, Tuning,
+    Call, CallLog, CameraHandle, CameraInfo, CameraKey, Change, Command, Hosting, Manager, NewCamera,
+    PropValue, Reload, StageKey, Tuning,
 };
 pub use base::{
     At, Axis, Columns, Error, ErrorKind, Event, Key, Result, Space, check_memory, excerpt, in_lines, json,

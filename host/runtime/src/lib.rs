@@ -27,16 +27,24 @@
 //! | `watch` | A thread that reloads files as they change |
 //! | `load-kits` | Kits from dynamic libraries. [`Host::link`] and [`Host::link_entry`] need no feature. |
 //! | `control` | The control socket: `Host::listen` and `Client` |
+//!
+//! The feature `gltf` is off by default. It lets a collider be a `mesh` from a `.glb` or `.gltf` file.
 
 // Each feature has helpers in the shared modules. The full build is the one that shows what is really unused.
-#![cfg_attr(not(all(feature = "watch", feature = "load-kits", feature = "control")), allow(dead_code))]
+#![cfg_attr(
+    not(all(feature = "watch", feature = "load-kits", feature = "control", feature = "gltf")),
+    allow(dead_code)
+)]
 
 mod config;
 #[cfg(feature = "control")]
 mod control;
 mod draft;
+mod files;
+mod fingerprint;
 mod host;
 mod kits;
+mod levels;
 mod log;
 mod paths;
 mod platform;
@@ -44,6 +52,7 @@ pub mod protocol;
 mod recording;
 mod reload;
 mod scratch;
+mod survey;
 mod unread;
 #[cfg(feature = "load-kits")]
 #[doc(hidden)]
@@ -58,7 +67,7 @@ pub use camkit_core::{
     Space, StageKey, TargetHandle, Transform, View, Viewer,
 };
 #[doc(hidden)]
-pub use camkit_core::{in_lines, one_line};
+pub use camkit_core::{Call, Change, config::Mesh, in_lines, one_line};
 #[cfg(feature = "control")]
 pub use control::{CallError, Client};
 #[doc(hidden)]
@@ -67,7 +76,13 @@ pub use host::{Host, Options};
 #[cfg(feature = "load-kits")]
 #[doc(hidden)]
 pub use kits::{isolate::host_kit, libraries_in, probe_here, read_library};
+#[doc(hidden)]
+pub use levels::read_mesh;
+#[doc(hidden)]
+pub use recording::Bookmark;
 pub use recording::Replay;
+#[doc(hidden)]
+pub use reload::merge_edits;
 #[cfg(feature = "watch")]
 #[doc(hidden)]
 pub use reload::new_watcher;

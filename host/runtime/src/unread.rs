@@ -1,4 +1,4 @@
-//! Why a config or a library could not be read.
+//! Why a config, a level or a library could not be read.
 
 use crate::platform;
 use std::{fmt, io};
@@ -14,6 +14,11 @@ pub struct Unread {
 impl Unread {
     pub(crate) fn because(cause: impl Into<String>) -> Self {
         Self { cause: cause.into(), is_locked: false }
+    }
+
+    /// The same, as a cause within that file.
+    pub(crate) fn about(self, file: &str) -> Self {
+        Self { cause: format!("{file}: {}", self.cause), ..self }
     }
 
     pub(crate) fn after(heading: &str, error: &io::Error) -> Self {

@@ -11,4 +11,5 @@ mod world;
 pub use autopilot::Autopilot;
 pub use notices::Notices;
 pub use shot::screenshot;
-pub use window::{Played, play};
+pub use window::{Playback, Played, play, watch};
+pub use world::Scenery;

@@ -8,18 +8,17 @@ use crate::world::{Moment, Scenery};
 use anyhow::{Result, anyhow, ensure};
 use camkit::api::DebugLine;
 use eframe::glow::{self, HasContext};
-use serde::Deserialize;
 use serde_json::Value;
 
 const MAX_SIDE: u32 = 4096;
 /// It draws at this many times the size and scales down, which smooths the edges.
 const OVERSAMPLING: i32 = 2;
 
-/// Draws a game's views as a PNG, from the results of `describe_scene` and `describe_world`, with or without guides,
+/// Draws a game's views as a PNG, from the result of `describe_scene`, with or without guides,
 /// and with these debug lines.
 pub fn screenshot(
     scene: &Value,
-    world: &Value,
+    scenery: Scenery,
     [width, height]: [u32; 2],
     guides: bool,
     lines: Vec<DebugLine>,
@@ -30,7 +29,6 @@ pub fn screenshot(
     );
     let moment = Moment { lines, ..Moment::of(scene, guides)? };
     ensure!(!moment.eyes.is_empty(), "there is no view to draw: no channel has a core");
-    let scenery = Scenery::deserialize(world)?;
     let pixels = with_context(|gl| draw(gl, scenery, &moment, width as i32, height as i32))?;
 
     // GL's rows run upward, and have an alpha that a picture does not need.
@@ -48,7 +46,7 @@ pub fn screenshot(
 
 fn draw(gl: &glow::Context, scenery: Scenery, moment: &Moment, width: i32, height: i32) -> Result<Vec<u8>> {
     let mut renderer = Renderer::new(gl)?;
-    renderer.set_scenery(gl, scenery);
+    renderer.set_scenery(gl, scenery)?;
     let (large_width, large_height) = (width * OVERSAMPLING, height * OVERSAMPLING);
     let (small, large) = (framebuffer(gl, width, height)?, framebuffer(gl, large_width, large_height)?);
     renderer.draw(gl, moment, [0, 0, large_width, large_height]);

@@ -1,7 +1,7 @@
 //! The host's extension for casts that say whose they are, and which layers stop them.
 
-use super::Hit;
-use crate::Contact;
+use super::{Hit, NONE};
+use crate::{Contact, TargetRef};
 use std::ffi::{CStr, c_char, c_void};
 
 /// The host's extension that holds a [`CastTable`]. A 1.0 host does not offer it.
@@ -12,7 +12,7 @@ pub const MAX_LAYERS: usize = 16;
 
 /// What a cast met.
 #[repr(C)]
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct RawContact {
     /// Where the cast stopped.
     pub hit: Hit,
@@ -20,17 +20,30 @@ pub struct RawContact {
     pub id: u64,
     /// 1 if the game gave an id, and otherwise 0. The config's colliders have none.
     pub has_id: u32,
+    /// The target that it moves with, or `NONE`.
+    pub carrier: u32,
+}
+
+impl Default for RawContact {
+    fn default() -> Self {
+        Contact::default().into()
+    }
 }
 
 impl From<Contact> for RawContact {
-    fn from(Contact { hit, id }: Contact) -> Self {
-        Self { hit, id: id.unwrap_or(0), has_id: id.is_some().into() }
+    fn from(Contact { hit, id, carrier }: Contact) -> Self {
+        let carrier = carrier.map_or(NONE, |target| target.0);
+        Self { hit, id: id.unwrap_or(0), has_id: id.is_some().into(), carrier }
     }
 }
 
 impl From<RawContact> for Contact {
-    fn from(RawContact { hit, id, has_id }: RawContact) -> Self {
-        Self { hit, id: (has_id != 0).then_some(id) }
+    fn from(RawContact { hit, id, has_id, carrier }: RawContact) -> Self {
+        Self {
+            hit,
+            id: (has_id != 0).then_some(id),
+            carrier: (carrier != NONE).then_some(TargetRef(carrier)),
+        }
     }
 }
 

@@ -73,7 +73,7 @@ impl Collider {
         if !layers.is_empty() && !layers.iter().any(is_wanted) {
             return None;
         }
-        Some(Contact { hit: self.shape.sweep(from, to, radius)?, id: self.id })
+        Some(Contact { hit: self.shape.sweep(from, to, radius)?, id: self.id, carrier: None })
     }
 }
 

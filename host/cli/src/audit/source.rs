@@ -1,14 +1,13 @@
 //! What an audit plays: a config with the autopilot at the controls, or a recording.
 
+use crate::files::is_recording;
 use crate::play::parse_amount;
 use crate::shot::parse_size;
 use anyhow::{Result, ensure};
 use camkit::{Host, Replay};
 use camkit_viewer::Autopilot;
 use clap::Args;
-use std::fs::File;
-use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 const DEFAULT_SECONDS: f64 = 60.0;
 const DEFAULT_RATE: u32 = 60;
@@ -94,13 +93,6 @@ impl SourceArgs {
         let steps = (seconds * f64::from(self.rate.unwrap_or(DEFAULT_RATE))).ceil() as u32;
         Ok(Piloted { autopilot: Autopilot::default(), seconds, steps, taken: 0, has_moved: false })
     }
-}
-
-/// A recording opens with a brace, which TOML never does. Loading a config reports any file that cannot be read.
-fn is_recording(path: &Path) -> bool {
-    let mut start = [0; 4];
-    let is_read = path.is_file() && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok();
-    is_read && String::from_utf8_lossy(&start).trim_start_matches('\u{feff}').starts_with('{')
 }
 
 struct Replayed {

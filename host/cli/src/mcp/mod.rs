@@ -153,6 +153,12 @@ impl Game {
             (self.call("describe_world", &json!({}))?, self.call("describe_scene", &json!({}))?);
         let [across, down] = [0, 1].map(|axis| scene["screen"][axis].as_f64().unwrap_or(1.0));
         let height = height.unwrap_or((f64::from(width) * down / across).round() as u32);
-        camkit_viewer::screenshot(&scene, &world, [width, height], true, Vec::new())
+        camkit_viewer::screenshot(
+            &scene,
+            camkit_viewer::Scenery::read(&world)?,
+            [width, height],
+            true,
+            Vec::new(),
+        )
     }
 }

@@ -231,9 +231,9 @@ pub enum Command {
     /// `dispatch`, `pick`, `camera` and `blend`, and a `reason` in words.
     #[schemars(extend("x-tool" = "reads"))]
     Explain { channel: Channel },
-    /// Returns the config's `tracks` (as slices), `triggers`, `zones`, `tugs`, `colliders`, `planes` and `movers`, to draw.
+    /// Returns the config's `tracks` (as slices), `triggers`, `zones`, `tugs`, `colliders`, `meshes`, `planes` and `movers`, to draw.
     DescribeWorld {},
-    /// Returns the latest frame's `views`, with all `targets`, the `cameras` that the views draw, and the `screen`.
+    /// Returns the latest frame's `views`, with all `targets` and the `floor` under each, the `cameras` that the views draw, and the `screen`.
     DescribeScene {},
     /// Returns the whole state: the tier, every channel explained, every entity described, the rigs and the kits.
     #[schemars(extend("x-tool" = "reads"))]

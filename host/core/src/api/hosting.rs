@@ -1,10 +1,10 @@
 //! What only the owner of a manager's files and clock does.
 
-use super::journal::CallLog;
+use super::journal::{Call, CallLog};
 use super::manager::Manager;
 use super::reload::Reload;
-use super::saving::Tuning;
-use crate::base::{Event, Result, check_memory};
+use super::saving::{Tuning, path_of};
+use crate::base::{Event, Key, Result, check_memory};
 use crate::builtin;
 use crate::config::{CameraCounts, Config};
 use crate::output::Frame;
@@ -27,6 +27,10 @@ pub trait Hosting {
     fn check_room(&self, config: &Config) -> Result<()>;
     /// What calls have changed in a camera's props, lens and stages.
     fn tuning(&self, camera: &str) -> Result<Tuning>;
+    /// The config that is running.
+    fn config(&self) -> &Config;
+    /// The keys that lead to a camera in the config.
+    fn path_of(&self, camera: &str) -> Result<Vec<Key>>;
     /// Applies a config and kits that fit each other.
     fn apply(&mut self, reload: Reload);
     /// Adds to the events of the next frame.
@@ -37,6 +41,8 @@ pub trait Hosting {
     fn take_unlogged_events(&mut self) -> &[Event];
     /// What takes each accepted call, if anything does. Steps and reloads are not among them.
     fn journal(&mut self) -> &mut Option<Box<dyn CallLog>>;
+    /// The calls that it has accepted since this was last asked. It keeps none until the first time.
+    fn take_calls(&mut self) -> Vec<Call>;
     /// Lets `dt` of the game's seconds pass, and `real_dt` real ones.
     fn advance(&mut self, dt: f64, real_dt: f64, physics: Option<&dyn Physics>) -> Result<()>;
     /// The latest step's views, with every event since this was last called.
@@ -83,6 +89,14 @@ impl Hosting for Manager {
         Tuning::of(self.rigs.find_camera(camera)?, &self.rigs, &self.types)
     }
 
+    fn config(&self) -> &Config {
+        self.rigs.config()
+    }
+
+    fn path_of(&self, camera: &str) -> Result<Vec<Key>> {
+        path_of(self.rigs.find_camera(camera)?, &self.rigs)
+    }
+
     fn apply(&mut self, reload: Reload) {
         self.reload(reload);
     }
@@ -103,7 +117,11 @@ impl Hosting for Manager {
 
     #[inline]
     fn journal(&mut self) -> &mut Option<Box<dyn CallLog>> {
-        &mut self.journal.0
+        &mut self.journal.log
+    }
+
+    fn take_calls(&mut self) -> Vec<Call> {
+        self.journal.kept.replace(Vec::new()).unwrap_or_default()
     }
 
     fn advance(&mut self, dt: f64, real_dt: f64, physics: Option<&dyn Physics>) -> Result<()> {

@@ -27,10 +27,10 @@ mod view_calls;
 
 pub use command::Command;
 pub use hosting::Hosting;
-pub use journal::CallLog;
+pub use journal::{Call, CallLog};
 pub use manager::Manager;
 pub use reload::Reload;
-pub use saving::Tuning;
+pub use saving::{Change, Tuning};
 pub use type_calls::CameraInfo;
 pub use values::{CameraHandle, CameraKey, NewCamera, PropValue, StageKey};
 

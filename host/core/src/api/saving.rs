@@ -11,37 +11,46 @@ use serde_json::{Value, json};
 pub struct Tuning {
     /// The keys that lead to the camera in the config.
     pub path: Vec<Key>,
-    changes: Vec<Change>,
+    /// In the order in which they are made.
+    pub changes: Vec<Change>,
 }
 
-struct Change {
+/// A new value for one of a camera's keys.
+#[doc(hidden)]
+#[derive(Clone, Debug, Default)]
+pub struct Change {
     /// The type of the stage that it is in, and how many of that type come first.
-    stage: Option<(Value, usize)>,
-    /// `props` or `lens`, unless it is a key of the stage itself.
-    table: Option<&'static str>,
-    key: String,
+    pub stage: Option<(Value, usize)>,
+    /// `props`, `lens` or `outputs`, unless it is a key of the camera or stage itself.
+    pub table: Option<&'static str>,
+    /// Its name.
+    pub key: String,
     /// Null means that the key goes.
-    value: Value,
+    pub value: Value,
     /// What it then comes to.
-    default: Value,
+    pub default: Value,
+}
+
+/// The keys that lead to a camera in the config.
+pub(super) fn path_of(id: EntityId, rigs: &Rigs) -> Result<Vec<Key>> {
+    let rig = rigs.tree().find_stamp(id).and_then(|(_, stamp)| rigs.channels()[stamp.channel].rig.as_ref());
+    let holder = match (rigs[id].origin, rig) {
+        (Origin::Config, Some(rig)) => vec!["rigs", &rig.name],
+        (Origin::Config | Origin::CopyOf(_), _) => vec!["level"],
+        (Origin::Call | Origin::Pick, _) => Vec::new(),
+    };
+    let path =
+        Vec::from_iter(holder.into_iter().chain(["cameras", rigs.tree().short_name(id)]).map(Key::from));
+    let unwritten =
+        || Error::new(format!("{} was made by a call, so it has no place in the config", rigs.name(id)));
+    rigs.config().camera_at(&path).ok_or_else(unwritten)?;
+    Ok(path)
 }
 
 impl Tuning {
     pub(super) fn of(id: EntityId, rigs: &Rigs, types: &Registry) -> Result<Self> {
-        let (entity, name, camera) = (rigs.name(id), rigs.tree().short_name(id), &rigs[id]);
-        let rig =
-            rigs.tree().find_stamp(id).and_then(|(_, stamp)| rigs.channels()[stamp.channel].rig.as_ref());
-        let (path, cameras) = match (camera.origin, rig) {
-            (Origin::Config, Some(rig)) => {
-                (vec!["rigs", &rig.name], rigs.config().rigs.get(&*rig.name).map(|rig| &rig.cameras))
-            }
-            (Origin::Config | Origin::CopyOf(_), _) => (vec!["level"], Some(&rigs.config().level.cameras)),
-            (Origin::Call | Origin::Pick, _) => (Vec::new(), None),
-        };
-        let written = cameras.and_then(|cameras| cameras.get(name));
-        let written = written.ok_or_else(|| {
-            Error::new(format!("{entity} was made by a call, so it has no place in the config"))
-        })?;
+        let (path, camera) = (path_of(id, rigs)?, &rigs[id]);
+        let written = rigs.config().camera_at(&path).expect("a path leads to a camera");
 
         let mut changes = Vec::new();
         let mut compare =
@@ -72,7 +81,7 @@ impl Tuning {
         }
         // A key that comes may displace one that goes, as `fov` does a preset's `focal_length`.
         changes.sort_by_key(|change| change.value.is_null());
-        Ok(Self { path: path.into_iter().chain(["cameras", name]).map(Key::from).collect(), changes })
+        Ok(Self { path, changes })
     }
 
     /// Whether there is nothing to save.

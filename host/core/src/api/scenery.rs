@@ -1,8 +1,9 @@
 //! The world's fixed shapes, for a tool to draw.
 
-use crate::config::{TrackDef, TriggerDef, Volume, WorldDef};
+use crate::config::{Form, TrackDef, TriggerDef, Volume, WorldDef};
 use camkit_api::abi::TrackSpan;
 use camkit_api::{Track, TrackPoint, TrackRef};
+use foldhash::HashSet;
 use serde_json::{Value, json};
 
 /// Metres between the slices of a track, unless it is so long that there would be more than `MAX_SLICES`.
@@ -12,14 +13,28 @@ const MAX_SLICES: f64 = 4096.0;
 const MAX_SLICES_IN_ALL: f64 = 131_072.0;
 
 impl WorldDef {
-    pub(crate) fn scenery(&self) -> Value {
+    /// `filmed_from` has the tracks that cameras run on.
+    pub(crate) fn scenery(&self, mut filmed_from: HashSet<&str>) -> Value {
+        for place in self.targets.values().flat_map(|target| &target.track) {
+            filmed_from.remove(&*place.name);
+        }
         let zones = self.zones.iter().filter_map(|(name, zone)| {
-            let mut described = describe_volume(name, zone.volume().ok()?);
+            let mut described = describe_volume(name, zone.volume()?);
             (described["camera"], described["targets"]) = (json!(zone.camera), json!(zone.targets));
             Some(described)
         });
-        let colliders =
-            self.colliders.iter().filter_map(|(name, def)| Some(describe_volume(name, def.volume()?)));
+        let colliders = self.colliders.iter().filter_map(|(name, def)| {
+            let mut described = describe_volume(name, def.volume()?);
+            described["target"] = json!(def.target);
+            Some(described)
+        });
+        let meshes = self.colliders.iter().filter_map(|(name, def)| {
+            let (mesh, (scale, rotation, position)) = (def.triangles.as_ref()?, def.placing());
+            Some(json!({
+                "name": name, "file": mesh.file, "triangles": mesh.triangles().len(),
+                "position": position, "rotation": rotation, "scale": scale, "target": def.target,
+            }))
+        });
         let planes = self
             .colliders
             .iter()
@@ -36,11 +51,12 @@ impl WorldDef {
         let tracks = || self.tracks.iter().filter_map(|(name, def)| Some((name, self.centreline(def)?)));
         let share = (MAX_SLICES_IN_ALL / tracks().map(|(_, track)| slices_for(&track)).sum::<f64>()).min(1.0);
         json!({
-            "tracks": tracks().map(|(name, track)| describe_track(name, &track, share)).collect::<Value>(),
+            "tracks": tracks().map(|(name, track)| describe_track(name, &track, share, filmed_from.contains(&**name))).collect::<Value>(),
             "triggers": self.triggers.iter().map(|(name, def)| self.describe_trigger(name, def)).collect::<Value>(),
             "zones": zones.collect::<Value>(),
             "tugs": tugs.collect::<Value>(),
             "colliders": colliders.collect::<Value>(),
+            "meshes": meshes.collect::<Value>(),
             "planes": planes.collect::<Value>(),
             "movers": movers.collect::<Value>(),
         })
@@ -84,22 +100,28 @@ fn slices_for(track: &Track) -> f64 {
 }
 
 /// It gets that `share` of the slices that it would have alone.
-fn describe_track(name: &str, track: &Track, share: f64) -> Value {
+fn describe_track(name: &str, track: &Track, share: f64, is_rail: bool) -> Value {
     let count = (slices_for(track) * share).ceil();
     let slices =
         (0..=count as u32).map(|index| describe_slice(track.at(track.length() * f64::from(index) / count)));
-    json!({ "name": name, "length": track.length(), "closed": track.is_closed(), "slices": slices.collect::<Value>() })
+    json!({
+        "name": name, "length": track.length(), "closed": track.is_closed(), "rail": is_rail,
+        "slices": slices.collect::<Value>(),
+    })
 }
 
 fn describe_slice(point: TrackPoint) -> Value {
     json!({ "position": point.position, "right": point.right, "up": point.up(), "width": point.width })
 }
 
-fn describe_volume(name: &str, volume: Volume) -> Value {
-    match volume {
-        Volume::Box { center, size } => json!({ "name": name, "box": { "center": center, "size": size } }),
-        Volume::Sphere { center, radius } => {
-            json!({ "name": name, "sphere": { "center": center, "radius": radius } })
+fn describe_volume(name: &str, Volume { center, rotation, form }: Volume) -> Value {
+    let (key, shape) = match form {
+        Form::Box { size } => ("box", json!({ "center": center, "size": size, "rotation": rotation })),
+        Form::Sphere { radius } => ("sphere", json!({ "center": center, "radius": radius })),
+        Form::Capsule { radius, reach } => {
+            let height = 2.0 * (reach + radius);
+            ("capsule", json!({ "center": center, "radius": radius, "height": height, "rotation": rotation }))
         }
-    }
+    };
+    json!({ "name": name, key: shape })
 }

@@ -18,8 +18,9 @@ enum User {
     Arbiter(InstanceId),
     Mover(TargetRef),
     Group(TargetRef),
-    /// By its place in the config.
+    // These two go by their place in the config.
     Tug(usize),
+    Collider(usize),
 }
 
 impl Manager {
@@ -82,9 +83,13 @@ impl Manager {
             for (target, mover) in self.world.movers() {
                 self.visit_props(User::Mover(target), mover, &mut need);
             }
-            for (place, tug) in self.rigs.config().world.tugs.values().enumerate() {
-                let carrier = tug.target.as_ref().and_then(|name| self.world.targets().lookup(name));
-                carrier.into_iter().for_each(|target| need(User::Tug(place), target));
+            let world = &self.rigs.config().world;
+            let tugs = world.tugs.values().enumerate().map(|(place, tug)| (User::Tug(place), &tug.target));
+            let colliders = world.colliders.values().enumerate();
+            for (user, name) in tugs.chain(colliders.map(|(place, def)| (User::Collider(place), &def.target)))
+            {
+                let carrier = name.as_ref().and_then(|name| self.world.targets().lookup(name));
+                carrier.into_iter().for_each(|target| need(user, target));
             }
         } else {
             let changed = self.director.changed_views().iter().map(|view| &routes[view as usize]);
@@ -182,6 +187,9 @@ impl Manager {
             User::Arbiter(arbiter) => format!("the `{}` arbiter", self.types.label(arbiter)),
             User::Mover(target) => format!("the mover of `{}`", targets.name(target)),
             User::Tug(place) => format!("the tug `{}`", self.rigs.config().world.tugs.keys()[place]),
+            User::Collider(place) => {
+                format!("the collider `{}`", self.rigs.config().world.colliders.keys()[place])
+            }
             User::Group(group) => format!("the group `{}`", targets.name(group)),
         }
     }

@@ -82,7 +82,7 @@ impl Manager {
     /// Creates a group, or replaces its members.
     pub fn set_group(&mut self, name: &str, members: impl IntoIterator<Item = MemberDef>) -> Result<()> {
         let mut members = Vec::from_iter(members);
-        let given = self.journal.0.as_ref().map(|_| members.clone()).unwrap_or_default();
+        let given = if self.journal.is_wanted() { members.clone() } else { Vec::new() };
         members.iter_mut().for_each(|member| member.radius = self.space().length_in(member.radius));
         self.world.set_group(name, &members)?;
         self.journal.accept(|| Command::SetGroup { name: name.into(), members: given })

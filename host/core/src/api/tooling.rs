@@ -1,19 +1,35 @@
 //! What editors and viewers ask for: the world's shapes, the config's schema, and previews.
 
 use super::manager::Manager;
-use crate::base::{Result, Space};
-use crate::config::TargetDef;
+use crate::base::{Error, Result, Space};
+use crate::config::drive::Source;
+use crate::config::{Mesh, TargetDef};
 use crate::director::Shots;
 use crate::evaluate::Evaluator;
 use crate::types::{Caster, config_schema, places, props};
 use camkit_api::props::Kind;
 use camkit_api::{DebugLine, Hit};
+use glam::DVec3;
 use serde_json::{Value, json};
+use std::sync::Arc;
+
+/// The metres above a target from which its floor is looked for, and the most below it.
+const ANKLE: f64 = 0.1;
+const DEEPEST_FLOOR: f64 = 100.0;
 
 impl Manager {
     /// The config's tracks, triggers, zones, tugs and colliders, as shapes to draw.
     pub fn describe_world(&self) -> Value {
-        self.rigs.config().world.scenery()
+        let config = self.rigs.config();
+        config
+            .world
+            .scenery(config.cameras().filter_map(|(_, def)| def.props.get("track")?.as_str()).collect())
+    }
+
+    /// The triangles of a collider that has a `mesh`.
+    #[doc(hidden)]
+    pub fn mesh_of(&self, collider: &str) -> Option<Arc<Mesh>> {
+        self.rigs.config().world.colliders.get(collider)?.triangles.clone()
     }
 
     /// [Describes](Self::describe_entity) every target and group.
@@ -29,7 +45,20 @@ impl Manager {
         let drawn =
             views.iter().map(|view| view.camera.as_ref().and_then(|name| self.describe_entity(name).ok()));
         let cameras: Vec<_> = drawn.collect();
-        json!({ "views": views, "cameras": cameras, "targets": self.list_targets(), "screen": self.director.screen_size() })
+        let mut targets = self.list_targets();
+        for (described, id) in targets.iter_mut().zip(self.world.targets().ids()) {
+            described["floor"] =
+                json!(self.world.targets().get(id).and_then(|target| self.floor_under(target.position)));
+        }
+        json!({ "views": views, "cameras": cameras, "targets": targets, "screen": self.director.screen_size() })
+    }
+
+    /// The `position` and `normal` of the collider that a shadow would fall on.
+    fn floor_under(&self, feet: DVec3) -> Option<Value> {
+        let ankle = feet + DVec3::Y * ANKLE;
+        let Hit { distance, normal } =
+            self.cast(ankle.into(), (feet - DVec3::Y * DEEPEST_FLOOR).into(), 0.0)?;
+        (distance > 0.0).then(|| json!({ "position": ankle - DVec3::Y * distance, "normal": normal }))
     }
 
     /// Sweeps a sphere through the config's colliders, in the config's coordinates.
@@ -66,6 +95,21 @@ impl Manager {
             &places::Mapping { space: Space::CAMKIT, origin: -self.places_of(camera).origin },
         );
         Ok(props)
+    }
+
+    /// A camera's keys as a config has them, with all that it inherits and that calls have changed.
+    #[doc(hidden)]
+    pub fn keys_of(&self, camera: &str) -> Result<Value> {
+        Ok(json!(self.rigs[self.rigs.find_camera(camera)?].def))
+    }
+
+    /// Where one of a live camera's drives is on its curve: its input, after damping.
+    #[doc(hidden)]
+    pub fn input_of(&self, camera: &str, drive: &Value) -> Option<f64> {
+        let mut bind = |name: &str| self.world.values.find(name).ok_or_else(|| Error::new("it is unknown"));
+        let source = Source::named(drive["by"].as_str()?, &mut bind).ok()?;
+        let half_life = drive["half_life"].as_f64().unwrap_or_default();
+        self.evaluator.input_of(&self.rigs[self.rigs.find_camera(camera).ok()?], source, half_life)
     }
 
     /// What the running config says of a target, such as where it starts.

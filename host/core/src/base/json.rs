@@ -39,6 +39,11 @@ pub fn at<'a>(value: &'a Value, path: &[Key]) -> Option<&'a Value> {
     })
 }
 
+/// The value that the names among some keys lead to, which is made if need be.
+pub fn entry<'a>(value: &'a mut Value, path: &[Key]) -> &'a mut Value {
+    path.iter().fold(value, |table, key| if let Key::Name(name) = key { &mut table[name] } else { table })
+}
+
 /// How many of some keys lead anywhere.
 pub(crate) fn depth_of(value: &Value, path: &[Key]) -> usize {
     (1..=path.len()).take_while(|depth| at(value, &path[..*depth]).is_some()).count()
@@ -55,7 +60,7 @@ pub(crate) fn size_of(value: &Value) -> usize {
 }
 
 /// Whether two values are alike, where 6 is the same as 6.0, and a null is as good as no key.
-pub(crate) fn same(a: &Value, b: &Value) -> bool {
+pub fn same(a: &Value, b: &Value) -> bool {
     match (a, b) {
         (Value::Number(a), Value::Number(b)) => a.as_f64() == b.as_f64(),
         (Value::Array(a), Value::Array(b)) => a.len() == b.len() && a.iter().zip(b).all(|(a, b)| same(a, b)),

@@ -10,6 +10,7 @@ mod jump;
 mod lock_on;
 mod mix;
 mod orbit;
+mod patrol;
 mod shooter;
 mod side;
 mod stages;
@@ -74,10 +75,13 @@ impl std::fmt::Display for CameraType {
 }
 
 pub fn registrations() -> impl Iterator<Item = Registration> {
-    cameras()
-        .into_iter()
-        .chain(stages::registrations())
-        .chain([Registration::mover::<walk::Walk>("walk", "Walks where the player steers; `sprint` runs")])
+    cameras().into_iter().chain(stages::registrations()).chain([
+        Registration::mover::<walk::Walk>("walk", "Walks where the player steers; `sprint` runs"),
+        Registration::mover::<patrol::Patrol>(
+            "patrol",
+            "Goes from point to point by itself, as a lift or a guard does",
+        ),
+    ])
 }
 
 #[cfg(test)]

@@ -147,7 +147,7 @@ impl Drive {
 }
 
 impl Source {
-    fn named(name: &str, bind: &mut dyn FnMut(&str) -> Result<u32>) -> Result<Self> {
+    pub fn named(name: &str, bind: &mut dyn FnMut(&str) -> Result<u32>) -> Result<Self> {
         if let Some((_, source)) = SOURCES.iter().find(|(known, _)| *known == name) {
             return Ok(*source);
         } else if name.contains(':') {

@@ -12,6 +12,7 @@ use super::schema::{is, word};
 use super::up::Up;
 use super::watch::WatchDef;
 use super::world::WorldDef;
+use crate::base::Key;
 use crate::base::json::Table;
 use indexmap::IndexMap;
 use schemars::JsonSchema;
@@ -178,6 +179,15 @@ impl Config {
     pub(super) fn index_blends(&mut self) {
         self.blend_order = (0..self.blends.len()).collect();
         self.blend_order.sort_by_key(|place| self.blends[*place].ends());
+    }
+
+    /// The camera that some keys lead to.
+    pub fn camera_at(&self, path: &[Key]) -> Option<&Arc<CameraDef>> {
+        match path {
+            [_, Key::Name(rig), _, Key::Name(name)] => self.rigs.get(rig)?.cameras.get(name),
+            [_, _, Key::Name(name)] => self.level.cameras.get(name),
+            _ => None,
+        }
     }
 
     /// Every camera of every rig, and then the level's.

@@ -1,9 +1,11 @@
 //! Which way is up, and rotations as people write them.
 
+use super::schema::{self, is, or};
 use crate::base::json::{self, mismatch};
 use crate::base::{Error, Result, Space, check_numbers, ensure};
 use camkit_api::angle;
 use glam::{DQuat, DVec3};
+use schemars::transform::Transform;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::{Value, json};
@@ -92,7 +94,7 @@ impl JsonSchema for Up {
 
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub(super) struct Angles {
+struct Angles {
     /// Degrees to the left.
     yaw: f64,
     /// Degrees upward.
@@ -110,4 +112,11 @@ pub(super) fn read_rotation<'de, D: Deserializer<'de>>(from: D) -> Result<Option
         }
         _ => json::read(given),
     })
+}
+
+/// Makes the schema of four numbers into that of a rotation.
+pub(super) fn as_rotation(rotation: &mut Schema) {
+    is(json!({ "not": { "items": { "exclusiveMinimum": -5e-7, "exclusiveMaximum": 5e-7 } } }))
+        .transform(rotation);
+    or(schema::of::<Angles>().into()).transform(rotation);
 }

@@ -139,6 +139,12 @@ impl Driving {
         changed
     }
 
+    /// Drives that have one source and half-life have one input.
+    pub fn input_of(&self, source: Source, half_life: f64) -> Option<f64> {
+        let mut known = self.drives.all.iter().zip(&self.inputs);
+        *known.find(|((_, drive), _)| (drive.source, drive.half_life) == (source, half_life))?.1
+    }
+
     /// The lens that it has come to.
     #[inline]
     pub fn whole_lens(&self) -> Lens {

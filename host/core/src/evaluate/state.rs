@@ -12,6 +12,7 @@ use super::pose::{ORIGIN, Shot};
 use super::table::{PoseTable, Row};
 use crate::base::Marks;
 use crate::config::Lens;
+use crate::config::drive::Source;
 use crate::director::{Director, Shots};
 use crate::rigs::{Camera, EntityId, Rigs};
 use crate::types::{Registry, Surroundings};
@@ -195,6 +196,12 @@ impl Evaluator {
     pub fn driven_lens(&self, camera: &Camera) -> Option<Lens> {
         let row = self.table.row_of(camera.instance).filter(|row| self.table.driven.has(*row))?;
         Some(self.table.inputs[row as usize].lens)
+    }
+
+    /// The damped input of a live camera's drives that have this source and half-life.
+    pub fn input_of(&self, camera: &Camera, source: Source, half_life: f64) -> Option<f64> {
+        let row = self.table.row_of(camera.instance)?;
+        self.table.cameras[row as usize].driving.as_ref()?.input_of(source, half_life)
     }
 
     /// Works out each view's shot, and hands it to `show` with that view's place in `views`.

@@ -6,7 +6,7 @@ use camkit_api::driver::{Declaration, Role};
 use std::sync::Arc;
 
 /// The built-in types that 1.0 lacks. A game or a kit may have had one of these names first, so it keeps that.
-const NEWER_THAN_KITS: [&str; 4] = ["lock_on", "strategy", "mix", "pixel_snap"];
+const NEWER_THAN_KITS: [&str; 5] = ["lock_on", "strategy", "mix", "pixel_snap", "patrol"];
 
 /// No real type can have this name.
 const MISSING: &str = "*missing*";

@@ -35,22 +35,37 @@ impl World {
         let set_velocity = |target: &mut Target, start: DVec3| {
             target.velocity = rate.map_or(target.velocity, |rate| (target.position - start) * rate);
         };
+        let mut due = std::mem::take(&mut self.movers.due);
         self.targets.goals.reach(
             &mut self.targets.data,
             self.sample_fraction,
             &self.tracks,
-            |id, target, start, mover| match mover.and_then(|mover| Some((types.running(mover)?, mover))) {
-                Some((running, mover)) => {
-                    self.movers.add(running, types.take_fresh(mover), id, start, steering(id), target)
-                }
+            |id, target, start, mover| match mover {
+                Some(mover) => due.push((id, start, mover)),
                 None => set_velocity(target, start),
             },
         );
-        if !self.movers.is_empty() {
-            let mut movers = std::mem::take(&mut self.movers);
-            movers.run(types, &self.queries(physics).surroundings(dt), &self.targets, &self.tracks);
-            movers.apply(&mut self.targets, set_velocity);
-            self.movers = movers;
+        // Platforms move first, so that those who stand on them do not trail by a step.
+        for are_carriers in [true, false].into_iter().filter(|_| !due.is_empty()) {
+            for &(id, start, mover) in
+                due.iter().filter(|(id, ..)| self.colliders.is_carrier(*id) == are_carriers)
+            {
+                let target = &mut self.targets.data[id.0 as usize];
+                match types.running(mover) {
+                    Some(running) => {
+                        self.movers.add(running, types.take_fresh(mover), id, start, steering(id), target)
+                    }
+                    None => set_velocity(target, start),
+                }
+            }
+            if !self.movers.is_empty() {
+                let mut movers = std::mem::take(&mut self.movers);
+                movers.run(types, &self.queries(physics).surroundings(dt), &self.targets, &self.tracks);
+                movers.apply(&mut self.targets, set_velocity);
+                self.movers = movers;
+            }
         }
+        due.clear();
+        self.movers.due = due;
     }
 }

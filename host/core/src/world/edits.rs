@@ -75,6 +75,7 @@ impl World {
         if old.colliders != new.colliders {
             self.colliders = Colliders::new(new.colliders.values());
         }
+        self.colliders.carry(new.colliders.values(), &mut self.targets);
     }
 
     /// Riders placed by a track position keep that when their track is edited, and their cameras go with them.

@@ -1,7 +1,7 @@
 //! Finds the things that lie near a place, without looking at them all.
 
 use crate::config::Volume;
-use glam::DVec3;
+use glam::{DMat3, DQuat, DVec3};
 use parry3d_f64::bounding_volume::Aabb;
 use parry3d_f64::partitioning::{Bvh, BvhBuildStrategy};
 
@@ -43,11 +43,13 @@ pub fn around(center: DVec3, reach: DVec3) -> [DVec3; 2] {
     [center - reach, center + reach]
 }
 
-pub fn bounds(volume: Volume) -> [DVec3; 2] {
-    match volume {
-        Volume::Box { center, size } => around(center, size / 2.0),
-        Volume::Sphere { center, radius } => around(center, DVec3::splat(radius)),
-    }
+pub fn bounds(Volume { center, rotation, form }: Volume) -> [DVec3; 2] {
+    around_turned(center, rotation, form.half_size())
+}
+
+/// Like [`around`], where the reach is along turned axes.
+pub fn around_turned(center: DVec3, rotation: DQuat, reach: DVec3) -> [DVec3; 2] {
+    around(center, DMat3::from_quat(rotation).abs() * reach)
 }
 
 fn aabb([low, high]: [DVec3; 2]) -> Aabb {

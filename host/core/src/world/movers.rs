@@ -6,7 +6,7 @@ use super::place::Place;
 use super::targets::Targets;
 use super::tracks::Tracks;
 use crate::config::Up;
-use crate::types::{Batch, Registry, Running, Surroundings};
+use crate::types::{Batch, InstanceId, Registry, Running, Surroundings};
 use camkit_api::abi::{self, Job};
 use camkit_api::{Pose, Target, TargetRef, TrackPosition};
 use foldhash::HashMap;
@@ -29,6 +29,8 @@ pub struct Steering {
 /// The axes that movers work in, and working memory for their jobs.
 #[derive(Default)]
 pub struct Movers {
+    /// The targets that have yet to be moved in this step, with where each began it, and its mover.
+    pub(super) due: Vec<(TargetRef, DVec3, InstanceId)>,
     batch: Batch<u32>,
     /// Where each of their targets began the step.
     starts: Vec<(TargetRef, DVec3)>,

@@ -71,6 +71,7 @@ impl WorldQueries<'_> {
             distance: space.length_in(distance.max(0.0)),
             normal: space.direction_in(normal).normalize_or_zero().into(),
         };
+        contact.carrier = None;
         Some(contact)
     }
 }
@@ -81,7 +82,7 @@ impl Queries for WorldQueries<'_> {
             return None;
         }
         let games = self.physics.and_then(|physics| self.ask(physics, sweep));
-        nearer(self.world.colliders.cast(sweep).map(Contact::from), games, |contact| contact.hit.distance)
+        nearer(self.world.colliders.cast(sweep, &self.world.targets), games, |contact| contact.hit.distance)
     }
 
     fn asks_the_game(&self) -> bool {

@@ -124,6 +124,7 @@ impl World {
             self.triggers.replace(&now.world.triggers, &mut self.tracks);
             self.zones = Zones::new(&now.world.zones, &mut self.targets, &mut self.camera_names, &self.zones);
             self.tugs = Tugs::new(now.world.tugs.values(), &mut self.targets);
+            self.colliders.carry(now.world.colliders.values(), &mut self.targets);
         }
         for (id, state) in movers {
             let used = then.world.targets.get(&**self.targets.name(id)).and_then(|def| def.mover.as_ref());

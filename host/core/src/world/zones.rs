@@ -73,7 +73,7 @@ impl Zones {
         let (mut zones, mut for_all, mut by_target) =
             (Vec::new(), Vec::new(), HashMap::<_, Vec<_>>::default());
         for (name, def) in defs {
-            let Ok(volume) = def.volume() else { continue };
+            let Some(volume) = def.volume() else { continue };
             for_all.extend(def.targets.is_none().then_some(zones.len()));
             for target in def.targets.iter().flatten() {
                 let listing = by_target.entry(targets.refer(target)).or_default();

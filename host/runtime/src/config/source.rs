@@ -1,6 +1,6 @@
 //! One config file: its TOML as a JSON tree, and the way back from an error to its line.
 
-use super::survey::Survey;
+use crate::survey::Survey;
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use camkit_core::json::Table;
 use camkit_core::{Error, Key, check_memory, excerpt, one_line};

@@ -2,16 +2,19 @@
 
 mod declarations;
 mod described;
+mod editing;
 mod linking;
 mod options;
 mod recordings;
 
 pub use options::Options;
 
-use crate::config::{Files, Root};
+use crate::config::Root;
 #[cfg(feature = "control")]
 use crate::control::Server;
+use crate::files::Files;
 use crate::kits::Loader;
+use crate::levels::Levels;
 use crate::paths::absolute;
 use crate::recording::{Casts, Recorder};
 #[cfg(feature = "watch")]
@@ -54,8 +57,12 @@ impl Host {
     pub fn new(options: Options) -> Self {
         let loader = options.loader();
         let reconciler = Reconciler::new(options.kit_sources, loader.clone());
-        let scanner =
-            Arc::new(Mutex::new(Scanner::new(options.files.clone(), loader.clone(), reconciler.in_force())));
+        let scanner = Scanner::new(
+            options.files.clone(),
+            Levels::new(options.progress),
+            loader.clone(),
+            reconciler.in_force(),
+        );
         let mut manager = Manager::empty();
         // Until the first step it may yet be asked to record, and can then begin at the beginning.
         *manager.journal() = Some(Box::<Recorder>::default());
@@ -63,7 +70,7 @@ impl Host {
             manager,
             reconciler,
             files: options.files,
-            scanner,
+            scanner: Arc::new(Mutex::new(scanner)),
             #[cfg(feature = "watch")]
             watcher: None,
             #[cfg(feature = "control")]
@@ -190,18 +197,25 @@ impl Host {
         self.reconciler.rejections().chain(self.faults.values().map(String::as_str))
     }
 
-    pub(crate) fn run(
-        &mut self,
-        [dt, real_dt]: [f64; 2],
-        steps: u32,
-        physics: Option<&dyn Physics>,
-    ) -> Result<&Frame> {
+    /// Applies any reload that is ready, and answers the control socket. Each step begins so.
+    #[doc(hidden)]
+    #[inline]
+    pub fn attend(&mut self) {
         #[cfg(feature = "watch")]
         self.apply_finished_reloads();
         #[cfg(feature = "control")]
         if let Some(requests) = self.control.as_ref().map(Server::take_requests) {
             requests.into_iter().for_each(|request| crate::protocol::answer_client(self, request));
         }
+    }
+
+    pub(crate) fn run(
+        &mut self,
+        [dt, real_dt]: [f64; 2],
+        steps: u32,
+        physics: Option<&dyn Physics>,
+    ) -> Result<&Frame> {
+        self.attend();
         let hits = physics
             .and_then(|_| Recorder::of(&mut self.manager))
             .filter(|recorder| recorder.has_file())

@@ -1,12 +1,15 @@
 //! How a host is set up.
 
-use crate::config::Files;
+use crate::files::Files;
 use crate::kits::Loader;
 #[cfg(feature = "load-kits")]
 use crate::kits::probe::Prober;
+use crate::levels::Progress;
 use crate::paths::absolute;
 use std::io;
+use std::panic::AssertUnwindSafe;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 /// How a [`Host`](crate::Host) treats its files.
 #[derive(Clone, Debug, Default)]
@@ -14,6 +17,7 @@ pub struct Options {
     pub(super) kit_sources: Vec<PathBuf>,
     pub(super) no_watch: bool,
     pub(super) files: Files,
+    pub(super) progress: Progress,
     #[cfg(feature = "load-kits")]
     prober: Option<Prober>,
 }
@@ -31,7 +35,7 @@ impl Options {
         Self { no_watch: !watch, ..self }
     }
 
-    /// Has the game read every config and include, as it must when they are packed among its assets. `read` gets the
+    /// Has the game read every config, include and mesh, as it must when they are packed among its assets. `read` gets the
     /// path that was given to [`Host::load`](crate::Host::load), and each include's joined to its file's folder unless it has
     /// a root such as `res://`. Each comes with `/` for `\`, and with `.` and `..` resolved. It is called only inside the
     /// game's own load or a [`Host::reload`](crate::Host::reload).
@@ -40,6 +44,12 @@ impl Options {
     /// [`Host::save_props`](crate::Host::save_props) is refused. The folders of [`kits`](Self::kits) are still searched.
     pub fn packed_files(self, read: impl Fn(&str) -> io::Result<Vec<u8>> + Send + Sync + 'static) -> Self {
         Self { files: Files::packed(Box::new(read)), ..self }
+    }
+
+    /// `report` hears a level's name and the share of it that has loaded, from 0 to 1, on the thread that loads it.
+    #[doc(hidden)]
+    pub fn on_progress(self, report: impl Fn(&str, f64) + Send + Sync + 'static) -> Self {
+        Self { progress: Progress(Some(Arc::new(AssertUnwindSafe(Box::new(report))))), ..self }
     }
 
     #[cfg(not(feature = "load-kits"))]

@@ -1,12 +1,14 @@
-//! A host's part in recording, and in replay: finding the kits that a recording names.
+//! A host's part in recording, and in replay: finding the kits and levels that a recording names.
 
 use super::Host;
 use crate::config::Root;
 use crate::kits::seal;
 use crate::paths::shorten;
-use crate::recording::{Casts, Load, MAX_LINE_BYTES, RecordedKit, Recorder};
+use crate::recording::{Casts, Load, MAX_LINE_BYTES, RecordedKit, RecordedMesh, Recorder};
 use crate::reload::{Found, Scan, lock};
-use camkit_core::{CallLog, Command, Error, ErrorKind, Event, Hosting, Result};
+use camkit_core::config::{ColliderDef, Config};
+use camkit_core::{Call, CallLog, Command, Error, ErrorKind, Event, Hosting, Result};
+use std::collections::HashMap;
 use std::io::ErrorKind::{QuotaExceeded, StorageFull};
 use std::path::Path;
 use std::sync::Arc;
@@ -50,10 +52,22 @@ impl Host {
             .iter()
             .map(|kit| RecordedKit::new(kit, self.reconciler.file_of(&kit.name)))
             .collect();
-        recorder.add_load(Some(&self.reconciler.running().document), kits, &[]);
+        recorder.add_load(Some((self.reconciler.document(), self.manager.config())), kits, &[]);
         recorder.add_call("load_state".to_owned(), state);
         *self.manager.journal() = Some(recorder);
         Ok(())
+    }
+
+    /// The calls that have been accepted since this was last asked. None are kept until the first time.
+    #[doc(hidden)]
+    pub fn take_calls(&mut self) -> Vec<Call> {
+        self.manager.take_calls()
+    }
+
+    /// Makes one of those again.
+    #[doc(hidden)]
+    pub fn repeat_call(&mut self, (method, params): &Call) -> Result<()> {
+        Command::read(method, params)?.run(&mut self.manager).map(drop)
     }
 
     pub(super) fn record_frame(&mut self, dt: [f64; 2], count: u32, casts: Option<Casts>) {
@@ -65,30 +79,36 @@ impl Host {
         }
     }
 
-    /// Applies a recorded config and kits, and returns how the kits differ from the recorded ones.
+    /// Applies a recorded config and kits, and returns how the kits and levels differ from the recorded ones.
     pub(crate) fn load_recorded(&mut self, load: Load) -> Result<Vec<String>> {
         let (has_config, recorded) = (load.config.is_some(), self.unlinked(&load.kits));
         if let Some(document) = load.config {
-            lock(&self.scanner).switch_to(Root::Recorded(Arc::new(document)));
+            let readable =
+                load.meshes.iter().filter(|mesh| is_sealed(mesh) && Path::new(&mesh.file).is_file());
+            let files = readable.map(|mesh| (mesh.collider.clone(), mesh.file.clone().into())).collect();
+            lock(&self.scanner).switch_to(Root::Recorded(Arc::new(document), files));
         }
         let scan = self.scan_for(&recorded);
         let builds: Vec<_> = recorded.iter().filter_map(|kit| build_for(kit, &scan)).collect();
-        let warnings = differences(&recorded, &scan);
+        let mut warnings = differences(&recorded, &scan);
         let config = has_config.then_some(scan.config.outcome.clone()).transpose();
         config
             .map_err(|cause| cause.to_string())
             .and_then(|config| self.reconciler.impose(&mut self.manager, config, &builds, &load.removed_kits))
             .map_err(|cause| with_notes(format!("the recorded config cannot run: {cause}"), &warnings))?;
+        warnings.extend(
+            has_config.then(|| mesh_differences(&load.meshes, self.manager.config())).into_iter().flatten(),
+        );
         Ok(warnings)
     }
 
     /// Loads a config file in place of a recorded one, whose kits stand in for any that it lacks.
-    pub(crate) fn load_instead(&mut self, config: &Path, load: &Load) -> Result<Vec<String>> {
+    pub(crate) fn load_instead(&mut self, config: &Path, load: &Load, watches: bool) -> Result<Vec<String>> {
         let recorded = self.unlinked(&load.kits);
         lock(&self.scanner).switch_to(Root::File(config.to_owned()));
         let warnings = differences(&recorded, &self.scan_for(&recorded));
         // An edit in the middle of a replay would make it unrepeatable.
-        self.wants_watcher = false;
+        self.wants_watcher &= watches;
         self.load(config).map_err(|error| with_notes(error.to_string(), &warnings))?;
         Ok(warnings)
     }
@@ -146,6 +166,27 @@ fn differences(kits: &[&RecordedKit], scan: &Scan) -> Vec<String> {
         lines.extend(scan.libraries.iter().filter_map(refusal));
     }
     lines
+}
+
+fn is_sealed(mesh: &RecordedMesh) -> bool {
+    mesh.seal.as_ref().is_some_and(|seal| seal::is_ours(&mesh.sealed_text(), seal))
+}
+
+fn mesh_differences(recorded: &[RecordedMesh], config: &Config) -> Vec<String> {
+    let recorded = HashMap::<_, _>::from_iter(recorded.iter().map(|mesh| (&mesh.collider, mesh)));
+    let difference = |(name, def): (&String, &ColliderDef)| {
+        let (was, instead) =
+            (recorded.get(name), "so nothing of it is in the way; name a config that has it with `--config`");
+        let file = was.map(|was| &was.file).or(def.mesh.as_ref())?;
+        let how = match &def.triangles {
+            Some(mesh) if was?.hash == mesh.hash => return None,
+            Some(_) => "has changed since it was recorded".to_owned(),
+            None if was.is_some_and(|was| is_sealed(was)) => format!("is no longer there, {instead}"),
+            None => format!("is not read on a recording's word, {instead}"),
+        };
+        Some(format!("the level {file:?} {how}"))
+    };
+    config.world.colliders.iter().filter_map(difference).collect()
 }
 
 fn with_notes(cause: String, notes: &[String]) -> Error {

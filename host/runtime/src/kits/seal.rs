@@ -1,6 +1,6 @@
-//! Proof that it was this user who ran the library that a recording names.
+//! Proof that it was this user who ran the library, or read the level, that a recording names.
 //!
-//! A recording is data, and may come from anyone, so a path in it is no reason to run code. A seal is that path's
+//! A recording is data, and may come from anyone, so a path in it is no reason to run code or open a file. A seal is that path's
 //! hash under a key which only this user can read.
 
 use std::fs;
@@ -9,17 +9,17 @@ use std::path::PathBuf;
 
 type Key = [u8; blake3::KEY_LEN];
 
-/// Seals a library's path. With nowhere to keep a key there is no seal, and a replay must be told where its kits are.
-pub fn make(library: &str) -> Option<String> {
-    read_key().or_else(make_key).map(|key| under(&key, library))
+/// Seals a path. With nowhere to keep a key there is no seal, and a replay must be told where its files are.
+pub fn make(file: &str) -> Option<String> {
+    read_key().or_else(make_key).map(|key| under(&key, file))
 }
 
-pub fn is_ours(library: &str, seal: &str) -> bool {
-    read_key().is_some_and(|key| under(&key, library) == seal)
+pub fn is_ours(file: &str, seal: &str) -> bool {
+    read_key().is_some_and(|key| under(&key, file) == seal)
 }
 
-fn under(key: &Key, library: &str) -> String {
-    blake3::keyed_hash(key, library.as_bytes()).to_string()
+fn under(key: &Key, file: &str) -> String {
+    blake3::keyed_hash(key, file.as_bytes()).to_string()
 }
 
 fn key_file() -> Option<PathBuf> {

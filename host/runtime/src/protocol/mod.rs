@@ -9,7 +9,7 @@ pub(crate) use methods::{check_count, read};
 pub(crate) use refusal::Refusal;
 
 use crate::Host;
-use crate::config::Survey;
+use crate::survey::Survey;
 use camkit_core::{Error, ErrorKind, check_memory, excerpt, one_line};
 use refusal::{INVALID_PARAMS, INVALID_REQUEST, PARSE_ERROR};
 use serde_json::{Value, json};

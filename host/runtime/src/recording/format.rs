@@ -5,9 +5,11 @@ use super::fingerprint::Fingerprint;
 use crate::reload::Found;
 use camkit_api::Manifest;
 use camkit_core::Event;
+use camkit_core::config::{Config, Mesh};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::io::{self, BufRead, Read};
+use std::sync::Arc;
 
 pub const FORMAT: u64 = 1;
 pub const MAX_LINE_BYTES: u64 = 64 << 20;
@@ -57,6 +59,35 @@ pub struct Load {
     pub config: Option<Value>,
     pub kits: Vec<RecordedKit>,
     pub removed_kits: Vec<String>,
+    pub meshes: Vec<RecordedMesh>,
+}
+
+/// The file that a collider's triangles came from.
+#[derive(Serialize, Deserialize)]
+pub struct RecordedMesh {
+    pub collider: String,
+    pub file: String,
+    pub hash: String,
+    pub seal: Option<String>,
+}
+
+impl RecordedMesh {
+    pub fn all_in(config: &Config) -> Vec<Self> {
+        let meshes =
+            config.world.colliders.iter().filter_map(|(name, def)| Some((name, def.triangles.as_ref()?)));
+        let record = |(name, mesh): (&String, &Arc<Mesh>)| Self {
+            collider: name.clone(),
+            file: mesh.file.clone(),
+            hash: mesh.hash.clone(),
+            seal: None,
+        };
+        meshes.map(record).collect()
+    }
+
+    /// What its seal is of. Leave to read a file is no leave to run it.
+    pub fn sealed_text(&self) -> String {
+        format!("mesh\0{}", self.file)
+    }
 }
 
 /// A build of a kit. One that the game linked in has no file or hash.

@@ -10,9 +10,9 @@ mod recorder;
 mod replay;
 
 pub use casts::Casts;
-pub use format::{Load, MAX_LINE_BYTES, RecordedKit};
+pub use format::{Load, MAX_LINE_BYTES, RecordedKit, RecordedMesh};
 pub use recorder::{Recorder, announce, note_load};
-pub use replay::Replay;
+pub use replay::{Bookmark, Replay};
 
 /// How far apart two builds' numbers may be, in metres, degrees or radians, and still count as the same. It is far more
 /// than their maths drifts by, and less than a screen can show.

@@ -1,12 +1,12 @@
 //! Reads a recording a line at a time, so that its length costs no memory.
 
 use super::format::{Entry, FORMAT, Header, MAX_LINE_BYTES};
-use crate::config::{MAX_VALUES, Survey};
 use crate::paths::shorten;
+use crate::survey::{MAX_VALUES, Survey};
 use camkit_core::{Error, ErrorKind, Result, check_memory};
 use std::fmt::Display;
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, Read, Seek};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::Path;
 
 pub struct Reader {
@@ -19,6 +19,10 @@ pub struct Reader {
     /// Whether it has ended in the middle of a line.
     pub is_cut_short: bool,
 }
+
+/// A place between two lines: the bytes and the lines before it.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Place(u64, u64);
 
 impl Reader {
     pub fn open(path: &Path) -> Result<(Self, Header)> {
@@ -73,6 +77,16 @@ impl Reader {
                 Err(error) => return Err(self.blame(format!("this line is damaged ({error})"))),
             }
         }
+    }
+
+    pub fn place(&self) -> Place {
+        Place(self.position, self.line_number)
+    }
+
+    pub fn go_to(&mut self, place: Place) -> Result<()> {
+        self.file.seek(SeekFrom::Start(place.0)).map_err(|error| self.blame(error))?;
+        Place(self.position, self.line_number) = place;
+        Ok(())
     }
 
     /// Refuses the call in the line that was read last, if there is no memory to make it.

@@ -2,11 +2,12 @@
 
 use super::Casts;
 use super::fingerprint::Fingerprinter;
-use super::format::{ANNOUNCE, Entry, Header, LOAD, MAX_LINE_BYTES, RecordedKit, STEP, Steps};
+use super::format::{ANNOUNCE, Entry, Header, LOAD, MAX_LINE_BYTES, RecordedKit, RecordedMesh, STEP, Steps};
 use crate::draft::Draft;
 use crate::kits::seal;
 use crate::paths::shorten;
 use crate::platform;
+use camkit_core::config::Config;
 use camkit_core::{CallLog, Event, Hosting, Manager};
 use serde::Serialize;
 use serde_json::Value;
@@ -21,7 +22,7 @@ const BATCH_BYTES: usize = 1 << 20;
 /// Notes a config and kits that are about to take effect.
 pub fn note_load(
     manager: &mut Manager,
-    config: Option<&Value>,
+    config: Option<(&Value, &Config)>,
     kits: Vec<RecordedKit>,
     removed_kits: &[String],
 ) {
@@ -42,12 +43,19 @@ pub struct Recorder {
     name: String,
     file: Option<File>,
     lines: Lines,
-    /// The kits of each `load`, and where in the lines they go. They are sealed only as they are written, so that a
+    /// The kits and meshes of each `load`, and where in the lines they go. They are sealed only as they are written, so that a
     /// game which never records never needs a key.
-    unsealed: Vec<(usize, Vec<RecordedKit>)>,
+    unsealed: Vec<(usize, Unsealed)>,
     /// Why it has stopped.
     failure: Option<io::Error>,
     fingerprinter: Fingerprinter,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Unsealed {
+    Kits(Vec<RecordedKit>),
+    Meshes(Vec<RecordedMesh>),
 }
 
 impl CallLog for Recorder {
@@ -85,7 +93,7 @@ impl Recorder {
             }
         }
         let header = serde_json::to_string(&Header::ours())? + "\n";
-        self.seal_kits()?;
+        self.seal_files()?;
         let draft = Draft::new(path, &[header.as_bytes(), &self.lines.bytes].concat())?;
         // Windows may refuse to replace a file that is open.
         drop(earlier);
@@ -122,12 +130,23 @@ impl Recorder {
         Ok(())
     }
 
-    pub fn add_load(&mut self, config: Option<&Value>, kits: Vec<RecordedKit>, removed_kits: &[String]) {
+    pub fn add_load(
+        &mut self,
+        config: Option<(&Value, &Config)>,
+        kits: Vec<RecordedKit>,
+        removed_kits: &[String],
+    ) {
         self.add_line(|recorder| {
             write!(recorder.lines, r#"{{"method":"{LOAD}","params":{{"config":"#)?;
-            recorder.lines.add(&config)?;
+            recorder.lines.add(&config.map(|(document, _)| document))?;
+            if let Some(meshes) =
+                config.map(|(_, config)| RecordedMesh::all_in(config)).filter(|all| !all.is_empty())
+            {
+                write!(recorder.lines, r#","meshes":"#)?;
+                recorder.unsealed.push((recorder.lines.bytes.len(), Unsealed::Meshes(meshes)));
+            }
             write!(recorder.lines, r#","kits":"#)?;
-            recorder.unsealed.push((recorder.lines.bytes.len(), kits));
+            recorder.unsealed.push((recorder.lines.bytes.len(), Unsealed::Kits(kits)));
             write!(recorder.lines, r#","removed_kits":"#)?;
             recorder.lines.add(&removed_kits)?;
             write!(recorder.lines, "}}}}")
@@ -156,7 +175,7 @@ impl Recorder {
     /// Writes the lines, or on a full disk none of them.
     fn flush(&mut self) -> io::Result<()> {
         if self.has_file() {
-            self.seal_kits()?;
+            self.seal_files()?;
         }
         let Some(file) = &mut self.file else { return Ok(()) };
         let whole = file.stream_position()?;
@@ -166,11 +185,18 @@ impl Recorder {
         Ok(())
     }
 
-    fn seal_kits(&mut self) -> io::Result<()> {
+    fn seal_files(&mut self) -> io::Result<()> {
         // From the last, so that the places of the others stay true.
-        for (place, mut kits) in self.unsealed.drain(..).rev() {
-            kits.iter_mut().for_each(|kit| kit.seal = kit.file.as_deref().and_then(seal::make));
-            self.lines.bytes.splice(place..place, serde_json::to_vec(&kits)?);
+        for (place, mut files) in self.unsealed.drain(..).rev() {
+            match &mut files {
+                Unsealed::Kits(kits) => {
+                    kits.iter_mut().for_each(|kit| kit.seal = kit.file.as_deref().and_then(seal::make))
+                }
+                Unsealed::Meshes(meshes) => {
+                    meshes.iter_mut().for_each(|mesh| mesh.seal = seal::make(&mesh.sealed_text()))
+                }
+            }
+            self.lines.bytes.splice(place..place, serde_json::to_vec(&files)?);
         }
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 use super::fingerprint::Fingerprinter;
 use super::format::{ANNOUNCE, Announcement, Entry, Header, LOAD, STEP, Steps};
-use super::reader::Reader;
+use super::reader::{Place, Reader};
 use super::{Casts, Load, announce};
 use crate::{Host, protocol};
 use camkit_core::{Error, Frame, Physics, Result, json};
@@ -42,6 +42,10 @@ pub struct Replay {
     /// The version of camkit that wrote it.
     recorded_by: String,
     configs: Configs,
+    /// Just before the line whose config is running.
+    config_line: Option<Place>,
+    /// Whether another config is watched for edits.
+    watches: bool,
     /// The steps that remain before the next line is read.
     due: Steps,
     fingerprinter: Fingerprinter,
@@ -69,6 +73,8 @@ impl Replay {
             reader,
             recorded_by: header.camkit,
             configs: Configs::Recorded,
+            config_line: None,
+            watches: false,
             due: Steps::default(),
             fingerprinter: Fingerprinter::default(),
             frames: 0,
@@ -91,6 +97,7 @@ impl Replay {
     pub fn step<'a>(&mut self, host: &'a mut Host) -> Result<Option<&'a Frame>> {
         self.has_loaded = false;
         while self.due.count == 0 {
+            let place = self.reader.place();
             let Some(entry) = self.reader.next_entry()? else {
                 if self.reader.is_cut_short {
                     self.warn(
@@ -99,6 +106,9 @@ impl Replay {
                 }
                 return Ok(None);
             };
+            if entry.method == LOAD && !entry.params["config"].is_null() {
+                self.config_line = Some(place);
+            }
             self.follow(host, entry)?;
         }
 
@@ -205,7 +215,7 @@ impl Replay {
         let warnings = match &self.configs {
             Configs::Recorded => host.load_recorded(load).map_err(|error| self.reader.blame(error))?,
             Configs::Other(config) if load.config.is_some() => {
-                let warnings = host.load_instead(config, &load)?;
+                let warnings = host.load_instead(config, &load, self.watches)?;
                 self.configs = Configs::OtherLoaded;
                 warnings
             }
@@ -219,5 +229,55 @@ impl Replay {
         if self.warnings.len() < MAX_WARNINGS {
             self.warnings.insert(warning);
         }
+    }
+}
+
+/// A place in a recording, to come back to.
+#[doc(hidden)]
+#[derive(Clone, Copy)]
+pub struct Bookmark {
+    place: Place,
+    config_line: Option<Place>,
+    frames: u64,
+}
+
+/// What a timeline needs.
+#[doc(hidden)]
+impl Replay {
+    /// Lets the host watch the config that takes the place of the recorded ones.
+    pub fn watching(self) -> Self {
+        Self { watches: true, ..self }
+    }
+
+    /// The seconds that the steps still to come will pass. It reads them all.
+    pub fn seconds_left(&mut self) -> Result<f64> {
+        let (here, mut seconds) = (self.reader.place(), 0.0);
+        while let Some(Entry { method, params }) = self.reader.next_entry()? {
+            let [dt, count] = ["dt", "count"].map(|key| params[key].as_f64().unwrap_or_default().max(0.0));
+            seconds += if method == STEP { dt * count } else { 0.0 };
+        }
+        self.reader.is_cut_short = false;
+        self.reader.go_to(here).map(|()| seconds)
+    }
+
+    /// The seconds that the latest step passed.
+    pub fn dt(&self) -> f64 {
+        self.due.dt
+    }
+
+    /// There is none among the steps of one line.
+    pub fn bookmark(&self) -> Option<Bookmark> {
+        let Self { config_line, frames, .. } = *self;
+        (self.due.count == 0).then(|| Bookmark { place: self.reader.place(), config_line, frames })
+    }
+
+    /// Goes to a bookmark, and gives the host the config that it had there. A snapshot must do the rest.
+    pub fn go_to(&mut self, bookmark: Bookmark, host: &mut Host) -> Result<()> {
+        if let Some(line) = bookmark.config_line.filter(|line| Some(*line) != self.config_line) {
+            self.reader.go_to(line)?;
+            self.reader.next_entry()?.into_iter().try_for_each(|entry| self.follow(host, entry))?;
+        }
+        (self.config_line, self.frames, self.due) = (bookmark.config_line, bookmark.frames, Steps::default());
+        self.reader.go_to(bookmark.place)
     }
 }

@@ -9,6 +9,7 @@ mod reconciler;
 mod scanner;
 #[cfg(feature = "watch")]
 mod trail;
+mod unsaved;
 #[cfg(feature = "watch")]
 mod watcher;
 
@@ -18,6 +19,7 @@ pub use events::new_watcher;
 pub use in_use::InUse;
 pub use reconciler::Reconciler;
 pub use scanner::{Found, InForce, Scan, Scanner};
+pub use unsaved::merge_edits;
 #[cfg(feature = "watch")]
 pub use watcher::Watcher;
 

@@ -1,15 +1,17 @@
 //! Decides what a scan changes, and applies that to the manager whole or not at all.
 
 use super::scanner::Found;
-use super::{Edit, InForce, Scan, lock};
+use super::{Edit, InForce, Scan, lock, merge_edits};
 use crate::config::{Loaded, Reading};
 use crate::kits::Loader;
 use crate::paths::shorten;
 use crate::recording::{RecordedKit, announce, note_load};
 use camkit_api::Kit;
-use camkit_core::config::Isolate;
+use camkit_core::config::{Config, Isolate};
+use camkit_core::json::same;
 use camkit_core::{Catalog, Error, ErrorKind, Event, Hosting, Key, Manager, Reload, suggest};
 use indexmap::IndexMap;
+use serde_json::Value;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
@@ -20,6 +22,8 @@ pub struct Reconciler {
     in_force: Arc<Mutex<InForce>>,
     loader: Loader,
     running: Arc<Loaded>,
+    /// The document that plays in place of that one's, if it has edits that are in no file.
+    unsaved: Option<Arc<Value>>,
     /// The file that each kit came from. A kit that is linked in has none.
     kits: IndexMap<String, Option<Found>>,
     serial: u64,
@@ -67,6 +71,60 @@ impl Reconciler {
 
     pub fn running(&self) -> &Loaded {
         &self.running
+    }
+
+    /// The document that is playing.
+    pub fn document(&self) -> &Arc<Value> {
+        self.unsaved.as_ref().unwrap_or(&self.running.document)
+    }
+
+    /// Plays an edit of the running document, or says why not and changes nothing.
+    pub fn edit(&mut self, manager: &mut Manager, document: Arc<Value>) -> Result<(), Error> {
+        let config = self.vet(&document, &self.running, manager, &Plan::default())?;
+        note_load(manager, Some((&document, &config)), Vec::new(), &[]);
+        manager.apply(Reload { config: Some(config), ..Reload::default() });
+        self.unsaved = Some(document).filter(|document| !same(document, &self.running.document));
+        Ok(())
+    }
+
+    /// The config that an edit of `loaded` makes, if it can play with a plan's kits.
+    fn vet(
+        &self,
+        edited: &Value,
+        loaded: &Loaded,
+        manager: &Manager,
+        plan: &Plan,
+    ) -> Result<Arc<Config>, Error> {
+        let config = loaded.variant(edited)?;
+        manager.check_room(&config)?;
+        self.fit(&config, manager.catalog(), plan.offers.iter().map(|(found, _)| found))?;
+        Ok(config.into())
+    }
+
+    /// Carries the unsaved edits over to new files or kits, and returns the config to play if that is to change.
+    fn keep_edits(
+        &mut self,
+        manager: &mut Manager,
+        new: Option<&Arc<Loaded>>,
+        plan: &Plan,
+    ) -> Option<Arc<Config>> {
+        let Some(edited) = self.unsaved.take_if(|_| new.is_some() || !plan.offers.is_empty()) else {
+            return new.map(|loaded| loaded.config.clone());
+        };
+        let loaded = new.unwrap_or(&self.running);
+        let merged = merge_edits(&self.running.document, &edited, &loaded.document);
+        match (!same(&merged, &loaded.document)).then(|| self.vet(&merged, loaded, manager, plan)) {
+            Some(Ok(config)) => {
+                self.unsaved = Some(merged.into());
+                return Some(config);
+            }
+            Some(Err(error)) => announce(
+                manager,
+                Event::warning(format!("the unsaved edits no longer fit, and are set aside: {error}")),
+            ),
+            None => {}
+        }
+        Some(loaded.config.clone())
     }
 
     /// Why the config on disk is not the one that is running.
@@ -169,7 +227,11 @@ impl Reconciler {
         }
         (config.iter().try_for_each(|loaded| manager.check_room(&loaded.config)))
             .and_then(|()| {
-                self.fit(config.as_ref().unwrap_or(&self.running), manager.catalog(), builds.iter().copied())
+                self.fit(
+                    &config.as_ref().unwrap_or(&self.running).config,
+                    manager.catalog(),
+                    builds.iter().copied(),
+                )
             })
             .map_err(|error| error.to_string())?;
         self.commit(manager, config, plan);
@@ -179,11 +241,11 @@ impl Reconciler {
     /// After a fault an earlier build stands in for the one that was accepted. A config may be written for either.
     fn fit<'a>(
         &self,
-        loaded: &Loaded,
+        config: &Config,
         catalog: &Catalog,
         offers: impl Iterator<Item = &'a Found> + Clone,
     ) -> Result<(), Error> {
-        let fit = |catalog| loaded.config.fit(&with_builds(catalog, offers.clone()));
+        let fit = |catalog| config.fit(&with_builds(catalog, offers.clone()));
         let accepted = with_builds(catalog, self.kits.values().flatten());
         fit(&accepted).or_else(|error| fit(catalog).map_err(|_| error))
     }
@@ -234,7 +296,7 @@ impl Reconciler {
         loop {
             let fit_without = |skipped: Option<usize>| {
                 let offers = plan.offers.iter().enumerate().filter(|(index, _)| Some(*index) != skipped);
-                self.fit(loaded, catalog, offers.map(|(_, (found, _))| found))
+                self.fit(&loaded.config, catalog, offers.map(|(_, (found, _))| found))
             };
             let Err(error) = fit_without(None) else { return (plan, Ok(())) };
             let to_blame = |index: &usize| {
@@ -336,6 +398,7 @@ impl Reconciler {
     }
 
     fn commit(&mut self, manager: &mut Manager, config: Option<Arc<Loaded>>, plan: Plan) {
+        let played = self.keep_edits(manager, config.as_ref(), &plan);
         if let Some(loaded) = &config {
             *lock(&self.in_force) =
                 InForce { config: Arc::downgrade(loaded), kit_sources: self.sources_of(loaded) };
@@ -346,12 +409,17 @@ impl Reconciler {
         let removed_kits: Vec<_> =
             self.kits.keys().filter(|name| !plan.kits.contains_key(*name)).cloned().collect();
         self.kits = plan.kits;
-        if config.is_some() || !plan.offers.is_empty() || !removed_kits.is_empty() {
+        if played.is_some() || !plan.offers.is_empty() || !removed_kits.is_empty() {
             let recorded =
                 plan.offers.iter().map(|(found, kit)| RecordedKit::new(&kit.manifest, Some(found))).collect();
-            note_load(manager, config.as_ref().map(|loaded| &*loaded.document), recorded, &removed_kits);
+            note_load(
+                manager,
+                played.as_deref().map(|config| (&**self.document(), config)),
+                recorded,
+                &removed_kits,
+            );
             let kits = plan.offers.into_iter().map(|(_, kit)| kit).collect();
-            manager.apply(Reload { config: config.map(|loaded| loaded.config.clone()), kits, removed_kits });
+            manager.apply(Reload { config: played, kits, removed_kits });
         }
     }
 }

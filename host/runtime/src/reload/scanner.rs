@@ -1,15 +1,15 @@
 //! Reads the config and the kit folders as they are now. All the slow work of a reload is here.
 
 use super::{Edit, InUse, lock};
-use crate::config::{Files, Loaded, Reading, Root};
+use crate::config::{Loaded, Reading, Root};
+use crate::files::Files;
+use crate::fingerprint::Fingerprint;
 use crate::kits::{Build, Loader, libraries_in, read_library};
-use crate::platform::change_mark;
+use crate::levels::Levels;
 use camkit_core::config::Isolate;
 use indexmap::IndexSet;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, Weak};
-use std::time::SystemTime;
 
 /// What the scanner is told of the running config.
 #[derive(Clone, Default)]
@@ -48,10 +48,6 @@ pub struct Found {
     fingerprint: Option<Fingerprint>,
 }
 
-/// Changes whenever a file does, without reading it.
-#[derive(Clone, Copy, PartialEq)]
-struct Fingerprint(u64, Option<SystemTime>, [i64; 3]);
-
 impl Found {
     pub fn is_isolated(&self) -> bool {
         self.build.as_ref().is_ok_and(|build| build.is_isolated())
@@ -82,6 +78,7 @@ impl Scan {
 pub struct Scanner {
     root: Root,
     files: Files,
+    levels: Levels,
     in_force: Arc<Mutex<InForce>>,
     loader: Loader,
     /// As the last config that could be read has it.
@@ -92,10 +89,11 @@ pub struct Scanner {
 }
 
 impl Scanner {
-    pub fn new(files: Files, loader: Loader, in_force: Arc<Mutex<InForce>>) -> Self {
+    pub fn new(files: Files, levels: Levels, loader: Loader, in_force: Arc<Mutex<InForce>>) -> Self {
         Self {
             root: Root::Text(String::new()),
             files,
+            levels,
             in_force,
             loader,
             isolate: Isolate::default(),
@@ -117,14 +115,14 @@ impl Scanner {
     /// A thorough scan that looks at packed files too. Only the game's own call may ask for one, since the game's reader
     /// is promised that no thread of camkit's will call it.
     pub fn scan_for_game(&mut self) -> Scan {
-        self.config.take_if(|reading| self.files.is_packed() && !reading.is_current());
+        self.config.take_if(|reading| self.files.is_packed() && !reading.is_current(true));
         self.scan(true)
     }
 
-    /// With `thorough`, it reads even the libraries whose size and times are unchanged.
+    /// With `thorough`, it reads even the libraries and levels whose size and times are unchanged.
     pub fn scan(&mut self, thorough: bool) -> Scan {
-        let is_current = |reading: &Reading| self.files.is_packed() || reading.is_current();
-        let config = self.config.take().filter(is_current).unwrap_or_else(|| self.read_config());
+        let is_current = |reading: &Reading| self.files.is_packed() || reading.is_current(thorough);
+        let config = self.config.take().filter(is_current).unwrap_or_else(|| self.read_config(thorough));
         let running = lock(&self.in_force).clone();
         let edit = config.outcome.iter().find_map(|new| Edit::between(&running.config.upgrade()?, new));
         let mut kit_sources: IndexSet<_> =
@@ -160,16 +158,15 @@ impl Scanner {
         &self.loader.in_use
     }
 
-    fn read_config(&self) -> Reading {
-        let reading = Reading::of(&self.root, &self.files);
+    fn read_config(&mut self, thorough: bool) -> Reading {
+        let read_level = |path: &Path| self.levels.read(path, &self.files, thorough);
+        let reading = Reading::of(&self.root, &self.files, read_level);
         reading.outcome.iter().for_each(|loaded| self.in_use().note(loaded));
         reading
     }
 
     fn examine(&self, source: &Path, path: PathBuf, thorough: bool) -> Option<Found> {
-        let file = fs::metadata(&path).ok().filter(fs::Metadata::is_file)?;
-        let source = source.to_owned();
-        let fingerprint = Some(Fingerprint(file.len(), file.modified().ok(), change_mark(&path, &file)));
+        let (source, fingerprint) = (source.to_owned(), Some(Fingerprint::of(&path)?));
         let is_untouched = |known: &Found| known.path == path && known.fingerprint == fingerprint;
         if let Some(known) = self.libraries.iter().find(|known| is_untouched(known) && !thorough) {
             return Some(Found { source, ..known.clone() });

@@ -93,6 +93,12 @@ impl Autopilot {
         }
     }
 
+    /// One that has every channel of a game which has just been put back in time.
+    pub(crate) fn resuming(host: &Host) -> Self {
+        let moves = seats(host).map(|(channel, _)| (channel, host.move_count(channel))).collect();
+        Self { moves, time: host.frame().time, ..Self::default() }
+    }
+
     /// Says who has failed to get along their route, and where. Each was put back at the start.
     pub fn troubles(&self) -> impl Iterator<Item = String> {
         self.pilots.iter().filter_map(|(name, pilot)| {
@@ -115,7 +121,7 @@ impl Autopilot {
 }
 
 /// Puts a target back where the running config starts it.
-pub(crate) fn restart(host: &mut Host, target: &str) {
+fn restart(host: &mut Host, target: &str) {
     let Some(start) = host.configured_target(target).cloned() else { return };
     let warped = match &start.track {
         Some(place) => host.warp_target_on_track(target, place),
@@ -129,7 +135,7 @@ pub(crate) fn restart(host: &mut Host, target: &str) {
 }
 
 /// Whether the scenery may differ after these events.
-pub(crate) fn changes_the_world(events: &[Event]) -> bool {
+fn changes_the_world(events: &[Event]) -> bool {
     events.iter().any(|event| matches!(event, Event::ConfigReloaded | Event::Startup))
 }
 

@@ -2,10 +2,11 @@
 //!
 //! Every GL call is sound because the caller keeps the context current, and each object was made in it.
 
-use super::mesh::{Mesh, VERTEX_FLOATS};
+use super::mesh::Mesh;
 use anyhow::{Result, anyhow, ensure};
 use eframe::glow::{self, HasContext};
 use glam::DVec3;
+use std::ops::Range;
 
 const SHARED_GLSL: &str = "
 precision highp float;
@@ -48,17 +49,21 @@ pub fn program(gl: &glow::Context, source: &str) -> Result<glow::Program> {
     }
 }
 
-/// A mesh on the graphics card.
+/// Triangles on the graphics card.
 pub struct Buffer {
     layout: glow::VertexArray,
     data: glow::Buffer,
+    /// The bytes in a vertex.
+    stride: usize,
     pub origin: DVec3,
-    count: i32,
+    count: usize,
 }
 
 impl Buffer {
-    pub fn new(gl: &glow::Context) -> Result<Self> {
-        // SAFETY: see the module's note. The two attributes make up the whole of a vertex.
+    /// Each vertex has so many `attributes`, of three floats each.
+    pub fn new(gl: &glow::Context, attributes: u32) -> Result<Self> {
+        let stride = 12 * attributes as i32;
+        // SAFETY: see the module's note. The attributes make up the whole of a vertex.
         unsafe {
             let (layout, data) = gl
                 .create_vertex_array()
@@ -66,36 +71,46 @@ impl Buffer {
                 .map_err(|error| anyhow!(error))?;
             gl.bind_vertex_array(Some(layout));
             gl.bind_buffer(glow::ARRAY_BUFFER, Some(data));
-            for attribute in 0..2 {
+            for attribute in 0..attributes {
                 gl.enable_vertex_attrib_array(attribute);
-                gl.vertex_attrib_pointer_f32(
-                    attribute,
-                    3,
-                    glow::FLOAT,
-                    false,
-                    4 * VERTEX_FLOATS as i32,
-                    12 * attribute as i32,
-                );
+                gl.vertex_attrib_pointer_f32(attribute, 3, glow::FLOAT, false, stride, 12 * attribute as i32);
             }
-            Ok(Self { layout, data, origin: DVec3::ZERO, count: 0 })
+            Ok(Self { layout, data, stride: stride as usize, origin: DVec3::ZERO, count: 0 })
         }
     }
 
     pub fn fill(&mut self, gl: &glow::Context, mesh: &Mesh) {
-        let bytes: Vec<_> = mesh.vertices.iter().map(|float| float.to_ne_bytes()).collect();
-        (self.origin, self.count) = (mesh.origin, (mesh.vertices.len() / VERTEX_FLOATS) as i32);
-        // SAFETY: see the module's note. `count` never exceeds what is uploaded here.
+        self.fill_with(gl, mesh.origin, mesh.vertices.iter().copied());
+    }
+
+    pub fn fill_with(&mut self, gl: &glow::Context, origin: DVec3, floats: impl Iterator<Item = f32>) {
+        let bytes = Vec::from_iter(floats.map(f32::to_ne_bytes)).into_flattened();
+        (self.origin, self.count) = (origin, bytes.len() / self.stride);
+        // SAFETY: see the module's note.
         unsafe {
             gl.bind_buffer(glow::ARRAY_BUFFER, Some(self.data));
-            gl.buffer_data_u8_slice(glow::ARRAY_BUFFER, bytes.as_flattened(), glow::DYNAMIC_DRAW);
+            gl.buffer_data_u8_slice(glow::ARRAY_BUFFER, &bytes, glow::DYNAMIC_DRAW);
         }
     }
 
     pub fn draw(&self, gl: &glow::Context) {
-        // SAFETY: see the module's note.
+        self.draw_part(gl, 0..self.count);
+    }
+
+    pub fn draw_part(&self, gl: &glow::Context, vertices: Range<usize>) {
+        assert!(vertices.end <= self.count);
+        // SAFETY: see the module's note. Those vertices have been uploaded.
         unsafe {
             gl.bind_vertex_array(Some(self.layout));
-            gl.draw_arrays(glow::TRIANGLES, 0, self.count);
+            gl.draw_arrays(glow::TRIANGLES, vertices.start as i32, vertices.len() as i32);
+        }
+    }
+
+    pub fn free(self, gl: &glow::Context) {
+        // SAFETY: see the module's note. Nothing else refers to either.
+        unsafe {
+            gl.delete_vertex_array(self.layout);
+            gl.delete_buffer(self.data);
         }
     }
 }

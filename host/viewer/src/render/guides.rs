@@ -1,13 +1,14 @@
-//! How the guides look: the zones of `compose` on the screen, and confiners, zones, tugs and debug lines in the world.
+//! How the guides look: the zones of `compose` on the screen, and rails, confiners, zones, tugs and debug lines in the world.
 
 use super::mesh::Colour;
 use super::models::GOLD;
 use super::pen::{CORNERS, Pen};
-use crate::world::{Composition, Places, Scenery, Shape, Sphere};
+use crate::world::{Composition, Places, Scenery, Shape, Slice, Track};
 use camkit::api::DebugLine;
 use glam::{DVec2, DVec3};
 
 const CONFINER: Colour = [0.0, 0.85, 0.8];
+const RAIL: Colour = [1.0, 0.45, 0.1];
 const TUG: Colour = [0.75, 0.25, 1.0];
 const TUG_INNER: Colour = [0.88, 0.65, 1.0];
 const DEAD_ZONE: Colour = [1.0, 1.0, 1.0];
@@ -16,19 +17,33 @@ const BEYOND: Colour = [0.1, 0.05, 0.1];
 /// The reach of the cross at a tug, in metres, and of that at a screen position, where the view is 2 high.
 const TUG_CROSS: f64 = 0.4;
 const PLACE_CROSS: f64 = 0.03;
+/// The metres from a rail's centreline to each of its two bars.
+const GAUGE: f64 = 0.2;
 
 /// The lines in the world, which solid things hide.
 pub fn cages(pen: &mut Pen, scenery: &Scenery, places: &Places, confiners: &[Shape]) {
     scenery.zones.iter().for_each(|zone| pen.cage(zone.shape, GOLD));
     confiners.iter().for_each(|shape| pen.cage(*shape, CONFINER));
+    scenery.tracks.iter().filter(|track| track.is_rail()).for_each(|track| rail(pen, track));
     for tug in &scenery.tugs {
         let Some(center) = tug.center(places) else { continue };
         for (radius, colour) in [(tug.radius, TUG), (tug.inner_radius, TUG_INNER)] {
-            pen.cage(Shape::Sphere(Sphere { center, radius }), colour);
+            pen.cage(Shape::sphere(center, radius), colour);
         }
         for arm in DVec3::AXES.map(|axis| axis * TUG_CROSS) {
             pen.line(center - arm, center + arm, TUG);
         }
+    }
+}
+
+/// A ladder, which shows the track's bank too. A camera on it looks out between the bars.
+fn rail(pen: &mut Pen, track: &Track) {
+    let bars = |slice: &Slice| [-GAUGE, GAUGE].map(|side| slice.position + slice.right * side);
+    for [left, right] in track.slices.iter().map(bars) {
+        pen.line(left, right, RAIL);
+    }
+    for pair in track.slices.windows(2) {
+        bars(&pair[0]).into_iter().zip(bars(&pair[1])).for_each(|(from, to)| pen.line(from, to, RAIL));
     }
 }
 

@@ -7,8 +7,8 @@ use std::f64::consts::{PI, TAU};
 /// Red, green and blue, as the screen shows them.
 pub type Colour = [f32; 3];
 
-/// Floats in a vertex: its position, and then its colour with the light already on it.
-pub const VERTEX_FLOATS: usize = 6;
+/// A vertex has its position, and then its colour with the light already on it.
+pub const ATTRIBUTES: u32 = 2;
 
 /// The corners of a quad that make its two triangles.
 const TRIANGLES: [usize; 6] = [0, 1, 2, 0, 2, 3];

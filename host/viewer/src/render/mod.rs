@@ -7,6 +7,7 @@
 
 mod gl;
 mod guides;
+mod levels;
 mod mesh;
 mod models;
 mod pen;
@@ -17,6 +18,8 @@ use eframe::glow::{self, HasContext};
 use gl::{Buffer, narrow, program};
 use glam::dcamera::rh::proj::opengl::{orthographic, perspective};
 use glam::{DMat3, DMat4, DVec3};
+use levels::Levels;
+use mesh::ATTRIBUTES;
 use pen::Pen;
 
 /// Metres after which the ground's pattern repeats.
@@ -33,6 +36,7 @@ pub struct Renderer {
     solid: glow::Program,
     backdrop: glow::Program,
     scenery: Scenery,
+    levels: Levels,
     fixtures: Buffer,
     solids: Buffer,
     shadows: Buffer,
@@ -48,24 +52,26 @@ impl Renderer {
             solid: program(gl, include_str!("solid.glsl"))?,
             backdrop: program(gl, include_str!("backdrop.glsl"))?,
             scenery: Scenery::default(),
-            fixtures: Buffer::new(gl)?,
-            guides: Buffer::new(gl)?,
-            solids: Buffer::new(gl)?,
-            shadows: Buffer::new(gl)?,
+            levels: Levels::new(gl)?,
+            fixtures: Buffer::new(gl, ATTRIBUTES)?,
+            guides: Buffer::new(gl, ATTRIBUTES)?,
+            solids: Buffer::new(gl, ATTRIBUTES)?,
+            shadows: Buffer::new(gl, ATTRIBUTES)?,
             // SAFETY: see the module's note.
             nothing: unsafe { gl.create_vertex_array() }.map_err(|error| anyhow!(error))?,
             ground: 0.0,
         })
     }
 
-    pub fn set_scenery(&mut self, gl: &glow::Context, scenery: Scenery) {
+    pub fn set_scenery(&mut self, gl: &glow::Context, scenery: Scenery) -> Result<()> {
         self.fixtures.fill(gl, &models::scenery(&scenery));
         (self.ground, self.scenery) = (scenery.ground(), scenery);
+        self.levels.set(gl, &self.scenery.meshes)
     }
 
     /// Draws each visible view into its share of `screen`.
     pub fn draw(&mut self, gl: &glow::Context, moment: &Moment, screen: Area) {
-        let [solids, shadows] = models::moment(moment, &self.scenery);
+        let [solids, shadows] = models::moment(moment, &self.scenery, self.ground);
         self.solids.fill(gl, &solids);
         self.shadows.fill(gl, &shadows);
         // SAFETY: see the module's note.
@@ -112,6 +118,7 @@ impl Renderer {
         let projection = DMat4::from_translation(-DVec3::new(eye.shift[0], eye.shift[1], 0.0)) * projection;
         self.draw_backdrop(gl, eye, aspect);
         let to_clip = projection * DMat4::from_quat(eye.rotation.inverse());
+        self.levels.draw(gl, &self.scenery.meshes, &moment.places, eye.position, to_clip);
         for (buffer, opacity) in [(&self.fixtures, 1.0), (&self.solids, 1.0), (&self.shadows, 0.4)] {
             self.draw_mesh(gl, buffer, to_clip, buffer.origin - eye.position, opacity);
         }

@@ -2,10 +2,10 @@
 
 use super::mesh::{Colour, Mesh};
 use super::pen::CORNERS;
-use crate::world::{Body, Cuboid, Eye, Frustum, Moment, Scenery, Shape, Slice, Sphere, Track};
+use crate::world::{Body, Capsule, Cuboid, Eye, Frustum, Moment, Scenery, Shape, Slice, Track, Volume};
 use camkit::api::angle;
 use glam::{DQuat, DVec2, DVec3};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 const SNOW: [Colour; 2] = [[0.98, 0.99, 1.0], [0.84, 0.9, 0.97]];
 const BANK: [Colour; 2] = [[0.74, 0.8, 0.84], [0.7, 0.77, 0.82]];
@@ -32,32 +32,36 @@ pub fn scenery(scenery: &Scenery) -> Mesh {
     let volumes = scenery.colliders.iter().chain(&scenery.zones).map(|volume| volume.shape.center());
     let (mut mesh, ground) =
         (Mesh::around(slices.chain(volumes).next().unwrap_or_default()), scenery.ground());
-    for track in &scenery.tracks {
+    for track in scenery.tracks.iter().filter(|track| !track.is_rail()) {
         add_track(&mut mesh, track, ground);
     }
     for entrance in scenery.triggers.iter().filter_map(|trigger| trigger.entrance) {
         add_gate(&mut mesh, &entrance);
     }
-    for (collider, colour) in scenery.colliders.iter().zip(STONE.into_iter().cycle()) {
-        match collider.shape {
-            Shape::Box(Cuboid { center, size }) => mesh.cuboid(center, DQuat::IDENTITY, size, colour),
-            Shape::Sphere(Sphere { center, radius }) => {
-                mesh.capsule(center, DVec3::Y, radius, 0.0, 20, colour)
-            }
-        }
-    }
+    add_colliders(&mut mesh, scenery, |collider| collider.target.is_none().then_some(collider.shape));
     for zone in &scenery.zones {
         add_footprint(&mut mesh, zone.shape, ground);
     }
     mesh
 }
 
-/// A striped surface with a fence and a bank on each side. A track too narrow to ride is a camera's, and is left out.
-fn add_track(mesh: &mut Mesh, track: &Track, ground: f64) {
-    const RIDEABLE: f64 = 0.5;
-    if track.slices.iter().all(|slice| slice.across(-1.0).distance(slice.across(1.0)) < RIDEABLE) {
-        return;
+/// `place` gives the shape of each that is wanted.
+fn add_colliders(mesh: &mut Mesh, scenery: &Scenery, place: impl Fn(&Volume) -> Option<Shape>) {
+    for (collider, colour) in scenery.colliders.iter().zip(STONE.into_iter().cycle()) {
+        match place(collider) {
+            Some(Shape::Box(Cuboid { center, rotation, size })) => {
+                mesh.cuboid(center, rotation, size, colour)
+            }
+            Some(Shape::Capsule(shape @ Capsule { center, rotation, radius, .. })) => {
+                mesh.capsule(center, rotation * DVec3::Y, radius, shape.trunk(), 20, colour)
+            }
+            None => {}
+        }
     }
+}
+
+/// A striped surface with a fence and a bank on each side.
+fn add_track(mesh: &mut Mesh, track: &Track, ground: f64) {
     for (index, pair) in track.slices.windows(2).enumerate() {
         let (near, far, stripe) = (&pair[0], &pair[1], index / 2 % 2);
         mesh.quad([near.across(-1.0), near.across(1.0), far.across(1.0), far.across(-1.0)], SNOW[stripe]);
@@ -94,22 +98,24 @@ fn add_gate(mesh: &mut Mesh, slice: &Slice) {
     }
 }
 
-/// A zone's outline where it meets the ground, or else where it comes nearest.
+/// An upright zone's outline where it meets the ground, or else where it comes nearest. A tilted one has only its cage.
 fn add_footprint(mesh: &mut Mesh, shape: Shape, ground: f64) {
+    let is_upright = |rotation: DQuat| (rotation * DVec3::Y).y > 1.0 - 1e-9;
     let corners: Vec<_> = match shape {
-        Shape::Box(Cuboid { center, size }) => {
+        Shape::Box(Cuboid { center, rotation, size }) if is_upright(rotation) => {
             let floor = center.with_y(ground.max(center.y - size.y / 2.0));
-            [(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)]
-                .map(|(x, z)| floor + size * DVec3::new(x, 0.0, z))
-                .into()
+            CORNERS.map(|corner| floor + rotation * (size * DVec3::new(corner.x, 0.0, corner.y) / 2.0)).into()
         }
-        Shape::Sphere(Sphere { center, radius }) => {
+        Shape::Capsule(shape @ Capsule { center, rotation, radius, .. }) if is_upright(rotation) => {
+            let center =
+                center.with_y(ground.clamp(center.y - shape.trunk() / 2.0, center.y + shape.trunk() / 2.0));
             let drop = Some(center.y - ground).filter(|drop| drop.abs() < radius).unwrap_or(0.0);
             let reach = (radius * radius - drop * drop).sqrt();
             (0..36)
                 .map(|tens| center - DVec3::Y * drop + angle::direction(f64::from(tens) * 10.0) * reach)
                 .collect()
         }
+        _ => return,
     };
     for (from, to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
         mesh.beam(*from, *to, 0.14, GOLD);
@@ -117,17 +123,30 @@ fn add_footprint(mesh: &mut Mesh, shape: Shape, ground: f64) {
 }
 
 /// The solid things that move, and their shadows.
-pub fn moment(moment: &Moment, scenery: &Scenery) -> [Mesh; 2] {
+pub fn moment(moment: &Moment, scenery: &Scenery, ground: f64) -> [Mesh; 2] {
     let origin = moment.eyes.first().map_or(DVec3::ZERO, |eye| eye.position);
     let [mut solids, mut shadows] = [Mesh::around(origin), Mesh::around(origin)];
     let heights: HashMap<_, _> = scenery.walk_props("height").collect();
-    for (body, colour) in moment.bodies.iter().zip(PLAYERS.into_iter().cycle()) {
+    add_colliders(&mut solids, scenery, |collider| {
+        Some(collider.shape.carried(moment.places.of(Some(collider.target.as_deref()?))?))
+    });
+    // A platform is drawn as its collider alone.
+    let carriers = scenery.colliders.iter().map(|collider| &collider.target);
+    let carriers: HashSet<_> = carriers
+        .chain(scenery.meshes.iter().map(|level| &level.target))
+        .flatten()
+        .map(String::as_str)
+        .collect();
+    for (body, colour) in
+        moment.bodies.iter().filter(|body| !carriers.contains(body.name())).zip(PLAYERS.into_iter().cycle())
+    {
         let height = heights.get(body.name()).and_then(|height| height.as_f64());
         let scale = height.map_or(1.0, |height| height / HEIGHT).max(0.1);
         add_player(&mut solids, body, scale, colour, &moment.eyes);
-        let (floor, tilt) = match &body.track {
-            Some(place) => (body.position - body.rotation * DVec3::Y * place.above, body.rotation),
-            None => (scenery.floor_under(body.position), DQuat::IDENTITY),
+        let (floor, tilt) = match (&body.track, &body.floor) {
+            (Some(place), _) => (body.position - body.rotation * DVec3::Y * place.above, body.rotation),
+            (None, Some(floor)) => (floor.position, DQuat::from_rotation_arc(DVec3::Y, floor.normal)),
+            (None, None) => (body.position.with_y(body.position.y.min(ground)), DQuat::IDENTITY),
         };
         shadows.disc(floor + tilt * DVec3::Y * 0.06, tilt, 0.62 * scale, DARK);
     }

@@ -1,7 +1,7 @@
 //! Lines that are as wide on the screen at any distance, and marks on the screen itself.
 
 use super::mesh::{Colour, Mesh};
-use crate::world::{Cuboid, Eye, Shape, Sphere};
+use crate::world::{Capsule, Cuboid, Eye, Shape};
 use glam::{DVec2, DVec3};
 use std::f64::consts::TAU;
 
@@ -26,22 +26,25 @@ impl<'a> Pen<'a> {
         Self { eye, aspect, nib, ground, mesh: Mesh::around(DVec3::ZERO) }
     }
 
-    /// A box's edges, or three circles round a sphere.
+    /// A box's edges, or three loops round a capsule.
     pub fn cage(&mut self, shape: Shape, colour: Colour) {
         for axis in 0..3 {
             let [along, u, v] = [0, 1, 2].map(|next| DVec3::AXES[(axis + next) % 3]);
             match shape {
-                Shape::Box(Cuboid { center, size }) => {
+                Shape::Box(Cuboid { center, rotation, size }) => {
                     for corner in CORNERS {
-                        let end =
-                            |side: f64| center + (along * side + u * corner.x + v * corner.y) * size / 2.0;
+                        let end = |side: f64| {
+                            center + rotation * ((along * side + u * corner.x + v * corner.y) * size / 2.0)
+                        };
                         self.line(end(-1.0), end(1.0), colour);
                     }
                 }
-                Shape::Sphere(Sphere { center, radius }) => {
+                Shape::Capsule(shape @ Capsule { center, rotation, radius, .. }) => {
                     let rim = |side: u32| {
                         let (sin, cos) = (TAU * f64::from(side) / f64::from(CIRCLE_SIDES)).sin_cos();
-                        center + (u * cos + v * sin) * radius
+                        let out = u * cos + v * sin;
+                        let end = if along == DVec3::Y { 0.0 } else { out.y.signum() * shape.trunk() / 2.0 };
+                        center + rotation * (out * radius + DVec3::Y * end)
                     };
                     (0..CIRCLE_SIDES).for_each(|side| self.line(rim(side), rim(side + 1), colour));
                 }

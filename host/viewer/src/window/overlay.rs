@@ -1,23 +1,33 @@
 //! The words over the views: whose each is, what is wrong, and the help.
 
-use super::controls::{Controls, HELP};
+use super::game::Game;
+use super::input::{Controls, HELP};
+use super::look::HIGHLIGHT;
+use super::picture::area_of;
 use super::session::Session;
 use crate::world::Moment;
 use camkit::View;
 use eframe::egui::{self, Align2, Color32, FontId, Painter, Pos2, Rect, RichText, Vec2, vec2};
 
 const MARGIN: f32 = 8.0;
-pub const HIGHLIGHT: Color32 = Color32::from_rgb(255, 214, 90);
 const TROUBLE: Color32 = Color32::from_rgb(110, 24, 28);
 /// The most lines of one error that are shown. The log has it whole.
 const MAX_LINES: usize = 12;
 
-pub fn show(ui: &egui::Ui, screen: Rect, session: &Session, controls: &Controls, moment: &Moment) {
+/// Names what is in one game's picture.
+pub fn label(
+    ui: &egui::Ui,
+    screen: Rect,
+    game: &Game,
+    moment: &Moment,
+    session: &Session,
+    controls: &Controls,
+) {
     let painter = ui.painter_at(screen);
     if session.is_flying() {
         name_frusta(&painter, screen, moment);
     } else {
-        for view in session.host.frame().views.iter().filter(|view| view.visible) {
+        for view in game.host.frame().views.iter().filter(|view| view.visible) {
             name_view(&painter, screen, view, session, controls);
         }
     }
@@ -30,24 +40,50 @@ pub fn show(ui: &egui::Ui, screen: Rect, session: &Session, controls: &Controls,
             Color32::WHITE,
         );
     }
+    if game.timeline.is_recording() {
+        tag(
+            &painter,
+            screen.right_top() + vec2(-MARGIN, MARGIN),
+            Align2::RIGHT_TOP,
+            &game.title,
+            Color32::WHITE,
+        );
+    }
+}
 
+/// Shows what concerns the whole window, in the `room` that the inspector and the timeline leave.
+pub fn show(ui: &egui::Ui, room: Rect, session: &Session, controls: &Controls) {
+    let (painter, timeline) = (ui.painter_at(room), &session.game.timeline);
     let states = [
         (session.paused, "Paused: P plays, N steps"),
+        (
+            !session.paused && !timeline.is_live() && !timeline.is_recording(),
+            "Playing again: move to take over",
+        ),
         (session.is_flying(), "Flying: F returns"),
         (Controls::wants_capture(session) && !controls.captured, "Click to aim"),
+        (session.has_unsaved_edits() && !controls.shows_inspector, "Not saved: Ctrl-S saves"),
         (true, "H: controls"),
         (!controls.shows_inspector, "I: inspector"),
     ];
     let hints: Vec<_> = states.into_iter().filter(|(shown, _)| *shown).map(|(_, hint)| hint).collect();
     tag(
         &painter,
-        screen.left_bottom() + vec2(MARGIN, -MARGIN),
+        room.left_bottom() + vec2(MARGIN, -MARGIN),
         Align2::LEFT_BOTTOM,
         &hints.join("     "),
         Color32::WHITE,
     );
-
-    show_troubles(ui.ctx(), screen, session);
+    if let Some((level, share)) = &session.notices.lock().loading {
+        let text = format!("Loading {level}: {:.0}%", share * 100.0);
+        tag(&painter, room.center_top() + vec2(0.0, MARGIN), Align2::CENTER_TOP, &text, HIGHLIGHT);
+        painter.rect_filled(
+            Rect::from_min_size(room.min, vec2(room.width() * *share as f32, 4.0)),
+            0.0,
+            HIGHLIGHT,
+        );
+    }
+    show_troubles(ui.ctx(), room, session);
     if controls.shows_help {
         show_help(ui.ctx());
     }
@@ -62,8 +98,7 @@ fn tag(painter: &Painter, at: Pos2, anchor: Align2, text: &str, colour: Color32)
 }
 
 fn name_view(painter: &Painter, screen: Rect, view: &View, session: &Session, controls: &Controls) {
-    let [x, y, width, height] = view.viewport.map(|share| share as f32);
-    let area = Rect::from_min_size(screen.lerp_inside(vec2(x, y)), screen.size() * vec2(width, height));
+    let area = area_of(view, screen);
     let is_players = view.channel == Some(session.player);
     let whose = match view.channel {
         Some(_) if is_players => "You".to_owned(),
@@ -108,16 +143,17 @@ fn name_frusta(painter: &Painter, screen: Rect, moment: &Moment) {
 
 /// Each stays until it is mended.
 fn show_troubles(context: &egui::Context, screen: Rect, session: &Session) {
-    let config = session
-        .host
-        .config_error()
-        .map(|error| ("The edit is refused, and the last good config plays on".to_owned(), error));
-    let kits = session.host.kit_problems().map(|problem| ("A kit is in trouble".to_owned(), problem));
+    let refused = session.games().filter_map(|game| game.host.config_error());
+    let config =
+        refused.map(|error| ("The edit is refused, and the last good config plays on".to_owned(), error));
+    let kits = session.games().flat_map(|game| game.host.kit_problems());
+    let kits = kits.map(|problem| ("A kit is in trouble".to_owned(), problem));
     let notices = session.notices.lock();
-    let kits = kits.chain(notices.iter().map(|(heading, message)| (heading.clone(), message.as_str())));
+    let kits =
+        kits.chain(notices.errors.iter().map(|(heading, message)| (heading.clone(), message.as_str())));
     let call =
         session.refusal.as_deref().map(|cause| ("That was refused (Esc dismisses this)".to_owned(), cause));
-    let troubles: Vec<_> = config.into_iter().chain(kits).chain(call).collect();
+    let troubles: Vec<_> = config.chain(kits).chain(call).collect();
     if troubles.is_empty() {
         return;
     }

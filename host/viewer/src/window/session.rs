@@ -1,149 +1,276 @@
-//! The game as the window plays it: who has the keys, whether time passes, and what is on screen.
+//! The game as the window plays it: who has the controls, and whether time passes.
 
+use super::game::Game;
+use super::held::Held;
+use super::history::History;
 use super::spectator::Spectator;
-use crate::world::{Eye, Frustum, Guides, Moment};
 use crate::{Autopilot, Notices, autopilot};
-use camkit::{Host, InputChange, View};
-use eframe::egui;
+use camkit::{Host, InputChange, Transform, View};
 use serde_json::Value;
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
 /// The time that a single step passes.
 const SINGLE_STEP: f64 = 1.0 / 60.0;
+/// The paces that time can go at.
+pub const SPEEDS: [f64; 5] = [0.05, 0.1, 0.25, 0.5, 1.0];
 
 pub struct Session<'a> {
-    pub host: &'a mut Host,
+    pub game: Game<'a>,
+    /// Another that keeps the same time, to compare with.
+    pub beside: Option<Game<'a>>,
     /// The channel that the keys and mouse drive.
     pub player: u32,
     pub paused: bool,
+    pub speed: f64,
     pub shows_guides: bool,
     pub shows_lines: bool,
     /// Whether those whom nobody plays move by themselves.
     pub uses_autopilot: bool,
-    /// The time that the last step passed.
-    pub dt: f64,
     /// Why the last call from the window was refused.
     pub refusal: Option<String>,
     pub notices: Notices,
-    spectator: Option<Spectator>,
-    /// Where the standby cameras would be, while the fly camera is out.
-    standby: Vec<Value>,
+    pub history: History,
+    pub spectator: Option<Spectator>,
+    /// Whether the config is one from files, and not a recording's own.
+    pub can_edit: bool,
+    /// A snapshot from before the first step.
+    start: Option<camkit::Result<Vec<u8>>>,
+    /// What each channel that a person plays was last sent. Only changes are, so a tool's input on the same one stands.
+    sent: BTreeMap<u32, Held>,
     autopilot: Autopilot,
     single_step: bool,
 }
 
 impl<'a> Session<'a> {
-    pub fn new(host: &'a mut Host, notices: Notices) -> Self {
+    pub fn new(game: Game<'a>, notices: Notices) -> Self {
         Self {
-            host,
+            start: (!game.timeline.is_recording()).then(|| game.host.save_state()),
+            game,
+            beside: None,
             player: 0,
             paused: false,
+            speed: 1.0,
             shows_guides: true,
             shows_lines: true,
             uses_autopilot: true,
-            dt: 0.0,
             refusal: None,
             notices,
+            history: History::default(),
             spectator: None,
-            standby: Vec::new(),
+            can_edit: true,
+            sent: BTreeMap::new(),
             autopilot: Autopilot::default(),
             single_step: false,
         }
     }
 
-    /// Makes a call, and keeps any refusal to show.
-    pub fn call<T>(&mut self, call: impl FnOnce(&mut Host) -> camkit::Result<T>) -> Option<T> {
-        let outcome = call(self.host);
-        self.refusal = outcome.as_ref().err().map(ToString::to_string);
-        outcome.ok()
+    pub fn host(&self) -> &Host {
+        self.game.host
     }
 
-    /// Changes a camera's props or lens.
-    pub fn tune(&mut self, camera: &str, props: &Value, lens: &Value) {
-        let paused = self.paused;
-        self.call(|host| {
-            host.set_props_and_lens(camera, props, lens)?;
-            // A camera glides to a new setting, and in a pause it would never get there.
-            if paused { host.settle_camera(camera) } else { Ok(()) }
-        });
-    }
-
-    pub fn step(&mut self, elapsed: f64) {
-        self.dt = match (self.paused, std::mem::take(&mut self.single_step)) {
-            (false, _) => elapsed,
-            (true, true) => SINGLE_STEP,
-            (true, false) => 0.0,
-        };
-        if self.uses_autopilot {
-            self.autopilot.drive(self.host, Some(self.player));
-        }
-        self.host.set_debug_drawing(self.shows_lines);
-        // Only a `dt` out of range is refused, and this one is in range.
-        self.host.step_real(self.dt, elapsed, None).ok();
-        if let Some(spectator) = &mut self.spectator {
-            spectator.step(elapsed);
-            self.standby = self.host.preview_standby_cameras();
-        }
-        if let Some(first) =
-            self.host.frame().views.iter().find_map(|view| view.channel).filter(|_| self.view().is_none())
-        {
-            self.choose_player(first);
-        }
+    /// From left to right.
+    pub fn games(&self) -> impl Iterator<Item = &Game<'a>> {
+        self.beside.iter().chain([&self.game])
     }
 
     /// The player's view.
     pub fn view(&self) -> Option<&View> {
-        self.host.frame().views.iter().find(|view| view.channel == Some(self.player))
+        self.host().frame().views.iter().find(|view| view.channel == Some(self.player))
     }
 
-    /// Sends input to the fly camera, or else to the player's channel.
-    pub fn send(&mut self, change: &InputChange) {
-        match &mut self.spectator {
-            Some(spectator) => spectator.send(change),
-            // The channel may have just been edited away, and the next step then finds another.
-            None => drop(self.host.set_input(self.player, change)),
+    /// Keeps any refusal to show.
+    fn note<T>(&mut self, outcome: camkit::Result<T>) -> Option<T> {
+        self.refusal = outcome.as_ref().err().map(ToString::to_string);
+        outcome.ok()
+    }
+
+    /// Makes a call, unless a recording makes them all.
+    pub fn call<T>(&mut self, call: impl FnOnce(&mut Host) -> camkit::Result<T>) -> Option<T> {
+        if self.game.timeline.is_recording() {
+            self.refusal =
+                Some("a recording plays as it was made, and only its config can change".to_owned());
+            return None;
+        }
+        let outcome = call(self.game.host);
+        self.note(outcome)
+    }
+
+    /// Changes the config, or its history.
+    pub fn edit(&mut self, edit: impl FnOnce(&mut History, &mut Host) -> camkit::Result<()>) {
+        if !self.can_edit {
+            return self.refusal =
+                Some("this is the recording's own config; name one to edit with `--config`".to_owned());
+        }
+        let outcome = edit(&mut self.history, self.game.host);
+        self.note(outcome);
+        self.settle();
+    }
+
+    /// A camera glides to a new setting, and in a pause it would never get there.
+    pub fn settle(&mut self) {
+        let drawn = Vec::from_iter(self.host().frame().views.iter().filter_map(|view| view.camera.clone()));
+        for camera in drawn.iter().filter(|_| self.paused && self.game.timeline.is_live()) {
+            self.game.host.settle_camera(camera).ok();
         }
     }
 
-    /// Whom the input goes to: a channel, or with `None` the fly camera.
-    pub fn listener(&self) -> Option<u32> {
-        self.spectator.is_none().then_some(self.player)
+    pub fn has_unsaved_edits(&self) -> bool {
+        !Arc::ptr_eq(self.host().document(), self.host().saved_document())
+    }
+
+    pub fn save(&mut self) {
+        let outcome = self.game.host.save_edits();
+        for file in self.note(outcome).into_iter().flatten() {
+            tracing::info!("Saved {}", camkit::one_line(file.display()));
+        }
+    }
+
+    /// Lets `elapsed` real seconds pass.
+    pub fn step(&mut self, elapsed: f64) {
+        let dt = match (self.paused, std::mem::take(&mut self.single_step)) {
+            (false, _) => elapsed * self.speed,
+            (true, true) => SINGLE_STEP,
+            (true, false) => 0.0,
+        };
+        self.game.host.set_debug_drawing(self.shows_lines);
+        let outcome =
+            if self.game.timeline.is_live() { self.play_on(dt, elapsed) } else { self.play_again(dt) };
+        if outcome.is_err() {
+            self.paused = true;
+            self.note(outcome);
+        }
+        if let Some(spectator) = &mut self.spectator {
+            spectator.step(elapsed, self.game.host);
+        }
+        let first = self.host().frame().views.iter().find_map(|view| view.channel);
+        first.filter(|_| self.view().is_none()).into_iter().for_each(|first| self.choose_player(first));
+    }
+
+    fn play_on(&mut self, dt: f64, real_dt: f64) -> camkit::Result<()> {
+        let Game { host, timeline, .. } = &mut self.game;
+        if self.uses_autopilot && dt > 0.0 {
+            self.autopilot.drive(host, Some(self.player));
+        }
+        timeline.step(host, dt, real_dt)
+    }
+
+    fn play_again(&mut self, dt: f64) -> camkit::Result<()> {
+        let Game { host, timeline, .. } = &mut self.game;
+        host.attend();
+        if !timeline.yield_to_calls(host) {
+            timeline.set_goal(timeline.goal() + dt);
+            timeline.catch_up(host)?;
+        }
+        if let Some(beside) = &mut self.beside {
+            beside.host.attend();
+            beside.host.set_debug_drawing(self.shows_lines);
+            beside.timeline.set_goal(timeline.goal());
+            beside.timeline.catch_up(beside.host)?;
+        }
+        self.paused |= timeline.is_recording() && timeline.goal() >= *timeline.span().end();
+        if timeline.is_live() {
+            self.resume();
+        }
+        Ok(())
+    }
+
+    /// After a jump in time, each channel holds what it did then. People's are sent again, and the rest are the autopilot's.
+    fn resume(&mut self) {
+        for channel in std::mem::take(&mut self.sent).into_keys() {
+            self.game.host.set_input(channel, &Held::default().as_change()).ok();
+        }
+        self.autopilot = Autopilot::resuming(self.game.host);
+    }
+
+    /// Pauses at a time.
+    pub fn scrub_to(&mut self, time: f64) {
+        self.paused = true;
+        self.game.timeline.set_goal(time);
+    }
+
+    pub fn toggle_pause(&mut self) {
+        let timeline = &mut self.game.timeline;
+        if self.paused && timeline.is_recording() && timeline.goal() >= *timeline.span().end() {
+            timeline.set_goal(0.0);
+        }
+        self.paused ^= true;
+    }
+
+    /// Pauses at the next frame, or at the one before.
+    pub fn single_step(&mut self, is_forward: bool) {
+        (self.paused, self.single_step) = (true, is_forward && self.game.timeline.is_live());
+        self.game.timeline.nudge(is_forward);
+    }
+
+    pub fn change_speed(&mut self, is_faster: bool) {
+        let slower = SPEEDS.into_iter().rfind(|speed| *speed < self.speed);
+        let faster = SPEEDS.into_iter().find(|speed| *speed > self.speed);
+        self.speed = if is_faster { faster } else { slower }.unwrap_or(self.speed);
+    }
+
+    /// Puts the whole game back to its start, under the config that it has now.
+    pub fn restart(&mut self) {
+        let Some(start) = self.start.clone() else { return self.game.timeline.set_goal(0.0) };
+        if self.call(|host| host.load_state(&start?)).is_some() {
+            self.game.timeline.restore_screen(self.game.host);
+            self.resume();
+        }
+    }
+
+    /// Takes what each channel's person holds. The player's goes to the fly camera, while that is out.
+    pub fn hold(&mut self, mut held: BTreeMap<u32, Held>) {
+        if let Some((spectator, own)) = self.spectator.as_mut().zip(held.get_mut(&self.player)) {
+            spectator.send(&std::mem::take(own).as_change());
+        }
+        if !self.takes_input(held.values().any(|held| !held.is_idle())) {
+            return;
+        }
+        let gone = Vec::from_iter(self.sent.keys().copied().filter(|channel| !held.contains_key(channel)));
+        gone.into_iter().for_each(|channel| self.let_go(channel));
+        for (channel, held) in held.iter().filter(|(channel, held)| self.sent.get(channel) != Some(held)) {
+            // A pad may have no channel, or its channel may have just been edited away.
+            self.game.host.set_input(*channel, &held.as_change()).ok();
+        }
+        self.sent = held;
+    }
+
+    /// Sends a look or a zoom. In a pause it would otherwise land all at once when that ends.
+    pub fn send(&mut self, channel: u32, change: &InputChange) {
+        let is_heard = !self.paused && self.takes_input(true);
+        match self.spectator.as_mut().filter(|_| channel == self.player) {
+            Some(spectator) => spectator.send(change),
+            None if is_heard => drop(self.game.host.set_input(channel, change)),
+            None => {}
+        }
+    }
+
+    /// While the past plays, only someone who does something takes over from it.
+    fn takes_input(&self, is_active: bool) -> bool {
+        let timeline = &self.game.timeline;
+        timeline.is_live() || (is_active && !self.paused && !timeline.is_recording())
     }
 
     /// Releases all that a channel holds, and leaves it to the autopilot.
     fn let_go(&mut self, channel: u32) {
-        self.host
-            .set_input(
-                channel,
-                &InputChange::default().movement(0.0, 0.0).look_rate(0.0, 0.0).buttons([""; 0]),
-            )
-            .ok();
-        self.autopilot.take_back(self.host, channel);
+        self.game.host.set_input(channel, &Held::default().as_change()).ok();
+        self.autopilot.take_back(self.game.host, channel);
     }
 
     pub fn choose_player(&mut self, channel: u32) {
-        if self.host.frame().views.iter().any(|view| view.channel == Some(channel)) {
-            self.let_go(self.player);
+        if self.host().frame().views.iter().any(|view| view.channel == Some(channel)) {
             self.player = channel;
-        }
-    }
-
-    pub fn single_step(&mut self) {
-        (self.paused, self.single_step) = (true, true);
-    }
-
-    pub fn restart(&mut self) {
-        let explained = self.host.explain(self.player).unwrap_or_default();
-        if let Some(target) = explained["target"].as_str() {
-            autopilot::restart(self.host, target);
         }
     }
 
     /// Turns the autopilot on or off. If it is on and a tool has taken channels from it, it takes those back instead.
     pub fn toggle_autopilot(&mut self) {
-        let channels = autopilot::seats(self.host).map(|(channel, _)| channel);
-        let others: Vec<_> = channels.filter(|channel| *channel != self.player).collect();
+        let channels = autopilot::seats(self.host()).map(|(channel, _)| channel);
+        let others = Vec::from_iter(
+            channels.filter(|channel| !self.sent.contains_key(channel) && self.takes_input(false)),
+        );
         self.uses_autopilot = !self.uses_autopilot
-            || others.iter().any(|channel| self.autopilot.has_yielded(self.host, *channel));
+            || others.iter().any(|channel| self.autopilot.has_yielded(self.host(), *channel));
         others.into_iter().for_each(|channel| self.let_go(channel));
     }
 
@@ -152,9 +279,21 @@ impl<'a> Session<'a> {
     }
 
     pub fn toggle_fly(&mut self) {
-        self.let_go(self.player);
-        self.spectator =
-            if self.is_flying() { None } else { Spectator::behind(self.view().map(Eye::from)).ok() };
+        let view = self.view().map(|view| (&self.host().view_in_config(view)).into());
+        self.spectator = if self.is_flying() { None } else { Spectator::behind(view).ok() };
+    }
+
+    /// Warps the player to the collider in the middle of the fly camera's view, and goes back to them.
+    pub fn place_player(&mut self) {
+        let Some(place) = self.spectator.as_ref().and_then(|spectator| spectator.aim(self.host())) else {
+            return self.refusal =
+                Some("fly with F, and look at the floor where the player should stand".to_owned());
+        };
+        let target = self.host().explain(self.player).unwrap_or_default()["target"].take();
+        let place = Transform::at(place - glam::DVec3::from(self.host().origin()));
+        if self.call(|host| host.warp_target(target.as_str().unwrap_or_default(), place)).is_some() {
+            self.spectator = None;
+        }
     }
 
     /// The type that is picked on the player's channel.
@@ -175,51 +314,11 @@ impl<'a> Session<'a> {
 
     /// Picks the next type in the list, and after the last releases the pick.
     pub fn cycle_pick(&mut self) {
-        let types = self.host.list_cameras();
+        let types = self.host().list_cameras();
         let next = types
             .iter()
             .position(|listed| Some(listed.name.as_str()) == self.pick())
             .map_or(0, |index| index + 1);
         self.set_pick(types.get(next).map(|listed| listed.name.as_str()));
-    }
-
-    pub fn set_screen(&mut self, pixels: egui::Vec2) {
-        // A window with no area keeps its last size.
-        self.host.set_screen(pixels.x.into(), pixels.y.into()).ok();
-    }
-
-    pub fn moment(&self) -> Moment {
-        let moment = Moment::of(&self.host.describe_scene(), self.shows_guides).unwrap_or_default();
-        let moment = Moment { lines: self.host.debug_lines(), ..moment };
-        let Some(spectator) = &self.spectator else { return moment };
-        let dump = self.host.dump();
-        let entities = dump["entities"].as_array().map_or(&[][..], Vec::as_slice);
-        let enabled = entities.iter().filter(|entity| entity["enabled"] == true);
-        let confiners = enabled.flat_map(|camera| Guides::of(camera).confiners).collect();
-        let guides = Guides { confiners, ..Guides::default() };
-        let eyes = spectator.eyes().into_iter().map(|eye| Eye { guides: guides.clone(), ..eye }).collect();
-        Moment { eyes, frusta: self.frusta(entities), ..moment }
-    }
-
-    /// Every enabled camera, and every view that is between two.
-    fn frusta(&self, entities: &[Value]) -> Vec<Frustum> {
-        let cameras =
-            entities.iter().filter(|entity| entity["live"] == true).chain(&self.standby).filter_map(
-                |camera| {
-                    Some(Frustum {
-                        name: camera["entity"].as_str()?.to_owned(),
-                        position: serde_json::from_value(camera["position"].clone()).ok()?,
-                        rotation: serde_json::from_value(camera["rotation"].clone()).ok()?,
-                        zoom: serde_json::from_value(camera["lens"].clone()).ok()?,
-                        aspect: camera["aspect"].as_f64()?,
-                        live: camera["live"] == true,
-                    })
-                },
-            );
-        let blends = self.host.frame().views.iter().filter(|view| view.blending).map(|view| {
-            let Eye { position, rotation, zoom, .. } = view.into();
-            Frustum { name: view.core.to_string(), position, rotation, zoom, aspect: view.aspect, live: true }
-        });
-        cameras.chain(blends).collect()
     }
 }

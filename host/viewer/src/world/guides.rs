@@ -1,6 +1,6 @@
 //! The settings of a camera's stages that can be drawn.
 
-use super::{Cuboid, Shape, Sphere};
+use super::shape::{Capsule, Cuboid, Shape};
 use glam::DVec2;
 use serde::Deserialize;
 use serde_json::Value;
@@ -40,7 +40,7 @@ impl Composition {
 #[derive(Deserialize)]
 struct Confine {
     r#box: Option<Cuboid>,
-    sphere: Option<Sphere>,
+    sphere: Option<Capsule>,
     #[serde(default)]
     regions: Vec<Cuboid>,
 }
@@ -50,11 +50,13 @@ impl Guides {
     pub fn of(camera: &Value) -> Self {
         let props_of = |kind: &'static str| {
             let stages = camera["stages"].as_array().into_iter().flatten();
-            stages.filter(move |stage| stage["type"] == kind).map(|stage| &stage["props"])
+            stages
+                .filter(move |stage| stage["type"] == kind && stage["enabled"] != false)
+                .map(|stage| &stage["props"])
         };
         let confiners = props_of("confine").flat_map(Confine::deserialize).flat_map(|confine| {
             let boxes = confine.r#box.into_iter().chain(confine.regions);
-            boxes.map(Shape::Box).chain(confine.sphere.map(Shape::Sphere))
+            boxes.map(Shape::Box).chain(confine.sphere.map(Shape::Capsule))
         });
         Self {
             compositions: props_of("compose").flat_map(Composition::deserialize).collect(),

@@ -3,7 +3,9 @@
 mod guides;
 mod moment;
 mod scenery;
+mod shape;
 
 pub use guides::{Composition, Guides};
 pub use moment::{Body, Eye, Frustum, Moment, Places};
-pub use scenery::{Cuboid, Scenery, Shape, Slice, Sphere, Track};
+pub use scenery::{Level, Scenery, Slice, Track, Volume};
+pub use shape::{Capsule, Cuboid, Shape, corners_of};

@@ -2,7 +2,7 @@
 
 use super::Guides;
 use camkit::api::DebugLine;
-use glam::{DQuat, DVec3};
+use glam::{DAffine3, DQuat, DVec3};
 use serde::Deserialize;
 use serde_json::Value;
 use std::collections::HashMap;
@@ -16,6 +16,14 @@ pub struct Body {
     pub velocity: DVec3,
     pub track: Option<OnTrack>,
     pub mover: Option<String>,
+    /// The collider under it, which only `describe_scene` gives.
+    pub floor: Option<Floor>,
+}
+
+#[derive(Clone, Deserialize)]
+pub struct Floor {
+    pub position: DVec3,
+    pub normal: DVec3,
 }
 
 #[derive(Clone, Deserialize)]
@@ -38,7 +46,15 @@ impl Body {
 }
 
 /// Where each target and group is, by name.
-pub type Places = HashMap<String, DVec3>;
+#[derive(Clone, Default)]
+pub struct Places(HashMap<String, DAffine3>);
+
+impl Places {
+    /// A target's, unless that is gone. With no target, it is the world's own.
+    pub fn of(&self, target: Option<&str>) -> Option<DAffine3> {
+        target.map_or(Some(DAffine3::IDENTITY), |name| self.0.get(name).copied())
+    }
+}
 
 /// How much a lens takes in.
 #[derive(Clone, Copy, Deserialize)]
@@ -138,9 +154,12 @@ impl Moment {
         }
         let place = |target: &Value| {
             let name = target["entity"].as_str()?.strip_prefix("world/")?;
-            Some((name.to_owned(), DVec3::deserialize(&target["position"]).ok()?))
+            let (rotation, position) = Deserialize::deserialize(&target["rotation"])
+                .ok()
+                .zip(DVec3::deserialize(&target["position"]).ok())?;
+            Some((name.to_owned(), DAffine3::from_rotation_translation(rotation, position)))
         };
-        let places = targets.iter().filter_map(place).collect();
+        let places = Places(targets.iter().filter_map(place).collect());
         Ok(Self {
             eyes,
             bodies: Body::all_in(&targets),

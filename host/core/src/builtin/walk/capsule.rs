@@ -1,7 +1,7 @@
 //! A walker's body, which stops at colliders and slides along them.
 
-use camkit_api::Hit;
 use camkit_api::prelude::*;
+use camkit_api::{Contact, Hit};
 
 /// The metres that it keeps from every surface, so that the floor is never in the way of a step along it.
 const SKIN: f64 = 1e-3;
@@ -13,6 +13,10 @@ const MAX_SLIDES: usize = 4;
 const MAX_STEPS: usize = 16;
 /// How far past an edge it feels for a floor, in metres.
 const TOEHOLD: f64 = 0.01;
+/// How far under it a floor may be and still carry it, in metres.
+const FOOTHOLD: f64 = 0.02;
+/// A floor whose normal is more upright than this, about 2°, is level.
+const LEVEL: f64 = 0.9994;
 const MAX_SPHERES: f64 = 16.0;
 
 /// It stands upright on its feet, and is swept as a stack of spheres.
@@ -42,6 +46,43 @@ impl Capsule<'_> {
     /// Moves up or down, and returns whether a ceiling or a floor stopped it.
     pub fn lift(&mut self, metres: f64) -> bool {
         self.slide(DVec3::Y * metres, 0.0, |normal| (normal.y.abs() < FLAT).then_some(normal)).is_none()
+    }
+
+    /// Keeps it on a slope that it has just gone so many metres down, where it would otherwise hop.
+    pub fn hug_slope(&mut self, metres: f64) {
+        // No floor is so steep that it drops by much more than that, or lies further under a round foot.
+        let (most, middle) = (metres / FLAT, self.feet + DVec3::Y * self.radius);
+        let floor = self.step.cast(middle, self.feet - DVec3::Y * (most + self.radius / 2.0), 0.0);
+        if floor.is_some_and(|floor| (FLAT..LEVEL).contains(&floor.normal[1]))
+            && self.first_hit(DVec3::NEG_Y, most).is_some_and(|hit| hit.normal[1] >= FLAT)
+        {
+            self.lift(-most);
+        }
+    }
+
+    /// The target whose collider it stands on.
+    pub fn carrier(&self) -> Option<TargetRef> {
+        let foot = self.centres().next()?;
+        self.step.contact(foot, foot - DVec3::Y * FOOTHOLD, self.radius)?.carrier
+    }
+
+    /// Gets out of any collider that a target has carried into it.
+    pub fn give_way(&mut self) {
+        let start = self.feet;
+        for centre in self.centres() {
+            let centre = centre + (self.feet - start);
+            let Some(Contact { hit, carrier: Some(_), .. }) = self.step.contact(centre, centre, self.radius)
+            else {
+                continue;
+            };
+            // A cast tells only the way out, so another comes back from there to find how far that is.
+            let out = DVec3::from(hit.normal);
+            let depth = [0.25, 1.0, 4.0].into_iter().find_map(|radii| {
+                let back = self.step.cast(centre + out * self.radius * radii, centre, self.radius)?;
+                (back.distance > 0.0).then_some(self.radius * radii - back.distance)
+            });
+            self.feet += out * depth.map_or(0.0, |depth| depth + SKIN);
+        }
     }
 
     /// Whether there is an edge at the height of its feet under its rim, from which its round foot would slip.
@@ -105,16 +146,17 @@ impl Capsule<'_> {
 
     /// The nearest surface that it is heading into. One that it is stuck in never keeps it from leaving.
     fn first_hit(&self, way: DVec3, reach: f64) -> Option<Hit> {
-        if self.radius == 0.0 {
-            return None;
-        }
-        let trunk = (self.height - 2.0 * self.radius).max(0.0);
-        let gaps = (trunk / self.radius).ceil().min(MAX_SPHERES);
-        let hits = (0..=gaps as u32).filter_map(|index| {
-            let rise = SKIN + self.radius + trunk * f64::from(index) / gaps.max(1.0);
-            let centre = self.feet + DVec3::Y * rise;
-            self.step.cast(centre, centre + way * reach, self.radius)
-        });
+        let hits =
+            self.centres().filter_map(|centre| self.step.cast(centre, centre + way * reach, self.radius));
         hits.filter(|hit| way.dot(hit.normal.into()) < -1e-9).min_by(|a, b| a.distance.total_cmp(&b.distance))
+    }
+
+    /// The middle of each of its spheres, from the lowest. With no radius it has none.
+    fn centres(&self) -> impl Iterator<Item = DVec3> + use<> {
+        let Self { feet, radius, height, .. } = *self;
+        let trunk = (height - 2.0 * radius).max(0.0);
+        let gaps = (trunk / radius).ceil().min(MAX_SPHERES);
+        let rise = move |index| SKIN + radius + trunk * f64::from(index) / gaps.max(1.0);
+        (0..=gaps as u32).filter(move |_| radius > 0.0).map(move |index| feet + DVec3::Y * rise(index))
     }
 }

@@ -2,11 +2,13 @@
 
 mod capsule;
 mod forward;
+mod riding;
 
 use camkit_api::abi::UNIT_LAYER;
 use camkit_api::prelude::*;
 use capsule::Capsule;
 use forward::Forward;
+use riding::Riding;
 
 /// The seconds after running off an edge in which a jump still counts.
 const LATE_JUMP: f64 = 0.1;
@@ -46,7 +48,7 @@ pub struct WalkProps {
     /// The highest kerb or stair that it steps up, if it has `gravity`.
     #[prop(default = 0.3, min = 0.0, max = 1000.0, unit = "m")]
     step_height: f64,
-    /// The height at which it lands where no collider is under it.
+    /// The lowest that it falls. For a level that goes under 0, set it lower.
     #[prop(default = 0.0, place = "y")]
     ground: f64,
     /// The only layers of colliders that stop it. With none listed, all do.
@@ -75,6 +77,8 @@ pub struct Walk {
     footing: f64,
     /// It has stepped up onto an edge that only the rim of its body is over.
     is_on_edge: bool,
+    #[serde(default)]
+    riding: Riding,
 }
 
 impl Mover for Walk {
@@ -94,14 +98,21 @@ impl Mover for Walk {
 
         step.set_layers(&props.layers);
         let mut body = Capsule { feet: target.position, radius: props.radius, height: props.height, step };
+        let spun = self.riding.go_along(&mut body, step);
+        let (start, was_standing) = (body.feet, self.footing == LATE_JUMP);
         let step_height = if self.footing > 0.0 { props.step_height } else { 0.0 };
         self.is_on_edge |= body.stride(way * speed * step.dt(), (props.gravity > 0.0).then_some(step_height));
+        if was_standing && body.feet != start {
+            body.hug_slope(body.feet.distance(start));
+        }
         self.fall(&mut body, props, step);
+        self.riding.settle(&body, props.gravity == 0.0 || self.footing == LATE_JUMP, step);
 
         let turned_to = match props.face {
             Facing::Forward => Some(forward),
             Facing::Travel => {
-                angle::yaw_along(way).map(|way| yaw + angle::wrap(way - yaw).clamp(-most, most))
+                let toward = angle::yaw_along(way).map(|way| yaw + angle::wrap(way - yaw).clamp(-most, most));
+                toward.or((spun != 0.0).then_some(yaw + spun))
             }
         };
         self.forward.left_facing = turned_to.unwrap_or(yaw);

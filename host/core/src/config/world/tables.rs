@@ -1,19 +1,20 @@
 //! `[world]` itself, with its targets and triggers.
 
+use super::collider::ColliderDef;
 use super::group::{GroupDef, MemberDef, nesting};
 use super::track::{OnTrack, TrackDef};
 use super::tug::TugDef;
-use super::volume::{ColliderDef, ZoneDef};
+use super::zone::ZoneDef;
 use crate::base::{At, Error, Result, check_count, check_numbers, check_place, ensure, names};
 use crate::config::camera::Use;
 use crate::config::limits::MAX_ENTRIES;
-use crate::config::schema::{self, is, name, or};
-use crate::config::up::{Angles, read_rotation};
+use crate::config::schema::{is, name};
+use crate::config::up::{as_rotation, read_rotation};
 use camkit_api::abi::TrackSample;
 use indexmap::IndexMap;
 use schemars::{JsonSchema, Schema};
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 use std::sync::Arc;
 
 /// In all tracks together. Each point becomes many samples.
@@ -54,8 +55,7 @@ pub struct TargetDef {
     pub position: Option<[f64; 3]>,
     /// A quaternion `[x, y, z, w]`, or `{ yaw, pitch, roll }` in degrees.
     #[serde(default, deserialize_with = "read_rotation")]
-    #[schemars(transform = is(json!({ "not": { "items": { "exclusiveMinimum": -5e-7, "exclusiveMaximum": 5e-7 } } })))]
-    #[schemars(transform = or(schema::of::<Angles>().into()))]
+    #[schemars(transform = as_rotation)]
     pub rotation: Option<[f64; 4]>,
     /// Where it starts on a track.
     pub track: Option<OnTrack>,

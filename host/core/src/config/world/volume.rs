@@ -1,69 +1,28 @@
-//! `[world.zones]` and `[world.colliders]`, and the shapes that they share.
+//! The shapes that zones and colliders share.
 
-use crate::base::{At, Error, Result, check_count, ensure, names};
-use crate::config::limits::MAX_LAYERS;
-use crate::config::schema::{is, name};
-use glam::DVec3;
+use crate::base::{At, Result, check_place, ensure};
+use crate::config::up::{as_rotation, read_rotation};
+use glam::{DQuat, DVec3};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-#[schemars(extend("oneOf" = [{ "required": ["box"] }, { "required": ["sphere"] }]))]
-pub struct ZoneDef {
-    /// Its shape, if a box.
-    #[serde(rename = "box")]
-    cuboid: Option<BoxDef>,
-    /// Its shape, if a sphere.
-    sphere: Option<SphereDef>,
-    /// The name of the camera that it favours.
-    #[schemars(transform = is(name()))]
-    pub camera: String,
-    /// What it adds to that camera's priority.
-    pub amount: i32,
-    /// The targets that it answers to. The default is all.
-    #[schemars(extend("items" = name()))]
-    pub targets: Option<Vec<String>>,
-}
-
-#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-#[schemars(extend("oneOf" = [{ "required": ["box"] }, { "required": ["sphere"] }, { "required": ["plane"] }]))]
-pub struct ColliderDef {
-    /// Its shape, if a box.
-    #[serde(rename = "box")]
-    cuboid: Option<BoxDef>,
-    /// Its shape, if a sphere.
-    sphere: Option<SphereDef>,
-    /// Its shape, if level ground that has no end.
-    plane: Option<PlaneDef>,
-    /// The layers that it is in. A cast that names layers passes through it, unless one is among these.
-    #[serde(default)]
-    #[schemars(length(max = MAX_LAYERS), inner(length(min = 1, max = 63), pattern(r"^[^\x00]*$")))]
-    pub layers: Vec<String>,
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct PlaneDef {
-    /// The Y of its surface. All below is solid.
-    #[serde(default)]
-    height: f64,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-struct BoxDef {
+pub(super) struct BoxDef {
     /// Its middle.
     center: [f64; 3],
     /// Its sides.
     #[schemars(extend("items" = { "type": "number", "exclusiveMinimum": 0 }))]
     size: [f64; 3],
+    /// How it is turned about its middle: a quaternion, or `{ yaw, pitch, roll }` in degrees.
+    #[serde(default, deserialize_with = "read_rotation")]
+    #[schemars(transform = as_rotation)]
+    rotation: Option<[f64; 4]>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct SphereDef {
+pub(super) struct SphereDef {
     /// Its middle.
     center: [f64; 3],
     /// Metres.
@@ -71,73 +30,102 @@ struct SphereDef {
     radius: f64,
 }
 
-/// The shape of a zone or collider.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct CapsuleDef {
+    /// Its middle.
+    center: [f64; 3],
+    /// Metres.
+    #[schemars(extend("exclusiveMinimum" = 0))]
+    radius: f64,
+    /// From tip to tip, along its own Y. One that is no taller than it is wide is a sphere.
+    #[schemars(extend("exclusiveMinimum" = 0))]
+    height: f64,
+    /// How it is turned about its middle: a quaternion, or `{ yaw, pitch, roll }` in degrees.
+    #[serde(default, deserialize_with = "read_rotation")]
+    #[schemars(transform = as_rotation)]
+    rotation: Option<[f64; 4]>,
+}
+
+/// The shape of a zone or collider, in its place.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Volume {
-    Box { center: DVec3, size: DVec3 },
-    Sphere { center: DVec3, radius: f64 },
+pub struct Volume {
+    pub center: DVec3,
+    pub rotation: DQuat,
+    pub form: Form,
+}
+
+/// A shape about its own middle, in its own axes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Form {
+    Box {
+        size: DVec3,
+    },
+    Sphere {
+        radius: f64,
+    },
+    /// All within `radius` of the line that runs `reach` up and down from its middle.
+    Capsule {
+        radius: f64,
+        reach: f64,
+    },
 }
 
 impl Volume {
-    fn of(cuboid: Option<BoxDef>, sphere: Option<SphereDef>) -> Result<Self> {
-        match (cuboid, sphere) {
-            (Some(BoxDef { center, size }), None) => {
-                ensure!(size.iter().all(|side| *side > 0.0), "each side must be above 0")
-                    .at("size")
-                    .at("box")?;
-                Ok(Self::Box { center: center.into(), size: size.into() })
-            }
-            (None, Some(SphereDef { center, radius })) => {
-                ensure!(radius > 0.0, "it must be above 0").at("radius").at("sphere")?;
-                Ok(Self::Sphere { center: center.into(), radius })
-            }
-            _ => Err(Error::new("give either a `box` or a `sphere`")),
-        }
+    /// The first of these that is given.
+    pub(super) fn of(
+        cuboid: Option<BoxDef>,
+        sphere: Option<SphereDef>,
+        capsule: Option<CapsuleDef>,
+    ) -> Result<Option<Self>> {
+        let above_zero = |length: f64| ensure!(length > 0.0, "it must be above 0");
+        let (center, rotation, form) = if let Some(BoxDef { center, size, rotation }) = cuboid {
+            ensure!(size.iter().all(|side| *side > 0.0), "each side must be above 0").at("size").at("box")?;
+            (center, turn(rotation).at("box")?, Form::Box { size: size.into() })
+        } else if let Some(SphereDef { center, radius }) = sphere {
+            above_zero(radius).at("radius").at("sphere")?;
+            (center, DQuat::IDENTITY, Form::Sphere { radius })
+        } else if let Some(CapsuleDef { center, radius, height, rotation }) = capsule {
+            above_zero(radius).at("radius").and(above_zero(height).at("height")).at("capsule")?;
+            let reach = (height / 2.0 - radius).max(0.0);
+            (center, turn(rotation).at("capsule")?, Form::Capsule { radius, reach })
+        } else {
+            return Ok(None);
+        };
+        Ok(Some(Self { center: center.into(), rotation, form }))
     }
 
+    #[inline]
     pub fn contains(&self, point: DVec3) -> bool {
-        match *self {
-            Self::Box { center, size } => (point - center).abs().cmple(size / 2.0).all(),
-            Self::Sphere { center, radius } => point.distance_squared(center) <= radius * radius,
+        let inner = || self.rotation.inverse() * (point - self.center);
+        match self.form {
+            Form::Box { size } => inner().abs().cmple(size / 2.0).all(),
+            Form::Sphere { radius } => point.distance_squared(self.center) <= radius * radius,
+            Form::Capsule { radius, reach } => {
+                inner().distance(DVec3::Y * inner().y.clamp(-reach, reach)) <= radius
+            }
         }
     }
 }
 
-impl ZoneDef {
-    pub fn volume(&self) -> Result<Volume> {
-        Volume::of(self.cuboid, self.sphere)
-    }
-
-    pub(super) fn check(&self) -> Result<()> {
-        self.volume()?;
-        names::check(&self.camera).at("camera")?;
-        self.targets.iter().flatten().try_for_each(|target| names::check(target)).at("targets")
+impl Form {
+    /// How far it reaches along each of its axes.
+    pub fn half_size(self) -> DVec3 {
+        match self {
+            Self::Box { size } => size / 2.0,
+            Self::Sphere { radius } => DVec3::splat(radius),
+            Self::Capsule { radius, reach } => DVec3::Y * reach + radius,
+        }
     }
 }
 
-impl ColliderDef {
-    /// Its shape, unless it is a plane.
-    pub fn volume(&self) -> Option<Volume> {
-        Volume::of(self.cuboid, self.sphere).ok()
-    }
+/// The key `rotation`, checked and of length 1.
+pub(super) fn turn(rotation: Option<[f64; 4]>) -> Result<DQuat> {
+    check_place(None, rotation)?;
+    Ok(rotation.map_or(DQuat::IDENTITY, |rotation| DQuat::from_array(rotation).normalize()))
+}
 
-    pub fn plane_height(&self) -> Option<f64> {
-        self.plane.map(|plane| plane.height)
-    }
-
-    pub(super) fn check(&self) -> Result<()> {
-        let shapes = [self.cuboid.is_some(), self.sphere.is_some(), self.plane.is_some()];
-        ensure!(
-            shapes.iter().filter(|is_given| **is_given).count() == 1,
-            "give one of `box`, `sphere` and `plane`"
-        )?;
-        check_count(self.layers.len(), MAX_LAYERS, "a collider", "layers").at("layers")?;
-        for (place, layer) in self.layers.iter().enumerate() {
-            ensure!(!layer.is_empty(), "a name cannot be empty")
-                .and(names::label(layer))
-                .at(place)
-                .at("layers")?;
-        }
-        self.plane.map_or_else(|| Volume::of(self.cuboid, self.sphere).map(drop), |_| Ok(()))
-    }
+/// Refuses all but exactly one of some keys.
+pub(super) fn check_one_of(are_given: &[bool], keys: &str) -> Result<()> {
+    ensure!(are_given.iter().filter(|is_given| **is_given).count() == 1, "give one of {keys}")
 }

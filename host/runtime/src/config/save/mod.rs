@@ -1,65 +1,112 @@
-//! Writes a camera's tuning back into the file that defines it, and leaves the rest of that file as it was.
+//! Writes changes to cameras and blends back into the files that define them, and leaves the rest of those as it was.
 
 mod list;
 mod splice;
 
+use super::loaded::Loaded;
 use super::source::Source;
-use super::{Files, Loaded};
 use crate::draft::Draft;
+use crate::files::Files;
 use crate::paths::shorten;
 use crate::scratch::Scratch;
-use camkit_core::{ErrorKind, Key, Result, Tuning};
+use camkit_core::json::{self, same};
+use camkit_core::{Error, ErrorKind, Key, Result, Tuning};
 use serde_json::Value as Json;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
+
+/// New values and the keys that lead to them, by their file's place among a config's.
+type Changes = BTreeMap<usize, Vec<(Vec<Key>, Json)>>;
 
 impl Loaded {
     /// Returns the file that it wrote to.
     pub fn save(&self, tuning: &Tuning) -> Result<PathBuf> {
+        // A rig is whole in one file, and may have the camera only from another that it extends.
+        let file = self.file_with(&tuning.path[..if tuning.path[0] == "rigs".into() { 2 } else { 3 }])?;
+        if !tuning.is_empty() {
+            self.write(BTreeMap::from([(
+                file,
+                vec![(tuning.path.clone(), tuning.own_keys(&self.document)?)],
+            )]))?;
+        }
+        Ok(self.real_paths[file].clone())
+    }
+
+    /// Saves each rig, level camera and blend that an edit of the document has changed. New blends go in the outermost file.
+    pub fn save_all(&self, edited: &Json) -> Result<Vec<PathBuf>> {
+        let mut changes = Changes::new();
+        for table in [&["rigs"][..], &["level", "cameras"]] {
+            let table = Vec::from_iter(table.iter().copied().map(Key::from));
+            for (name, now) in json::at(edited, &table).and_then(Json::as_object).into_iter().flatten() {
+                let path = [&table[..], &[name.into()]].concat();
+                if json::at(&self.document, &path).is_none_or(|was| !same(was, now)) {
+                    changes.entry(self.file_with(&path)?).or_default().push((path, now.clone()));
+                }
+            }
+        }
+        for (file, (_, first)) in self.sources.iter().enumerate() {
+            let end = self.sources.get(file + 1).map_or(usize::MAX, |(_, next)| *next);
+            let [was, now] = [&*self.document, edited].map(|document| {
+                Json::from_iter(
+                    document["blends"].as_array().into_iter().flatten().take(end).skip(*first).cloned(),
+                )
+            });
+            if !same(&was, &now) {
+                changes.entry(self.writable(Some(file))?).or_default().push((vec!["blends".into()], now));
+            }
+        }
+        self.write(changes)
+    }
+
+    /// The place among the files of the one that has these keys.
+    fn file_with(&self, keys: &[Key]) -> Result<usize> {
+        self.writable(self.sources.iter().position(|(source, _)| source.locate(keys).0 == keys.len()))
+    }
+
+    fn writable(&self, file: Option<usize>) -> Result<usize> {
         if self.is_packed {
             return Err(ErrorKind::File
                 .because("the config is read from the game's packed files, which camkit cannot write"));
         }
-        // A rig is whole in one file, and may have the camera only from another that it extends.
-        let keys = &tuning.path[..if tuning.path[0] == "rigs".into() { 2 } else { 3 }];
-        let mut files = self.sources.iter().map(|(source, _)| source).zip(&self.real_paths);
-        let found = files.find(|(source, _)| source.locate(keys).0 == keys.len());
-        let (source, path) = found
-            .filter(|(_, path)| path.is_file())
-            .ok_or_else(|| ErrorKind::File.because("the camera is not defined in a file"))?;
-        if tuning.is_empty() {
-            return Ok(path.clone());
-        }
+        let found = file.filter(|file| self.real_paths[*file].is_file());
+        found.ok_or_else(|| ErrorKind::File.because("it is not defined in a file"))
+    }
 
-        let edited = || {
-            let file = shorten(path);
-            ErrorKind::WrongState.because(format!(
-                "{file} has been edited since it was loaded; save again once that edit has applied"
-            ))
+    /// No file is replaced until each has its draft.
+    fn write(&self, changes: Changes) -> Result<Vec<PathBuf>> {
+        let read = |path| Files::Disk.read(path).map_err(|cause| ErrorKind::File.because(cause.to_string()));
+        let cannot_write = |path, error: io::Error| {
+            ErrorKind::File.because(format!("cannot write {}: {error}", shorten(path)))
         };
-        let read = || Files::Disk.read(path).map_err(|cause| ErrorKind::File.because(cause.to_string()));
-        let on_disk = read()?;
-        if !source.holds(&on_disk.1) {
-            return Err(edited());
+        let mut drafts = Vec::new();
+        for (file, values) in changes {
+            let (path, (source, _)) = (&self.real_paths[file], &self.sources[file]);
+            let on_disk =
+                Some(read(path)?).filter(|(_, text)| source.holds(text)).ok_or_else(|| edited(path))?;
+            let text = rewrite(&on_disk.1, values).ok_or_else(|| {
+                let file = shorten(path);
+                ErrorKind::File
+                    .because(format!("{file} cannot be rewritten safely; make this change in the file"))
+            })?;
+            drafts.push((
+                path,
+                on_disk,
+                Draft::new(path, text.as_bytes()).map_err(|error| cannot_write(path, error))?,
+            ));
         }
-        let text = rewrite(&on_disk.1, &tuning.path, tuning.own_keys(&self.document)?).ok_or_else(|| {
-            ErrorKind::File.because(format!(
-                "{} cannot be rewritten safely; make this change in the file",
-                shorten(path)
-            ))
-        })?;
-        let cannot_write =
-            |error: io::Error| ErrorKind::File.because(format!("cannot write {}: {error}", shorten(path)));
-        let draft = Draft::new(path, text.as_bytes()).map_err(cannot_write)?;
-        // Looking again at the last moment leaves an editor almost no time to get in between.
-        if read()? != on_disk {
-            return Err(edited());
+        let mut written = Vec::new();
+        for (path, on_disk, draft) in drafts {
+            // Looking again at the last moment leaves an editor almost no time to get in between.
+            if read(path)? != on_disk {
+                return Err(edited(path));
+            }
+            draft.commit_text().map_err(|error| cannot_write(path, error))?;
+            written.push(path.clone());
         }
-        draft.commit_text().map_err(cannot_write)?;
-        Ok(path.clone())
+        Ok(written)
     }
 
     /// Removes what a host that was killed as it saved has left beside these files.
@@ -70,14 +117,18 @@ impl Loaded {
     }
 }
 
-/// The text with these keys for the camera at a path, provided that it reads back as exactly the document that was meant.
-fn rewrite(text: &str, path: &[Key], camera: Json) -> Option<String> {
+fn edited(path: &Path) -> Error {
+    let file = shorten(path);
+    ErrorKind::WrongState
+        .because(format!("{file} has been edited since it was loaded; save again once that edit has applied"))
+}
+
+/// The text with these values at their paths, provided that it reads back as exactly the document that was meant.
+fn rewrite(text: &str, values: Vec<(Vec<Key>, Json)>) -> Option<String> {
     let read = |text: &str| Source::new(String::new(), text).parse().ok().map(|document| tidy(&document));
     let before = read(text)?;
     let mut intended = before.clone();
-    *path.iter().try_fold(&mut intended, |table, key| {
-        if let Key::Name(name) = key { Some(&mut table[name]) } else { None }
-    })? = camera;
+    values.into_iter().for_each(|(path, value)| *json::entry(&mut intended, &path) = value);
     let intended = tidy(&intended);
 
     let (mark, body) = text.split_at(text.len() - text.trim_start_matches(BYTE_ORDER_MARK).len());

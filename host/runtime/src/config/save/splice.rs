@@ -59,6 +59,11 @@ fn set(text: &mut String, path: &[Key], value: &Json) -> Option<()> {
             text.replace_range(list.item(old.end)?, &entry(&parents[depth..], &Json::Object(<_>::default())))
         }
         Some(old) => list::remove(text, &list, old.end)?,
+        // At the top of a file, a new list of tables goes last, under headers.
+        None if parents.is_empty() && value[0].is_object() => {
+            let sections = value.as_array()?.iter().rev();
+            sections.for_each(|table| add_section(text, parent, format!("[[{}]]", dotted(path)), table))
+        }
         // Only headers imply the parent, so no line can add to it.
         None if depth < parents.len() && siblings.is_empty() => match value {
             Json::Object(_) => add_section(text, parent, format!("[{}]", dotted(path)), value),

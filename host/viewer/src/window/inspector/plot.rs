@@ -1,6 +1,6 @@
 //! The speed of the player's view over the last few seconds. A pop shows as a spike.
 
-use super::overlay::HIGHLIGHT;
+use crate::window::look::HIGHLIGHT;
 use camkit::View;
 use camkit::api::angle;
 use eframe::egui::{self, Align2, Color32, FontId, vec2};
@@ -8,24 +8,29 @@ use glam::{DQuat, DVec3};
 use std::collections::VecDeque;
 
 const SECONDS: f64 = 6.0;
+/// More seconds than this are no step.
+const LEAP: f64 = 0.24;
 const TURN_COLOUR: Color32 = Color32::from_rgb(110, 190, 255);
 
 #[derive(Default)]
 pub struct SpeedPlot {
-    /// The view when time last passed: its channel, position and rotation.
+    /// The view in the last frame: its channel, position and rotation.
     last: Option<(Option<u32>, DVec3, DQuat)>,
+    time: f64,
     /// The time, and metres and degrees a second.
     samples: VecDeque<(f64, [f64; 2])>,
 }
 
 impl SpeedPlot {
-    /// Takes a sample. Call it only when time has passed.
-    pub fn record(&mut self, view: &View, time: f64, dt: f64) {
+    /// Takes a sample. After a leap in time, it starts again.
+    pub fn record(&mut self, view: &View, time: f64) {
+        let dt = time - std::mem::replace(&mut self.time, time);
         let (position, rotation) = (DVec3::from(view.position), DQuat::from_array(view.rotation));
         match self.last.replace((view.channel, position, rotation)) {
-            Some((channel, was_at, was_facing)) if channel == view.channel => {
+            Some((channel, was_at, was_facing)) if channel == view.channel && (0.0..LEAP).contains(&dt) => {
                 let turned = angle::between(was_facing, rotation);
-                self.samples.push_back((time, [position.distance(was_at) / dt, turned / dt]));
+                self.samples
+                    .extend((dt > 0.0).then(|| (time, [position.distance(was_at) / dt, turned / dt])));
             }
             _ => self.samples.clear(),
         }

@@ -1,6 +1,7 @@
 //! Where a config's files are: on disk, or in a pack that the game reads for camkit.
 
-use super::packed_path;
+mod packed_path;
+
 use crate::paths::{absolute, real_path, shorten};
 use crate::unread::Unread;
 use camkit_api::driver::describe_panic;
@@ -11,7 +12,14 @@ use std::string::FromUtf8Error;
 use std::sync::Arc;
 use std::{fmt, fs, io};
 
-const MAX_BYTES: u64 = 32 << 20;
+const CONFIG_LIMIT: Limit = Limit { what: "a config file", bytes: 32 << 20 };
+
+/// The largest that one kind of file may be.
+#[derive(Clone, Copy)]
+pub struct Limit {
+    pub what: &'static str,
+    pub bytes: u64,
+}
 
 /// A file's real path and text, or why it cannot be read.
 pub type Contents = Result<(PathBuf, String), Unread>;
@@ -78,55 +86,65 @@ impl Files {
     }
 
     pub fn read(&self, path: &Path) -> Contents {
-        let contents = match self {
-            Self::Disk => read_from_disk(path),
-            Self::Packed(read) => read_from_pack(&***read, path),
-        };
-        contents
-            .and_then(|(real, bytes)| Ok((real, String::from_utf8(bytes).map_err(not_utf8)?)))
-            .map_err(|error| Unread::after(&format!("cannot read {}", self.name_of(path)), &error))
+        let (real, bytes) = self.read_bytes(path, CONFIG_LIMIT)?;
+        Ok((real, String::from_utf8(bytes).map_err(|error| self.unread(path, &not_utf8(error)))?))
     }
 
-    /// A sentence that offers the file nearest in name to a missing one.
-    pub fn suggest(&self, path: &Path) -> String {
+    /// A file's real path, and its bytes.
+    pub fn read_bytes(&self, path: &Path, limit: Limit) -> Result<(PathBuf, Vec<u8>), Unread> {
+        let contents = match self {
+            Self::Disk => read_from_disk(path, limit),
+            Self::Packed(read) => read_from_pack(&***read, path, limit),
+        };
+        contents.map_err(|error| self.unread(path, &error))
+    }
+
+    fn unread(&self, path: &Path, error: &io::Error) -> Unread {
+        Unread::after(&format!("cannot read {}", self.name_of(path)), error)
+    }
+
+    /// A sentence that offers the file with one of these endings that is nearest in name to a missing one.
+    pub fn suggest(&self, path: &Path, endings: &[&str]) -> String {
         let is_missing = !self.is_packed() && !path.exists();
         let Some((folder, name)) = path.parent().zip(path.file_stem()).filter(|_| is_missing) else {
             return String::new();
         };
         let files = fs::read_dir(folder).into_iter().flatten().flatten();
-        let mut configs: Vec<_> = files
+        let mut names: Vec<_> = files
             .filter_map(|file| file.file_name().into_string().ok())
-            .filter(|name| name.ends_with(".toml"))
+            .filter(|name| endings.iter().any(|ending| name.ends_with(ending)))
             .collect();
-        configs.sort();
-        suggest(&name.to_string_lossy(), configs)
+        names.sort();
+        suggest(&name.to_string_lossy(), names)
     }
 }
 
-fn read_from_disk(path: &Path) -> io::Result<(PathBuf, Vec<u8>)> {
+fn read_from_disk(path: &Path, limit: Limit) -> io::Result<(PathBuf, Vec<u8>)> {
     let file = fs::metadata(path)?;
     if !file.is_file() {
         return Err(io::Error::other("it is not a file"));
     }
-    check_size(file.len())?;
+    limit.check(file.len())?;
     Ok((real_path(path)?, fs::read(path)?))
 }
 
-fn read_from_pack(read: &ReadFile, path: &Path) -> io::Result<(PathBuf, Vec<u8>)> {
+fn read_from_pack(read: &ReadFile, path: &Path, limit: Limit) -> io::Result<(PathBuf, Vec<u8>)> {
     let path = path.to_str().ok_or_else(|| io::Error::other("the path of a packed file must be UTF-8"))?;
     let path = packed_path::resolve(path);
     let bytes = catch_unwind(AssertUnwindSafe(|| read(&path))).map_err(|panic| {
         io::Error::other(format!("camkit called the game's reader, and {}", describe_panic(&*panic)))
     })??;
-    check_size(bytes.len() as u64)?;
+    limit.check(bytes.len() as u64)?;
     Ok((path.into(), bytes))
 }
 
-fn check_size(bytes: u64) -> io::Result<()> {
-    if bytes > MAX_BYTES {
-        return Err(io::Error::other(format!("a config file is limited to {} MiB", MAX_BYTES >> 20)));
+impl Limit {
+    pub fn check(self, bytes: u64) -> io::Result<()> {
+        if bytes > self.bytes {
+            return Err(io::Error::other(format!("{} is limited to {} MiB", self.what, self.bytes >> 20)));
+        }
+        Ok(())
     }
-    Ok(())
 }
 
 fn not_utf8(error: FromUtf8Error) -> io::Error {

@@ -8,6 +8,7 @@ use std::cell::Cell;
 thread_local! {
     static ALLOCATIONS: Cell<u64> = const { Cell::new(0) };
     static LIVE_BYTES: Cell<isize> = const { Cell::new(0) };
+    static PEAK_BYTES: Cell<isize> = const { Cell::new(0) };
 }
 
 /// The allocator of a benchmark that counts. A reallocation counts as an allocation.
@@ -16,6 +17,7 @@ pub struct Counting;
 fn count(allocations: u64, bytes: isize) {
     ALLOCATIONS.set(ALLOCATIONS.get() + allocations);
     LIVE_BYTES.set(LIVE_BYTES.get() + bytes);
+    PEAK_BYTES.set(PEAK_BYTES.get().max(LIVE_BYTES.get()));
 }
 
 // SAFETY: the system's allocator does all the work.
@@ -43,6 +45,13 @@ unsafe impl GlobalAlloc for Counting {
 pub fn live_bytes() -> isize {
     assert!(ALLOCATIONS.get() > 0, "`Counting` is not the global allocator");
     LIVE_BYTES.get()
+}
+
+/// What some work returns, and the most bytes that it held at once.
+pub fn peak_bytes_in<T>(work: impl FnOnce() -> T) -> (T, isize) {
+    let before = live_bytes();
+    PEAK_BYTES.set(before);
+    (work(), PEAK_BYTES.get() - before)
 }
 
 /// The mean number of allocations in so many calls.

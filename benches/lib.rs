@@ -12,7 +12,7 @@ pub use crowd::crowd_config;
 pub use game::{
     DT, LAP, LAP_RADIUS, Players, STAGES, channels_config, chase_config, lap, show, shuffled, start,
 };
-pub use heap::{Counting, allocations_in, live_bytes};
+pub use heap::{Counting, allocations_in, live_bytes, peak_bytes_in};
 pub use project::{Project, built, built_command};
 pub use race::{median, percentile, race};
 pub use real_rigs::{WALLS, real_rigs};

@@ -2,7 +2,7 @@
 
 use super::Host;
 use camkit_core::json::{self, same};
-use camkit_core::{Change, Hosting, Key, Result, Tuning};
+use camkit_core::{Change, Event, Hosting, Key, Result, Tuning};
 use serde_json::{Value, json};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -22,7 +22,12 @@ impl Host {
     /// Plays an edit of the [document](Self::document), as a reload of its files would. It outlasts changes to those, except
     /// where they change the same key.
     pub fn edit(&mut self, document: Value) -> Result<()> {
-        self.reconciler.edit(&mut self.manager, document.into())
+        self.log_events();
+        self.reconciler.edit(&mut self.manager, document.into())?;
+        // A slider stamps its rig again in each frame that it moves.
+        let events = self.manager.take_unlogged_events().iter();
+        events.filter(|event| !matches!(event, Event::Stamped { .. })).for_each(crate::log::log);
+        Ok(())
     }
 
     /// The document, with a change to a camera. That goes into the camera's own keys, and never into a preset's.

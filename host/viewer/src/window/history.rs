@@ -33,6 +33,10 @@ impl History {
         Ok(())
     }
 
+    pub fn is_open(&self) -> bool {
+        self.is_open
+    }
+
     /// Has the next edit be one of its own.
     pub fn close(&mut self) {
         self.is_open = false;

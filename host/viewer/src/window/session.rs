@@ -134,6 +134,7 @@ impl<'a> Session<'a> {
             (true, false) => 0.0,
         };
         self.game.host.set_debug_drawing(self.shows_lines);
+        self.game.timeline.speeds.follow(self.player);
         let outcome =
             if self.game.timeline.is_live() { self.play_on(dt, elapsed) } else { self.play_again(dt) };
         if outcome.is_err() {

@@ -68,7 +68,8 @@ impl<'a> Form<'a> {
         }
         self.rows(ui, None, Some("props"), &declared["props"]);
         if sheet.is_in_config() {
-            let priority = json!({ "kind": "integer", "default": 0, "blank": 25, "min": -100, "max": 100, "help": "The highest wins." });
+            let priority =
+                json!({ "kind": "integer", "default": 0, "blank": 25, "help": "The highest wins." });
             let enabled = json!({ "kind": "bool", "default": true, "help": "Whether it can win." });
             self.rows(ui, None, None, &json!({ "priority": priority, "enabled": enabled }));
         }

@@ -15,8 +15,8 @@ use super::input::Controls;
 use super::look::{HIGHLIGHT, items, words};
 use super::session::Session;
 use blends::Blends;
+use camkit::Event;
 use eframe::egui::{self, Button, CollapsingHeader, RichText, Ui};
-use plot::SpeedPlot;
 use serde_json::json;
 use signals::Signals;
 use std::collections::VecDeque;
@@ -25,7 +25,6 @@ const MAX_EVENTS: usize = 200;
 
 #[derive(Default)]
 pub struct Inspector {
-    plot: SpeedPlot,
     /// The newest first.
     events: VecDeque<String>,
     /// The time of the frame that they were last taken from.
@@ -40,12 +39,13 @@ impl Inspector {
     /// Keeps up with a step, whether or not the panel is open.
     pub fn record(&mut self, session: &Session) {
         let frame = session.host().frame();
-        session.view().into_iter().for_each(|view| self.plot.record(view, frame.time));
         // While the past stands still, its frame does too.
         if std::mem::replace(&mut self.time, frame.time) == frame.time && !session.game.timeline.is_live() {
             return;
         }
-        for event in &frame.events[frame.events.len().saturating_sub(MAX_EVENTS)..] {
+        // A slider stamps its rig again in each frame that it moves.
+        let is_news = |event: &&Event| !(session.history.is_open() && matches!(event, Event::Stamped { .. }));
+        for event in frame.events[frame.events.len().saturating_sub(MAX_EVENTS)..].iter().filter(is_news) {
             let event = json!(event);
             let fields = event.as_object().into_iter().flatten().filter(|(key, _)| *key != "event");
             let fields: Vec<_> = fields
@@ -70,7 +70,7 @@ impl Inspector {
         });
         show_edit_buttons(ui, session);
         show_toolbar(ui, session);
-        self.plot.show(ui);
+        plot::show(ui, &session.game.timeline);
 
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             self.signals.show(ui, session);

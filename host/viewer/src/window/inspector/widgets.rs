@@ -231,7 +231,7 @@ fn slider(ui: &mut Ui, declared: &Value, value: &Value) -> Option<Value> {
     let (mut number, (min, max)) = (value.as_f64()?, range_of(declared).into_inner());
     // An open or vast range gets a span that suits the default. Typing can go beyond it.
     let unit = declared["unit"].as_str().unwrap_or_default();
-    let usual = declared["default"].as_f64().or(declared["blank"].as_f64()).unwrap_or_default().abs() * 4.0;
+    let usual = declared["blank"].as_f64().or(declared["default"].as_f64()).unwrap_or_default().abs() * 4.0;
     let span = if unit == "°" { 180.0 } else { usual.max(if unit == "m" { 5.0 } else { 1.0 }) };
     let low = if min > -10.0 * span { min } else { (-span).min(max - span) };
     let high = if max < low + 20.0 * span { max } else { span.max(low + span) };

@@ -1,5 +1,6 @@
 //! Going back in time, and playing it again.
 
+mod speeds;
 mod tape;
 mod timeline;
 

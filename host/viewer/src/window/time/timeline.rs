@@ -2,6 +2,7 @@
 //!
 //! A snapshot loads under the config that is running. So the moment is shown as the newest settings would have had it.
 
+use super::speeds::Speeds;
 use super::tape::{Live, Mark, Tape};
 use camkit::{Call, Event, Host, Replay, Result};
 use serde_json::Value;
@@ -23,6 +24,7 @@ const PATIENCE: Duration = Duration::from_millis(200);
 
 /// Its times are the seconds that have been played, which no restart puts back.
 pub struct Timeline {
+    pub speeds: Speeds,
     tape: Tape,
     /// In order. They stay as they were first taken, so each moment keeps its place however the settings change.
     snapshots: VecDeque<Snapshot>,
@@ -65,6 +67,7 @@ impl Timeline {
 
     fn on(tape: Tape, end: f64, host: &Host) -> Self {
         Self {
+            speeds: Speeds::default(),
             tape,
             snapshots: VecDeque::new(),
             spacing: SPACING,
@@ -131,7 +134,7 @@ impl Timeline {
         let may_join = self.snapshots.back().is_some_and(|last| last.time < self.now);
         let Tape::Live(live) = &mut self.tape else { return Ok(()) };
         live.add(calls_of(host), dt, real_dt, may_join);
-        self.pass(dt);
+        self.pass(dt, host);
         (self.end, self.goal) = (self.now, self.now);
         (self.played_with, self.is_stale) = (host.document().clone(), false);
         self.take_snapshot(host);
@@ -145,6 +148,7 @@ impl Timeline {
         if calls.is_empty() {
             return false;
         }
+        self.speeds.forget_after(self.now);
         let kept = live.cut();
         live.add(calls, 0.0, 0.0, false);
         self.snapshots.retain(|snapshot| matches!(snapshot.mark, Mark::Live(played) if played <= kept));
@@ -188,6 +192,7 @@ impl Timeline {
             self.tape.wind_to(start.mark, host)?;
             host.load_state(state)?;
             (self.now, self.before) = (start.time, f64::NEG_INFINITY);
+            self.speeds.record(host, self.now, 0.0);
             self.restore_screen(host);
             if self.now >= self.goal && is_stale {
                 host.step(0.0)?;
@@ -204,15 +209,16 @@ impl Timeline {
     /// Plays one frame from the tape, unless that is at its end.
     fn play(&mut self, host: &mut Host) -> Result<bool> {
         let Some(dt) = self.tape.play(host)? else { return Ok(false) };
-        self.pass(dt);
+        self.pass(dt, host);
         self.take_snapshot(host);
         Ok(true)
     }
 
-    fn pass(&mut self, dt: f64) {
+    fn pass(&mut self, dt: f64, host: &Host) {
         if dt > 0.0 {
             (self.before, self.now) = (self.now, self.now + dt);
         }
+        self.speeds.record(host, self.now, dt);
     }
 
     fn take_snapshot(&mut self, host: &mut Host) {

@@ -679,6 +679,8 @@ typedef struct CamkitRawContact {
   uint64_t id;
   // 1 if the game gave an id, and otherwise 0. The config's colliders have none.
   uint32_t has_id;
+  // The target that it moves with, or `NONE`.
+  uint32_t carrier;
 } CamkitRawContact;
 
 // Casts on behalf of one job, so that the game can be told its channel, camera and target. A type that makes all its
@@ -744,7 +746,7 @@ static_assert(sizeof(CamkitColumnTable) == 16 && offsetof(CamkitColumnTable, set
 static_assert(sizeof(CamkitBounds) == 56 && offsetof(CamkitBounds, kind) == 48, "CamkitBounds");
 static_assert(sizeof(CamkitBoundsTable) == 8 && offsetof(CamkitBoundsTable, set) == 0, "CamkitBoundsTable");
 static_assert(sizeof(CamkitValueTable) == 8 && offsetof(CamkitValueTable, get) == 0, "CamkitValueTable");
-static_assert(sizeof(CamkitRawContact) == 48 && offsetof(CamkitRawContact, has_id) == 40, "CamkitRawContact");
+static_assert(sizeof(CamkitRawContact) == 48 && offsetof(CamkitRawContact, carrier) == 44, "CamkitRawContact");
 static_assert(sizeof(CamkitCastTable) == 16 && offsetof(CamkitCastTable, set_layers) == 8, "CamkitCastTable");
 static_assert(sizeof(CamkitDrawingTable) == 16 && offsetof(CamkitDrawingTable, line) == 8, "CamkitDrawingTable");
 #endif
@@ -885,6 +887,7 @@ static inline int camkit_cast(const CamkitRawScene *scene, size_t job, CamkitVec
   const double start[3] = {from.x, from.y, from.z}, end[3] = {to.x, to.y, to.z};
   if (table) return table->cast(scene->host->context, job, &start, &end, radius, contact) != 0;
   contact->id = contact->has_id = 0;
+  contact->carrier = CAMKIT_NONE;
   return scene->host->cast(scene->host->context, &start, &end, radius, &contact->hit) != 0;
 }
 

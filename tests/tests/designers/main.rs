@@ -3,6 +3,7 @@
 mod avoiding;
 mod clocks;
 mod cutscenes;
+mod editing;
 mod errors;
 mod extends;
 mod flat;

@@ -323,3 +323,6 @@ impl<'a> Session<'a> {
         self.set_pick(types.get(next).map(|listed| listed.name.as_str()));
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -48,7 +48,7 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --target x86_64-pc-windows-gnu
-      - run: sudo apt-get update && sudo apt-get install --yes gcc-mingw-w64-x86-64 g++-mingw-w64-x86-64 llvm zip
+      - run: sudo apt-get update && sudo apt-get install --yes gcc-mingw-w64-x86-64 g++-mingw-w64-x86-64 llvm zip libudev-dev
       - run: |
           mkdir archives
           for system in linux windows; do

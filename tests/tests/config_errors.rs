@@ -47,7 +47,7 @@ const MISTAKES: &[(&str, usize, &str)] = &[
     ("[world.groups.g]\nmembers = ['a',\n{ target = 'b', wieght = 2 }]", 7, "g.members[1].wieght: unknown key `wieght`. Did you mean `weight`?"),
     ("[world.groups.g]\nmembers = [['a']]", 6, "members[0]: expected a target's name, or a table"),
     ("[world.groups.g]\nmembers = ['g']", 5, "world.groups.g: groups hold each other"),
-    ("[world.colliders.c]", 5, "world.colliders.c: give one of `box`, `sphere` and `plane`"),
+    ("[world.colliders.c]", 5, "colliders.c: give one of `box`, `sphere`, `capsule`, `plane` and `mesh`"),
     ("type = 'side'", 5, "`type` is defined twice"),
     ("target = hero", 5, "must be quoted"),
     ("priority\u{a0}= 1", 5, "U+00A0 only looks like a space"),

@@ -88,6 +88,7 @@ impl Judges {
     fn of(host: Host) -> Self {
         let project = Project::new("");
         project.write("empty.toml", "");
+        project.write("level.glb", fs::read(repository().join("configs/levels/keep.glb")).unwrap());
         let (mut compiler, mut schemas) = (boon::Compiler::new(), boon::Schemas::new());
         compiler.add_resource("urn:camkit", host.config_schema()).unwrap();
         let schema = compiler.compile("urn:camkit", &mut schemas).unwrap();

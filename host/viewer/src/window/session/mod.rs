@@ -4,6 +4,7 @@ use super::game::Game;
 use super::held::Held;
 use super::history::History;
 use super::spectator::Spectator;
+use super::time::settle_views;
 use crate::{Autopilot, Notices, autopilot};
 use camkit::{Host, InputChange, Transform, View};
 use serde_json::Value;
@@ -107,11 +108,10 @@ impl<'a> Session<'a> {
         self.settle();
     }
 
-    /// A camera glides to a new setting, and in a pause it would never get there.
+    /// In a pause, a camera would never get to a new setting.
     pub fn settle(&mut self) {
-        let drawn = Vec::from_iter(self.host().frame().views.iter().filter_map(|view| view.camera.clone()));
-        for camera in drawn.iter().filter(|_| self.paused && self.game.timeline.is_live()) {
-            self.game.host.settle_camera(camera).ok();
+        if self.paused && self.game.timeline.is_live() {
+            settle_views(self.game.host);
         }
     }
 

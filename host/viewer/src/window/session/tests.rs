@@ -88,6 +88,16 @@ fn the_past_shows_and_plays_with_a_new_setting_and_then_goes_live() {
 }
 
 #[test]
+fn the_first_moment_shows_a_new_setting_though_nothing_leads_up_to_it() {
+    with_session(|session| {
+        play(session, DVec2::ZERO, 3.0);
+        scrub(session, 0.0);
+        set_height(session, 7.0);
+        assert_eq!(eye(session), DVec3::new(0.0, 7.0, 5.0));
+    });
+}
+
+#[test]
 fn moving_in_the_past_goes_on_from_there() {
     with_session(|session| {
         play(session, DVec2::X, 6.0);

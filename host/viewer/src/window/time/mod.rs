@@ -4,4 +4,4 @@ mod speeds;
 mod tape;
 mod timeline;
 
-pub use timeline::Timeline;
+pub use timeline::{Timeline, settle_views};

@@ -17,7 +17,7 @@ const KEPT: f64 = 60.0;
 /// The seconds between snapshots, until they take too much memory.
 const SPACING: f64 = 1.0;
 const MAX_SNAPSHOT_BYTES: usize = 256 << 20;
-/// The seconds that are played before a moment is shown, in which a new setting takes hold through any damping.
+/// The seconds that are played before a moment is shown, in which cameras that a new setting has settled regain their lag.
 const RUN_UP: f64 = 2.0;
 /// The longest that a long way keeps the window waiting. It goes on in the next frame.
 const PATIENCE: Duration = Duration::from_millis(200);
@@ -48,6 +48,7 @@ struct Snapshot {
     mark: Mark,
     /// A refusal is told only to one who asks to go there.
     state: Result<Vec<u8>>,
+    taken_with: Arc<Value>,
 }
 
 impl Timeline {
@@ -148,6 +149,11 @@ impl Timeline {
         if calls.is_empty() {
             return false;
         }
+        // These were made in the present, just before it was left.
+        if live.is_at_end() {
+            live.add(calls, 0.0, 0.0, false);
+            return false;
+        }
         self.speeds.forget_after(self.now);
         let kept = live.cut();
         live.add(calls, 0.0, 0.0, false);
@@ -194,6 +200,10 @@ impl Timeline {
             (self.now, self.before) = (start.time, f64::NEG_INFINITY);
             self.speeds.record(host, self.now, 0.0);
             self.restore_screen(host);
+            if start.taken_with != *host.document() {
+                host.step(0.0)?;
+                settle_views(host);
+            }
             if self.now >= self.goal && is_stale {
                 host.step(0.0)?;
             }
@@ -225,7 +235,8 @@ impl Timeline {
         let is_full = matches!(&self.tape, Tape::Live(live) if live.is_full() && live.is_at_end());
         let is_due = is_full || self.snapshots.back().is_none_or(|last| self.now >= last.time + self.spacing);
         if let Some(mark) = self.tape.mark().filter(|_| is_due) {
-            self.snapshots.push_back(Snapshot { time: self.now, mark, state: host.save_state() });
+            let (state, taken_with) = (host.save_state(), host.document().clone());
+            self.snapshots.push_back(Snapshot { time: self.now, mark, state, taken_with });
             self.make_room();
         }
     }
@@ -244,6 +255,12 @@ impl Timeline {
             live.forget_before(self.snapshots[0].mark);
         }
     }
+}
+
+/// A camera glides to a new setting. This takes each one that is drawn straight there.
+pub fn settle_views(host: &mut Host) {
+    let drawn = Vec::from_iter(host.frame().views.iter().filter_map(|view| view.camera.clone()));
+    drawn.iter().for_each(|camera| drop(host.settle_camera(camera)));
 }
 
 /// The screen is left out, since a moment is always shown on the present one.

@@ -30,9 +30,19 @@ pub fn cast(mesh: &Mesh, scale: DVec3, from: DVec3, way: DVec3, radius: f64) -> 
     let (start, margin) = (from / scale, radius / scale.abs());
     let per_unit = (direction / scale).map(|part| if part == 0.0 { 1e100 } else { part.recip() });
     let to_box = |node: &BvhNode, _| {
-        let low = (DVec3::from(node.mins().to_array()) - margin - start) * per_unit;
-        let high = (DVec3::from(node.maxs().to_array()) + margin - start) * per_unit;
-        match (low.min(high).max_element(), low.max(high).min_element()) {
+        let [mins, maxs] = [node.mins(), node.maxs()].map(|corner| DVec3::from(corner.to_array()) - start);
+        let (low, high) = ((mins - margin) * per_unit, (maxs + margin) * per_unit);
+        let (mut enters, leaves) = (low.min(high).max_element(), low.max(high).min_element());
+        // A box that is grown by the radius has corners that the sphere never reaches. The box itself is no nearer than this.
+        if radius > 0.0 && enters <= leaves {
+            let at = direction * enters.max(0.0);
+            let gap = at - at.clamp((mins * scale).min(maxs * scale), (mins * scale).max(maxs * scale));
+            let (clearance, closing) = (gap.length() - radius, -gap.normalize_or_zero().dot(direction));
+            if clearance > 0.0 {
+                enters = if closing > 0.0 { enters.max(0.0) + clearance / closing } else { f64::INFINITY };
+            }
+        }
+        match (enters, leaves) {
             (enters, leaves) if leaves < enters.max(0.0) => f64::MAX,
             // Any triangle here may be the one that it starts deepest in.
             (..=0.0, _) => f64::MIN,

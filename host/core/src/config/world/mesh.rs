@@ -30,7 +30,7 @@ pub struct Patch {
 
 impl Mesh {
     /// The memory that one takes for each triangle, in bytes.
-    pub const BYTES_PER_TRIANGLE: usize = 300;
+    pub const BYTES_PER_TRIANGLE: usize = 250;
 
     /// Each triangle's corners run anticlockwise from its front. Those with no area are dropped, and there is no mesh
     /// if that is all of them. `report` hears the share that has been done.

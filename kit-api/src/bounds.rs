@@ -9,7 +9,7 @@ const HORIZON: f64 = 8.0;
 /// A volume that holds the eye, or a flat region that holds the whole picture. Its sides lie along the world's axes.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "wire", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(wire, derive(serde::Serialize, serde::Deserialize))]
 pub struct Bounds {
     /// Its middle.
     pub center: DVec3,

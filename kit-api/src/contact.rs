@@ -4,7 +4,7 @@ use crate::{Hit, TargetRef};
 
 /// A [`Hit`], with what is known of the thing that was met.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "wire", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(wire, derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Contact {
     /// Where the cast stopped.

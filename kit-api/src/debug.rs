@@ -4,7 +4,7 @@ use glam::DVec3;
 
 /// A line in the world. One whose ends are the same is a point.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "wire", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(wire, derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct DebugLine {
     /// One end.

@@ -11,7 +11,7 @@ pub use crate::layers::with_layers;
 pub use crate::track::{Knot, sample_track};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "wire", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(wire, derive(serde::Serialize, serde::Deserialize))]
 pub enum Role {
     Camera,
     Stage,
@@ -33,7 +33,7 @@ impl Role {
 
 /// All that can be known of a registration without running it.
 #[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "wire", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(wire, derive(serde::Serialize, serde::Deserialize))]
 pub struct Declaration {
     pub role: Role,
     pub name: String,

@@ -76,7 +76,7 @@ impl Registration {
 /// What a kit says about itself. [`export_kit!`](crate::export_kit) takes it from `Cargo.toml`.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
-#[cfg_attr(feature = "wire", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(wire, derive(serde::Serialize, serde::Deserialize))]
 pub struct Manifest {
     /// The name by which it is known, whatever its file is called.
     pub name: String,

@@ -9,8 +9,8 @@ use glam::DVec2;
 /// A perspective or orthographic projection.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "layout", derive(abi_stable::StableAbi))]
-#[cfg_attr(feature = "wire", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(layout, derive(abi_stable::StableAbi))]
+#[cfg_attr(wire, derive(serde::Serialize, serde::Deserialize))]
 pub struct Lens {
     /// The vertical field of view, in degrees.
     pub fov: f64,

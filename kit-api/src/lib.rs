@@ -66,6 +66,9 @@ pub mod sources;
 mod step;
 pub mod tether;
 mod track;
+#[cfg(wire)]
+#[doc(hidden)]
+pub mod wire;
 
 pub use abi::{Candidate, Hit, Impulse, Input, Member, Target, TrackPosition, Tug};
 pub use ballot::Ballot;

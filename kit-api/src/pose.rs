@@ -9,20 +9,20 @@ use glam::{DQuat, DVec2, DVec3};
 /// Where a camera is, where it faces, and what it is looking at.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "layout", derive(abi_stable::StableAbi))]
-#[cfg_attr(feature = "wire", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(layout, derive(abi_stable::StableAbi))]
+#[cfg_attr(wire, derive(serde::Serialize, serde::Deserialize))]
 pub struct Pose {
     /// The eye.
-    #[cfg_attr(feature = "layout", sabi(unsafe_opaque_field))]
+    #[cfg_attr(layout, sabi(unsafe_opaque_field))]
     pub position: DVec3,
     /// The camera faces its own −Z.
-    #[cfg_attr(feature = "layout", sabi(unsafe_opaque_field))]
+    #[cfg_attr(layout, sabi(unsafe_opaque_field))]
     pub rotation: DQuat,
     /// The point that the shot is about, given [`Pose::HAS_SUBJECT`].
-    #[cfg_attr(feature = "layout", sabi(unsafe_opaque_field))]
+    #[cfg_attr(layout, sabi(unsafe_opaque_field))]
     pub subject: DVec3,
     /// The point that the camera hangs from, given [`Pose::HAS_PIVOT`].
-    #[cfg_attr(feature = "layout", sabi(unsafe_opaque_field))]
+    #[cfg_attr(layout, sabi(unsafe_opaque_field))]
     pub pivot: DVec3,
     /// The metres to keep between the eye and any collider, given [`Pose::HAS_CLEARANCE`].
     pub clearance: f64,

@@ -188,7 +188,7 @@ fn generate() -> String {
 #[cfg(target_pointer_width = "64")]
 #[test]
 fn the_header_is_current_and_compiles_cleanly() {
-    assert_current("kit-api/include/camkit.h", &generate());
+    assert_current("kit-api/include/camkit.h", generate());
 
     let project = Project::new("");
     project.write("use.c", "#include <camkit.h>\n");

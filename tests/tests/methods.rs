@@ -27,7 +27,7 @@ fn the_protocol_pages_table_is_current() {
     let rows: String = methods().iter().map(row).collect();
     assert_current(
         PAGE,
-        &format!("{before}{BEGIN}\n| Method | Params | Does |\n|---|---|---|\n{rows}\n{END}{after}"),
+        format!("{before}{BEGIN}\n| Method | Params | Does |\n|---|---|---|\n{rows}\n{END}{after}"),
     );
 }
 

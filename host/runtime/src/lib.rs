@@ -28,11 +28,20 @@
 //! | `load-kits` | Kits from dynamic libraries. [`Host::link`] and [`Host::link_entry`] need no feature. |
 //! | `control` | The control socket: `Host::listen` and `Client` |
 //!
-//! The feature `gltf` is off by default. It lets a collider be a `mesh` from a `.glb` or `.gltf` file.
+//! | Feature, off by default | Adds |
+//! |---|---|
+//! | `sandbox` | Kits from `.wasm` files, which are safe to take from a stranger, and `Host::load_kit` |
+//! | `gltf` | Colliders that are a `mesh` from a `.glb` or `.gltf` file |
 
 // Each feature has helpers in the shared modules. The full build is the one that shows what is really unused.
 #![cfg_attr(
-    not(all(feature = "watch", feature = "load-kits", feature = "control", feature = "gltf")),
+    not(all(
+        feature = "watch",
+        feature = "load-kits",
+        feature = "control",
+        feature = "gltf",
+        feature = "sandbox"
+    )),
     allow(dead_code)
 )]
 
@@ -75,7 +84,7 @@ pub use draft::Draft;
 pub use host::{Host, Options};
 #[cfg(feature = "load-kits")]
 #[doc(hidden)]
-pub use kits::{isolate::host_kit, libraries_in, probe_here, read_library};
+pub use kits::{is_sandboxed, isolate::host_kit, libraries_in, probe_here, read_library};
 #[doc(hidden)]
 pub use levels::read_mesh;
 #[doc(hidden)]

@@ -22,7 +22,7 @@ pub type Failure = *const c_char;
 
 /// What a kit exports. Its text lives as long as the library.
 #[repr(C)]
-#[cfg_attr(feature = "layout", derive(abi_stable::StableAbi))]
+#[cfg_attr(layout, derive(abi_stable::StableAbi))]
 pub struct Entry {
     /// [`ABI_MAJOR`]. It comes first in every version.
     pub abi_major: u32,
@@ -51,7 +51,7 @@ unsafe impl Sync for Entry {}
 
 /// A kit's registrations of one kind.
 #[repr(C)]
-#[cfg_attr(feature = "layout", derive(abi_stable::StableAbi))]
+#[cfg_attr(layout, derive(abi_stable::StableAbi))]
 pub struct TypeTable {
     /// The sizes of the structs that the kit was built with.
     pub sizes: Sizes,
@@ -66,7 +66,7 @@ pub struct TypeTable {
 /// Struct sizes, which are all that a host can check of a kit with no layout.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "layout", derive(abi_stable::StableAbi))]
+#[cfg_attr(layout, derive(abi_stable::StableAbi))]
 pub struct Sizes {
     /// Of [`TypeDecl`].
     pub type_decl: u32,
@@ -113,7 +113,7 @@ pub const TYPE_CASTS_BY_JOB: u32 = 1 << 6;
 /// One registration. Each function takes its `context`, and arguments are valid for that call alone.
 #[repr(C)]
 #[derive(Clone, Copy)]
-#[cfg_attr(feature = "layout", derive(abi_stable::StableAbi))]
+#[cfg_attr(layout, derive(abi_stable::StableAbi))]
 pub struct TypeDecl {
     /// What a config calls it.
     pub name: *const c_char,

@@ -24,8 +24,8 @@ pub const RESULT_TRACK: u32 = 2;
 /// What the host asks of one instance, and its answer.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
-#[cfg_attr(feature = "layout", derive(abi_stable::StableAbi))]
-#[cfg_attr(feature = "wire", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(layout, derive(abi_stable::StableAbi))]
+#[cfg_attr(wire, derive(serde::Serialize, serde::Deserialize))]
 pub struct Job {
     /// What `create` stored. An arbiter has a job for each of its channels, side by side.
     pub instance: u64,

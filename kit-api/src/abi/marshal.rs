@@ -7,7 +7,7 @@ use std::ffi::{CStr, CString, c_char};
 use std::ptr::null;
 
 /// How deep props may nest, which also stops a declaration that contains itself.
-const MAX_DEPTH: usize = 16;
+pub(crate) const MAX_DEPTH: usize = 16;
 
 /// A place crosses as its unit, which a host that knows nothing of places only shows.
 const PLACES: [(Place, &str); 4] = [

@@ -46,7 +46,7 @@ pub const UNIT_KEY: &str = "key of a curve";
 
 /// One prop of a registration.
 #[repr(C)]
-#[cfg_attr(feature = "layout", derive(abi_stable::StableAbi))]
+#[cfg_attr(layout, derive(abi_stable::StableAbi))]
 pub struct PropDecl {
     /// Its key in a config.
     pub name: *const c_char,
@@ -87,7 +87,7 @@ pub const VALUE_LIST: u32 = 7;
 
 /// A prop's value. The `tag` says which fields hold it.
 #[repr(C)]
-#[cfg_attr(feature = "layout", derive(abi_stable::StableAbi))]
+#[cfg_attr(layout, derive(abi_stable::StableAbi))]
 pub struct RawValue {
     /// A `VALUE_` constant.
     pub tag: u32,

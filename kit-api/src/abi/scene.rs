@@ -8,8 +8,8 @@ use std::ffi::{c_char, c_void};
 /// A run of items in one of the scene's arrays.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "layout", derive(abi_stable::StableAbi))]
-#[cfg_attr(feature = "wire", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(layout, derive(abi_stable::StableAbi))]
+#[cfg_attr(wire, derive(serde::Serialize, serde::Deserialize))]
 pub struct Span {
     /// The index of the first.
     pub first: u32,
@@ -27,8 +27,8 @@ impl Span {
 /// Where something is on a track.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "layout", derive(abi_stable::StableAbi))]
-#[cfg_attr(feature = "wire", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(layout, derive(abi_stable::StableAbi))]
+#[cfg_attr(wire, derive(serde::Serialize, serde::Deserialize))]
 pub struct TrackPosition {
     /// The track.
     pub track: TrackRef,
@@ -53,17 +53,17 @@ pub const TARGET_PRESENT: u32 = 1;
 /// Something that a camera can follow: one thing, or the weighted centre of a group.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
-#[cfg_attr(feature = "layout", derive(abi_stable::StableAbi))]
-#[cfg_attr(feature = "wire", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(layout, derive(abi_stable::StableAbi))]
+#[cfg_attr(wire, derive(serde::Serialize, serde::Deserialize))]
 pub struct Target {
     /// Where it is at the end of the step.
-    #[cfg_attr(feature = "layout", sabi(unsafe_opaque_field))]
+    #[cfg_attr(layout, sabi(unsafe_opaque_field))]
     pub position: DVec3,
     /// It faces its own −Z.
-    #[cfg_attr(feature = "layout", sabi(unsafe_opaque_field))]
+    #[cfg_attr(layout, sabi(unsafe_opaque_field))]
     pub rotation: DQuat,
     /// Metres a second, over the last step in which time passed.
-    #[cfg_attr(feature = "layout", sabi(unsafe_opaque_field))]
+    #[cfg_attr(layout, sabi(unsafe_opaque_field))]
     pub velocity: DVec3,
     /// For a group, the radius about `position` that holds its members.
     pub radius: f64,
@@ -92,8 +92,8 @@ impl Target {
 /// A target's part in a group.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "layout", derive(abi_stable::StableAbi))]
-#[cfg_attr(feature = "wire", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(layout, derive(abi_stable::StableAbi))]
+#[cfg_attr(wire, derive(serde::Serialize, serde::Deserialize))]
 pub struct Member {
     /// The target, which may be absent.
     pub target: TargetRef,
@@ -114,8 +114,8 @@ impl Member {
 /// A track, as a run of the scene's samples. One with none no longer exists.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "layout", derive(abi_stable::StableAbi))]
-#[cfg_attr(feature = "wire", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(layout, derive(abi_stable::StableAbi))]
+#[cfg_attr(wire, derive(serde::Serialize, serde::Deserialize))]
 pub struct TrackSpan {
     /// Its samples, in order. A closed track's last repeats its first.
     pub samples: Span,
@@ -126,19 +126,19 @@ pub struct TrackSpan {
 /// A point on a centreline. Between two, the line is the cubic that matches both tangents.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "layout", derive(abi_stable::StableAbi))]
-#[cfg_attr(feature = "wire", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(layout, derive(abi_stable::StableAbi))]
+#[cfg_attr(wire, derive(serde::Serialize, serde::Deserialize))]
 pub struct TrackSample {
     /// Metres from the start.
     pub along: f64,
     /// The point.
-    #[cfg_attr(feature = "layout", sabi(unsafe_opaque_field))]
+    #[cfg_attr(layout, sabi(unsafe_opaque_field))]
     pub position: DVec3,
     /// The unit tangent.
-    #[cfg_attr(feature = "layout", sabi(unsafe_opaque_field))]
+    #[cfg_attr(layout, sabi(unsafe_opaque_field))]
     pub forward: DVec3,
     /// The unit vector across the banked surface.
-    #[cfg_attr(feature = "layout", sabi(unsafe_opaque_field))]
+    #[cfg_attr(layout, sabi(unsafe_opaque_field))]
     pub right: DVec3,
     /// Metres from edge to edge.
     pub width: f64,
@@ -152,8 +152,8 @@ pub const CANDIDATE_POSED: u32 = 1 << 1;
 /// A camera that an arbiter may choose.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
-#[cfg_attr(feature = "layout", derive(abi_stable::StableAbi))]
-#[cfg_attr(feature = "wire", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(layout, derive(abi_stable::StableAbi))]
+#[cfg_attr(wire, derive(serde::Serialize, serde::Deserialize))]
 pub struct Candidate {
     /// Its name, without its channel.
     pub name: CameraRef,
@@ -184,8 +184,8 @@ impl Candidate {
 /// Where a cast stopped.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "layout", derive(abi_stable::StableAbi))]
-#[cfg_attr(feature = "wire", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(layout, derive(abi_stable::StableAbi))]
+#[cfg_attr(wire, derive(serde::Serialize, serde::Deserialize))]
 pub struct Hit {
     /// Metres that the sphere's centre travelled. It is 0 if the sphere started inside something.
     pub distance: f64,
@@ -199,7 +199,7 @@ pub struct Hit {
 /// Any other call does nothing, and returns 0 or null. Unless it is to `log`, it also fails that update, or the kit's
 /// next if none is running.
 #[repr(C)]
-#[cfg_attr(feature = "layout", derive(abi_stable::StableAbi))]
+#[cfg_attr(layout, derive(abi_stable::StableAbi))]
 pub struct HostTable {
     /// Passed to each function.
     pub context: *mut c_void,
@@ -219,7 +219,7 @@ pub struct HostTable {
 
 /// The scene of one update call. It and all that it points to are valid for that call alone.
 #[repr(C)]
-#[cfg_attr(feature = "layout", derive(abi_stable::StableAbi))]
+#[cfg_attr(layout, derive(abi_stable::StableAbi))]
 pub struct RawScene {
     /// Seconds played, at the end of the step.
     pub time: f64,

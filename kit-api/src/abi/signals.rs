@@ -7,17 +7,17 @@ use glam::{DVec2, DVec3};
 /// A channel's input for one step. While no time passes, `look` and `zoom` are zero.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "layout", derive(abi_stable::StableAbi))]
-#[cfg_attr(feature = "wire", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(layout, derive(abi_stable::StableAbi))]
+#[cfg_attr(wire, derive(serde::Serialize, serde::Deserialize))]
 pub struct Input {
     /// Right and forward, each from −1 to 1.
-    #[cfg_attr(feature = "layout", sabi(unsafe_opaque_field))]
+    #[cfg_attr(layout, sabi(unsafe_opaque_field))]
     pub movement: DVec2,
     /// Degrees right and up, as from a mouse.
-    #[cfg_attr(feature = "layout", sabi(unsafe_opaque_field))]
+    #[cfg_attr(layout, sabi(unsafe_opaque_field))]
     pub look: DVec2,
     /// Degrees a second right and up, as from a stick.
-    #[cfg_attr(feature = "layout", sabi(unsafe_opaque_field))]
+    #[cfg_attr(layout, sabi(unsafe_opaque_field))]
     pub look_rate: DVec2,
     /// Notches of the wheel. Positive is closer.
     pub zoom: f64,
@@ -28,7 +28,7 @@ pub struct Input {
 /// The name of a button, a tag or a game state, padded with NUL.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "layout", derive(abi_stable::StableAbi))]
+#[cfg_attr(layout, derive(abi_stable::StableAbi))]
 pub struct Label {
     /// The bytes, of which the last is always NUL.
     pub name: [u8; 64],
@@ -52,14 +52,14 @@ impl Label {
     }
 }
 
-#[cfg(feature = "wire")]
+#[cfg(wire)]
 impl serde::Serialize for Label {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_str(self.as_str())
     }
 }
 
-#[cfg(feature = "wire")]
+#[cfg(wire)]
 impl<'de> serde::Deserialize<'de> for Label {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         Self::named(<&str>::deserialize(deserializer)?)
@@ -70,11 +70,11 @@ impl<'de> serde::Deserialize<'de> for Label {
 /// Something in the world that draws the eye.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "layout", derive(abi_stable::StableAbi))]
-#[cfg_attr(feature = "wire", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(layout, derive(abi_stable::StableAbi))]
+#[cfg_attr(wire, derive(serde::Serialize, serde::Deserialize))]
 pub struct Tug {
     /// Where it is: in the world, or with a `target` as an offset from that.
-    #[cfg_attr(feature = "layout", sabi(unsafe_opaque_field))]
+    #[cfg_attr(layout, sabi(unsafe_opaque_field))]
     pub position: DVec3,
     /// It pulls in full within this many metres.
     pub inner_radius: f64,
@@ -94,16 +94,16 @@ pub const IMPULSE_HAS_POSITION: u32 = 1;
 /// A blow that the game has reported, such as a blast or a landing.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "layout", derive(abi_stable::StableAbi))]
-#[cfg_attr(feature = "wire", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(layout, derive(abi_stable::StableAbi))]
+#[cfg_attr(wire, derive(serde::Serialize, serde::Deserialize))]
 pub struct Impulse {
     /// The seconds played when it struck.
     pub time: f64,
     /// Where it struck.
-    #[cfg_attr(feature = "layout", sabi(unsafe_opaque_field))]
+    #[cfg_attr(layout, sabi(unsafe_opaque_field))]
     pub position: DVec3,
     /// The way that it pushes, in world axes, times its strength.
-    #[cfg_attr(feature = "layout", sabi(unsafe_opaque_field))]
+    #[cfg_attr(layout, sabi(unsafe_opaque_field))]
     pub push: DVec3,
     /// What kind it is, or empty.
     pub tag: Label,

@@ -41,12 +41,18 @@ macro_rules! export_kit {
 
         #[allow(unexpected_cfgs, unsafe_code, non_upper_case_globals)]
         const _: () = {
-            #[cfg(all(panic = "abort", not(feature = "static")))]
+            #[cfg(all(target_family = "wasm", not(feature = "static")))]
+            #[unsafe(no_mangle)]
+            extern "C" fn camkit_wire_1() {
+                $crate::wire::sandboxed::run(register)
+            }
+
+            #[cfg(all(panic = "abort", not(any(target_family = "wasm", feature = "static"))))]
             compile_error!(
                 "a kit needs `panic = \"unwind\"`: with \"abort\", its first panic would end the game"
             );
 
-            #[cfg(not(feature = "static"))]
+            #[cfg(not(any(target_family = "wasm", feature = "static")))]
             #[unsafe(no_mangle)]
             static camkit_kit: $crate::abi::Entry = {
                 unsafe extern "C" fn open(context: *mut *mut ::core::ffi::c_void) -> $crate::abi::Failure {
@@ -100,13 +106,13 @@ pub const fn entry(about: About, open: unsafe extern "C" fn(*mut *mut c_void) ->
     }
 }
 
-#[cfg(feature = "layout")]
+#[cfg(layout)]
 const fn layout<T: abi_stable::StableAbi>() -> *const c_void {
     ptr::from_ref(T::LAYOUT).cast()
 }
 
 /// A host then checks the kit as it does one in C, by its sizes.
-#[cfg(not(feature = "layout"))]
+#[cfg(not(layout))]
 #[allow(clippy::extra_unused_type_parameters)]
 const fn layout<T>() -> *const c_void {
     ptr::null()

@@ -88,7 +88,7 @@ pub trait PropType: Sized {
 #[doc(hidden)]
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-#[cfg_attr(feature = "wire", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(wire, derive(serde::Serialize, serde::Deserialize))]
 pub struct Prop {
     /// Its key in a config.
     pub name: String,
@@ -144,7 +144,7 @@ impl Prop {
 /// What a prop holds.
 #[doc(hidden)]
 #[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "wire", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(wire, derive(serde::Serialize, serde::Deserialize))]
 pub enum Kind {
     /// True or false.
     Bool,
@@ -169,17 +169,17 @@ pub enum Kind {
     /// The name of a camera, without its channel.
     Camera,
     /// That kind, or nothing.
-    Optional(Box<Kind>),
+    Optional(#[cfg_attr(wire, serde(deserialize_with = "crate::wire::nested"))] Box<Kind>),
     /// Any number of that kind.
-    List(Box<Kind>),
+    List(#[cfg_attr(wire, serde(deserialize_with = "crate::wire::nested"))] Box<Kind>),
     /// A table of further props.
-    Record(Vec<Prop>),
+    Record(#[cfg_attr(wire, serde(deserialize_with = "crate::wire::nested"))] Vec<Prop>),
 }
 
 /// A checked value.
 #[doc(hidden)]
 #[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "wire", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(wire, derive(serde::Serialize, serde::Deserialize))]
 pub enum Value {
     /// Nothing.
     None,
@@ -196,7 +196,7 @@ pub enum Value {
     /// A choice, target, track or camera name.
     Index(u32),
     /// A list's items, or a record's fields in declared order.
-    List(Vec<Value>),
+    List(#[cfg_attr(wire, serde(deserialize_with = "crate::wire::nested"))] Vec<Value>),
 }
 
 impl Value {

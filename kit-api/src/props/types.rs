@@ -109,7 +109,7 @@ macro_rules! reference {
         $(#[$doc])*
         #[repr(transparent)]
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-        #[cfg_attr(feature = "layout", derive(abi_stable::StableAbi))]
+        #[cfg_attr(layout, derive(abi_stable::StableAbi))]
         pub struct $name(pub u32);
 
         impl PropType for $name {

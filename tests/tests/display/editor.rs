@@ -38,7 +38,8 @@ fn a_designer_walks_their_level_scrubs_back_mends_the_shot_and_saves() {
     wait_until("the player is at the far wall", || desk.target("player").z < -5.5);
     desk.slowly(&["keyup w", "key i"]);
     assert!(desk.target("player").z > -6.0);
-    desk.project.audit("camkit.toml --seconds 5 --max-inside 0 --max-hidden 0");
+    let report = desk.project.audit("camkit.toml --seconds 3 --max-inside 0 --max-hidden 0");
+    assert_eq!(report["warnings"], json!([]));
 
     desk.slowly(&SCRUB_TO_START);
     wait_until("the player is back at the start", || desk.target("player").z == 0.0);
@@ -73,6 +74,19 @@ fn a_level_is_drawn_and_its_next_export_takes_its_place() {
 
 #[test]
 #[ignore = "needs a display"]
+fn the_inspector_opens_on_every_example() {
+    let files = fs::read_dir(repository().join("configs")).unwrap().map(|entry| entry.unwrap().path());
+    for config in files.filter(|file| file.is_file()) {
+        let project = Project::new("").with_every_kit();
+        let desk = Desk::open(project, &["play", config.to_str().unwrap(), "--kits", "kits"]);
+        desk.xdotool("key i");
+        wait_until("its panel is drawn", || desk.grab().pixel(0.99, 0.025) == [27; 3]);
+        desk.await_frames();
+    }
+}
+
+#[test]
+#[ignore = "needs a display"]
 fn a_slider_moves_a_damped_camera_during_a_pause() {
     let desk = Desk::new(&GAME.replace("half_life = 0", "half_life = 1"));
     desk.slowly(&["key p", "key i"]);
@@ -98,6 +112,8 @@ fn a_change_is_undone_redone_and_saved_without_what_a_tool_has_set() {
         wait_until(keys, || distance(&desk, "ch0/eye") == wanted && distance(&desk, "ch1/eye") == wanted);
     }
     desk.xdotool(SAVE);
+    desk.slowly(&["keydown ctrl keydown s", "keyup ctrl", "keyup s"]);
+    assert_eq!(desk.target("red"), DVec3::ZERO, "the S of Ctrl and S is no step back");
     wait_until("the file has it", || {
         desk.config() == GAME.replace("distance = 4", &format!("distance = {tuned}"))
     });

@@ -105,7 +105,8 @@ impl Audit {
                 .push(format!("{} never had a target, so none could be hidden or off screen", view.label()));
         }
         let world = host.describe_world();
-        let has_colliders = ["colliders", "planes"].iter().any(|solids| world[solids].get(0).is_some());
+        let has_colliders =
+            ["colliders", "planes", "meshes"].iter().any(|solids| world[solids].get(0).is_some());
         if self.limits.need_colliders() && !has_colliders {
             warnings.push(
                 "the config has no colliders, so nothing can hide a target or hold a camera".to_owned(),

@@ -4,12 +4,15 @@ use super::target::{System, Target};
 use super::toolchain::{Language, usual};
 use super::{Purpose, compile, flags};
 use anyhow::{Context, Result, ensure};
+use camkit_api::sources;
 use object::{Architecture, BinaryFormat, Object};
 use std::fs;
 use std::path::{Path, PathBuf};
 
 const LANGUAGES: [(Language, &[&str]); 2] =
     [(Language::Cpp, &["cpp", "cc", "cxx", "c++"]), (Language::C, &["c"])];
+/// The kit's end of the wire, which is linked into one for the sandbox.
+const SERVER: &str = "camkit-sandbox.c";
 const HEADER_EXTENSIONS: [&str; 9] = ["h", "hpp", "hh", "hxx", "h++", "inc", "inl", "ipp", "tpp"];
 
 fn has_extension(file: &Path, extensions: &[&str]) -> bool {
@@ -40,7 +43,7 @@ fn sources(folder: &Path) -> Result<Vec<(Language, PathBuf)>> {
 }
 
 pub fn build(folder: &Path, target: &Target, purpose: Purpose) -> Result<PathBuf> {
-    let sources = sources(folder)?;
+    let mut sources = sources(folder)?;
     ensure!(
         !sources.is_empty(),
         "cannot build {}: it has no Cargo.toml, and no C or C++ files",
@@ -53,10 +56,19 @@ pub fn build(folder: &Path, target: &Target, purpose: Purpose) -> Result<PathBuf
     let work = output.join(".objects");
     let draft = work.join(&name);
 
+    fs::create_dir_all(folder.join(&work))
+        .with_context(|| format!("cannot make {}", folder.join(&work).display()))?;
+    if target.system() == System::Wasm {
+        for (file, text) in [("camkit.h", sources::C_HEADER), (SERVER, sources::C_SERVER)] {
+            fs::write(folder.join(&work).join(file), text).with_context(|| format!("cannot write {file}"))?;
+        }
+        sources.push((Language::C, work.join(SERVER)));
+    }
+
     let object_extension = if target.system() == System::Windows { "obj" } else { "o" };
-    let objects = Vec::from_iter(
-        sources.iter().map(|(_, file)| work.join(file).with_added_extension(object_extension)),
-    );
+    let objects = Vec::from_iter(sources.iter().map(|(_, file)| {
+        work.join(file.file_name().unwrap_or_default()).with_added_extension(object_extension)
+    }));
     let mut languages = Vec::from_iter(sources.iter().map(|(language, _)| *language));
     languages.dedup();
     let steps = sources
@@ -65,11 +77,9 @@ pub fn build(folder: &Path, target: &Target, purpose: Purpose) -> Result<PathBuf
         .map(|((language, file), object)| flags::compile(*language, file, object, target));
     let steps: Result<Vec<_>> = steps.chain([flags::link(&languages, &objects, &draft, target)]).collect();
 
-    fs::create_dir_all(folder.join(&work))
-        .with_context(|| format!("cannot make {}", folder.join(&work).display()))?;
     // clang takes any target, and then fails for want of its headers.
     let needs_sdk = target.system() != System::HERE
-        && (target.system() == System::MacOs || target.toolchain() == Some("msvc"));
+        && (matches!(target.system(), System::MacOs | System::Wasm) || target.toolchain() == Some("msvc"));
     for mut step in steps? {
         compile(&mut step, folder, purpose).map_err(|error| match needs_sdk {
             true => anyhow::anyhow!("{error:#}; for {target} it takes {}", usual(languages[0], target).1),
@@ -95,6 +105,7 @@ fn check_target(library: &Path, target: &Target) -> Result<()> {
         System::Linux => BinaryFormat::Elf,
         System::Windows => BinaryFormat::Pe,
         System::MacOs => BinaryFormat::MachO,
+        System::Wasm => BinaryFormat::Wasm,
     };
     let is_for_processor = match built.architecture() {
         Architecture::X86_64 => target.processor().starts_with("x86_64"),

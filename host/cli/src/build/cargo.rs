@@ -9,13 +9,25 @@ use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+/// The sandbox interprets each instruction, and no debugger reaches into it.
+const FOR_WASM: [&str; 5] = [
+    "rustc",
+    "--crate-type=cdylib",
+    "--config=profile.release.lto=true",
+    "--config=profile.release.codegen-units=1",
+    "--config=profile.release.strip=true",
+];
+
 pub fn build(folder: &Path, target: &Target, purpose: Purpose) -> Result<PathBuf> {
     let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
     ensure!(
         is_installed(&cargo),
         "a Rust kit is built with Cargo, which cannot be run: install Rust, with rustup"
     );
-    cargo.args(["build", "--lib", "--message-format=json-render-diagnostics"]);
+    let is_wasm = target.system() == System::Wasm;
+    // Cargo optimises across crates only when it builds no `rlib` beside the library.
+    cargo.args(if is_wasm { &FOR_WASM[..] } else { &["build"] });
+    cargo.args(["--lib", "--message-format=json-render-diagnostics"]);
     cargo.args(match purpose {
         Purpose::Play => None,
         Purpose::Reload => Some("--quiet"),
@@ -41,12 +53,24 @@ pub fn build(folder: &Path, target: &Target, purpose: Purpose) -> Result<PathBuf
     let library = files
         .filter_map(|file| file.as_str().map(PathBuf::from))
         .find(|file| file.extension() == Some(target.system().affixes().1.as_ref()));
-    library.with_context(|| {
+    let library = library.with_context(|| {
         format!(
             "{} built no dynamic library: it needs `crate-type = [\"cdylib\"]` under `[lib]`",
             folder.display()
         )
-    })
+    })?;
+    if is_wasm { name_for_kit(&library) } else { Ok(library) }
+}
+
+/// Copies `camkit_ride.wasm` to `ride.wasm`.
+fn name_for_kit(module: &Path) -> Result<PathBuf> {
+    let name = module.file_name().unwrap_or_default().to_string_lossy();
+    let Some(named) = name.strip_prefix("camkit_").map(|name| module.with_file_name(name)) else {
+        return Ok(module.to_owned());
+    };
+    let copy = || camkit::Draft::displacing(&named, &std::fs::read(module)?)?.commit();
+    copy().with_context(|| format!("cannot write {}", named.display()))?;
+    Ok(named)
 }
 
 /// What this machine seems to lack to build for another. It is asked only after a failure, since Cargo's own settings
@@ -63,6 +87,15 @@ fn needs(folder: &Path, target: &Target) -> Vec<String> {
             needs.push(format!("install Rust's library with `rustup target add {triple}`"));
         }
         _ => {}
+    }
+    // Rust has its own linker for the sandbox.
+    if target.system() == System::Wasm {
+        let api = folder.join("camkit-api");
+        let is_old = api.exists() && !api.join("src/wire").exists();
+        needs.extend(
+            is_old.then(|| "replace its `camkit-api` folder with one from `camkit kit new`".to_owned()),
+        );
+        return needs;
     }
     let (linker, source) = usual(Language::C, target);
     let setting = format!("CARGO_TARGET_{}_LINKER", variable.to_uppercase());

@@ -17,6 +17,8 @@ fn started(language: Language, target: &Target) -> Result<Command> {
     if is_like_msvc(&command) {
         // Each build with a C runtime of its own would take a thread-local slot for good.
         command.args(["-nologo", "-MD"]);
+    } else if target.system() == System::Wasm {
+        command.args(["-O2", "-Wall", "-mbulk-memory", "-fno-exceptions"]);
     } else {
         command.args((target.system() != System::Windows).then_some("-fPIC")).args(["-O2", "-g", "-Wall"]);
     }
@@ -67,12 +69,16 @@ pub fn link(
         // With `-Bsymbolic` it calls its own functions even in a 1.0 host.
         System::Linux => (&["-Wl,--no-undefined,-Bsymbolic"], &["-lm"]),
         System::MacOs => (&[], &[]),
+        // With its stack first, one that overflows traps, and overwrites nothing.
+        System::Wasm => {
+            (&["-nostartfiles", "-Wl,--no-entry,--strip-debug,--stack-first,-z,stack-size=1048576"], &[])
+        }
     };
     command.args(objects.iter().map(AsRef::as_ref));
     if is_msvc {
         command.arg("-LD").arg(joined("-Fe", library));
     } else {
-        command.args(["-shared", "-o"]).arg(library);
+        command.args((target.system() != System::Wasm).then_some("-shared")).arg("-o").arg(library);
         // A flag such as `--coverage` must reach the linker too.
         for &language in languages {
             command.args(users_flags(language)?);

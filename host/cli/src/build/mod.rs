@@ -10,7 +10,7 @@ mod watch;
 pub use target::Target;
 pub use watch::rebuild_on_save;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -28,7 +28,13 @@ pub enum Purpose {
 pub fn build(folder: &Path, target: &Target, purpose: Purpose) -> Result<PathBuf> {
     let real = camkit::real_path(folder).with_context(|| format!("cannot build {}", folder.display()))?;
     let build = if real.join("Cargo.toml").exists() { cargo::build } else { c::build };
-    build(&real, target, purpose)
+    let library = build(&real, target, purpose)?;
+    // The linker takes a call for a file or the time, which the sandbox does not.
+    if camkit::is_sandboxed(&library) {
+        camkit::validate::inspect(&library)
+            .map_err(|cause| anyhow!("{} would be refused: {cause}", library.display()))?;
+    }
+    Ok(library)
 }
 
 /// Runs a compiler in a kit's folder, and returns its stdout.

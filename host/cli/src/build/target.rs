@@ -11,6 +11,8 @@ pub enum System {
     Linux,
     Windows,
     MacOs,
+    /// The sandbox.
+    Wasm,
 }
 
 impl System {
@@ -28,15 +30,19 @@ impl System {
             Self::Linux => ("lib", "so"),
             Self::Windows => ("", "dll"),
             Self::MacOs => ("lib", "dylib"),
+            Self::Wasm => ("", "wasm"),
         }
     }
 }
 
+const WASM: &str = "wasm32-unknown-unknown";
+
 /// A name for each system, and the triple that it stands for on the others.
-const NAMES: [(&str, System, &str); 3] = [
+const NAMES: [(&str, System, &str); 4] = [
     ("linux", System::Linux, "x86_64-unknown-linux-gnu"),
     ("windows", System::Windows, "x86_64-pc-windows-gnu"),
     ("macos", System::MacOs, "aarch64-apple-darwin"),
+    ("wasm", System::Wasm, WASM),
 ];
 
 /// By default it is this machine.
@@ -51,6 +57,7 @@ impl Target {
             None => System::HERE,
             Some(triple) if triple.contains("-windows") => System::Windows,
             Some(triple) if triple.contains("-apple") => System::MacOs,
+            Some(triple) if triple == WASM => System::Wasm,
             Some(_) => System::Linux,
         }
     }
@@ -84,8 +91,8 @@ impl FromStr for Target {
     fn from_str(text: &str) -> Result<Self> {
         if let Some((_, system, triple)) = NAMES.iter().find(|(name, ..)| name.eq_ignore_ascii_case(text)) {
             return Ok(Self { triple: (*system != System::HERE).then(|| (*triple).to_owned()) });
-        } else if text.starts_with("wasm") {
-            bail!("this camkit loads no WebAssembly kits");
+        } else if text.starts_with("wasm") && text != WASM {
+            bail!("the sandbox has no system's interface to offer, so give `wasm`");
         }
         let is_word = |word: &str| {
             word.starts_with(|letter: char| letter.is_ascii_lowercase())
@@ -93,7 +100,7 @@ impl FromStr for Target {
         };
         ensure!(
             text.split('-').count() >= 3 && text.split('-').all(is_word),
-            "give `linux`, `windows`, `macos`, or a triple such as `aarch64-unknown-linux-gnu`"
+            "give `linux`, `windows`, `macos`, `wasm`, or a triple such as `aarch64-unknown-linux-gnu`"
         );
         Ok(Self { triple: Some(text.to_owned()) })
     }

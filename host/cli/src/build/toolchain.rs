@@ -68,6 +68,15 @@ pub fn usual(language: Language, target: &Target) -> (Option<Command>, String) {
                 "Xcode's command line tools, or off a Mac, clang and lld with a macOS SDK in SDKROOT";
             (clang(language.pick("clang", "clang++")), source.to_owned())
         }
+        (System::Wasm, _) => {
+            let mut clang = Command::new(language.pick("clang", "clang++"));
+            clang.arg("--target=wasm32-wasi");
+            let more = language.pick("", " libc++-dev-wasm32");
+            (
+                Some(clang),
+                format!("the WASI SDK (on Debian: clang lld wasi-libc libclang-rt-dev-wasm32{more})"),
+            )
+        }
         (System::Linux, Some(libc)) if !target.is_here() => {
             // GNU leaves out which revision of a processor it is.
             let family = ["arm", "riscv64"].into_iter().find(|family| processor.starts_with(family));

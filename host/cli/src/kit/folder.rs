@@ -4,7 +4,7 @@ use super::check::line;
 use crate::print::{self, Listed, say};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use camkit::validate::{self, About, Outcome};
-use camkit::{Draft, Scratch, one_line};
+use camkit::{Draft, Scratch, is_sandboxed, one_line};
 use clap::Args;
 use serde_json::{Value, json};
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
@@ -23,11 +23,15 @@ struct Folder {
 type Entry = (PathBuf, Result<About, String>);
 
 impl Folder {
-    /// In file-name order, as a host takes them.
+    /// In the order in which a host takes them.
     fn entries(&self) -> Vec<Entry> {
+        self.entries_where(|_| true)
+    }
+
+    fn entries_where(&self, is_wanted: impl Fn(&Path) -> bool) -> Vec<Entry> {
         let mut files = camkit::libraries_in(&self.path);
-        files.retain(|file| file.is_file());
-        files.sort();
+        files.retain(|file| file.is_file() && is_wanted(file));
+        files.sort_by_key(|file| (is_sandboxed(file), file.clone()));
         files.into_iter().map(|file| (file.clone(), validate::inspect(&file))).collect()
     }
 
@@ -55,7 +59,9 @@ impl Install {
         let folder = &self.folder.path;
         // The bytes that are checked are the very ones that go in, even if the library is rebuilt meanwhile.
         let scratch = Scratch::new().context("cannot make a temporary folder")?;
-        let checked = scratch.path().join(format!("kit{DLL_SUFFIX}"));
+        let is_wasm = is_sandboxed(&self.library);
+        let (prefix, suffix) = if is_wasm { ("", ".wasm") } else { (DLL_PREFIX, DLL_SUFFIX) };
+        let checked = scratch.path().join(format!("kit{suffix}"));
         let bytes = camkit::read_library(&self.library)
             .map_err(|cause| anyhow!("{} was not installed: {cause}", self.library.display()))?;
         fs::write(&checked, &bytes).context("cannot write to a temporary folder")?;
@@ -70,8 +76,9 @@ impl Install {
             bail!(Listed(format!("{} was not installed", self.library.display()), failures))
         };
 
-        let (entries, usual) =
-            (self.folder.entries(), folder.join(format!("{DLL_PREFIX}{}{DLL_SUFFIX}", about.name)));
+        // A folder for sandboxed kits may be untrusted, so installing one runs none of the others.
+        let entries = self.folder.entries_where(|file| is_sandboxed(file) == is_wasm);
+        let usual = folder.join(format!("{prefix}{}{suffix}", about.name));
         let earlier = entries.iter().find(|entry| declares(entry, &about.name));
         // The system is asked, since that name may be there in another case.
         if earlier.is_none()

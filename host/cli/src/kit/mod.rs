@@ -17,7 +17,7 @@ pub enum Kit {
     Build {
         #[arg(value_name = "KIT_DIR")]
         folder: PathBuf,
-        /// The system to build for: `linux`, `windows`, `macos` or a triple [default: this one]
+        /// The system to build for: `linux`, `windows`, `macos`, a triple, or `wasm` for them all [default: this one]
         #[arg(long, value_name = "SYSTEM")]
         target: Option<build::Target>,
     },

@@ -13,18 +13,27 @@ pub struct KitsDef {
     /// Where kits are, relative to this file. The default is `kits`.
     #[schemars(length(max = MAX_FOLDERS))]
     pub folders: Option<Vec<String>>,
+    /// More kit folders, from which only sandboxed kits load.
+    #[schemars(length(max = MAX_FOLDERS))]
+    pub untrusted: Vec<String>,
     /// Unload a kit's retired builds.
     pub unload: bool,
     /// Run every kit, or those named, in a process of its own.
     pub isolate: Isolate,
-    /// The most seconds that a step waits for isolated kits.
+    /// The most seconds that a step waits for isolated and sandboxed kits.
     #[schemars(range(min = 0.001, max = 3600))]
     pub deadline: f64,
 }
 
 impl Default for KitsDef {
     fn default() -> Self {
-        Self { folders: None, unload: false, isolate: Isolate::default(), deadline: 0.5 }
+        Self {
+            folders: None,
+            untrusted: Vec::new(),
+            unload: false,
+            isolate: Isolate::default(),
+            deadline: 0.5,
+        }
     }
 }
 
@@ -32,6 +41,8 @@ impl KitsDef {
     pub(super) fn check(&self) -> Result<()> {
         check_count(self.folders.as_ref().map_or(0, Vec::len), MAX_FOLDERS, "a config", "kit folders")
             .at("folders")?;
+        check_count(self.untrusted.len(), MAX_FOLDERS, "a config", "untrusted kit folders")
+            .at("untrusted")?;
         let seconds = self.deadline;
         ensure!(
             (0.001..=3600.0).contains(&seconds),

@@ -18,6 +18,8 @@ pub struct Loaded {
     /// The merged files.
     pub document: Arc<Value>,
     pub kit_folders: Vec<PathBuf>,
+    /// Those of them from which only sandboxed kits load.
+    pub untrusted_folders: Vec<PathBuf>,
     /// The root file's folder.
     pub folder: PathBuf,
     /// Each file, after those that it includes, with the index of its first blend.

@@ -59,8 +59,10 @@ struct Header {
 }
 
 #[derive(Default, Deserialize)]
+#[serde(default)]
 struct KitsHeader {
     folders: Option<Vec<String>>,
+    untrusted: Vec<String>,
 }
 
 impl Reader {
@@ -199,7 +201,10 @@ impl Reader {
             kits.folders.unwrap_or_else(|| default_folders.iter().map(ToString::to_string).collect());
         // No library can be loaded from a pack.
         if !self.store.is_packed() {
-            self.loaded.kit_folders.extend(folders.iter().map(|name| folder.join(name)));
+            self.loaded
+                .kit_folders
+                .extend(folders.iter().chain(&kits.untrusted).map(|name| folder.join(name)));
+            self.loaded.untrusted_folders.extend(kits.untrusted.iter().map(|name| folder.join(name)));
         }
         for (name, collider) in document["world"]["colliders"].as_object().into_iter().flatten() {
             self.mesh_paths
@@ -231,9 +236,11 @@ fn merge(into: &mut Table, from: Table, path: &mut Vec<String>) -> Result<(), Er
         path.push(key.clone());
         match (path.iter().map(String::as_str).collect::<Vec<_>>().as_slice(), held, value) {
             (["format"], ..) => {}
-            (["blends" | "include"] | ["kits", "folders"], Value::Array(held), Value::Array(more)) => {
-                held.extend(more)
-            }
+            (
+                ["blends" | "include"] | ["kits", "folders" | "untrusted"],
+                Value::Array(held),
+                Value::Array(more),
+            ) => held.extend(more),
             ([_] | ["level" | "world", _], Value::Object(held), Value::Object(more)) => {
                 merge(held, more, path).map_err(|error| error.at(&key))?;
             }

@@ -2,7 +2,7 @@
 
 use super::Host;
 use camkit_core::json::{self, same};
-use camkit_core::{Change, Event, Hosting, Key, Result, Tuning};
+use camkit_core::{Change, ErrorKind, Event, Hosting, Key, Result, Tuning};
 use serde_json::{Value, json};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -48,6 +48,11 @@ impl Host {
 
     /// Writes the edits to cameras and blends into the files that define them, and returns those.
     pub fn save_edits(&mut self) -> Result<Vec<PathBuf>> {
+        // What is written now would not load, and a second save would then find a file that is not the running one.
+        if self.config_error().is_some() {
+            return Err(ErrorKind::WrongState
+                .because("the files as they are now are refused; save again once they are mended"));
+        }
         let files = self.reconciler.running().save_all(self.document());
         // Even a refusal may come after one file has been written.
         self.reload();

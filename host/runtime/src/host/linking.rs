@@ -4,12 +4,13 @@
 
 use super::Host;
 use crate::kits::{Library, open_kit, read_type};
-use crate::recording::{RecordedKit, note_load};
 use camkit_api::Kit;
 use camkit_api::abi::marshal::read_text;
 use camkit_api::abi::{Entry, TypeDecl};
 use camkit_api::driver::Role;
-use camkit_core::{Disposer, Error, ErrorKind, Hosting, Reload, Result};
+#[cfg(feature = "sandbox")]
+use camkit_core::Hosting;
+use camkit_core::{Disposer, Error, ErrorKind, Result};
 
 impl Host {
     /// Adds a kit that the game has linked in, from the `register` function that `export_kit!` defines.
@@ -17,9 +18,23 @@ impl Host {
         let name = &kit.manifest.name;
         camkit_core::check_kit(name, kit.registrations.iter().map(|registration| &registration.declaration))?;
         self.check_kit_name_is_free(name)?;
-        self.reconciler.claim(name);
-        note_load(&mut self.manager, None, vec![RecordedKit::new(&kit.manifest, None)], &[]);
-        self.manager.apply(Reload { kits: vec![kit], ..Reload::default() });
+        self.reconciler.link(&mut self.manager, kit);
+        Ok(())
+    }
+
+    /// Runs a sandboxed kit from the bytes of its `.wasm` file, for a game that has no kit folder. Another build of a kit that the
+    /// game has given takes its place, and its state. One that the running config does not fit is refused.
+    #[cfg(feature = "sandbox")]
+    pub fn load_kit(&mut self, module: &[u8]) -> Result<()> {
+        let refuse = |cause| ErrorKind::Invalid.because(format!("cannot load the kit: {cause}"));
+        let build = self.loader.load_sandboxed(module).map_err(refuse)?;
+        if !self.reconciler.is_linked(&build.name) {
+            self.check_kit_name_is_free(&build.name)?;
+        }
+        let (running, catalog) = (self.reconciler.running(), self.manager.catalog());
+        let fit = running.config.fit(&catalog.clone().with_kit(&build.name, &build.declarations));
+        fit.map_err(|error| ErrorKind::Config.because(running.explain(&error)))?;
+        self.reconciler.link(&mut self.manager, build.open().map_err(refuse)?);
         Ok(())
     }
 

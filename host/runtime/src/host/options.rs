@@ -1,9 +1,9 @@
 //! How a host is set up.
 
 use crate::files::Files;
-use crate::kits::Loader;
 #[cfg(feature = "load-kits")]
 use crate::kits::probe::Prober;
+use crate::kits::{Loader, Native};
 use crate::levels::Progress;
 use crate::paths::absolute;
 use std::io;
@@ -54,7 +54,7 @@ impl Options {
 
     #[cfg(not(feature = "load-kits"))]
     pub(super) fn loader(&self) -> Loader {
-        Loader::default()
+        Loader::new(Native::default())
     }
 }
 
@@ -75,6 +75,6 @@ impl Options {
     }
 
     pub(super) fn loader(&self) -> Loader {
-        Loader::new(self.prober.clone())
+        Loader::new(Native::new(self.prober.clone()))
     }
 }

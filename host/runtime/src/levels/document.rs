@@ -11,7 +11,7 @@ use std::borrow::Cow;
 
 pub const INSTANCING: &str = "EXT_mesh_gpu_instancing";
 /// How the names begin of the extensions that a node or a primitive may have, and that leave its shape as it is.
-const HARMLESS: [&str; 4] = ["KHR_materials_", "KHR_lights_", "EXT_lights_", "KHR_node_"];
+const HARMLESS: [&str; 5] = ["KHR_audio", "KHR_materials_", "KHR_lights_", "EXT_lights_", "KHR_node_"];
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -46,9 +46,12 @@ pub fn find<'a, T>(items: &'a [T], index: Index<T>, what: &str) -> Result<&'a T,
     items.get(index.value()).ok_or_else(|| format!("it refers to {what} {index}, which it does not have"))
 }
 
+/// The buffer within a `.glb`.
+type Chunk<'a> = Cow<'a, [u8]>;
+
 impl Document {
     /// Also returns a `.glb`'s binary chunk.
-    pub fn parse(file: &[u8]) -> Result<(Self, Option<Cow<'_, [u8]>>), String> {
+    pub fn parse(file: &[u8]) -> Result<(Self, Option<Chunk<'_>>), String> {
         let (text, chunk) = if file.starts_with(b"glTF") {
             // The crate takes the header's 12 bytes from the length that it states, unchecked.
             let is_too_short = matches!(file.get(8..12), Some([..12, 0, 0, 0]));

@@ -9,6 +9,7 @@ mod reconciler;
 mod scanner;
 #[cfg(feature = "watch")]
 mod trail;
+mod trust;
 mod unsaved;
 #[cfg(feature = "watch")]
 mod watcher;

@@ -3,7 +3,7 @@
 use super::scanner::Found;
 use super::{Edit, InForce, Scan, lock, merge_edits};
 use crate::config::{Loaded, Reading};
-use crate::kits::Loader;
+use crate::kits::{Loader, is_sandboxed};
 use crate::paths::shorten;
 use crate::recording::{RecordedKit, announce, note_load};
 use camkit_api::Kit;
@@ -141,9 +141,11 @@ impl Reconciler {
         self.kits.contains_key(name)
     }
 
-    /// Reserves a name that no kit has, for one that is linked in.
-    pub fn claim(&mut self, name: &str) {
-        self.kits.insert(name.to_owned(), None);
+    /// Plays a kit that the game itself has given, and that no file stands for.
+    pub fn link(&mut self, manager: &mut Manager, kit: Kit) {
+        self.kits.insert(kit.manifest.name.clone(), None);
+        note_load(manager, None, vec![RecordedKit::new(&kit.manifest, None)], &[]);
+        manager.apply(Reload { kits: vec![kit], ..Reload::default() });
     }
 
     /// The file that a kit came from.
@@ -287,9 +289,7 @@ impl Reconciler {
     fn plan(&self, loaded: &Loaded, catalog: &Catalog, scan: &Scan) -> (Plan, Result<(), Error>) {
         let mut plan = self.choose_files(&self.sources_of(loaded), scan);
         // A build that was loaded for another `kits.isolate` belongs to an edit that has been refused.
-        let is_misplaced = |(found, kit): &mut (Found, Kit)| {
-            found.is_isolated() != loaded.config.kits.isolate.covers(&kit.manifest.name)
-        };
+        let is_misplaced = |(found, _): &mut (Found, Kit)| !found.suits(&loaded.config.kits.isolate);
         for (_, kit) in plan.offers.extract_if(.., is_misplaced).collect::<Vec<_>>() {
             self.keep_as_is(&kit.manifest.name, &mut plan);
         }
@@ -311,12 +311,13 @@ impl Reconciler {
     }
 
     /// Settles which file each kit comes from. A running kit's file keeps its name. Other names go to the libraries
-    /// that were asked for singly, and then in file-name order.
+    /// that were asked for singly, then to those in trusted folders, then to native ones, and then in file-name order.
     fn choose_files(&self, sources: &[PathBuf], scan: &Scan) -> Plan {
         let mut plan = Plan::default();
         let mut files: Vec<_> =
             scan.libraries.iter().filter(|found| sources.contains(&found.source)).collect();
-        files.sort_by_key(|found| found.source != found.path);
+        files
+            .sort_by_key(|found| (found.source != found.path, found.is_untrusted, is_sandboxed(&found.path)));
         // The scan may have been taken before the config that names a folder was applied.
         let was_missed =
             |from: &Found| sources.contains(&from.source) && !scan.kit_sources.contains(&from.source);
@@ -329,6 +330,7 @@ impl Reconciler {
                     self.take_file(found, name, &mut plan)
                 }
                 Some(Some((_, Ok(_)))) => {}
+                Some(Some((found, _))) if found.is_barred() => {}
                 // A bad library never displaces a good one.
                 Some(Some((_, Err(_)))) | None => self.keep_as_is(name, &mut plan),
             }
@@ -356,7 +358,7 @@ impl Reconciler {
             .kits
             .get(name)
             .and_then(Option::as_ref)
-            .is_some_and(|from| from.hash == found.hash && from.is_isolated() == found.is_isolated());
+            .is_some_and(|from| from.hash == found.hash && from.place() == found.place());
         match found.build.iter().find(|_| !unchanged).map(|build| build.open()) {
             None => {}
             Some(Ok(kit)) => plan.offers.push((found.clone(), kit)),

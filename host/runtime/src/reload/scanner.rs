@@ -1,10 +1,11 @@
 //! Reads the config and the kit folders as they are now. All the slow work of a reload is here.
 
+use super::trust::{self, Untrusted};
 use super::{Edit, InUse, lock};
 use crate::config::{Loaded, Reading, Root};
 use crate::files::Files;
 use crate::fingerprint::Fingerprint;
-use crate::kits::{Build, Loader, libraries_in, read_library};
+use crate::kits::{Build, Loader, Place, is_sandboxed, libraries_in, library_names_in, read_library};
 use crate::levels::Levels;
 use camkit_core::config::Isolate;
 use indexmap::IndexSet;
@@ -44,13 +45,23 @@ pub struct Found {
     /// Of its bytes, if they could be read.
     pub hash: Option<blake3::Hash>,
     pub build: Result<Arc<Build>, String>,
+    pub is_untrusted: bool,
     /// It has none while another program keeps it from being read.
     fingerprint: Option<Fingerprint>,
 }
 
 impl Found {
-    pub fn is_isolated(&self) -> bool {
-        self.build.as_ref().is_ok_and(|build| build.is_isolated())
+    pub fn place(&self) -> Option<Place> {
+        self.build.as_ref().ok().map(|build| build.place)
+    }
+
+    pub fn suits(&self, isolate: &Isolate) -> bool {
+        self.build.as_ref().is_ok_and(|build| build.suits(isolate))
+    }
+
+    /// Whether it is native code in an untrusted folder.
+    pub fn is_barred(&self) -> bool {
+        self.is_untrusted && !is_sandboxed(&self.path)
     }
 }
 
@@ -134,18 +145,18 @@ impl Scanner {
             config.outcome.iter().map(|loaded| &loaded.config.kits.isolate).find(|new| **new != self.isolate)
         {
             self.isolate = isolate.clone();
-            self.libraries.retain(|found| {
-                found.build.as_ref().is_ok_and(|build| build.is_isolated() == isolate.covers(&build.name))
-            });
+            self.libraries.retain(|found| found.suits(isolate));
         }
 
-        let files: Vec<_> = kit_sources
-            .iter()
-            .flat_map(|source| libraries_in(source).into_iter().map(move |path| (source, path)))
-            .collect();
-        let library_paths = files.iter().map(|(_, path)| path.clone()).collect();
-        let mut libraries: Vec<_> =
-            files.into_iter().filter_map(|(source, path)| self.examine(source, path, thorough)).collect();
+        let untrusted = Untrusted::of(config.outcome.as_deref().ok(), running.config.upgrade().as_deref());
+        let (mut library_paths, mut libraries) = (Vec::new(), Vec::new());
+        for source in &kit_sources {
+            let is_untrusted = untrusted.has(source);
+            let paths = if is_untrusted { library_names_in(source) } else { libraries_in(source) };
+            libraries
+                .extend(paths.iter().filter_map(|path| self.examine(source, path, is_untrusted, thorough)));
+            library_paths.extend(paths);
+        }
         libraries.sort_by(|a, b| a.path.file_name().cmp(&b.path.file_name()));
 
         self.serial += 1;
@@ -165,22 +176,28 @@ impl Scanner {
         reading
     }
 
-    fn examine(&self, source: &Path, path: PathBuf, thorough: bool) -> Option<Found> {
-        let (source, fingerprint) = (source.to_owned(), Some(Fingerprint::of(&path)?));
-        let is_untouched = |known: &Found| known.path == path && known.fingerprint == fingerprint;
-        if let Some(known) = self.libraries.iter().find(|known| is_untouched(known) && !thorough) {
-            return Some(Found { source, ..known.clone() });
+    fn examine(&self, source: &Path, path: &Path, is_untrusted: bool, thorough: bool) -> Option<Found> {
+        let (source, fingerprint) = (source.to_owned(), Some(Fingerprint::of(path)?));
+        let build = Err(trust::REFUSAL.to_owned());
+        let unread = Found { source, path: path.to_owned(), hash: None, build, is_untrusted, fingerprint };
+        if unread.is_barred() {
+            return Some(unread);
         }
-        let bytes = read_library(&path);
+        let is_alike = |known: &&Found| !known.is_barred() && is_sandboxed(&known.path) == is_sandboxed(path);
+        let mut alike = self.libraries.iter().filter(is_alike);
+        let is_untouched = |known: &Found| known.path == path && known.fingerprint == fingerprint;
+        if let Some(known) = alike.clone().find(|known| is_untouched(known) && !thorough) {
+            return Some(Found { hash: known.hash, build: known.build.clone(), ..unread });
+        }
+        let bytes = read_library(path);
         let hash = bytes.as_ref().ok().map(|bytes| blake3::hash(bytes));
         let is_locked = bytes.as_ref().is_err_and(|unread| unread.is_locked);
         // A refusal may be down to the moment, such as a full disk, so writing the same bytes again is a new try.
         let still_holds = |known: &&Found| known.hash == hash && (known.build.is_ok() || is_untouched(known));
-        let build =
-            bytes.map_err(String::from).and_then(|bytes| match self.libraries.iter().find(still_holds) {
-                Some(known) => known.build.clone(),
-                None => self.loader.load(&path, bytes, |kit| self.isolate.covers(kit)).map(Arc::new),
-            });
-        Some(Found { source, path, hash, build, fingerprint: fingerprint.filter(|_| !is_locked) })
+        let build = bytes.map_err(String::from).and_then(|bytes| match alike.find(still_holds) {
+            Some(known) => known.build.clone(),
+            None => self.loader.load(path, bytes, |kit| self.isolate.covers(kit)).map(Arc::new),
+        });
+        Some(Found { hash, build, fingerprint: fingerprint.filter(|_| !is_locked), ..unread })
     }
 }

@@ -16,11 +16,29 @@ pub fn merge_edits(base: &Value, mine: &Value, theirs: &Value) -> Value {
             let merged = keys.map(|key| (key.clone(), merge_edits(&base[key], &mine[key], &theirs[key])));
             Table::from_iter(merged.filter(|(_, value)| !value.is_null())).into()
         }
-        // Items are known by their places, so those must not have moved.
-        (Value::Array(was), Value::Array(own), Value::Array(now))
-            if was.len() == now.len() && own.len() >= now.len() =>
-        {
-            (0..own.len()).map(|place| merge_edits(&base[place], &mine[place], &theirs[place])).collect()
+        (Value::Array(was), Value::Array(own), Value::Array(now)) if own.len() >= was.len() => {
+            // A table that they have left alone is followed wherever it has gone. Other items are known by their places.
+            let origin = |place: usize, item: &Value| {
+                let is_same =
+                    |earlier: &usize| item.is_object() && was.get(*earlier).is_some_and(|it| same(it, item));
+                [place]
+                    .into_iter()
+                    .chain(0..was.len())
+                    .find(is_same)
+                    .or((was.len() == now.len()).then_some(place))
+            };
+            let merge = |(place, item)| {
+                origin(place, item)
+                    .map_or_else(|| item.clone(), |from| merge_edits(&was[from], &own[from], item))
+            };
+            let added = own[was.len()..]
+                .iter()
+                .filter(|item| (item.is_object() || was.len() == now.len()) && !now.contains(item));
+            (0..).zip(now).map(merge).chain(added.cloned()).collect()
+        }
+        // The list is new on both sides.
+        (Value::Null, Value::Array(own), Value::Array(_)) if own.iter().all(Value::is_object) => {
+            merge_edits(&Value::Array(Vec::new()), mine, theirs)
         }
         _ => theirs.clone(),
     }
@@ -43,11 +61,17 @@ mod tests {
     }
 
     #[test]
-    fn an_edit_never_lands_on_another_stage() {
-        let [noise, collide] = ["noise", "collide"].map(|kind| json!({ "type": kind }));
-        let (base, mine) = (json!([noise, collide]), json!([{ "type": "noise", "enabled": false }, collide]));
-        for theirs in [json!([collide, noise]), json!([collide]), json!([collide, noise, collide])] {
-            assert_eq!(merge_edits(&base, &mine, &theirs), theirs);
+    fn an_edit_follows_its_stage_and_never_lands_on_another() {
+        let [noise, collide, tug] = ["noise", "collide", "tug"].map(|kind| json!({ "type": kind }));
+        let off = json!({ "type": "noise", "enabled": false });
+        let (base, mine) = (json!([noise, collide]), json!([off, collide]));
+        for (theirs, merged) in [
+            (json!([collide, noise]), json!([collide, off])),
+            (json!([collide]), json!([collide])),
+            (json!([tug, collide]), json!([tug, collide])),
+            (json!([noise, collide, tug]), json!([off, collide, tug])),
+        ] {
+            assert_eq!(merge_edits(&base, &mine, &theirs), merged);
         }
     }
 }

@@ -9,7 +9,7 @@ mod scenery;
 
 use crate::kits::copy::Original;
 use crate::kits::probe::Prober;
-use crate::kits::{Build, Loader};
+use crate::kits::{Loader, Native, load_here};
 use crate::platform;
 use camkit_api::driver::Declaration;
 use serde::{Deserialize, Serialize};
@@ -57,7 +57,7 @@ pub enum Outcome {
 /// Says what a library registers, or why a host would refuse it. None of its code runs in this process.
 pub fn inspect(library: &Path) -> Result<About, String> {
     let bytes = crate::kits::read_library(library)?;
-    let loader = Loader::new(Some(Prober::ThisProgram));
+    let loader = Loader::new(Native::new(Some(Prober::ThisProgram)));
     let kit = loader.load(library, bytes, |_| true)?.open()?;
     let registered =
         |Declaration { role, name, description, .. }| Registered { kind: role.noun(), name, description };
@@ -108,8 +108,7 @@ pub fn trial_here(library: &Path, registration: usize, check: &str) -> io::Resul
     platform::become_child();
     let (_, run) =
         checks::ALL.into_iter().find(|(name, _)| *name == check).ok_or(io::ErrorKind::InvalidInput)?;
-    let verdict =
-        Build::load_here(library).and_then(|build| run(&rehearsal::Subject::new(&build, registration)?));
+    let verdict = load_here(library).and_then(|build| run(&rehearsal::Subject::new(&build, registration)?));
     let verdict = verdict.unwrap_or_else(|cause| (Outcome::Fail, cause));
     crate::kits::probe::answer(library, &serde_json::to_string(&verdict)?)
 }

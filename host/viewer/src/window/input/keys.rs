@@ -65,12 +65,23 @@ pub struct Controls {
     /// The mouse's movement and scrolling over the views, since the last step.
     dragged: Vec2,
     scrolled: f32,
+    /// S went down to save. It moves nobody until it is pressed anew, even if Ctrl comes up first.
+    is_saving: bool,
 }
 
 impl Controls {
     pub fn new() -> Self {
-        let (shows_help, shows_inspector, captured, pads, dragged, scrolled) = Default::default();
-        Self { shows_help, shows_inspector, captured, pads, devices: Devices::open(), dragged, scrolled }
+        let (shows_help, shows_inspector, captured, pads, dragged, scrolled, is_saving) = Default::default();
+        Self {
+            shows_help,
+            shows_inspector,
+            captured,
+            pads,
+            devices: Devices::open(),
+            dragged,
+            scrolled,
+            is_saving,
+        }
     }
 
     /// Whether the player's camera is one that is aimed with a captured mouse.
@@ -138,8 +149,12 @@ impl Controls {
         }
     }
 
-    fn held_in(&self, input: &egui::InputState) -> Held {
-        let down = |key| !input.modifiers.command && input.key_down(key);
+    fn held_in(&mut self, input: &egui::InputState) -> Held {
+        let saves =
+            |event: &_| matches!(event, egui::Event::Key { key: Key::S, modifiers, .. } if modifiers.command);
+        self.is_saving = input.key_down(Key::S) && (self.is_saving || input.events.iter().any(saves));
+        let down =
+            |key| !input.modifiers.command && input.key_down(key) && !(key == Key::S && self.is_saving);
         let axis = |less, more| f64::from(down(more)) - f64::from(down(less));
         let hurries = input.modifiers.shift && !input.modifiers.command;
         let buttons = [

@@ -264,8 +264,12 @@ fn text_box(ui: &mut Ui, text: &str) -> Option<Value> {
     let id = ui.scope_id().with("typed");
     let mut typed = ui.data(|data| data.get_temp(id)).unwrap_or_else(|| text.to_owned());
     let response = ui.add(TextEdit::singleline(&mut typed).desired_width(140.0));
-    ui.data_mut(|data| {
-        if response.has_focus() { _ = data.insert_temp(id, typed.clone()) } else { data.remove::<String>(id) }
-    });
+    // Asking takes the lock that `data_mut` holds.
+    let has_focus = response.has_focus();
+    ui.data_mut(
+        |data| {
+            if has_focus { _ = data.insert_temp(id, typed.clone()) } else { data.remove::<String>(id) }
+        },
+    );
     (response.lost_focus() && typed != text).then(|| json!(typed))
 }

@@ -1,9 +1,9 @@
-//! How long the host waits for isolated kits.
+//! How long the host waits for isolated and sandboxed kits.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
-/// One step's calls, to all isolated kits together, share one deadline. Every step sets it, so it takes no lock.
+/// One step's calls, to all such kits together, share one deadline. Every step sets it, so it takes no lock.
 #[derive(Default)]
 pub struct Deadline {
     limit_nanos: AtomicU64,
@@ -32,12 +32,12 @@ impl Deadline {
 
     /// How long the next call may take. In a step it is half of what is left, so that a kit which hangs leaves
     /// time for the others, and for its own previous build.
-    pub(super) fn allowance(&self) -> Duration {
+    pub fn allowance(&self) -> Duration {
         let left = self.limit().saturating_sub(Duration::from_nanos(self.spent_nanos.load(Relaxed)));
         if self.is_in_step.load(Relaxed) { left / 2 } else { self.limit() }
     }
 
-    pub(super) fn charge(&self, waited: Duration) {
+    pub fn charge(&self, waited: Duration) {
         self.spent_nanos.fetch_add(waited.as_nanos() as u64, Relaxed);
     }
 }

@@ -1,50 +1,47 @@
-//! An isolated kit's process: it loads the library, and makes the calls that the host sends.
+//! The kit's end of the wire: it makes the calls that the host sends.
 
-use super::wire::{self, Call, Greeting, Reply, Request, Returned, Tracks};
-use crate::kits::library::Library;
-use crate::kits::tables;
-use crate::platform;
-use camkit_api::abi::Label;
-use camkit_api::driver::{Driver, Services};
-use camkit_api::{Contact, DebugLine, Hit, Kit};
+use super::{Call, MAX_MESSAGE_BYTES, Reply, Request, Returned, Tracks};
+use crate::abi::Label;
+use crate::driver::{Driver, Services};
+use crate::{Bounds, Contact, DebugLine, Hit, Kit};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::cell::{Cell, RefCell};
-use std::fs::File;
-use std::io::{self, BufReader, BufWriter, Write};
-use std::path::Path;
+use std::io::{self, BufReader, BufWriter, Read, Write};
 
-/// Serves a library until the host goes. `channel` is what this process was given as its stdout.
-pub fn host_kit(library: &Path, channel: File) -> io::Result<()> {
-    platform::become_child();
+/// Serves a kit until the host goes, or tells it why there is none.
+pub fn serve(kit: Result<Kit, String>, stream: impl Read + Write + Copy) -> io::Result<()> {
     let link = Link {
-        from_host: BufReader::with_capacity(1 << 16, &channel).into(),
-        to_host: BufWriter::with_capacity(1 << 16, &channel).into(),
+        from_host: BufReader::with_capacity(1 << 16, stream).into(),
+        to_host: BufWriter::with_capacity(1 << 16, stream).into(),
         buffer: RefCell::default(),
         is_drawing: Cell::new(false),
     };
-    let kit = Library::load(library, None, Default::default()).and_then(|library| tables::open(&library));
-    link.send(&greeting(&kit))?;
-    let Ok(mut kit) = kit else { return Ok(()) };
+    let Kit { manifest, mut registrations } = match kit {
+        Ok(kit) => kit,
+        Err(cause) => return link.send(&Reply::Abort { cause: &cause }),
+    };
+    let declarations = registrations.iter().map(|each| each.declaration.clone()).collect();
+    link.send(&Reply::Greeting { manifest, declarations })?;
 
     let (mut buffer, mut tracks) = (Vec::new(), Tracks::default());
     loop {
         let Ok(Request { registration, call }) =
-            wire::receive(&mut *link.from_host.borrow_mut(), &mut buffer)
+            super::receive(&mut *link.from_host.borrow_mut(), &mut buffer, MAX_MESSAGE_BYTES)
         else {
             return Ok(());
         };
-        let driver = &mut *kit.registrations.get_mut(registration).ok_or(io::ErrorKind::InvalidData)?.driver;
+        let driver = &mut *registrations.get_mut(registration).ok_or(io::ErrorKind::InvalidData)?.driver;
         link.send(&Reply::Outcome(make(call, driver, &mut tracks, &link)))?;
     }
 }
 
-fn greeting(kit: &Result<Kit, String>) -> Greeting {
-    let Kit { manifest, registrations } = kit.as_ref()?;
-    Ok((manifest.clone(), registrations.iter().map(|each| each.declaration.clone()).collect()))
-}
-
-fn make(call: Call, driver: &mut dyn Driver, tracks: &mut Tracks, host: &Link) -> Result<Returned, String> {
+fn make(
+    call: Call,
+    driver: &mut dyn Driver,
+    tracks: &mut Tracks,
+    host: &Link<impl Read + Write>,
+) -> Result<Returned, String> {
     let nothing = |()| Returned::Nothing;
     match call {
         Call::Create { props } => driver.create(&props).map(Returned::Instance),
@@ -64,18 +61,18 @@ fn make(call: Call, driver: &mut dyn Driver, tracks: &mut Tracks, host: &Link) -
 }
 
 /// The channel to the host.
-struct Link<'a> {
-    from_host: RefCell<BufReader<&'a File>>,
-    to_host: RefCell<BufWriter<&'a File>>,
+struct Link<S: Write> {
+    from_host: RefCell<BufReader<S>>,
+    to_host: RefCell<BufWriter<S>>,
     buffer: RefCell<Vec<u8>>,
     /// As the host said with this update, so that asking costs no round trip.
     is_drawing: Cell<bool>,
 }
 
-impl Link<'_> {
+impl<S: Read + Write> Link<S> {
     /// Leaves a message to go with the next that is sent.
     fn queue(&self, message: &impl Serialize) -> io::Result<()> {
-        wire::send(&mut *self.to_host.borrow_mut(), &mut self.buffer.borrow_mut(), message)
+        super::send(&mut *self.to_host.borrow_mut(), &mut self.buffer.borrow_mut(), message)
     }
 
     fn send(&self, message: &impl Serialize) -> io::Result<()> {
@@ -85,12 +82,13 @@ impl Link<'_> {
 
     fn ask<T: DeserializeOwned>(&self, question: &Reply) -> Option<T> {
         self.send(question).ok()?;
-        wire::receive(&mut *self.from_host.borrow_mut(), &mut self.buffer.borrow_mut()).ok()?
+        super::receive(&mut *self.from_host.borrow_mut(), &mut self.buffer.borrow_mut(), MAX_MESSAGE_BYTES)
+            .ok()?
     }
 }
 
-/// If the host has gone, these fail quietly, and this process is about to end as well.
-impl Services for Link<'_> {
+/// If the host has gone, these fail quietly, and the kit is about to end as well.
+impl<S: Read + Write> Services for Link<S> {
     fn cast(&self, from: [f64; 3], to: [f64; 3], radius: f64) -> Option<Hit> {
         self.ask(&Reply::Cast { from, to, radius })
     }
@@ -120,7 +118,7 @@ impl Services for Link<'_> {
         self.queue(&Reply::SetColumn { job, name, value }).ok();
     }
 
-    fn set_bounds(&self, job: usize, bounds: camkit_api::Bounds) {
+    fn set_bounds(&self, job: usize, bounds: Bounds) {
         self.queue(&Reply::SetBounds { job, bounds }).ok();
     }
 

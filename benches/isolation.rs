@@ -1,10 +1,10 @@
-//! What `kits.isolate` adds to a step of four channels: `cargo bench -p camkit-benches --bench isolation`.
+//! A step of four channels whose kit is in the host, isolated or sandboxed: `cargo bench -p camkit-benches --bench isolation`.
 
 use camkit::{Host, Options};
-use camkit_benches::{DT, Project, Table, percentile};
+use camkit_benches::{DT, Project, Table, built_ride_wasm, percentile};
 use std::time::{Duration, Instant};
 
-fn host(camera: &str, mover: &str, isolate: bool) -> (Host, Project) {
+fn host(camera: &str, mover: &str, isolate: bool, wasm: Option<&[u8]>) -> (Host, Project) {
     let channels: Vec<_> = (0..4).map(|id| format!("{{ target = 'p{id}' }}")).collect();
     let targets: String = (0..4)
         .map(|id| format!("world.targets.p{id} = {{ track.name = 'hill', mover.type = '{mover}' }}\n"))
@@ -18,6 +18,10 @@ fn host(camera: &str, mover: &str, isolate: bool) -> (Host, Project) {
         channels.join(", ")
     );
     let project = Project::new(&config, &["camkit_ride", "bench_sampler"]);
+    if let Some(wasm) = wasm {
+        std::fs::remove_file(project.kit_path("camkit_ride")).unwrap();
+        std::fs::write(project.kit_folder().join("ride.wasm"), wasm).unwrap();
+    }
     (project.play(Options::default().watch(false)), project)
 }
 
@@ -46,15 +50,19 @@ fn main() {
         "Pace",
         "In the host, µs",
         "Isolated, µs",
-        "Added, µs",
         "Isolated 99th percentile, µs",
+        "Sandboxed, µs",
     ]);
+    let wasm = built_ride_wasm();
     for (work, camera, mover) in works {
         for (pace, steps, rest) in paces {
             let [[here, _], [isolated, worst]] =
-                [false, true].map(|isolate| measure(&mut host(camera, mover, isolate).0, steps, rest));
-            let [here, isolated, added, worst] = [here, isolated, isolated - here, worst].map(f64::round);
-            table.row([&work, &pace, &here, &isolated, &added, &worst]);
+                [false, true].map(|isolate| measure(&mut host(camera, mover, isolate, None).0, steps, rest));
+            let has_ride = camera.contains("ride");
+            let sandboxed =
+                has_ride.then(|| measure(&mut host(camera, mover, false, Some(&wasm)).0, steps, rest));
+            let sandboxed = sandboxed.map(|[median, _]| format!("{median:.0}")).unwrap_or_default();
+            table.row([&work, &pace, &here.round(), &isolated.round(), &worst.round(), &sandboxed]);
         }
     }
 }

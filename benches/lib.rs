@@ -13,7 +13,7 @@ pub use game::{
     DT, LAP, LAP_RADIUS, Players, STAGES, channels_config, chase_config, lap, show, shuffled, start,
 };
 pub use heap::{Counting, allocations_in, live_bytes, peak_bytes_in};
-pub use project::{Project, built, built_command};
+pub use project::{Project, built, built_command, built_ride_wasm};
 pub use race::{median, percentile, race};
 pub use real_rigs::{WALLS, real_rigs};
 pub use table::Table;

@@ -39,6 +39,15 @@ pub fn built(name: &str) -> &'static Path {
     &BUILT[name]
 }
 
+/// The ride kit, built for the sandbox.
+pub fn built_ride_wasm() -> Vec<u8> {
+    let mut build = built_command();
+    build.args(["kit", "build", "../kits/ride", "--target", "wasm"]).current_dir(env!("CARGO_MANIFEST_DIR"));
+    let output = build.output().expect("camkit runs");
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    fs::read(String::from_utf8_lossy(&output.stdout).trim_end()).unwrap()
+}
+
 /// A scratch folder with a config and a kit folder in it.
 pub struct Project(TempDir);
 

@@ -1,7 +1,7 @@
 //! How soon an edit shows in a game at 60 Hz, and what its step costs: `cargo bench -p camkit-benches --bench reload`.
 
-use camkit::{Host, Options};
-use camkit_benches::{DT, Project, Table, built, median, percentile};
+use camkit::{Event, Host, Options};
+use camkit_benches::{DT, Project, Table, built, built_ride_wasm, median, percentile};
 use hot_lib_reloader::LibReloader;
 use std::f64::consts::TAU;
 use std::fs;
@@ -116,6 +116,20 @@ fn kit_edits(settings: &str) -> Times {
     time_edits(EDITS, lander(&project), |version| shows(&mut host, BUILDS[version].1))
 }
 
+/// The two builds differ by a custom section.
+fn sandboxed_edits() -> Times {
+    let (project, wasm) = (Project::new(&config(""), &[]), built_ride_wasm());
+    let land = |version: usize| {
+        let draft = project.config_path().with_file_name("draft");
+        fs::write(&draft, [&wasm[..], &[0, 2, 1, b'a' + version as u8]].concat()).unwrap();
+        fs::rename(draft, project.kit_folder().join("ride.wasm")).unwrap();
+    };
+    land(0);
+    let mut host = play(&project);
+    let is_reload = |event: &Event| matches!(event, Event::KitReloaded { .. });
+    time_edits(EDITS, land, |_| host.step(DT).unwrap().events.iter().any(is_reload))
+}
+
 /// The same libraries under hot-lib-reloader, whose frame ends as soon as it has loaded one.
 fn peer_edits(debounce: Option<Duration>) -> Times {
     // Its watcher never stops, and can abort the process if the folder goes. So that is left for `cargo clean`.
@@ -129,6 +143,7 @@ fn main() {
     tracing_subscriber::fmt().with_writer(std::io::sink).init();
     let config = config_edits();
     let [kit, unloading, isolated] = ["", "unload = true", "isolate = true"].map(kit_edits);
+    let sandboxed = sandboxed_edits();
     let peers = [("its default", None), ("a 50 ms debounce", Some(Duration::from_millis(50)))]
         .map(|(name, debounce)| (name, median(peer_edits(debounce).waits)));
 
@@ -140,10 +155,12 @@ fn main() {
     let table = Table::new(["Work", "Median, ms", "99th percentile, ms", "Target"]);
     for (work, times, target) in [
         ("from a kit's landing to its first frame", kit.waits, "median under 50"),
+        ("the same, in the sandbox", sandboxed.waits, "median under 60"),
         ("from saving the config to its first frame", config.waits, "median under 30"),
         ("the step that applies a kit", kit.frames, "99th percentile under 0.5"),
         ("the same, with `kits.unload`", unloading.frames, "99th percentile under 0.5"),
         ("the same, with `kits.isolate`", isolated.frames, "99th percentile under 0.5"),
+        ("the same, in the sandbox", sandboxed.frames, ""),
         ("the step that applies a config", config.frames, "99th percentile under 0.5"),
         ("a step that applies nothing", [kit.plain_frames, config.plain_frames].concat(), ""),
     ] {

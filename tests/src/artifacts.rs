@@ -45,6 +45,12 @@ pub fn library(name: &str) -> &'static Path {
     BUILT[name]
 }
 
+/// A sandboxed kit: the frozen one, or the one in the folder that `CAMKIT_WASM_KITS` names.
+pub fn wasm_kit(name: &str) -> Vec<u8> {
+    let folder = std::env::var_os("CAMKIT_WASM_KITS").unwrap_or_else(|| "tests/wire-1".into());
+    std::fs::read(repository().join(folder).join(name).with_extension("wasm")).unwrap()
+}
+
 /// The linker's flags for a game in this folder to use the shared C library. On Windows, it gets a copy beside it.
 pub fn link_to_c_library(folder: &Path) -> Vec<String> {
     let library = library("camkit_host");

@@ -16,7 +16,7 @@ mod system;
 mod user;
 mod waiting;
 
-pub use artifacts::{camkit, library, link_to_c_library, repository, rustc};
+pub use artifacts::{camkit, library, link_to_c_library, repository, rustc, wasm_kit};
 pub use castle::Castle;
 pub use compilers::{cc, compile_c, compile_kit_to_link, cxx};
 pub use files::{assert_current, code_after, samples_in};

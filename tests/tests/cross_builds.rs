@@ -27,6 +27,7 @@ fn a_missing_compiler_is_named_with_its_package() {
         ("i686-pc-windows-gnu", "gcc-mingw-w64-i686"),
         ("x86_64-pc-windows-msvc", "clang-cl and lld"),
         ("macos", "a macOS SDK"),
+        ("wasm", "wasi-libc"),
         ("armv7-unknown-linux-gnueabihf", "gcc-arm-linux-gnueabihf"),
     ] {
         assert!(refusal(target).contains(cure), "{}", refusal(target));
@@ -54,7 +55,10 @@ fn a_target_that_is_no_system_or_triple_is_wrong_usage() {
     for target in ["win", "../../elsewhere", "a-b-../c", ""] {
         let output = with_c_kit().run(&["kit", "build", "drone", "--target", target]);
         assert_eq!(output.status.code(), Some(2), "{target}");
-        assert!(String::from_utf8_lossy(&output.stderr).contains("`linux`, `windows`, `macos`, or a triple"));
+        assert!(
+            String::from_utf8_lossy(&output.stderr)
+                .contains("`linux`, `windows`, `macos`, `wasm`, or a triple")
+        );
     }
 }
 

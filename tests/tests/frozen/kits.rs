@@ -31,11 +31,12 @@ tugs.hat = { target = "rider", position = [0, 2, 1], inner_radius = 3, radius = 
 colliders.floor.box = { center = [50, 0, 0], size = [4, 4, 4] }
 "#;
 
-/// Each release's kit in C, and then in Rust.
+/// Each release's kit in C, and then in Rust. The last is the first of those, in the sandbox.
 static BUILDS: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
     releases()
         .iter()
         .flat_map(|release| [in_c(release, &release.join("include")), in_rust(release)])
+        .chain([wasm_kit("witness")])
         .collect()
 });
 
@@ -55,9 +56,15 @@ fn in_rust(release: &Path) -> Vec<u8> {
 }
 
 fn project_with(config: &str, build: &[u8]) -> Project {
-    let project = Project::new(config);
-    project.write(project.kit_path("frozen"), build);
+    let project = Project::new(&format!("kits.deadline = 600\n{config}"));
+    install(&project, build);
     project
+}
+
+fn install(project: &Project, build: &[u8]) {
+    let files = [project.kit_path("frozen"), project.path("kits/frozen.wasm")];
+    files.iter().for_each(|file| drop(fs::remove_file(file)));
+    project.write(&files[usize::from(build.starts_with(b"\0asm"))], build);
 }
 
 fn play(build: &[u8]) -> Game {
@@ -197,7 +204,7 @@ fn state_crosses_a_reload_from_each_build_to_the_next() {
     let mut game = play(BUILDS.last().unwrap());
     game.step(1.0);
     for (seconds, build) in (2..).zip(&*BUILDS) {
-        game.project.write(game.project.kit_path("frozen"), build);
+        install(&game.project, build);
         assert!(names(&game.reload()).contains(&"kit_reloaded"));
         assert_near(position(&game.step(1.0), 0), [1.0, 6.0, 10.0 + f64::from(seconds)], 1e-9);
     }

@@ -246,9 +246,11 @@ fn let_keys_be_tables(table: &mut schemars::Schema) {
 }
 
 impl Command {
-    /// Each command is one of its `oneOf`.
+    /// Each command is one of its `oneOf`, and may refer to its `definitions`.
     pub fn schema() -> Value {
-        schema::of::<Self>().into()
+        let mut all = Value::from(schema::of::<Self>());
+        all["definitions"]["drive"] = schema::of::<crate::config::drive::DriveDef>().into();
+        all
     }
 
     /// Reads a method's params.

@@ -24,13 +24,17 @@ pub struct Method {
 #[doc(hidden)]
 pub fn methods() -> &'static [Method] {
     static METHODS: LazyLock<Vec<Method>> = LazyLock::new(|| {
+        let all = Command::schema();
         let describe = |command: &Value| {
             let (name, params) = command["properties"].as_object()?.iter().next()?;
-            let (name, params, help) = (
+            let (name, mut params, help) = (
                 name.clone(),
                 for_calls(params.clone()),
                 command["description"].as_str()?.replace('\n', " "),
             );
+            if params.to_string().contains("$ref") {
+                params["definitions"] = all["definitions"].clone();
+            }
             Some(Method {
                 name,
                 help,
@@ -38,8 +42,7 @@ pub fn methods() -> &'static [Method] {
                 tool_reads: command["x-tool"].as_str().map(|tool| tool == "reads"),
             })
         };
-        let commands = Command::schema()["oneOf"].take();
-        commands
+        all["oneOf"]
             .as_array()
             .into_iter()
             .flatten()

@@ -20,7 +20,7 @@ const MESSAGE_BYTES_PER_JOB: usize = 512;
 const CASTS_PER_JOB: usize = 256;
 const TEXT_BYTES: usize = 1024;
 /// The lines that it can save up. It earns one with each call.
-const LOG_LINES: usize = 100;
+const LOG_LINES: usize = 1000;
 
 /// What is left to a kit in the call under way.
 pub struct Ration {

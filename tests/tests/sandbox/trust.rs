@@ -1,0 +1,74 @@
+//! `kits.untrusted`.
+
+use super::*;
+
+const REFUSAL: &str = "only sandboxed `.wasm` kits load";
+
+/// A library that leaves a file in the project as soon as any process loads it.
+fn telltale(project: &Project) -> Vec<u8> {
+    let source = format!(
+        "#include <stdio.h>
+        const int camkit_kit[2] = {{0}};
+        __attribute__((constructor)) static void tell(void) {{ fclose(fopen({:?}, \"w\")); }}",
+        project.path("it ran")
+    );
+    project.write("telltale.c", source);
+    compile_c(project.path("telltale.c"), &[])
+}
+
+fn in_mods(project: &Project, stem: &str) -> std::path::PathBuf {
+    project.path("mods").join(project.kit_path(stem).file_name().unwrap())
+}
+
+#[test]
+fn a_native_library_there_is_never_run_however_it_or_its_folder_is_named() {
+    for (settings, flags) in
+        [("", &[][..]), ("kits.folders = ['kits/../mods']\n", &[]), ("", &["--kits", "mods"])]
+    {
+        let project = Project::new(&format!("kits.untrusted = ['mods']\n{settings}{}", sled()));
+        let library = telltale(&project);
+        project.write("kits/.keep", "");
+        project.write("mods/ride.wasm", wasm_kit("ride"));
+        project.write("mods/disguised.wasm", &library);
+        project.write(in_mods(&project, "evil"), &library);
+        let mut game = project.serve(&[&["--no-watch"], flags].concat());
+        assert_eq!(game.step(DT)["views"][0]["type"], "ride");
+        let problems = game.call("reload", json!({}))["kit_problems"].to_string();
+        assert!(problems.contains(REFUSAL) && problems.contains("not a WebAssembly module"), "{problems}");
+
+        // The running config's word holds while the file cannot be read.
+        game.edit("kits.untrusted", "kits.untrusted oops");
+        game.project.write("feeler.wasm", wasm_kit("feeler_c"));
+        printed(game.project.run(&["kit", "install", "feeler.wasm", "--kits", "mods"]));
+        assert!(!game.project.path("it ran").exists());
+
+        game.project.write("camkit.toml", "kits.folders = ['mods']");
+        game.reload();
+        assert!(game.project.path("it ran").exists(), "once it is trusted, the library does tell");
+    }
+}
+
+#[test]
+fn a_native_kit_stops_when_its_folder_becomes_untrusted_and_returns_when_it_is_trusted() {
+    let mut game = Project::new("kits.folders = ['kits']").with_kit("camkit_ride").serve(&["--no-watch"]);
+    game.step(DT);
+    let frame = game.edit("folders", "untrusted");
+    assert!(names(&frame).contains(&"kit_removed") && message_of(&frame, "kit_rejected").contains(REFUSAL));
+    assert!(names(&game.edit("untrusted", "folders")).contains(&"kit_loaded"));
+}
+
+#[test]
+fn a_name_goes_to_a_trusted_kit_first_and_then_to_a_native_one() {
+    let project = Project::new("kits.untrusted = ['mods']").with_kit("camkit_ride");
+    ["kits/a.wasm", "mods/0.wasm"]
+        .iter()
+        .for_each(|file| project.write(file, [wasm_kit("ride"), vec![0, 2, 1, file.as_bytes()[0]]].concat()));
+    let holder = |project: &Project| {
+        let mut host = Host::new(Options::default().watch(false));
+        host.load(project.path("camkit.toml")).unwrap();
+        host.kit_problems().last().unwrap().split_once("already comes from").unwrap().1.to_owned()
+    };
+    assert!(holder(&project).contains("camkit_ride"));
+    fs::remove_file(project.kit_path("camkit_ride")).unwrap();
+    assert!(holder(&project).contains("a.wasm"));
+}

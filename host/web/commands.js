@@ -6,7 +6,7 @@ import { initSync, methods } from "./generated/camkit_web.js";
 
 initSync({ module: await readFile(new URL("generated/camkit_web_bg.wasm", import.meta.url)) });
 
-/** @type {{ name: string, help: string, params: { definitions?: object } }[]} */
+/** @type {{ name: string, help: string, params: Parameters<typeof compile>[0] }[]} */
 const all = JSON.parse(methods());
 const properties = Object.fromEntries(all.map(({ name, help, params }) => [name, { ...params, description: help }]));
 const definitions = Object.assign({}, ...all.map(({ params }) => params.definitions));

@@ -63,7 +63,9 @@ static void receive(Buffer *buffer) {
   next = buffer->bytes;
 }
 
-static void put_bytes(const void *bytes, size_t count) { memcpy(extend(&reply, count), bytes, count); }
+static void put_bytes(const void *bytes, size_t count) {
+  if (bytes) memcpy(extend(&reply, count), bytes, count);
+}
 
 static void put_unsigned(uint64_t number) {
   for (; number > 127; number >>= 7) *extend(&reply, 1) = (uint8_t)(number | 128);
@@ -444,7 +446,7 @@ static void make_call(const CamkitTypeDecl *type) {
     break;
   case DESTROY: succeeded(type->destroy(type->context, instance), NOTHING); break;
   case SAVE:
-    if (succeeded(type->save(type->context, instance, &state, &len), STATE)) put_unsigned(len), put_bytes(state, len);
+    if (succeeded(type->save(type->context, instance, &state, &len), STATE)) put_unsigned(state ? len : 0), put_bytes(state, len);
     break;
   case RESTORE:
     len = take_count();

@@ -54,12 +54,12 @@ pub trait Driver: Send {
     fn restore(&mut self, instance: u64, state: &[u8]) -> Result<(), String>;
     fn update(&mut self, scene: &Scene, jobs: &mut [Job], host: &dyn Services) -> Result<(), String>;
 
-    /// Whether each call is a round trip to another process. This one has no namesake.
+    /// Whether each call is a round trip over the wire. This one has no namesake.
     fn is_remote(&self) -> bool {
         false
     }
 
-    /// Starts that process again, if it has died. It is called only while the kit has no instances.
+    /// Starts the far end again, if it has died. It is called only while the kit has no instances.
     fn revive(&mut self) {}
 }
 

@@ -41,8 +41,10 @@ export class Host {
   private constructor() {}
 
   /** `wasm` is `camkit/camkit.wasm`, for where it cannot be fetched from beside the script, as in Node. */
-  static async create(wasm?: BufferSource | URL | string): Promise<Host> {
-    started ??= init(wasm === undefined ? undefined : { module_or_path: wasm }).catch((error: unknown) => {
+  static async create(
+    wasm: BufferSource | URL | string = new URL("../generated/camkit_web_bg.wasm", import.meta.url),
+  ): Promise<Host> {
+    started ??= init({ module_or_path: wasm }).catch((error: unknown) => {
       started = undefined;
       throw error;
     });

@@ -75,7 +75,8 @@ test("the sled's run in the browser is the native kit's, to within rounding", as
     { method: "step", params: { dt: 1 / 60, count: 600 } },
   ] as const;
   const lines = calls.map((call) => JSON.stringify({ jsonrpc: "2.0", id: 0, ...call })).join("\n");
-  const serve = "run --quiet --bin camkit -- serve configs/sled.toml --build kits/ride".split(" ");
+  run(join(web, "../.."), "cargo", ["build", "--quiet"]);
+  const serve = "run --quiet --bin camkit -- serve configs/sled.toml --kits target/debug".split(" ");
   const native = JSON.parse(run(join(web, "../.."), "cargo", serve, lines).split("\n")[1] ?? "").result as camkit.Frame;
 
   const [page] = await open();

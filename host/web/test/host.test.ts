@@ -16,7 +16,7 @@ const ORBIT = `manager = { primary_rig = "r", target = "hero" }
 world.targets.hero = {}
 [rigs.r.cameras.eye]
 props = { distance = 10, elevation = 0, height = 0 }
-stages = [{ type = "collide", props = { layers = ["solid"], radius = 0 } }]`;
+stages = [{ type = "collide", props = { layers = ["solid"], radius = 0.01 } }]`;
 
 async function play(config: string): Promise<Host> {
   const host = await Host.create(WASM);

@@ -55,9 +55,11 @@ impl RawHost {
 
     /// `paths` and `texts` are the files that it may include.
     pub fn load(&mut self, config: String, paths: Vec<String>, texts: Vec<String>) -> String {
-        let files = paths.into_iter().zip(texts).chain([(CONFIG.to_owned(), config)]);
-        *self.files.lock().unwrap_or_else(PoisonError::into_inner) = files.collect();
-        reply(self.host.load(CONFIG).map(|()| Value::Null))
+        let paths = paths.iter().map(|path| path.trim_start_matches("./").to_owned());
+        let put =
+            |files| std::mem::replace(&mut *self.files.lock().unwrap_or_else(PoisonError::into_inner), files);
+        let last = put(paths.zip(texts).chain([(CONFIG.to_owned(), config)]).collect());
+        reply(self.host.load(CONFIG).map(|()| Value::Null).inspect_err(|_| drop(put(last))))
     }
 
     /// Takes a `.wasm` kit.

@@ -59,6 +59,7 @@ test("the example plays, applies what is typed, and marks an error's line", asyn
   await problem.getByText(/<b>behind[^]*camkit.toml:7:/).waitFor();
   assert.equal(await editor.evaluate((box) => box.style.getPropertyValue("--line")), "7");
   await status.getByText(/95°/).waitFor();
+  await editor.evaluate((box) => box.scrollTo(0, 0));
   await picture(page, "error");
 
   await editor.fill(config);
@@ -105,4 +106,8 @@ test("the manual's sample type-checks against the installed package", () => {
   const compilerOptions = { strict: true, noEmit: true, module: "nodenext", target: "es2022", paths };
   writeFileSync(join(project, "tsconfig.json"), JSON.stringify({ compilerOptions }));
   assert.equal(run(project, join(web, "node_modules/.bin/tsc"), []), "");
+});
+
+test("the package has its licences", () => {
+  assert.match(readFileSync(join(project, "node_modules/camkit/dist/LICENSE-MIT"), "utf8"), /Permission is hereby/);
 });

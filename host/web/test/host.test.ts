@@ -64,6 +64,8 @@ test("a config and a kit reload with their state, and a bad one changes nothing"
   );
   assert.throws(() => host.loadKit(RIDE.subarray(0, 999)), { kind: "invalid" });
 
+  assert.deepEqual(host.call("reload"), { config_error: null, kit_problems: [] });
+
   const frame = host.step(1 / 60);
   assert.ok(frame.events.some(({ event }) => event === "kit_reloaded"));
   assertNear(viewOf(frame).position, viewOf(control.step(1 / 60)).position, 1e-9);
@@ -72,7 +74,7 @@ test("a config and a kit reload with their state, and a bad one changes nothing"
 test("a config includes the files that come with it", async () => {
   const host = await Host.create(WASM);
   assert.throws(() => host.load('include = ["rigs/a.toml"]'), /rigs\/a.toml: it is not among the includes/);
-  host.load('include = ["rigs/a.toml"]', { "rigs/a.toml": ORBIT });
+  host.load('include = ["rigs/a.toml"]', { "./rigs/a.toml": ORBIT });
   host.call("start");
   assertNear(viewOf(host.step(0)).position, [0, 0, 10], 1e-9);
 });

@@ -159,7 +159,7 @@ fn indented(depth: usize, members: impl Iterator<Item = Vec<String>>) -> String 
 fn the_imports_structs_and_enums_are_those_of_the_header() {
     let header = Header::read();
     let enums = indented(1, header.enums(true));
-    assert_current("csharp/Runtime/Enums.cs", &format!("{PREFACE}namespace Camkit\n{{\n{enums}}}\n"));
+    assert_current("csharp/Runtime/Enums.cs", format!("{PREFACE}namespace Camkit\n{{\n{enums}}}\n"));
 
     let library = vec![r#"private const string Library = "camkit_host";"#.to_owned()];
     let members = header.declarations.iter().filter_map(|declaration| header.member(declaration));
@@ -169,7 +169,7 @@ fn the_imports_structs_and_enums_are_those_of_the_header() {
          #pragma warning disable CS0649 // The library fills in the fields that C# never does.\n\n\
          namespace Camkit.Interop\n{{\n    internal static unsafe class Native\n    {{\n{members}    }}\n}}\n"
     );
-    assert_current("csharp/Runtime/Interop/Native.cs", &native);
+    assert_current("csharp/Runtime/Interop/Native.cs", native);
 }
 
 #[test]

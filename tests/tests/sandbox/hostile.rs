@@ -36,7 +36,7 @@ fn sent(replies: &[Reply]) -> Vec<u8> {
     bytes
 }
 
-fn greeting(props: &[Prop]) -> Vec<u8> {
+fn greeting(props: &[Prop], types: usize) -> Vec<u8> {
     let declare = |role| Declaration {
         role,
         name: "x".into(),
@@ -47,7 +47,10 @@ fn greeting(props: &[Prop]) -> Vec<u8> {
         lens: Lens::STANDARD,
     };
     let manifest = Manifest::new(["hostile", "1", "", ""].map(String::from));
-    sent(&[Reply::Greeting { manifest, declarations: Role::ALL.map(declare).into() }])
+    sent(&[Reply::Greeting {
+        manifest,
+        declarations: Role::ALL.into_iter().cycle().take(types).map(declare).collect(),
+    }])
 }
 
 /// What a module sends: its greeting, and then its answer to each kind of call, whichever type that is for.
@@ -58,7 +61,7 @@ fn sound_script() -> [Vec<u8>; 7] {
     props[0].default = PropValue::List(Vec::new());
     let [instance, state] = [Returned::Instance(1), Returned::State(vec![1])].map(returns);
     [
-        greeting(&props),
+        greeting(&props, 4),
         instance,
         nothing(),
         nothing(),
@@ -70,6 +73,10 @@ fn sound_script() -> [Vec<u8>; 7] {
 
 /// Each part lies 256 KiB after the last, behind its length. The sixth byte of a request says which call it is.
 fn scripted(script: &[Vec<u8>; 7]) -> Vec<u8> {
+    scripted_with(script, "")
+}
+
+fn scripted_with(script: &[Vec<u8>; 7], after_each_request: &str) -> Vec<u8> {
     let parts = (0..).zip(script).map(|(nth, part): (u32, _)| {
         let bytes = (part.len() as u32).to_le_bytes().into_iter().chain(part.iter().copied());
         format!(
@@ -78,12 +85,15 @@ fn scripted(script: &[Vec<u8>; 7]) -> Vec<u8> {
             String::from_iter(bytes.map(|byte| format!("\\{byte:02x}")))
         )
     });
-    let body = "(loop $next
+    let body = format!(
+        "(loop $next
         (drop (call $write (i32.add (local.get $at) (i32.const 4)) (i32.load (local.get $at))))
         (drop (call $read (i32.const 0x1c0000) (i32.const 0x40000)))
+        {after_each_request}
         (local.set $at (i32.shl (i32.add (i32.load8_u (i32.const 0x1c0005)) (i32.const 1)) (i32.const 18)))
-        (br $next))";
-    module(body, &(MEMORY.to_owned() + &String::from_iter(parts)))
+        (br $next))"
+    );
+    module(&body, &(MEMORY.to_owned() + &String::from_iter(parts)))
 }
 
 fn refusal(module: &[u8]) -> String {
@@ -98,7 +108,16 @@ fn a_module_that_is_no_sound_kit_is_refused_with_the_cause() {
     let saying = |greeting: Vec<u8>| scripted(&std::array::from_fn(|_| greeting.clone()));
     // A greeting whose one prop is a list of a list of a list, and so on.
     let deep = [&[10, 1, b'k', 0, 0, 0, 1, 0, 1, b'x', 0, 1, 1, b'p', 0][..], &[12; 60_000]].concat();
+    // Each list's default is 50 tables, and each of those has such a list.
+    let multiplying = (0..6).fold(Vec::new(), |fields, _| {
+        let mut list = Prop::new("p", "", Kind::List(Kind::Record(fields).into()));
+        list.default = PropValue::List(vec![PropValue::List(Vec::new()); 50]);
+        vec![list]
+    });
     for (module, cause) in [
+        (saying(greeting(&multiplying, 1)), "over 20000 values"),
+        (saying(greeting(&[], 129)), "over 128 types"),
+        (saying(sent(&[Reply::Abort { cause: "one\ntwo" }])), r"one\ntwo"),
         (Vec::new(), "not a WebAssembly module"),
         (vec![0; (16 << 20) + 1], "limited to 16 MiB"),
         (wat::parse_str("(module)").unwrap(), "exports no `camkit_wire_1`"),
@@ -224,5 +243,37 @@ fn well_formed_answers_with_wild_numbers_are_survived() {
         let mut script = sound_script();
         script[6] = sent(&[aside, Reply::Outcome(Ok(Returned::Jobs(vec![job])))]);
         survive(&scripted(&script), CONFIG)
+    });
+}
+
+#[test]
+fn a_kit_that_dawdles_over_each_instance_runs_out_of_fuel() {
+    // It spins for about a million instructions before each answer.
+    let dawdle = "(local.set $at (i32.const 150000)) (loop (br_if 0 (local.tee $at (i32.sub (local.get $at) (i32.const 1)))))";
+    let mut host = Host::new(Options::default());
+    host.load_kit(&scripted_with(&sound_script(), dawdle)).unwrap();
+    let cameras = String::from_iter((0..200).map(|nth| format!("rigs.r.cameras.c{nth}.type = 'x'\n")));
+    host.load_str(&format!("{PATIENT}manager.primary_rig = 'r'\n{cameras}"))
+        .and_then(|()| host.start())
+        .unwrap();
+    assert!(message_of(&json!(host.step(DT).unwrap()), "kit_fault").contains("ran out of fuel"));
+}
+
+/// A browser cannot catch a panic, so not even one that would count against the kit will do.
+#[test]
+fn no_cast_makes_a_collider_panic() {
+    let mut host = Host::new(Options::default());
+    host.load_str(
+        "[world.colliders]
+        box.box = { center = [0, 0, 0], size = [2, 2, 2] }
+        sheet.box = { center = [0, 1, 0], size = [1e9, 0.001, 2], rotation = { yaw = 45 } }
+        ball.sphere = { center = [1, 1, 1], radius = 1 }
+        rod.capsule = { center = [0, 0, 0], radius = 1, height = 4 }",
+    )
+    .unwrap();
+    run_seeded(20_000, |random| {
+        let sizes = [0.0, 1e-320, 1e-160, 1e-9, 0.5, 1.0, 1.0 + 1e-15, 2.0, 1e9, 1e12, 1e15, 1e308];
+        let mut point = || [(); 3].map(|()| pick(random, &sizes) * pick(random, &[-1.0, 1.0]));
+        host.cast(point(), point(), pick(random, &sizes)).is_some()
     });
 }

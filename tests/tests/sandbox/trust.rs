@@ -42,19 +42,21 @@ fn a_native_library_there_is_never_run_however_it_or_its_folder_is_named() {
         printed(game.project.run(&["kit", "install", "feeler.wasm", "--kits", "mods"]));
         assert!(!game.project.path("it ran").exists());
 
+        // Nor does a later config open it.
         game.project.write("camkit.toml", "kits.folders = ['mods']");
         game.reload();
-        assert!(game.project.path("it ran").exists(), "once it is trusted, the library does tell");
+        assert!(!game.project.path("it ran").exists());
+        game.project.run(&["check", "camkit.toml"]);
+        assert!(game.project.path("it ran").exists(), "in a new game that trusts it, the library does tell");
     }
 }
 
 #[test]
-fn a_native_kit_stops_when_its_folder_becomes_untrusted_and_returns_when_it_is_trusted() {
+fn a_native_kit_stops_when_its_folder_becomes_untrusted() {
     let mut game = Project::new("kits.folders = ['kits']").with_kit("camkit_ride").serve(&["--no-watch"]);
     game.step(DT);
     let frame = game.edit("folders", "untrusted");
     assert!(names(&frame).contains(&"kit_removed") && message_of(&frame, "kit_rejected").contains(REFUSAL));
-    assert!(names(&game.edit("untrusted", "folders")).contains(&"kit_loaded"));
 }
 
 #[test]
@@ -71,4 +73,32 @@ fn a_name_goes_to_a_trusted_kit_first_and_then_to_a_native_one() {
     assert!(holder(&project).contains("camkit_ride"));
     fs::remove_file(project.kit_path("camkit_ride")).unwrap();
     assert!(holder(&project).contains("a.wasm"));
+}
+
+#[test]
+fn a_config_that_cannot_be_read_or_that_is_a_recordings_opens_no_folder() {
+    let project = Project::new("kits.untrusted = ['mods']");
+    printed(project.run(&["play", "camkit.toml", "--headless", "--seconds=0.1", "--record=run.jsonl"]));
+    project.write(in_mods(&project, "evil"), telltale(&project));
+    printed(project.run(&["replay", "run.jsonl", "--kits", "mods"]));
+    project.edit("]", "");
+    for command in ["check", "serve"] {
+        complaint(project.run(&[command, "camkit.toml", "--kits", "mods"]));
+    }
+    assert!(!project.path("it ran").exists());
+}
+
+#[test]
+fn a_types_bare_name_goes_to_a_trusted_kit() {
+    let project = with_wasm("kits.untrusted = ['mods']", &["feeler"]);
+    let mut rival = wasm_kit("feeler");
+    // The first is the kit's own name, and its camera keeps the same.
+    let name = rival.windows(7).position(|bytes| bytes == b"feeler\0").unwrap();
+    rival[name] = b'a';
+    project.write("mods/a.wasm", rival);
+    let cameras = project.serve(&["--no-watch"]).call("list_cameras", json!({}));
+    let kit_of = |name| {
+        cameras.as_array().unwrap().iter().find(|camera| camera["name"] == name).map(|camera| &camera["kit"])
+    };
+    assert_eq!(["feeler", "aeeler:feeler"].map(kit_of), [Some(&json!("feeler")), Some(&json!("aeeler"))]);
 }

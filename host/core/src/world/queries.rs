@@ -5,6 +5,7 @@ use super::state::World;
 use crate::types::{Queries, RealClock, Surroundings, Sweep};
 use camkit_api::driver::Scene;
 use camkit_api::{Contact, DebugLine, Hit};
+use glam::DVec3;
 
 impl World {
     #[inline]
@@ -76,9 +77,13 @@ impl WorldQueries<'_> {
     }
 }
 
+/// A cast with a larger number meets nothing. Its squares could overflow, here or in the game's physics.
+const REACH: f64 = 1e15;
+
 impl Queries for WorldQueries<'_> {
     fn cast(&self, sweep: &Sweep) -> Option<Contact> {
-        if !(sweep.from.is_finite() && sweep.to.is_finite() && (0.0..f64::INFINITY).contains(&sweep.radius)) {
+        let is_in_reach = |point: DVec3| point.abs().cmple(DVec3::splat(REACH)).all();
+        if !(is_in_reach(sweep.from) && is_in_reach(sweep.to) && (0.0..=REACH).contains(&sweep.radius)) {
             return None;
         }
         let games = self.physics.and_then(|physics| self.ask(physics, sweep));

@@ -86,6 +86,9 @@ impl Host {
             let readable =
                 load.meshes.iter().filter(|mesh| is_sealed(mesh) && Path::new(&mesh.file).is_file());
             let files = readable.map(|mesh| (mesh.collider.clone(), mesh.file.clone().into())).collect();
+            // A recording has no folder of its own, so these count from the working one.
+            let untrusted = serde_json::from_value::<Vec<_>>(document["kits"]["untrusted"].clone());
+            lock(&self.scanner).untrusted.add(&untrusted.unwrap_or_default());
             lock(&self.scanner).switch_to(Root::Recorded(Arc::new(document), files));
         }
         let scan = self.scan_for(&recorded);

@@ -348,7 +348,10 @@ impl Reconciler {
                 }
             }
         }
-        plan.offers.sort_by(|(a, _), (b, _)| a.path.file_name().cmp(&b.path.file_name()));
+        // The first kit to declare a type gets its bare name.
+        plan.offers.sort_by_cached_key(|(found, _)| {
+            (found.is_untrusted, found.path.file_name().map(ToOwned::to_owned))
+        });
         plan
     }
 

@@ -94,6 +94,7 @@ pub struct Scanner {
     loader: Loader,
     /// As the last config that could be read has it.
     isolate: Isolate,
+    pub untrusted: Untrusted,
     config: Option<Reading>,
     libraries: Vec<Found>,
     serial: u64,
@@ -108,6 +109,7 @@ impl Scanner {
             in_force,
             loader,
             isolate: Isolate::default(),
+            untrusted: Untrusted::default(),
             config: None,
             libraries: Vec::new(),
             serial: 0,
@@ -148,10 +150,14 @@ impl Scanner {
             self.libraries.retain(|found| found.suits(isolate));
         }
 
-        let untrusted = Untrusted::of(config.outcome.as_deref().ok(), running.config.upgrade().as_deref());
+        config.outcome.iter().for_each(|loaded| self.untrusted.add(&loaded.untrusted_folders));
+        // Until some config has been read, nothing says which folders are untrusted.
+        if config.outcome.is_err() && running.config.strong_count() == 0 {
+            kit_sources.clear();
+        }
         let (mut library_paths, mut libraries) = (Vec::new(), Vec::new());
         for source in &kit_sources {
-            let is_untrusted = untrusted.has(source);
+            let is_untrusted = self.untrusted.has(source);
             let paths = if is_untrusted { library_names_in(source) } else { libraries_in(source) };
             libraries
                 .extend(paths.iter().filter_map(|path| self.examine(source, path, is_untrusted, thorough)));

@@ -1,6 +1,7 @@
 //! All that a sandboxed kit may use. `docs/sandbox.md` states each.
 
 use camkit_api::wire::Reply;
+use camkit_core::one_line;
 use std::io;
 
 pub const MEMORY_BYTES: usize = 64 << 20;
@@ -10,8 +11,11 @@ pub const STACK_BYTES: usize = 1 << 20;
 
 /// A unit of fuel is about one instruction.
 const UPDATE_FUEL: u64 = 100_000_000;
-/// A reload makes other calls for every instance, and no step's deadline is shared among those.
-const OTHER_FUEL: u64 = 10_000_000;
+/// A reload makes other calls for every instance, and no deadline is shared among those. So they draw on savings, to which each adds.
+const MOST_SAVED_FUEL: u64 = 20_000_000;
+const EARNED_FUEL: u64 = 100_000;
+/// What it costs the host to stop the kit and start it again.
+pub const FUEL_PER_PAUSE: u64 = 100;
 /// More for each byte that the kit is sent, since a large scene takes long to read.
 pub const FUEL_PER_BYTE: u64 = 100;
 
@@ -25,18 +29,23 @@ const LOG_LINES: usize = 1000;
 /// What is left to a kit in the call under way.
 pub struct Ration {
     pub fuel: u64,
+    /// The savings, while an update has fuel of its own.
+    set_aside: Option<u64>,
     pub message_bytes: usize,
     casts: usize,
     log_lines: usize,
 }
 
 impl Ration {
-    pub const FIRST: Self = Self { fuel: 0, message_bytes: 0, casts: 0, log_lines: LOG_LINES };
+    pub const FIRST: Self =
+        Self { fuel: MOST_SAVED_FUEL, set_aside: None, message_bytes: 0, casts: 0, log_lines: LOG_LINES };
 
     /// Starts a call, which has `jobs` if it is an update.
     pub fn renew(&mut self, jobs: Option<usize>) {
+        let saved = MOST_SAVED_FUEL.min(self.set_aside.unwrap_or(self.fuel) + EARNED_FUEL);
         *self = Self {
-            fuel: jobs.map_or(OTHER_FUEL, |_| UPDATE_FUEL),
+            fuel: jobs.map_or(saved, |_| UPDATE_FUEL),
+            set_aside: jobs.map(|_| saved),
             message_bytes: MESSAGE_BYTES + jobs.unwrap_or(0) * MESSAGE_BYTES_PER_JOB,
             casts: jobs.unwrap_or(0) * CASTS_PER_JOB,
             log_lines: LOG_LINES.min(self.log_lines + 1),
@@ -56,8 +65,12 @@ impl Ration {
                 self.log_lines -= 1;
                 Reply::Log { text: shortened(text) }
             }
-            Reply::Outcome(Err(cause)) => Reply::Outcome(Err(shortened(&cause).to_owned())),
-            Reply::Abort { cause } => Reply::Abort { cause: shortened(cause) },
+            Reply::Outcome(Err(cause)) => Reply::Outcome(Err(one_line(shortened(&cause)).to_string())),
+            Reply::Abort { cause } => return Err(io::Error::other(one_line(shortened(cause)).to_string())),
+            Reply::Greeting { ref declarations, .. } => {
+                super::declared::check(declarations).map_err(io::Error::other)?;
+                reply
+            }
             other => other,
         }))
     }

@@ -119,7 +119,8 @@ impl Machine {
             Some(ResumableCall::OutOfFuel(call)) => call.resume(&mut *store, &mut []),
             Some(ResumableCall::Finished) => return Err(io::Error::other("it has ended")),
         };
-        ration.fuel -= given - store.get_fuel().map_err(trapped)?;
+        ration.fuel =
+            ration.fuel.saturating_sub(given - store.get_fuel().map_err(trapped)? + caps::FUEL_PER_PAUSE);
         Ok(match self.call.insert(call.map_err(trapped)?) {
             ResumableCall::HostTrap(call) => call.host_error().downcast_ref().copied(),
             _ => None,

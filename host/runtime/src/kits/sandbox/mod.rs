@@ -1,6 +1,7 @@
 //! Runs a `.wasm` kit in an interpreter, where all that it can reach is the wire.
 
 mod caps;
+mod declared;
 mod machine;
 
 use super::build::{Build, Place};

@@ -60,3 +60,48 @@ fn the_bevy_pages_samples_are_its_example() {
     let samples = samples_in("docs/bevy.md", "rust").join("\n");
     assert_current("host/bevy/examples/manual.rs", format!("{head}\n{samples}"));
 }
+
+#[test]
+fn the_designers_first_page_works_as_it_is_written() {
+    let (page, project) = ("docs/first-camera.md", Project::new(""));
+    printed(project.run(&["new", "game"]));
+    let starter = fs::read_to_string(project.path("game/camkit.toml")).unwrap();
+    project.write(
+        "game/camkit.toml",
+        starter.replace("distance = 6", "distance = 3") + &code_after(page, "# ", "toml"),
+    );
+    let audit = code_after(page, "## Keep it right", "sh");
+    printed(project.run(&Vec::from_iter(audit.split_whitespace().skip(1))));
+}
+
+#[test]
+fn every_page_is_in_the_index_and_every_link_leads_somewhere() {
+    let (docs, read) =
+        (repository().join("docs"), |page: &std::path::Path| fs::read_to_string(page).unwrap());
+    let files = fs::read_dir(&docs).unwrap().map(|page| page.unwrap().path());
+    let anchor = |line: &str| {
+        let title = line.strip_prefix('#')?.trim_start_matches(['#', ' ']).to_lowercase().replace(' ', "-");
+        Some(title.replace(|letter: char| !(letter.is_alphanumeric() || "-_".contains(letter)), ""))
+    };
+    let mut broken = Vec::new();
+    for page in
+        files.filter(|file| file.extension() == Some("md".as_ref())).chain([repository().join("README.md")])
+    {
+        let name = page.file_name().unwrap().to_str().unwrap();
+        assert!(
+            name == "README.md" || read(&docs.join("README.md")).contains(&format!("({name})")),
+            "{name}"
+        );
+        let prose = String::from_iter(read(&page).split("```").step_by(2));
+        for link in prose.split("](").skip(1).filter_map(|rest| Some(rest.split_once(')')?.0)) {
+            let (file, wanted) = link.split_once('#').unwrap_or((link, ""));
+            let file = page.with_file_name(if file.is_empty() { name } else { file });
+            let has_anchor =
+                || wanted.is_empty() || read(&file).lines().filter_map(anchor).any(|found| found == wanted);
+            if !(link.starts_with("https://") || (file.exists() && has_anchor())) {
+                broken.push(format!("{name}: {link}"));
+            }
+        }
+    }
+    assert_eq!(broken, [""; 0]);
+}

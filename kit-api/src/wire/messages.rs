@@ -17,7 +17,7 @@ pub struct Request<'a> {
 }
 
 #[derive(Serialize, Deserialize)]
-#[expect(clippy::large_enum_variant, reason = "there is one at a time, and mostly the large one")]
+#[allow(clippy::large_enum_variant, reason = "there is one at a time, and mostly the large one")]
 pub enum Call<'a> {
     Create { props: Cow<'a, Value> },
     SetProps { instance: u64, props: Cow<'a, Value> },

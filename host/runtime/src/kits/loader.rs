@@ -12,9 +12,9 @@ use std::sync::Arc;
 #[derive(Clone, Default)]
 pub struct Loader {
     pub in_use: InUse,
-    pub(super) native: Native,
+    native: Native,
     /// As the running config has it.
-    pub(super) deadline: Arc<Deadline>,
+    deadline: Arc<Deadline>,
 }
 
 impl Loader {
@@ -42,7 +42,16 @@ impl Loader {
         bytes: Vec<u8>,
         isolates: impl Fn(&str) -> bool,
     ) -> Result<Build, String> {
-        if is_sandboxed(path) { self.load_sandboxed(&bytes) } else { self.load_native(path, bytes, isolates) }
+        if is_sandboxed(path) {
+            self.load_sandboxed(&bytes)
+        } else {
+            self.native.load(path, bytes, isolates, &self.deadline, &self.in_use)
+        }
+    }
+
+    #[cfg(feature = "sandbox")]
+    pub fn load_sandboxed(&self, bytes: &[u8]) -> Result<Build, String> {
+        super::sandbox::load(bytes, &self.deadline, &self.in_use)
     }
 
     #[cfg(not(feature = "sandbox"))]

@@ -5,13 +5,14 @@
 
 use super::build::{Build, Place};
 use super::copy::Original;
+use super::deadline::Deadline;
 use super::library::Library;
-use super::loader::Loader;
 use super::probe::{self, Prober};
 use super::read::read_library;
 use super::remote::{self, Starter};
-use super::{headers, is_sandboxed, isolate, tables};
+use super::{headers, isolate, tables};
 use crate::platform;
+use crate::reload::InUse;
 use crate::scratch::Scratch;
 use camkit_core::config::KitsDef;
 use std::path::Path;
@@ -31,11 +32,8 @@ pub fn probe_here(library: &Path) -> std::io::Result<()> {
     probe::answer(library, &serde_json::to_string(&load_here(library).map(|build| build.name))?)
 }
 
-/// Loads a kit where it lies, with no precaution. It is for a child process.
+/// Loads a library where it lies, with no precaution. It is for a child process.
 pub fn load_here(path: &Path) -> Result<Build, String> {
-    if is_sandboxed(path) {
-        return Loader::new(Native::default()).load(path, read_library(path)?, |_| false);
-    }
     let library = Library::load(path, None, Default::default())?;
     Build::new(Place::Here, move || tables::open(&library))
 }
@@ -67,33 +65,32 @@ impl Native {
     pub fn follow(&self, settings: &KitsDef) {
         self.unload.store(settings.unload, Ordering::Relaxed);
     }
-}
 
-impl Loader {
-    pub(super) fn load_native(
+    pub fn load(
         &self,
         path: &Path,
         bytes: Vec<u8>,
         isolates: impl Fn(&str) -> bool,
+        deadline: &Arc<Deadline>,
+        in_use: &InUse,
     ) -> Result<Build, String> {
-        self.native.sweep_once();
+        self.sweep_once();
         headers::check(&bytes)?;
         let original = Original::at(path, bytes);
         let copy = original.copy()?;
         let explain = |cause: String| original.explain(&copy, &cause);
-        if let Some(program) = &self.native.prober
+        if let Some(program) = &self.prober
             && isolates(&program.probe(&copy.path).map_err(explain)?)
         {
             // A clone has none of the room that was set aside for reading.
             let (original, program) = (original.clone(), program.clone());
-            let (deadline, in_use) = (self.deadline.clone(), self.in_use.clone());
+            let (deadline, in_use) = (deadline.clone(), in_use.clone());
             let start: Arc<Starter> =
                 Arc::new(move || isolate::start(&original.copy()?, &program, &deadline));
             return Build::new(Place::OwnProcess, move || remote::open(start.clone(), &in_use));
         }
-        let library =
-            Library::load(&copy.path, Some(copy.keep()), self.native.unload.clone()).map_err(explain)?;
-        self.in_use.note(&library);
+        let library = Library::load(&copy.path, Some(copy.keep()), self.unload.clone()).map_err(explain)?;
+        in_use.note(&library);
         let build = Build::new(Place::Here, move || tables::open(&library))?;
         if isolates(&build.name) {
             return Err(

@@ -9,7 +9,7 @@ mod scenery;
 
 use crate::kits::copy::Original;
 use crate::kits::probe::Prober;
-use crate::kits::{Loader, Native, load_here};
+use crate::kits::{Loader, Native, is_sandboxed, load_here, read_library};
 use crate::platform;
 use camkit_api::driver::Declaration;
 use serde::{Deserialize, Serialize};
@@ -56,7 +56,7 @@ pub enum Outcome {
 
 /// Says what a library registers, or why a host would refuse it. None of its code runs in this process.
 pub fn inspect(library: &Path) -> Result<About, String> {
-    let bytes = crate::kits::read_library(library)?;
+    let bytes = read_library(library)?;
     let loader = Loader::new(Native::new(Some(Prober::ThisProgram)));
     let kit = loader.load(library, bytes, |_| true)?.open()?;
     let registered =
@@ -83,7 +83,7 @@ pub fn check(library: &Path, mut report: impl FnMut(Verdict)) -> io::Result<Opti
     report(Verdict { subject: "library".to_owned(), check: "layout", verdict, reason });
     let Ok(about) = about else { return Ok(None) };
 
-    let copy = || Original::at(library, crate::kits::read_library(library)?).copy();
+    let copy = || Original::at(library, read_library(library)?).copy();
     let copy = copy().map_err(io::Error::other::<String>)?;
     for (index, registered) in about.registrations.iter().enumerate() {
         for (check, _) in checks::ALL {
@@ -108,7 +108,13 @@ pub fn trial_here(library: &Path, registration: usize, check: &str) -> io::Resul
     platform::become_child();
     let (_, run) =
         checks::ALL.into_iter().find(|(name, _)| *name == check).ok_or(io::ErrorKind::InvalidInput)?;
-    let verdict = load_here(library).and_then(|build| run(&rehearsal::Subject::new(&build, registration)?));
+    let build = match is_sandboxed(library) {
+        true => read_library(library)
+            .map_err(String::from)
+            .and_then(|bytes| Loader::new(Native::default()).load(library, bytes, |_| false)),
+        false => load_here(library),
+    };
+    let verdict = build.and_then(|build| run(&rehearsal::Subject::new(&build, registration)?));
     let verdict = verdict.unwrap_or_else(|cause| (Outcome::Fail, cause));
     crate::kits::probe::answer(library, &serde_json::to_string(&verdict)?)
 }

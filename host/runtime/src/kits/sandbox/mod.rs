@@ -5,23 +5,22 @@ mod declared;
 mod machine;
 
 use super::build::{Build, Place};
-use super::loader::Loader;
+use super::deadline::Deadline;
 use super::read::MODULE_LIMIT;
 use super::remote::{self, Conversation, Starter};
+use crate::reload::InUse;
 use camkit_core::{excerpt, one_line};
 use machine::{ENTRY, IMPORTS, Machine};
 use std::sync::Arc;
 use wasmi::{CompilationMode, Config, EnforcedLimits, Engine, Module};
 
-impl Loader {
-    /// Checks and compiles a module, and starts its kit.
-    pub fn load_sandboxed(&self, bytes: &[u8]) -> Result<Build, String> {
-        MODULE_LIMIT.check(bytes.len() as u64).map_err(|error| error.to_string())?;
-        let (module, deadline, in_use) = (compile(bytes)?, self.deadline.clone(), self.in_use.clone());
-        let start: Arc<Starter> =
-            Arc::new(move || Conversation::start(Box::new(Machine::new(&module)?), deadline.clone()));
-        Build::new(Place::Sandbox, move || remote::open(start.clone(), &in_use))
-    }
+/// Checks and compiles a module, and starts its kit.
+pub fn load(bytes: &[u8], deadline: &Arc<Deadline>, in_use: &InUse) -> Result<Build, String> {
+    MODULE_LIMIT.check(bytes.len() as u64).map_err(|error| error.to_string())?;
+    let (module, deadline, in_use) = (compile(bytes)?, deadline.clone(), in_use.clone());
+    let start: Arc<Starter> =
+        Arc::new(move || Conversation::start(Box::new(Machine::new(&module)?), deadline.clone()));
+    Build::new(Place::Sandbox, move || remote::open(start.clone(), &in_use))
 }
 
 fn compile(bytes: &[u8]) -> Result<Module, String> {

@@ -1,4 +1,4 @@
-//! Random calls and reloads, checked against a separate model of arbitration.
+//! Random calls, reloads and rollbacks, checked against a separate model of arbitration.
 //!
 //! The seed is fixed. `PROPTEST_CASES=5000 cargo test --test model` runs it for longer.
 
@@ -28,6 +28,8 @@ struct Trial {
     builds: usize,
     /// The latest token of each channel.
     tokens: BTreeMap<u64, u64>,
+    /// Each snapshot, with the model and the tokens of its time.
+    saves: Vec<(Value, Model, BTreeMap<u64, u64>)>,
 }
 
 impl Trial {
@@ -35,7 +37,7 @@ impl Trial {
         let project = Project::new(&plan.toml()).with_kit("sampler");
         let mut host = Host::new(Options::default().watch(false));
         host.load(project.path("camkit.toml")).unwrap();
-        Self { host, project, model: Model::new(plan), builds: 0, tokens: BTreeMap::new() }
+        Self { host, project, model: Model::new(plan), builds: 0, tokens: BTreeMap::new(), saves: Vec::new() }
     }
 
     fn request(&mut self, method: &str, params: &Value) -> Value {
@@ -47,7 +49,18 @@ impl Trial {
 
     fn act(&mut self, action: &Action) {
         match action {
-            Action::Step(dt) => self.step(*dt),
+            Action::Step(dt, real_dt) => self.step(*dt, *real_dt),
+            Action::Save => {
+                let state = self.request("save_state", &json!({}))["result"].take();
+                self.saves.push((state, self.model.clone(), self.tokens.clone()));
+            }
+            Action::Load(_) if self.saves.is_empty() => {}
+            Action::Load(which) => {
+                let (state, model, tokens) = which.get(&self.saves).clone();
+                assert_eq!(self.request("load_state", &state)["error"], Value::Null);
+                self.model.load(&model);
+                self.tokens = tokens;
+            }
             Action::Call(call) => {
                 let (method, params) = call.request();
                 let reply = self.request(method, &params);
@@ -86,8 +99,8 @@ impl Trial {
         }
     }
 
-    fn step(&mut self, dt: f64) {
-        let frame = self.request("step", &json!({ "dt": dt }))["result"].take();
+    fn step(&mut self, dt: f64, real_dt: f64) {
+        let frame = self.request("step", &json!({ "dt": dt, "real_dt": real_dt }))["result"].take();
         if dt > 0.0 {
             self.model.pass_time();
         }
@@ -161,7 +174,7 @@ fn any_sequence_of_calls_and_reloads_agrees_with_the_model() {
         |(plan, lobby, play)| {
             let mut trial = Trial::new(plan);
             let all =
-                lobby.into_iter().chain([Action::Call(Call::Start)]).chain(play).chain([Action::Step(0.1)]);
+                lobby.into_iter().chain([Action::Call(Call::Start)]).chain(play).chain([Action::Step(0.1, 0.1)]);
             all.for_each(|action| trial.act(&action));
             Ok(())
         },

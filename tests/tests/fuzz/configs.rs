@@ -20,6 +20,10 @@ impl Stand {
         for rig in fs::read_dir(repository().join("configs/rigs")).unwrap().map(Result::unwrap) {
             project.write(project.path("rigs").join(rig.file_name()), fs::read(rig.path()).unwrap());
         }
+        let mut level = Gltf::default();
+        let cube = level.cube();
+        level.node(json!({ "mesh": cube, "translation": [0, 1, 3] }));
+        project.write("level.glb", level.glb());
         let host = Host::new(Options::default().watch(false).kits(project.path("kits")));
         let mut stand = Self { project, host };
         stand.load(b"").unwrap();
@@ -52,7 +56,7 @@ struct Stands(RefCell<[Stand; 2]>);
 
 impl Stands {
     fn new() -> Self {
-        Self([Project::new(""), Project::new("").with_every_kit()].map(Stand::new).into())
+        Self([Project::new(""), Project::new("").with_every_kit().with_kit("sampler")].map(Stand::new).into())
     }
 
     /// Plays the good config, and then the damaged one: as an edit of it, and from its start. Says whether it
@@ -111,6 +115,31 @@ fn an_example_with_damaged_values_plays_or_is_refused() {
     fuzz(50, (any::<Index>(), harms(3)), |(example, harms)| {
         let good = example.get(&examples);
         stands.attempt(good, written(&harmed(&toml::from_str(good).unwrap(), &harms)).as_bytes())
+    });
+}
+
+/// The schema's tests keep these, and hold that no key is missing from them.
+#[test]
+fn any_key_with_a_damaged_value_plays_or_is_refused() {
+    let (stands, keys) = (Stands::new(), toml::from_str::<Value>(include_str!("../schema/every_key.toml")).unwrap());
+    let configs = keys["configs"].as_array().unwrap().iter().filter(|config| !config.to_string().contains("demanding"));
+    // Each gets a view of its camera `c`, which follows a target that walks.
+    let played = |config: &Value| {
+        let mut config = config.clone();
+        let mut fill = |path: &[&str], value: Value| {
+            let place = path.iter().fold(&mut config, |table, key| &mut table[key]);
+            *place = if place.is_null() { value } else { place.take() };
+        };
+        fill(&["level", "cores", "k"], json!({}));
+        fill(&["level", "cameras", "c"], json!({ "stages": [{ "type": "collide" }, { "type": "tug" }] }));
+        fill(&["manager", "target"], json!("t"));
+        fill(&["world", "targets", "t"], json!({ "mover": { "type": "walk" } }));
+        config
+    };
+    let configs = Vec::from_iter(configs.filter(|config| config.get("kits").is_none()).map(played));
+    fuzz(100, (any::<Index>(), harms(3)), |(which, harms)| {
+        let good = which.get(&configs);
+        stands.attempt(&written(good), written(&harmed(good, &harms)).as_bytes())
     });
 }
 

@@ -86,7 +86,23 @@ impl Choices {
             "far": self.number(2e3, 2e3, LIMIT),
             "ortho_half_height": self.number(0.0, 0.0, LIMIT),
             "roll": self.number(0.0, -LIMIT, LIMIT),
+            "focus_distance": self.number(5.0, TINY[0], LIMIT),
+            "f_stop": self.number(2.0, TINY[0], LIMIT),
+            "shift": [self.number(0.0, -LIMIT, LIMIT), 0],
         });
+        let drive = json!({
+            "by": self.among(&["heat", "target:speed", "camera:pitch"]),
+            "curve": [[0, self.number(0.0, -LIMIT, LIMIT)], [self.number(1.0, TINY[0], LIMIT), 9]],
+            "half_life": self.number(0.1, 0.0, LIMIT),
+            "smooth": self.among(&[false, true]),
+        });
+        let (direction, centre) = (self.point([0.1, 1.0, 0.0]), self.point([0.0, -50.0, 0.0]));
+        let up = self.among(&[direction, json!({ "from": centre }), json!("target")]);
+        for (key, value) in [("up", up), ("aboard", json!("q")), ("clock", json!("real")), ("outputs", json!({ "glow": drive }))] {
+            if self.is_extreme() {
+                camera[key] = value;
+            }
+        }
         camera
     }
 
@@ -111,6 +127,7 @@ impl Choices {
         });
         let wall = json!({ "center": self.point([0.0, 2.0, -2.0]), "size": [20, 4, self.number(1.0, TINY[0], LIMIT)] });
         json!({
+            "values": { "heat": 0 },
             "manager": manager,
             "rigs": { "r": { "cameras": { "one": self.camera(types), "two": self.camera(types) } } },
             "blends": [{
@@ -142,7 +159,8 @@ impl Choices {
             host.set_input(0, &serde_json::from_value(input).unwrap()).unwrap();
             host.add_impulse(&Impulse::default().strength(self.number(1.0, 0.0, LIMIT))).unwrap();
             host.set_priority("ch0/one", if step < 3 { 1 } else { -1 }).unwrap();
-            let frame = host.step(self.number(0.016, 0.0, 1e6)).unwrap();
+            host.set_value("heat", self.number(0.5, -LIMIT, LIMIT), None).unwrap();
+            let frame = host.step_real(self.number(0.016, 0.0, 1e6), self.number(0.016, 0.0, 1e6), None).unwrap();
             assert_sound(&json!(frame));
             let matrix = frame.views[0].projection_matrix(Depth::ZeroToOne);
             assert!(matrix.as_flattened().iter().all(|number| number.is_finite()), "{:?}", frame.views[0]);
@@ -157,7 +175,7 @@ fn extreme_values_that_are_accepted_give_finite_views_and_no_fault() {
     host.load(project.path("camkit.toml")).unwrap();
     host.start().unwrap();
     let (types, host) = (host.list_types(), RefCell::new(host));
-    let cases = prop::collection::vec(any::<u8>(), 500).prop_map(|numbers| {
+    let cases = prop::collection::vec(any::<u8>(), 700).prop_map(|numbers| {
         let mut choices = Choices(numbers.into_iter());
         (toml::to_string(&choices.config(&types)).unwrap(), choices)
     });

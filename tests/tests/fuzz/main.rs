@@ -1,5 +1,5 @@
-//! Good configs, requests, recordings and snapshots, damaged at random. Whatever is made of them, nothing panics, a refusal
-//! changes nothing, and each view is finite.
+//! Good configs, levels, requests, recordings, snapshots and exported types, damaged at random. Whatever is made of them,
+//! nothing panics, a refusal changes nothing, and each view is finite.
 //!
 //! The seed is fixed. `PROPTEST_CASES=20000 cargo test --test fuzz` runs for longer, and `PROPTEST_RNG_SEED` is a
 //! number that chooses other cases.
@@ -7,9 +7,11 @@
 mod configs;
 mod damage;
 mod extremes;
+mod levels;
 mod recordings;
 mod requests;
 mod snapshots;
+mod types;
 
 use camkit::{Host, Options};
 use camkit_tests::{Value, assert_finite, events};

@@ -20,13 +20,16 @@ impl Physics for Fog {
     }
 }
 
-/// It ends with steps that hold a game's physics.
+/// It ends with a rollback, and steps that hold a game's physics.
 fn record() -> String {
     let (mut host, project) = lobby();
     host.record(project.path("run.jsonl")).unwrap();
     for request in session() {
         assert_eq!(send(&mut host, request.to_string().as_bytes())[0]["error"], Value::Null);
     }
+    let state = host.save_state().unwrap();
+    host.step(0.1).unwrap();
+    host.load_state(&state).unwrap();
     host.add_camera("shy", Some("ch0"), &json!({ "priority": 99, "stages": [{ "type": "collide" }] }), None)
         .unwrap();
     for _ in 0..5 {

@@ -20,10 +20,16 @@ fn request(method: &str, params: Value) -> Value {
     json!({ "jsonrpc": "2.0", "id": 1, "method": method, "params": params })
 }
 
-/// Every call that changes anything and some that only read, each with a step after it.
+/// Every call that changes anything, other forms of some, and some that only read, each with a step after it.
 pub fn session() -> Vec<Value> {
-    let reads = [("explain", json!({ "channel": 1 })), ("describe_entity", json!({ "entity": "ch0/eye" }))];
-    let calls = every_change().into_iter().chain(reads.map(|(method, params)| (method.to_owned(), params)));
+    let others = json!([
+        ["explain", { "channel": 1 }],
+        ["describe_entity", { "entity": "ch0/eye" }],
+        ["step", { "dt": 0, "real_dt": 0.05 }],
+        ["set_up", { "up": { "from": [0, -50, 0] } }],
+        ["set_props", { "camera": "ch0/eye", "lens": { "f_stop": 2, "fov": { "by": "boost", "curve": [[0, 40], [1, 60]] } } }],
+    ]);
+    let calls = every_change().into_iter().chain(serde_json::from_value::<Vec<_>>(others).unwrap());
     calls
         .flat_map(|(method, params)| [request(&method, params), request("step", json!({ "dt": 0.05 }))])
         .collect()

@@ -1,10 +1,10 @@
 //! All that can happen to a game, and how each is drawn at random.
 
-use super::plan::{CLONED, Def, Edit, Plan, Scope, Seat};
+use super::plan::{CLONED, Def, Edit, FAVOURITES, LOOKS, Plan, Scope, Seat};
 use camkit_tests::{Value, json};
 use proptest::option;
 use proptest::prelude::*;
-use proptest::sample::select;
+use proptest::sample::{Index, select};
 use std::fmt;
 
 /// A camera in a channel's rig, or with none in the level.
@@ -29,6 +29,8 @@ pub enum Call {
     Follow(usize, Option<&'static str>),
     /// Into the zone, or out of it.
     Move(&'static str, bool),
+    /// Two targets that must both exist, the first into the zone and the second out of it.
+    MoveBoth(&'static str, &'static str),
     Warp(&'static str, bool),
     RemoveTarget(&'static str),
     Priority(Path, i32),
@@ -41,7 +43,12 @@ pub enum Call {
 
 #[derive(Clone, Debug)]
 pub enum Action {
-    Step(f64),
+    /// By the game's clock and the real one.
+    Step(f64, f64),
+    /// Takes a snapshot.
+    Save,
+    /// Goes back to one of those taken so far.
+    Load(Index),
     Call(Call),
     /// A method and its params, which must change no winner whether or not they are accepted.
     Aside(&'static str, Value),
@@ -64,6 +71,7 @@ impl Call {
             Self::Restamp(id, to) => ("restamp", json!({ "channel": id, "to": to })),
             Self::Follow(id, target) => ("set_channel_target", json!({ "channel": id, "target": target })),
             Self::Move(name, inside) => ("set_target", place(name, inside)),
+            Self::MoveBoth(into, out) => ("set_targets", json!({ "targets": [place(into, true), place(out, false)] })),
             Self::Warp(name, inside) => ("warp_target", place(name, inside)),
             Self::RemoveTarget(name) => ("remove_target", json!({ "name": name })),
             Self::Priority(path, priority) => {
@@ -73,8 +81,8 @@ impl Call {
             Self::Enable(path, false) => ("disable_camera", camera(path)),
             Self::Remove(path) => ("remove_camera", camera(path)),
             Self::Add(Path(rig, name), def) => {
-                let mut params = json!({ "name": name, "parent": rig.map(|id| format!("ch{id}")) });
-                def.keys().into_iter().for_each(|(key, value)| params[key] = value.parse().unwrap());
+                let mut params = def.keys();
+                (params["name"], params["parent"]) = (name.into(), rig.map(|id| format!("ch{id}")).into());
                 ("add_camera", params)
             }
             Self::Influence(source, target, Some((camera, amount))) => (
@@ -101,9 +109,8 @@ fn name() -> impl Strategy<Value = &'static str> {
 }
 
 fn kind() -> impl Strategy<Value = &'static str> {
-    select(
-        &["default", "shooter", "classic", "side", "chase", "fly", "fixed", "follow", "counter", "counter"][..],
-    )
+    let plain = ["default", "shooter", "classic", "side", "chase", "fly", "fixed", "follow"];
+    select([&plain[..], &["lock_on", "strategy", "mix", "counter", "counter"]].concat())
 }
 
 fn path() -> impl Strategy<Value = Path> {
@@ -116,7 +123,7 @@ fn def() -> impl Strategy<Value = Def> {
         &[Scope::Local, Scope::Local, Scope::AllChannels, Scope::Shared, Scope::Shared, Scope::Unbound][..],
     );
     let scope = prop_oneof![5 => plain, 1 => channel().prop_map(Scope::Bound)];
-    (kind(), 0..3, scope).prop_map(|(kind, priority, scope)| Def { kind, priority, scope })
+    (kind(), 0..3, scope, select(&LOOKS[..])).prop_map(|(kind, priority, scope, look)| Def { kind, priority, scope, look })
 }
 
 fn call() -> impl Strategy<Value = Call> {
@@ -132,6 +139,7 @@ fn call() -> impl Strategy<Value = Call> {
         1 => (channel(), option::weighted(0.8, target())).prop_map(|(id, target)| Call::Follow(id, target)),
         4 => (target(), any::<bool>()).prop_map(|(name, inside)| Call::Move(name, inside)),
         3 => (target(), any::<bool>()).prop_map(|(name, inside)| Call::Warp(name, inside)),
+        2 => (target(), target()).prop_map(|(into, out)| Call::MoveBoth(into, out)),
         1 => target().prop_map(Call::RemoveTarget),
         4 => (path(), 0..4).prop_map(|(path, priority)| Call::Priority(path, priority)),
         4 => (path(), any::<bool>()).prop_map(|(path, enabled)| Call::Enable(path, enabled)),
@@ -170,6 +178,25 @@ fn aside() -> impl Strategy<Value = Action> {
                 ("remove_group_member", json!({ "group": "party", "target": target })),
                 ("set_track_position", json!({ "name": target, "track": "none" })),
                 ("add_camera", json!({ "name": "late", "parent": camera, "token": 0 })),
+                ("set_value", json!({ "name": "heat", "value": number })),
+                ("set_value", json!({ "name": "heat", "value": number, "channel": channel })),
+                ("set_up", json!({ "channel": channel, "up": [number, 9, 0] })),
+                ("set_up", json!({ "channel": channel, "up": "target" })),
+                ("set_up", json!({ "channel": channel, "up": null })),
+                ("set_aboard", json!({ "channel": channel, "target": target })),
+                ("set_aboard", json!({ "channel": channel, "target": null })),
+                ("set_props", json!({ "camera": camera, "stage": "noise", "enabled": core.ends_with('0') })),
+                ("set_props", json!({ "camera": camera, "stage": 0, "props": { "amplitude": { "by": "heat" } } })),
+                ("set_space", json!({ "preset": "godot" })),
+                ("set_state", json!({ "channel": channel, "state": target })),
+                ("set_reduced_motion", json!({ "channel": channel, "amount": 0.5 })),
+                ("set_sample_fraction", json!({ "fraction": 0.5 })),
+                ("add_target_sample", json!({ "name": "stray", "position": [number, 0, 0] })),
+                ("rebase_origin", json!({ "to": [0, 0, 0] })),
+                ("settle_camera", json!({ "camera": camera })),
+                ("add_impulse", json!({ "strength": number })),
+                ("describe_scene", json!({})),
+                ("describe_world", json!({})),
                 ("describe_entity", json!({ "entity": camera })),
                 ("explain", json!({ "channel": channel })),
                 ("list_cameras", json!({})),
@@ -195,7 +222,8 @@ fn edit() -> impl Strategy<Value = Edit> {
         1 => option::weighted(0.7, cloned).prop_map(|def| Edit::Camera(None, CLONED, def)),
         2 => (0..3_usize).prop_map(Edit::LevelCores),
         1 => any::<bool>().prop_map(Edit::Zone),
-        1 => any::<bool>().prop_map(Edit::Arbiter),
+        1 => (0..=FAVOURITES.len()).prop_map(Edit::Arbiters),
+        1 => (40..90_u32).prop_map(Edit::Preset),
         1 => select(&["linear", "cylindrical", "spherical"][..]).prop_map(Edit::Shape),
     ]
 }
@@ -208,9 +236,12 @@ pub fn plan() -> impl Strategy<Value = Plan> {
 
 pub fn action() -> impl Strategy<Value = Action> {
     prop_oneof![
-        25 => select(&[0.0, 1.0 / 60.0, 0.3, 10.0][..]).prop_map(Action::Step),
+        25 => select(&[0.0, 1.0 / 60.0, 0.3, 10.0][..]).prop_map(|dt| Action::Step(dt, dt)),
+        3 => Just(Action::Step(0.0, 0.1)),
+        4 => Just(Action::Save),
+        4 => any::<Index>().prop_map(Action::Load),
         48 => call().prop_map(Action::Call),
-        15 => aside(),
+        25 => aside(),
         10 => prop::collection::vec(edit(), 1..4).prop_map(Action::Edit),
         2 => prop::bool::weighted(0.6).prop_map(Action::Kit),
     ]

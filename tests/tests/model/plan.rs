@@ -1,12 +1,24 @@
 //! A config in a few plain values, and the edits that a designer can make to it.
 
+use camkit_tests::{Value, json};
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
 /// The level camera that has `clone_per_channel`.
 pub const CLONED: &str = "drone";
-/// The camera that the arbiter prefers.
-pub const FAVOURITE: &str = "b";
+/// The cameras that a list of arbiters prefers, in its order.
+pub const FAVOURITES: [&str; 2] = ["b", "a"];
+/// Sets of a camera's keys that shape its shot, and must never change who wins.
+pub const LOOKS: [&str; 8] = [
+    "",
+    "extends = 'soft'",
+    "up = 'target'",
+    "up.from = [0, -90, 0]\naboard = 'p1'",
+    "clock = 'real'",
+    "outputs.glow.by = 'heat'\nlens.fov = { by = 'target:speed', curve = [[0, 50], [9, 70]], half_life = 0.2 }",
+    "lens = { f_stop = 2, focus_distance = 3, shift = [0.1, 0], roll = { by = 'camera:pitch' } }",
+    "stages = [{ type = 'collide', props.layers = ['solid'] }, { type = 'noise', enabled = false }]",
+];
 /// The camera that the zone raises, and by how much.
 pub const ZONE: (&str, i32) = ("c", 2);
 
@@ -26,25 +38,23 @@ pub struct Def {
     pub kind: &'static str,
     pub priority: i32,
     pub scope: Scope,
+    /// One of [`LOOKS`].
+    pub look: &'static str,
 }
 
 impl Def {
-    /// Its keys, each with a value that reads the same in TOML and in JSON.
-    pub fn keys(&self) -> Vec<(&'static str, String)> {
-        let (scope, detail) = match self.scope {
-            Scope::Local => ("local", None),
-            Scope::AllChannels => ("all_channels", None),
-            Scope::Cloned => ("all_channels", Some(("clone_per_channel", "true".to_owned()))),
-            Scope::Bound(channel) => ("true_unique", Some(("bound_channel", channel.to_string()))),
-            Scope::Shared => ("true_unique", Some(("all_channels_share", "true".to_owned()))),
-            Scope::Unbound => ("true_unique", None),
+    pub fn keys(&self) -> Value {
+        let mut keys = match self.scope {
+            Scope::Local => json!({ "scope": "local" }),
+            Scope::AllChannels => json!({ "scope": "all_channels" }),
+            Scope::Cloned => json!({ "scope": "all_channels", "clone_per_channel": true }),
+            Scope::Bound(channel) => json!({ "scope": "true_unique", "bound_channel": channel }),
+            Scope::Shared => json!({ "scope": "true_unique", "all_channels_share": true }),
+            Scope::Unbound => json!({ "scope": "true_unique" }),
         };
-        let keys = [
-            ("type", format!("{:?}", self.kind)),
-            ("priority", self.priority.to_string()),
-            ("scope", format!("{scope:?}")),
-        ];
-        keys.into_iter().chain(detail).collect()
+        (keys["type"], keys["priority"]) = (self.kind.into(), self.priority.into());
+        keys.as_object_mut().unwrap().append(&mut toml::from_str(self.look).unwrap());
+        keys
     }
 }
 
@@ -68,7 +78,10 @@ pub struct Plan {
     pub level: Defs,
     pub level_cores: usize,
     pub zone: bool,
-    pub arbiter: bool,
+    /// How many of the [`FAVOURITES`] have an arbiter.
+    pub arbiters: usize,
+    /// That of the preset `soft`.
+    pub fov: u32,
     pub shape: &'static str,
 }
 
@@ -84,14 +97,15 @@ pub enum Edit {
     Camera(Option<usize>, &'static str, Option<Def>),
     LevelCores(usize),
     Zone(bool),
-    Arbiter(bool),
+    Arbiters(usize),
+    Preset(u32),
     Shape(&'static str),
 }
 
 impl Plan {
     /// Three players on two kinds of rig, with a shared camera and a cloned one.
     pub fn new() -> Self {
-        let def = |kind, priority, scope| Def { kind, priority, scope };
+        let def = |kind, priority, scope| Def { kind, priority, scope, look: "" };
         let seat = |rig, target| Seat { rig, target, enabled: true, shared_view: false };
         Self {
             instanced: true,
@@ -105,7 +119,8 @@ impl Plan {
             level: [("c", def("fixed", 0, Scope::Shared)), (CLONED, def("side", 0, Scope::Cloned))].into(),
             level_cores: 0,
             zone: true,
-            arbiter: false,
+            arbiters: 0,
+            fov: 50,
             shape: "spherical",
         }
     }
@@ -130,7 +145,8 @@ impl Plan {
             }
             Edit::LevelCores(count) => self.level_cores = count,
             Edit::Zone(on) => self.zone = on,
-            Edit::Arbiter(on) => self.arbiter = on,
+            Edit::Arbiters(count) => self.arbiters = count,
+            Edit::Preset(fov) => self.fov = fov,
             Edit::Shape(shape) => self.shape = shape,
         }
     }
@@ -174,15 +190,19 @@ impl Plan {
 
     pub fn toml(&self) -> String {
         let mut text = format!(
-            "kits.unload = true\n[manager]\ntarget = 'p0'\nenable_instanced_channels = {}\n",
-            self.instanced
+            "kits.unload = true\nvalues.heat = 0\npresets.soft = {{ lens.fov = {}, stages = [{{ type = 'noise' }}] }}
+            world.colliders.deck = {{ box = {{ center = [0, -1, 0], size = [9, 1, 9] }}, target = 'p1', layers = ['solid'] }}
+            [manager]\ntarget = 'p0'\nenable_instanced_channels = {}\n",
+            self.fov, self.instanced
         );
         text.extend(self.primary.map(|rig| format!("primary_rig = 'r{rig}'\n")));
         text.extend(self.count.map(|count| format!("active_channel_count = {count}\n")));
-        text.extend(
-            self.arbiter
-                .then(|| format!("arbiter = {{ type = 'favourite', props.camera = '{FAVOURITE}' }}\n")),
-        );
+        let arbiters = FAVOURITES.map(|camera| format!("{{ type = 'favourite', props.camera = '{camera}' }}"));
+        text.extend(match &arbiters[..self.arbiters] {
+            [] => None,
+            [one] => Some(format!("arbiter = {one}\n")),
+            list => Some(format!("arbiter = [{}]\n", list.join(", "))),
+        });
         for Seat { rig, target, enabled, shared_view } in &self.seats {
             writeln!(text, "[[manager.channels]]\ntarget = '{target}'\nenabled_by_default = {enabled}")
                 .unwrap();
@@ -193,8 +213,7 @@ impl Plan {
         {
             writeln!(text, "[{table}]").unwrap();
             for (name, def) in defs {
-                writeln!(text, "[{table}.cameras.{name}]").unwrap();
-                text.extend(def.keys().iter().map(|(key, value)| format!("{key} = {value}\n")));
+                writeln!(text, "cameras.{name} = {}", toml::Value::try_from(def.keys()).unwrap()).unwrap();
             }
         }
         text.extend((0..self.level_cores).map(|core| format!("[level.cores.screen{core}]\n")));

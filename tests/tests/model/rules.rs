@@ -2,7 +2,7 @@
 //! out afresh from one list of cameras.
 
 use super::calls::{Call, Path};
-use super::plan::{CLONED, Def, Defs, FAVOURITE, Plan, Scope, ZONE};
+use super::plan::{CLONED, Def, Defs, FAVOURITES, Plan, Scope, ZONE};
 use std::collections::BTreeMap;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -34,6 +34,7 @@ struct Target {
     bound_inside: bool,
 }
 
+#[derive(Clone)]
 pub struct Model {
     pub plan: Plan,
     pub phase: Phase,
@@ -88,7 +89,7 @@ impl Model {
             called.map(|(_, influence)| *influence).chain((self.plan.zone && in_zone).then_some(ZONE));
         let rank = |camera: &&Camera| {
             let own = influences.clone().filter(|(name, _)| *name == camera.path.1);
-            let favoured = self.plan.arbiter && self.has_kit && camera.path.1 == FAVOURITE;
+            let favoured = FAVOURITES[..self.plan.arbiters].iter().rev().position(|name| self.has_kit && camera.path.1 == *name);
             (favoured, camera.def.priority + own.map(|(_, amount)| amount).sum::<i32>())
         };
         let able = self
@@ -148,6 +149,11 @@ impl Model {
                 self.targets.entry(name).or_insert(Target { inside, bound_inside: inside }).bound_inside =
                     inside;
             }
+            Call::MoveBoth(into, out) => {
+                only_if([into, out].iter().all(|name| self.targets.contains_key(name)))?;
+                self.call(&Call::Move(into, true));
+                self.call(&Call::Move(out, false));
+            }
             Call::Warp(name, inside) => {
                 *self.targets.get_mut(name)? = Target { inside, bound_inside: inside }
             }
@@ -206,6 +212,13 @@ impl Model {
             }
         }
         self.spawn_and_despawn();
+    }
+
+    /// Goes back to an earlier state. The config and the kit stay, as if they had changed just after it.
+    pub fn load(&mut self, saved: &Self) {
+        let Self { plan, has_kit, .. } = std::mem::replace(self, saved.clone());
+        self.has_kit = has_kit;
+        self.reload(plan);
     }
 
     fn go(&mut self, from: Phase, to: Phase) -> Option<()> {

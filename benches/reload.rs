@@ -1,4 +1,6 @@
 //! How soon an edit shows in a game at 60 Hz, and what its step costs: `cargo bench -p camkit-benches --bench reload`.
+//!
+//! With the keys of `[kits]` as its argument, such as `isolate = true`, it just reloads a kit, for a profiler.
 
 use camkit::{Event, Host, Options};
 use camkit_benches::{DT, Project, Table, built, built_ride_wasm, median, percentile};
@@ -141,6 +143,10 @@ fn peer_edits(debounce: Option<Duration>) -> Times {
 fn main() {
     // A game has a log.
     tracing_subscriber::fmt().with_writer(std::io::sink).init();
+    if let Some(settings) = std::env::args().nth(1).filter(|argument| argument != "--bench") {
+        let frames = kit_edits(&settings).frames;
+        return println!("{:.3?} ms", [50, 99].map(|rank| percentile(frames.clone(), rank)));
+    }
     let config = config_edits();
     let [kit, unloading, isolated] = ["", "unload = true", "isolate = true"].map(kit_edits);
     let sandboxed = sandboxed_edits();
@@ -154,12 +160,12 @@ fn main() {
     }
     let table = Table::new(["Work", "Median, ms", "99th percentile, ms", "Target"]);
     for (work, times, target) in [
-        ("from a kit's landing to its first frame", kit.waits, "median under 50"),
+        ("from a kit's landing to its first frame", kit.waits, "median under 20"),
         ("the same, in the sandbox", sandboxed.waits, "median under 60"),
-        ("from saving the config to its first frame", config.waits, "median under 30"),
-        ("the step that applies a kit", kit.frames, "99th percentile under 0.5"),
-        ("the same, with `kits.unload`", unloading.frames, "99th percentile under 0.5"),
-        ("the same, with `kits.isolate`", isolated.frames, "99th percentile under 0.5"),
+        ("from saving the config to its first frame", config.waits, "median under 15"),
+        ("the step that applies a kit", kit.frames, "99th percentile under 0.3"),
+        ("the same, with `kits.unload`", unloading.frames, "99th percentile under 0.3"),
+        ("the same, with `kits.isolate`", isolated.frames, "99th percentile under 1"),
         ("the same, in the sandbox", sandboxed.frames, ""),
         ("the step that applies a config", config.frames, "99th percentile under 0.5"),
         ("a step that applies nothing", [kit.plain_frames, config.plain_frames].concat(), ""),

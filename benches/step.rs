@@ -53,10 +53,10 @@ fn main() {
         return (0..steps.parse().unwrap()).for_each(|_: u32| step());
     }
     let table = Table::new(["Channels", "camkit, ns a rig", "dolly, ns a rig", "Ratio", "Target"]);
-    for (count, target) in [(1, 0.8), (100, 0.4), (10_000, 0.4)] {
+    for (count, targets) in [(1, [0.8, 0.6]), (100, [0.4, 0.25]), (10_000, [0.4, 0.25])] {
         let times = race([&mut camkit(count), &mut by_handle(count), &mut dolly(count)]);
         let [named, handled, theirs] = times.map(|time| time / count as f64);
-        table.compare(format!("{count}, by name"), named, theirs, target);
-        table.compare(format!("{count}, by handle"), handled, theirs, target);
+        table.compare(format!("{count}, by name"), named, theirs, targets[0]);
+        table.compare(format!("{count}, by handle"), handled, theirs, targets[1]);
     }
 }

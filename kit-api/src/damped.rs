@@ -41,9 +41,10 @@ impl<T: Dampable> Damped<T> {
 
     #[inline]
     fn advance(&mut self, goal: T, step: &Step, next_lag: impl FnOnce(T, T) -> T) -> T {
+        let (is_waking, is_warp) = (step.is_waking(), step.is_warp());
         self.lag = match self.goal.replace(goal) {
-            Some(_) if step.is_warp() && !step.is_waking() => self.lag,
-            Some(last) if !step.is_waking() => next_lag(self.lag, last),
+            Some(last) if !(is_waking | is_warp) => next_lag(self.lag, last),
+            Some(_) if !is_waking => self.lag,
             _ => T::default(),
         };
         goal - self.lag
@@ -110,6 +111,7 @@ pub(crate) struct Decay {
 }
 
 impl Decay {
+    #[cold]
     pub(crate) fn over(dt: f64, half_life: f64) -> Self {
         if half_life <= 0.0 {
             return Self { kept: 0.0, trailed: 0.0 };

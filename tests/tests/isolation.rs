@@ -61,11 +61,16 @@ fn an_isolated_kit_gives_the_same_frames_through_input_edits_and_reloads() {
         |game: &Game| loaded_files(game.process()).iter().any(|file| file.contains("camkit_ride"));
     assert_eq!(games.each_ref().map(has_loaded_it), [true, false]);
 
-    let acts: [fn(&mut Game); 5] = [
+    let acts: [fn(&mut Game); 6] = [
         |game| drop(game.call("set_input", json!({ "move": [0.5, 1], "buttons": ["jump"] }))),
         |game| drop(game.call("set_input", json!({ "channel": 1, "look": [30, 10] }))),
         |game| game.project.edit("[60, -50, -300]", "[-60, -70, -300]"),
         |game| game.project.install("ride_wide", "camkit_ride"),
+        // The new process starts with the tracks that this edit replaces.
+        |game| {
+            game.project.edit("[0, -20, -100]", "[20, -30, -100]");
+            game.project.install("camkit_ride", "camkit_ride");
+        },
         |game| drop(game.call("warp_target", json!({ "name": "rider", "track": "hill", "along": 150 }))),
     ];
     for act in acts {

@@ -163,7 +163,7 @@ fn list_shows_what_each_kit_registers_and_why_any_is_refused() {
     project.write(project.kit_path("junk"), "");
     let list = printed(project.run(&["kit", "list"]));
     for expected in [
-        "ride 1.0.0 (MIT OR Apache-2.0)",
+        concat!("ride ", env!("CARGO_PKG_VERSION"), " (MIT OR Apache-2.0)"),
         "  mover sled: Slides",
         &format!("{} is refused: the file is empty", native("libjunk.so")),
         "already comes from",

@@ -24,7 +24,11 @@ pub fn is_steep(vector: DVec3) -> bool {
 /// The same angle, from −180 to 180.
 #[inline]
 pub fn wrap(degrees: f64) -> f64 {
-    if degrees.abs() <= 180.0 { degrees } else { (degrees + 180.0).rem_euclid(360.0) - 180.0 }
+    #[cold]
+    fn go_round(degrees: f64) -> f64 {
+        (degrees + 180.0).rem_euclid(360.0) - 180.0
+    }
+    if degrees.abs() <= 180.0 { degrees } else { go_round(degrees) }
 }
 
 /// The rotation with that yaw and pitch, and no roll.
@@ -53,7 +57,10 @@ pub fn yaw_of(rotation: DQuat) -> f64 {
     let [x, y, z, w] = rotation.to_array();
     let forward =
         DVec3::new(-2.0 * (x * z + w * y), 2.0 * (w * x - y * z), (x * x + y * y) - (z * z + w * w));
-    yaw_along(forward).unwrap_or_else(|| wrap(2.0 * y.atan2(w).to_degrees()))
+    yaw_along(forward).unwrap_or_else(|| {
+        std::hint::cold_path();
+        wrap(2.0 * y.atan2(w).to_degrees())
+    })
 }
 
 /// The pitch of a rotation.

@@ -126,6 +126,10 @@ impl<'a> Tracks<'a> {
         Self { spans: scene.tracks.into(), samples: scene.samples.into() }
     }
 
+    pub fn borrowed(&self) -> Tracks<'_> {
+        Tracks { spans: (*self.spans).into(), samples: (*self.samples).into() }
+    }
+
     pub fn into_owned(self) -> Tracks<'static> {
         Tracks { spans: self.spans.into_owned().into(), samples: self.samples.into_owned().into() }
     }

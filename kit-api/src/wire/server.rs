@@ -54,6 +54,10 @@ fn make(
             if let Some(new) = new_tracks {
                 *tracks = new.into_owned();
             }
+            // With none, the host is only sending its tracks ahead.
+            if jobs.is_empty() {
+                return Ok(Returned::Jobs(Vec::new()));
+            }
             let mut jobs = jobs.into_owned();
             driver.update(&scene.with(tracks), &mut jobs, host).map(|()| Returned::Jobs(jobs))
         }

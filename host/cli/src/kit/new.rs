@@ -27,7 +27,10 @@ enum Language {
 impl New {
     pub fn run(self) -> Result<()> {
         let name = self.kit_name()?;
-        let fill = |path: &str, template: &str| (PathBuf::from(path), template.replace("KIT_NAME", &name));
+        let fill = |path: &str, template: &str| {
+            let text = template.replace("CAMKIT_VERSION", env!("CARGO_PKG_VERSION"));
+            (PathBuf::from(path), text.replace("KIT_NAME", &name))
+        };
         let mut files = vec![fill("camkit.toml", include_str!("templates/camkit.toml"))];
         match self.lang {
             Language::C => files.extend([

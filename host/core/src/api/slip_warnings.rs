@@ -54,6 +54,13 @@ impl Manager {
     /// Warns for the cameras that had no pose to give.
     #[inline]
     pub(super) fn report_held_cameras(&mut self) {
+        if self.evaluator.has_poseless() {
+            self.find_held_cameras();
+        }
+    }
+
+    #[inline(never)]
+    fn find_held_cameras(&mut self) {
         let mut missing = Vec::new();
         self.evaluator.take_poseless(|camera, target| {
             missing.extend(self.world.targets().is_awaited(target).then_some((User::Camera(camera), target)))

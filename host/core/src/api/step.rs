@@ -1,4 +1,7 @@
 //! One step, from the movers to the frame. Each phase works through what has changed, which is mostly nothing.
+//!
+//! So a phase's check for work is inlined here, and the work itself is not: merely to enter a large function costs as much
+//! as several checks.
 
 use super::manager::Manager;
 use crate::base::{At, Result, ensure};
@@ -38,36 +41,52 @@ impl Manager {
     }
 
     /// Lets the live cameras take in what calls and reloads have done since the last step.
+    #[inline]
     fn catch_up(&mut self, physics: Option<&dyn Physics>) {
         loop {
-            let Self { types, world, rigs, director, evaluator, .. } = self;
-            director.take_changes(rigs, types);
-            if world.targets().any_jumped() || !rigs.camera_changes().is_empty() {
-                world.update_groups();
-                let queries = world.queries(physics);
-                evaluator.catch_up(rigs, types, world, &queries.surroundings(0.0), |core| {
-                    director.count_warp(core)
-                });
-                rigs.forget_camera_changes();
-                world.forget_jumps();
+            self.director.take_changes(&mut self.rigs, &self.types);
+            if self.world.targets().any_jumped() || !self.rigs.camera_changes().is_empty() {
+                self.take_in_jumps(physics);
             }
-            if world.values.take_change() {
-                evaluator.take_in_values(&world.values, types, &world.queries(physics).surroundings(0.0));
+            if self.world.values.take_change() {
+                self.take_in_values(physics);
             }
-
-            // Cameras whose poses an arbiter is about to ask for wake now, so that its first verdict is as good as any.
-            let lacks_poses = |view| {
-                director.watched(view, rigs, types).any(|(_, camera)| evaluator.aspect(camera).is_none())
-            };
-            if director.changed_views().iter().any(lacks_poses) {
-                director.lay_out(rigs, types);
-                evaluator.follow(director, rigs, types, world);
-                evaluator.update_ahead(&world.values, types, &world.queries(physics).surroundings(0.0));
+            if !self.director.changed_views().is_empty() {
+                self.wake_watched_cameras(physics);
             }
             self.report_held_cameras();
             if !self.recover_from_faults() {
                 return;
             }
+        }
+    }
+
+    #[inline(never)]
+    fn take_in_jumps(&mut self, physics: Option<&dyn Physics>) {
+        let Self { types, world, rigs, director, evaluator, .. } = self;
+        world.update_groups();
+        let queries = world.queries(physics);
+        evaluator.catch_up(rigs, types, world, &queries.surroundings(0.0), |core| director.count_warp(core));
+        rigs.forget_camera_changes();
+        world.forget_jumps();
+    }
+
+    #[inline(never)]
+    fn take_in_values(&mut self, physics: Option<&dyn Physics>) {
+        let Self { types, world, evaluator, .. } = self;
+        evaluator.take_in_values(&world.values, types, &world.queries(physics).surroundings(0.0));
+    }
+
+    /// Cameras whose poses an arbiter is about to ask for wake now, so that its first verdict is as good as any.
+    #[inline(never)]
+    fn wake_watched_cameras(&mut self, physics: Option<&dyn Physics>) {
+        let Self { types, world, rigs, director, evaluator, .. } = self;
+        let lacks_poses =
+            |view| director.watched(view, rigs, types).any(|(_, camera)| evaluator.aspect(camera).is_none());
+        if director.changed_views().iter().any(lacks_poses) {
+            director.lay_out(rigs, types);
+            evaluator.follow(director, rigs, types, world);
+            evaluator.update_ahead(&world.values, types, &world.queries(physics).surroundings(0.0));
         }
     }
 

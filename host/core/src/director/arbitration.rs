@@ -95,9 +95,21 @@ impl Arbitration {
         events: &mut Events,
     ) {
         self.take_stale(rigs);
-        if self.due.is_empty() {
-            return;
+        if !self.due.is_empty() {
+            self.judge_due(rigs, types, world, around, shots, events);
         }
+    }
+
+    #[inline(never)]
+    fn judge_due(
+        &mut self,
+        rigs: &mut Rigs,
+        types: &mut Registry,
+        world: &World,
+        around: &Surroundings,
+        shots: &dyn Shots,
+        events: &mut Events,
+    ) {
         let mut due = std::mem::take(&mut self.due);
         due.retain(|channel| rigs.channels()[channel].is_active());
         if rigs.phase() == Phase::Playing {

@@ -72,9 +72,16 @@ impl Screen {
     /// Tiles the screen, or gives all of it to the view that is `alone`. Says whether that was a change.
     #[inline]
     pub fn lay_out(&mut self, views: usize, alone: Option<u32>) -> bool {
-        if std::mem::replace(&mut self.tiled_for, (self.size, views, alone)) == self.tiled_for {
-            return false;
+        let has_changed = self.tiled_for != (self.size, views, alone);
+        if has_changed {
+            self.tile(views, alone);
         }
+        has_changed
+    }
+
+    #[inline(never)]
+    fn tile(&mut self, views: usize, alone: Option<u32>) {
+        self.tiled_for = (self.size, views, alone);
         let [width, height] = self.size;
         self.tiles.clear();
         self.tiles.extend((0..).zip(grid(views)).map(|(view, cell)| {
@@ -86,7 +93,6 @@ impl Screen {
                 visible: alone.is_none_or(|main| main == view),
             }
         }));
-        true
     }
 }
 

@@ -240,7 +240,7 @@ impl Director {
     }
 
     /// Tiles the screen, or gives all of it to the main view.
-    #[inline]
+    #[inline(always)]
     pub fn lay_out(&mut self, rigs: &Rigs, types: &Registry) {
         let is_collapsed = self.arbitration.collapsed().is_some() && self.are_channels_at_rest(rigs, types);
         let is_merged = is_collapsed || rigs.config().manager.layout == Layout::Main;
@@ -251,6 +251,7 @@ impl Director {
     }
 
     /// Whether every channel's view draws its winner, with no blend.
+    #[inline(never)]
     fn are_channels_at_rest(&self, rigs: &Rigs, types: &Registry) -> bool {
         let routes =
             self.changed.iter().chain(self.overridden.iter()).map(|view| &self.routes[view as usize]);
@@ -259,6 +260,7 @@ impl Director {
         routes.filter(|route| route.channel.is_some()).all(is_at_rest)
     }
 
+    #[inline(never)]
     fn note_new_layout(&mut self) {
         self.changed.clear();
         self.changed.extend(0..self.routes.len() as u32);

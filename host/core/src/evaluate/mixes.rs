@@ -59,8 +59,13 @@ impl Mixes {
         self.by_row.get(&row).map_or(0, |mix| mix.rank)
     }
 
-    /// Makes live just the parts of the mixes that views hold. Says whether there are any, or just were.
+    /// Whether there are any, or just were.
     #[inline]
+    pub fn has_any(&self, table: &PoseTable) -> bool {
+        !(table.mixes.is_empty() && self.order.is_empty())
+    }
+
+    /// Makes live just the parts of the mixes that views hold. Says whether it [has any](Self::has_any).
     pub fn hold_parts(
         &mut self,
         table: &mut PoseTable,
@@ -68,7 +73,7 @@ impl Mixes {
         types: &Registry,
         world: &World,
     ) -> bool {
-        if table.mixes.is_empty() && self.order.is_empty() {
+        if !self.has_any(table) {
             return false;
         }
         self.parts.take(|row| table.set_part(row, false));

@@ -81,6 +81,7 @@ impl Pipeline {
     }
 
     /// Adds one update, for the next [run](Self::run).
+    #[inline(never)]
     pub fn add(&mut self, inputs: &CameraInputs, update: Update) {
         match inputs.is_alone {
             true => self.set_aside.extend(inputs.instance.map(|_| update)),
@@ -168,6 +169,7 @@ impl Pipeline {
     }
 
     /// Runs each staged camera's stage at `depth`. Those that have no more are done.
+    #[inline(never)]
     fn run_stages_at(
         &mut self,
         depth: usize,

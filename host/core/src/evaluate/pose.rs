@@ -51,7 +51,8 @@ impl Pose {
         }
         let [x, y, z, w] = self.rotation.to_array();
         let backward = DVec3::new(2.0 * (x * z + w * y), 2.0 * (y * z - w * x), 1.0 - 2.0 * (x * x + y * y));
-        self.subject.map(|subject| (self.position - subject).dot(backward).max(self.lens.near))
+        let distance = (self.position - self.subject?).dot(backward);
+        Some(if distance > self.lens.near { distance } else { self.lens.near })
     }
 
     /// Takes a share of the shake out of a pose that was `stable` before it.
@@ -118,13 +119,18 @@ impl Shot {
     }
 
     /// The yaw, about the world's Y, that the player means by forward.
-    #[inline]
+    #[inline(always)]
     pub fn heading(&self) -> f64 {
         match self.stable.heading {
             Some(heading) if self.axes == DQuat::IDENTITY => angle::wrap(heading),
-            Some(heading) => angle::bearing_of(self.axes * angle::rotation(heading, 0.0)),
-            None => angle::bearing_of(self.stable.rotation),
+            _ => self.bearing(),
         }
+    }
+
+    #[inline(never)]
+    fn bearing(&self) -> f64 {
+        let turned = |heading| self.axes * angle::rotation(heading, 0.0);
+        angle::bearing_of(self.stable.heading.map_or(self.stable.rotation, turned))
     }
 
     /// The stable pose, and any shaken one.

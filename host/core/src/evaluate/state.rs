@@ -97,6 +97,14 @@ impl Evaluator {
     /// Makes the live cameras those that the director's views need.
     #[inline]
     pub fn follow(&mut self, director: &Director, rigs: &Rigs, types: &Registry, world: &World) {
+        let has_changes = director.has_new_layout() || !director.changed_views().is_empty();
+        if has_changes || self.alone.mixes.has_any(&self.table) || self.table.needs_sweep() {
+            self.follow_changes(director, rigs, types, world);
+        }
+    }
+
+    #[inline(never)]
+    fn follow_changes(&mut self, director: &Director, rigs: &Rigs, types: &Registry, world: &World) {
         if director.has_new_layout() {
             self.list_views(director);
         }
@@ -140,7 +148,7 @@ impl Evaluator {
     }
 
     /// Updates every live camera.
-    #[inline]
+    #[inline(always)]
     pub fn update(&mut self, values: &Values, types: &mut Registry, around: &Surroundings) {
         if !self.table.driven.is_empty() {
             self.follow_drives(values, types, around);
@@ -156,6 +164,7 @@ impl Evaluator {
         }
     }
 
+    #[inline(never)]
     fn follow_drives(&mut self, values: &Values, types: &mut Registry, around: &Surroundings) {
         let driven = std::mem::take(&mut self.table.driven);
         for row in driven.iter() {
@@ -168,6 +177,7 @@ impl Evaluator {
     }
 
     /// Follows the drives that read a camera's own pose, and updates it again, so that they are not a frame late.
+    #[inline(never)]
     fn follow_poses(&mut self, values: &Values, types: &mut Registry, around: &Surroundings) {
         /// One drive may move the pose that another reads, so a camera that wakes goes round this often to settle.
         const ROUNDS: usize = 4;
@@ -235,6 +245,11 @@ impl Evaluator {
             self.view_of.iter().filter(|(_, view)| has_woken(**view)).for_each(|(core, _)| visit(core));
             self.table.woken.clear();
         }
+    }
+
+    #[inline]
+    pub fn has_poseless(&self) -> bool {
+        !self.pipeline.poseless.is_empty()
     }
 
     /// Hands over each camera that has had no pose to give since this was last called, with its target.

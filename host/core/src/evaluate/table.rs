@@ -191,6 +191,11 @@ impl PoseTable {
         self.released.mark(row);
     }
 
+    #[inline]
+    pub fn needs_sweep(&self) -> bool {
+        !(self.let_go.is_empty() && self.released.is_empty())
+    }
+
     /// Puts the cameras that no view holds on standby. Says whether any other has lost a view, and may be too narrow.
     pub fn sweep(&mut self) -> bool {
         let is_unused = |camera: &LiveCamera| camera.holders == 0 && !camera.is_part;

@@ -121,13 +121,15 @@ impl<K: Copy + Default> Batch<K> {
             let may_run = !registry.has_faulted(kind) || *registry.catalog.owner(kind) == Owner::BuiltIn;
             let answered = may_run.then(|| {
                 registry.call(kind, |driver| {
-                    (0..).step_by(size).zip(jobs.chunks_mut(size)).try_for_each(|(first, jobs)| {
-                        let (world, places, fault) =
-                            (around.queries, first..first + jobs.len(), Cell::new(None));
+                    let mut first = 0;
+                    while let Some(jobs) = jobs.get_mut(first..first + size) {
+                        let (world, places, fault) = (around.queries, first..first + size, Cell::new(None));
                         let host = CallServices { world, jobs: places, caster_of: &caster_of, extras, fault };
                         driver.update(&around.scene, jobs, &host)?;
-                        host.fault.get().map_or(Ok(()), |cause| Err(cause.to_owned()))
-                    })
+                        host.fault.get().map_or(Ok(()), Err)?;
+                        first += size;
+                    }
+                    Ok(())
                 })
             });
             let extras = extras.get_mut();

@@ -176,7 +176,9 @@ impl Catalog {
             Some(earlier) => *earlier = entry,
             None => self.entries.push(entry),
         }
-        self.relabel();
+        if NEWER_THAN_KITS.contains(&self.declaration(id).name.as_str()) {
+            self.relabel();
+        }
         id
     }
 
@@ -209,9 +211,18 @@ impl Catalog {
         declared
     }
 
+    /// Whether these are a kit's types already, so that a build with them fits whatever the present one does.
+    pub fn has_kit(&self, kit: &str, declarations: &[Arc<Declaration>]) -> bool {
+        let is_the_kits =
+            |entry: &&Entry| !entry.forgotten && matches!(&entry.owner, Owner::Kit(name) if name == kit);
+        self.entries.iter().filter(is_the_kits).map(|entry| &entry.declaration).eq(declarations)
+    }
+
     /// The catalog as it would be with a kit's build in place.
     pub fn with_kit(mut self, kit: &str, declarations: &[Arc<Declaration>]) -> Self {
-        self.declare_kit(kit, declarations.iter().cloned());
+        if !self.has_kit(kit, declarations) {
+            self.declare_kit(kit, declarations.iter().cloned());
+        }
         self
     }
 }

@@ -32,21 +32,35 @@ impl World {
     ) {
         // A step too short to divide by leaves the velocities as they were.
         let rate = (dt > 1e-9).then(|| dt.recip());
-        let set_velocity = |target: &mut Target, start: DVec3| {
+        let set_velocity = move |target: &mut Target, start: DVec3| {
             target.velocity = rate.map_or(target.velocity, |rate| (target.position - start) * rate);
         };
-        let mut due = std::mem::take(&mut self.movers.due);
         self.targets.goals.reach(
             &mut self.targets.data,
             self.sample_fraction,
             &self.tracks,
             |id, target, start, mover| match mover {
-                Some(mover) => due.push((id, start, mover)),
+                Some(mover) => self.movers.due.push((id, start, mover)),
                 None => set_velocity(target, start),
             },
         );
+        if !self.movers.due.is_empty() {
+            self.run_movers(dt, physics, types, steering, set_velocity);
+        }
+    }
+
+    #[inline(never)]
+    fn run_movers(
+        &mut self,
+        dt: f64,
+        physics: Option<&dyn Physics>,
+        types: &mut Registry,
+        steering: impl Fn(TargetRef) -> Steering,
+        set_velocity: impl Fn(&mut Target, DVec3) + Copy,
+    ) {
+        let mut due = std::mem::take(&mut self.movers.due);
         // Platforms move first, so that those who stand on them do not trail by a step.
-        for are_carriers in [true, false].into_iter().filter(|_| !due.is_empty()) {
+        for are_carriers in [true, false] {
             for &(id, start, mover) in
                 due.iter().filter(|(id, ..)| self.colliders.is_carrier(*id) == are_carriers)
             {

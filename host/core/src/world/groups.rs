@@ -46,8 +46,14 @@ impl Groups {
         self.membership.holders(member).for_each(|group| targets.note_jump(group, Jump::Shift));
     }
 
-    /// Puts each group at its members' centre.
+    /// Whether an update would have nothing to do.
     #[inline]
+    pub fn is_idle(&self) -> bool {
+        !self.is_outdated && self.order.is_empty()
+    }
+
+    /// Puts each group at its members' centre.
+    #[inline(never)]
     pub fn update(&mut self, targets: &mut Targets) {
         if self.is_outdated {
             self.lay_out();

@@ -16,7 +16,7 @@ impl World {
     #[inline(always)]
     pub fn move_target(&mut self, name: &str, to: &Transform) -> Result<()> {
         match self.targets.single(name) {
-            Some(id) if self.move_plainly(id, to) => Ok(()),
+            Some(id) if self.move_plainly(id, to, false) => Ok(()),
             _ => self.send_target(name, self.destination(*to)),
         }
     }
@@ -30,15 +30,17 @@ impl World {
 
     /// Moves them all, or none.
     pub fn move_targets(&mut self, moves: &[(TargetHandle, Transform)]) -> Result<()> {
+        let mut are_plain = true;
         for (index, (target, to)) in moves.iter().enumerate() {
             self.targets.slot_of(*target).at(index)?;
-            if to.taken_from(&self.space).plain(self.origin).is_none() {
+            if !to.taken_from(&self.space).is_plain(self.origin) {
                 Place::ORIGIN.toward(self.destination(*to), false, &self.tracks).at(index)?;
+                are_plain = false;
             }
         }
         moves.iter().try_for_each(|(target, to)| {
             let id = self.targets.slot_of(*target)?;
-            match self.move_plainly(id, to) {
+            match self.move_plainly(id, to, are_plain) {
                 true => Ok(()),
                 false => self.send_target(&self.targets.name(id).clone(), self.destination(*to)),
             }
@@ -47,10 +49,11 @@ impl World {
 
     /// Makes the usual move, which has no track to consult and no number to doubt. Says whether this was one.
     #[inline(always)]
-    fn move_plainly(&mut self, id: TargetRef, to: &Transform) -> bool {
-        to.taken_from(&self.space)
-            .plain(self.origin)
-            .is_some_and(|(position, rotation)| self.targets.goals.send_plainly(id, position, rotation))
+    fn move_plainly(&mut self, id: TargetRef, to: &Transform, is_known_plain: bool) -> bool {
+        let to = to.taken_from(&self.space);
+        let (position, rotation) = to.as_plain(self.origin);
+        (is_known_plain || to.is_plain(self.origin))
+            && self.targets.goals.send_plainly(id, position, rotation)
     }
 
     /// A place that is given in the game's space, from its origin.

@@ -37,15 +37,21 @@ impl<'a> Transform<'a> {
         Self { track: Some(track), ..self }
     }
 
-    /// Its position from `origin` and its rotation, if it names no track and plainly passes every check.
+    /// Whether it names no track, and plainly passes every check when it counts from `origin`.
     #[inline(always)]
-    pub(super) fn plain(&self, origin: DVec3) -> Option<(Option<DVec3>, Option<DQuat>)> {
-        let position = self.position.as_ref().map(|&[x, y, z]| DVec3::new(x, y, z) + origin);
-        let rotation = self.rotation.as_ref().map(|&[x, y, z, w]| DQuat::from_xyzw(x, y, z, w));
-        let is_plain = self.track.is_none()
-            && position.is_none_or(|position| position.length_squared() < NUMBER_LIMIT * NUMBER_LIMIT / 2.0)
-            && rotation.is_none_or(is_nearly_unit);
-        is_plain.then(|| (position, rotation.map(unit)))
+    pub(super) fn is_plain(&self, origin: DVec3) -> bool {
+        let is_near =
+            |position| (DVec3::from(position) + origin).length_squared() < NUMBER_LIMIT * NUMBER_LIMIT / 2.0;
+        self.track.is_none()
+            && self.position.is_none_or(is_near)
+            && self.rotation.map(DQuat::from_array).is_none_or(is_nearly_unit)
+    }
+
+    /// Its position and rotation, if it is [plain](Self::is_plain).
+    #[inline(always)]
+    pub(super) fn as_plain(&self, origin: DVec3) -> (Option<DVec3>, Option<DQuat>) {
+        let position = self.position.map(|position| DVec3::from(position) + origin);
+        (position, self.rotation.map(DQuat::from_array).map(nudged_to_unit))
     }
 }
 
@@ -140,14 +146,14 @@ impl Place {
     }
 }
 
-/// Normalises a quaternion. Most are of unit length but for an `f32`'s rounding, which one step of Newton's method mends.
-#[inline]
 fn unit(rotation: DQuat) -> DQuat {
-    if is_nearly_unit(rotation) {
-        rotation * (1.5 - rotation.length_squared() / 2.0)
-    } else {
-        rotation.normalize()
-    }
+    if is_nearly_unit(rotation) { nudged_to_unit(rotation) } else { rotation.normalize() }
+}
+
+/// Most quaternions are of unit length but for an `f32`'s rounding, which one step of Newton's method mends.
+#[inline]
+fn nudged_to_unit(rotation: DQuat) -> DQuat {
+    rotation * (1.5 - rotation.length_squared() / 2.0)
 }
 
 #[inline]

@@ -188,7 +188,9 @@ impl World {
     /// Puts the groups where their members are, and passes on their members' jumps.
     #[inline]
     pub fn update_groups(&mut self) {
-        self.groups.update(&mut self.targets);
+        if !self.groups.is_idle() {
+            self.groups.update(&mut self.targets);
+        }
     }
 
     /// Hands over each target that has come, gone or jumped since this was last called.
@@ -205,7 +207,9 @@ impl World {
 
     #[inline]
     pub fn sweep_triggers(&mut self, events: &mut Events) {
-        self.triggers.sweep(&mut self.targets, &self.tracks, events);
+        if !self.tracks.never_had_any() {
+            self.triggers.sweep(&mut self.targets, &self.tracks, events);
+        }
     }
 
     /// Says that cameras have caught up with every jump.

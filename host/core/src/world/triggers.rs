@@ -78,9 +78,6 @@ impl Triggers {
     }
 
     pub fn sweep(&mut self, targets: &mut Targets, tracks: &Tracks, events: &mut Events) {
-        if tracks.never_had_any() {
-            return;
-        }
         for (target, slot) in targets.data.iter().zip(&mut targets.slots) {
             let (to, track, rider) = (target.track, tracks.get(target.track.track), &mut slot.rider);
             if track.is_none() && rider.inside.is_empty() {

@@ -254,7 +254,14 @@ impl Host {
         self.files.is_packed()
     }
 
+    #[inline]
     pub(crate) fn log_events(&mut self) {
+        if !self.pending_events().is_empty() {
+            self.log_new_events();
+        }
+    }
+
+    fn log_new_events(&mut self) {
         for event in self.manager.take_unlogged_events() {
             crate::log::log(event);
             match event {

@@ -7,7 +7,7 @@ use super::copy::PrivateCopy;
 use super::deadline::Deadline;
 use super::library::Library;
 use super::probe::Prober;
-use super::remote::{Conversation, Link, Started, Stopwatch};
+use super::remote::{Conversation, LastTracks, Link, Started, Stopwatch};
 use super::tables;
 use crate::platform::{self, Child, Stream};
 use crate::scratch::Scratch;
@@ -34,7 +34,12 @@ pub fn host_kit(library: &Path, channel: File) -> io::Result<()> {
 }
 
 /// Starts a process for a library.
-pub fn start(library: &PrivateCopy, program: &Prober, deadline: &Arc<Deadline>) -> Result<Started, String> {
+pub fn start(
+    library: &PrivateCopy,
+    program: &Prober,
+    deadline: &Arc<Deadline>,
+    tracks: &LastTracks,
+) -> Result<Started, String> {
     let spawn = || {
         let (ours, theirs) = platform::link()?;
         io::Result::Ok((program.spawn("host-kit", &library.path, &[], Some(theirs), None)?, ours))
@@ -42,7 +47,12 @@ pub fn start(library: &PrivateCopy, program: &Prober, deadline: &Arc<Deadline>) 
     let (child, channel) = spawn().map_err(|error| format!("its process cannot be started: {error}"))?;
     let (copy, watch) = (library.keep(), Stopwatch::new(HELD_COST));
     let process = Process { child, channel, copy, deadline: deadline.clone(), watch, has_started: false };
-    Conversation::start(Box::new(process), deadline.clone())
+    let Started(mut conversation, manifest, declarations) =
+        Conversation::start(Box::new(process), deadline.clone())?;
+    if !declarations.is_empty() {
+        conversation.share_tracks(tracks);
+    }
+    Ok(Started(conversation, manifest, declarations))
 }
 
 struct Process {

@@ -9,7 +9,7 @@ use super::deadline::Deadline;
 use super::library::Library;
 use super::probe::{self, Prober};
 use super::read::read_library;
-use super::remote::{self, Starter};
+use super::remote::{self, LastTracks, Starter};
 use super::{headers, isolate, tables};
 use crate::platform;
 use crate::reload::InUse;
@@ -45,6 +45,7 @@ pub struct Native {
     swept: Arc<OnceLock<()>>,
     /// As the running config has it.
     unload: Arc<AtomicBool>,
+    tracks: LastTracks,
 }
 
 impl Native {
@@ -84,9 +85,9 @@ impl Native {
         {
             // A clone has none of the room that was set aside for reading.
             let (original, program) = (original.clone(), program.clone());
-            let (deadline, in_use) = (deadline.clone(), in_use.clone());
+            let (deadline, in_use, tracks) = (deadline.clone(), in_use.clone(), self.tracks.clone());
             let start: Arc<Starter> =
-                Arc::new(move || isolate::start(&original.copy()?, &program, &deadline));
+                Arc::new(move || isolate::start(&original.copy()?, &program, &deadline, &tracks));
             return Build::new(Place::OwnProcess, move || remote::open(start.clone(), &in_use));
         }
         let library = Library::load(&copy.path, Some(copy.keep()), self.unload.clone()).map_err(explain)?;

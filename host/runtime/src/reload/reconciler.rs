@@ -196,8 +196,11 @@ impl Reconciler {
             None => None,
         };
 
-        // The running config may have lost a type that the game disposed of. That is no reason to hold kits back.
-        let (plan, _) = self.plan(&self.running, manager.catalog(), scan);
+        let mut plan = self.plan(&self.running, scan);
+        if !plan.offers.iter().all(|(found, _)| self.changes_only_code(found, manager.catalog())) {
+            // The running config may have lost a type that the game disposed of. That is no reason to hold kits back.
+            self.hold_back(&self.running, manager.catalog(), &mut plan).ok();
+        }
         self.apply(manager, None, plan);
         if let Some(message) = refusal {
             if !self
@@ -255,8 +258,10 @@ impl Reconciler {
     fn plan_config(&self, manager: &Manager, scan: &Scan) -> Result<(Arc<Loaded>, Plan), String> {
         let loaded = scan.config.outcome.clone().map_err(|message| message.to_string())?;
         manager.check_room(&loaded.config).map_err(|error| loaded.explain(&error))?;
-        let (plan, fit) = self.plan(&loaded, manager.catalog(), scan);
-        let Err(error) = fit else { return Ok((loaded, plan)) };
+        let mut plan = self.plan(&loaded, scan);
+        let Err(error) = self.hold_back(&loaded, manager.catalog(), &mut plan) else {
+            return Ok((loaded, plan));
+        };
         // Holding builds back did not help, so the error to show is the one with all of them in place.
         let first = plan.waiting.first().map_or(&error, |(_, first)| first);
         let mut message = loaded.explain(first);
@@ -284,29 +289,42 @@ impl Reconciler {
         loaded.kit_folders.iter().chain(&self.extra_sources).cloned().collect()
     }
 
-    /// Plans the kits for a config, and says whether the config then fits. A build that alone keeps it from
-    /// fitting waits.
-    fn plan(&self, loaded: &Loaded, catalog: &Catalog, scan: &Scan) -> (Plan, Result<(), Error>) {
+    /// Plans the kits for a config, which may not fit them.
+    fn plan(&self, loaded: &Loaded, scan: &Scan) -> Plan {
         let mut plan = self.choose_files(&self.sources_of(loaded), scan);
         // A build that was loaded for another `kits.isolate` belongs to an edit that has been refused.
         let is_misplaced = |(found, _): &mut (Found, Kit)| !found.suits(&loaded.config.kits.isolate);
         for (_, kit) in plan.offers.extract_if(.., is_misplaced).collect::<Vec<_>>() {
             self.keep_as_is(&kit.manifest.name, &mut plan);
         }
+        plan
+    }
+
+    /// Whether a build declares just what its kit's accepted build and its running one do, as most rebuilds will.
+    fn changes_only_code(&self, found: &Found, catalog: &Catalog) -> bool {
+        found.build.iter().all(|new| {
+            let accepted = self.file_of(&new.name).and_then(|file| file.build.as_ref().ok());
+            accepted.is_some_and(|old| old.declarations == new.declarations)
+                && catalog.has_kit(&new.name, &new.declarations)
+        })
+    }
+
+    /// Has each build wait that alone keeps a config from fitting, and says whether the config then fits.
+    fn hold_back(&self, loaded: &Loaded, catalog: &Catalog, plan: &mut Plan) -> Result<(), Error> {
         loop {
             let fit_without = |skipped: Option<usize>| {
                 let offers = plan.offers.iter().enumerate().filter(|(index, _)| Some(*index) != skipped);
                 self.fit(&loaded.config, catalog, offers.map(|(_, (found, _))| found))
             };
-            let Err(error) = fit_without(None) else { return (plan, Ok(())) };
+            let Err(error) = fit_without(None) else { return Ok(()) };
             let to_blame = |index: &usize| {
                 fit_without(Some(*index)).err().is_none_or(|other| site(&other) != site(&error))
             };
-            let Some(culprit) = (0..plan.offers.len()).find(to_blame) else { return (plan, Err(error)) };
+            let Some(culprit) = (0..plan.offers.len()).find(to_blame) else { return Err(error) };
 
             let (found, kit) = plan.offers.remove(culprit);
             plan.waiting.push((found, error));
-            self.keep_as_is(&kit.manifest.name, &mut plan);
+            self.keep_as_is(&kit.manifest.name, plan);
         }
     }
 

@@ -3,7 +3,7 @@
 use super::events::{Events, Signal};
 use super::trail::Trail;
 use super::{Scan, Scanner, lock};
-use crate::platform::{is_still_open, without_signals};
+use crate::platform::{TELLS_OF_WRITERS, is_still_open, without_signals};
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
@@ -11,8 +11,9 @@ use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-/// Changes have finished once there has been none for this long.
-const QUIET: Duration = Duration::from_millis(8);
+/// Changes have finished once there has been none for this long. Where the system cannot say that a file is still
+/// being written, this wait has to outlast the writer's pauses too.
+const QUIET: Duration = Duration::from_millis(if TELLS_OF_WRITERS { 3 } else { 8 });
 /// A file that has broken or vanished gets this long to come right before that is believed. An editor empties or
 /// moves a file as it saves, and Cargo removes a library before it writes the new one.
 const GRACE: Duration = Duration::from_millis(250);

@@ -1,9 +1,10 @@
 //! The host's end of the wire.
 
+use super::tracks::LastTracks;
 use crate::kits::deadline::Deadline;
 use camkit_api::abi::{Label, MAX_LAYERS};
-use camkit_api::driver::{Declaration, Role, Services};
-use camkit_api::wire::{self, Call, Reply, Request, Returned};
+use camkit_api::driver::{Declaration, Role, Scene, Services};
+use camkit_api::wire::{self, Call, Reply, Request, Returned, SentScene, Tracks};
 use camkit_api::{Lens, Manifest};
 use std::io::{self, BufReader, Read, Write};
 use std::sync::Arc;
@@ -50,7 +51,8 @@ pub struct Conversation {
     buffer: Vec<u8>,
     pub instances: usize,
     /// The revision of the tracks that the kit holds.
-    pub tracks: Option<u64>,
+    tracks: Option<u64>,
+    last_tracks: Option<LastTracks>,
     /// Why it no longer answers.
     pub death: Option<String>,
 }
@@ -70,10 +72,29 @@ impl Conversation {
             .filter(|each| each.role != Role::Camera)
             .for_each(|each| each.lens = Lens::STANDARD);
         Ok(Started(
-            Self { link, deadline, buffer, instances: 0, tracks: None, death: None },
+            Self { link, deadline, buffer, instances: 0, tracks: None, last_tracks: None, death: None },
             manifest,
             declarations,
         ))
+    }
+
+    /// Sends the tracks that the last process had, as part of this one's start. It leaves its own there for the next.
+    pub fn share_tracks(&mut self, last: &LastTracks) {
+        self.last_tracks = Some(last.clone());
+        let Some(revision) = last.get() else { return };
+        let (scene, new_tracks) = (SentScene::of(&Scene::default()), Some(revision.tracks.borrowed()));
+        let call = Call::Update { scene, new_tracks, jobs: Default::default(), is_drawing: false };
+        match self.converse(&Request { registration: 0, call }, None, |returned| returned.jobs(0)) {
+            Ok(outcome) => self.tracks = outcome.ok().map(|_| revision.number),
+            Err(error) => self.death = Some(self.link.get_mut().stop(&error, START_LIMIT)),
+        }
+    }
+
+    /// A scene's tracks, unless the kit has them. The caller must send them.
+    pub fn new_tracks<'a>(&mut self, scene: &Scene<'a>) -> Option<Tracks<'a>> {
+        let are_new = self.tracks.replace(scene.tracks_revision) != Some(scene.tracks_revision);
+        self.last_tracks.iter().filter(|_| are_new).for_each(|last| last.set(scene));
+        are_new.then(|| Tracks::of(scene))
     }
 
     pub fn process(&self) -> Option<u32> {

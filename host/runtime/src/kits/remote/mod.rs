@@ -3,15 +3,17 @@
 
 mod conversation;
 mod stopwatch;
+mod tracks;
 
 pub use conversation::{Conversation, Link, Started};
 pub use stopwatch::{HELD, Stopwatch};
+pub use tracks::LastTracks;
 
 use crate::reload::{InUse, lock};
 use camkit_api::abi::Job;
 use camkit_api::driver::{Driver, Scene, Services};
 use camkit_api::props::Value;
-use camkit_api::wire::{Call, Request, Returned, SentScene, Tracks};
+use camkit_api::wire::{Call, Request, Returned, SentScene};
 use camkit_api::{Kit, Registration};
 use camkit_core::one_line;
 use std::borrow::Cow;
@@ -98,11 +100,9 @@ impl Driver for Remote {
 
     fn update(&mut self, scene: &Scene, jobs: &mut [Job], host: &dyn Services) -> Result<(), String> {
         let mut conversation = lock(&self.conversation);
-        let are_new = conversation.tracks.replace(scene.tracks_revision) != Some(scene.tracks_revision);
-        let new_tracks = are_new.then(|| Tracks::of(scene));
         let call = Call::Update {
             scene: SentScene::of(scene),
-            new_tracks,
+            new_tracks: conversation.new_tracks(scene),
             jobs: Cow::Borrowed(jobs),
             is_drawing: host.is_drawing(),
         };

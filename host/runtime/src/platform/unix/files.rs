@@ -63,10 +63,14 @@ pub fn is_locked(_: &io::Error) -> bool {
     false
 }
 
-/// Whether a file that has been written to, and not reported closed, is still open. Only Linux reports that.
+/// Whether [`is_still_open`] can tell. Only Linux reports that a file has been closed.
+#[cfg(feature = "watch")]
+pub const TELLS_OF_WRITERS: bool = cfg!(target_os = "linux");
+
+/// Whether a file that has been written to, and not reported closed, is still open.
 #[cfg(feature = "watch")]
 pub fn is_still_open(_: &Path) -> bool {
-    cfg!(target_os = "linux")
+    TELLS_OF_WRITERS
 }
 
 /// Whether a name that the watcher reports may stand for a longer one.

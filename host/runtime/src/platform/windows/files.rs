@@ -80,6 +80,10 @@ pub fn is_locked(error: &io::Error) -> bool {
         .is_some_and(|code| matches!(code as u32, ERROR_SHARING_VIOLATION | ERROR_LOCK_VIOLATION))
 }
 
+/// Whether [`is_still_open`] can tell.
+#[cfg(feature = "watch")]
+pub const TELLS_OF_WRITERS: bool = true;
+
 /// Whether a file that has been written to is still open for that. The system then refuses a reader who would keep
 /// writers out.
 #[cfg(feature = "watch")]

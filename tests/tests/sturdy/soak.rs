@@ -1,13 +1,12 @@
 //! Reload upon reload under a running game, which must not wear out.
 //!
-//! `cargo test --test sturdy full_soak -- --ignored --nocapture` runs the full form, and prints its figures.
+//! `cargo test --release --test sturdy full_soak -- --ignored --nocapture` runs the full form, and prints its figures.
 
 use camkit_tests::*;
 use std::fs;
 
-const EDITS_PER_BUILD: u32 = 5;
 /// Rounds that pass before anything is measured, in which each kind of trouble comes once.
-const WARM_UP: u32 = 10;
+const WARM_UP: u32 = 16;
 
 const CONFIG: &str = r#"
 kits.unload = true
@@ -15,6 +14,7 @@ blends = [{ seconds = 0.2 }]
 level.cameras.tower = { type = "fixed", priority = -1, scope = "all_channels", clone_per_channel = true }
 world.tracks.hill = { points = [[0, 0, 0], [0, -5, -100], [BEND, -9, -200], [90, 0, 0]], closed = true }
 world.colliders.wall.box = { center = [0, 2, 9], size = [20, 4, 1] }
+world.colliders.level.mesh = "level.glb"
 world.targets.rider = { track = { name = "hill", along = 6 }, mover = { type = "sled" } }
 world.targets.walker.mover.type = "walk"
 
@@ -22,8 +22,11 @@ world.targets.walker.mover.type = "walk"
 enable_instanced_channels = true
 channels = [
     { target = "rider", rig = "sled" }, { target = "walker", rig = "foot" },
-    { target = "rider", rig = "sled" }, { target = "walker", rig = "foot" },
+    { target = "rider", rig = "sled" }, { target = "walker", rig = "foot" }, { rig = "sandboxed" },
 ]
+
+[rigs.sandboxed.cameras]
+count = { type = "counter", stages = [{ type = "lift" }] }
 
 [rigs.sled.cameras]
 ride = { type = "ride", priority = 1, props = { behind = BEHIND } }
@@ -38,11 +41,22 @@ fn config(edit: u32) -> String {
         .replace("BEHIND", &behind(edit).to_string())
         .replace("BEND", &(60 + edit / 7 % 9).to_string())
         .replace("NAME", &format!("eye{}", edit / 3))
-        .replace("TYPE", ["chase", "default", "follow", "side"][edit as usize / 2 % 4])
+        .replace("TYPE", ["chase", "default", "lock_on", "side"][edit as usize / 2 % 4])
 }
 
 fn behind(edit: u32) -> f64 {
-    4.5 + f64::from(edit) / 4096.0
+    4.5 + f64::from(edit) / 65536.0
+}
+
+/// The level after so many exports. No two are alike.
+fn level(export: u32) -> Vec<u8> {
+    let mut level = Gltf::default();
+    let cube = level.cube();
+    for pillar in 0..20 + export % 7 {
+        level
+            .node(json!({ "mesh": cube, "translation": [3 * pillar, 0, f64::from(export) / 1024.0 - 90.0] }));
+    }
+    level.glb()
 }
 
 /// What a process holds that must not pile up.
@@ -62,17 +76,32 @@ struct Soak {
     /// The bytes of two builds of the ride kit, with the `fov` that each gives.
     kits: [(Vec<u8>, f64); 2],
     incompatible_kit: Vec<u8>,
+    sandboxed_kit: Vec<u8>,
+    /// The latest snapshot.
+    state: Value,
 }
 
 impl Soak {
     fn start() -> Self {
         let project = Project::new(&config(0)).with_kit("camkit_ride");
+        let sandboxed_kit = wasm_kit("sampler");
+        project.write("kits/sampler.wasm", &sandboxed_kit);
+        project.write("level.glb", level(0));
         let mut command = project.command_with_tmp(&["serve", "camkit.toml"]);
         let mut game = Game::spawn(project, &mut command);
         game.call("set_input", json!({ "channel": 1, "move": [0.3, 1], "look_rate": [40, 0] }));
         let read = |kit| fs::read(library(kit)).unwrap();
         let kits = [(read("camkit_ride"), 52.0), (read("ride_wide"), 70.0)];
-        Self { game, edits: 0, builds: 0, kits, incompatible_kit: read("changed_layout") }
+        let state = game.call("save_state", json!({}));
+        Self {
+            game,
+            edits: 0,
+            builds: 0,
+            kits,
+            incompatible_kit: read("changed_layout"),
+            sandboxed_kit,
+            state,
+        }
     }
 
     /// Plays until the watcher brings this event, checks each frame on the way, and returns the last.
@@ -94,13 +123,33 @@ impl Soak {
         assert_eq!(self.game.describe("ch0/ride")["props"]["behind"], behind(self.edits));
     }
 
-    /// Installs a kit whose bytes have never been seen.
-    fn rebuild(&mut self) {
-        self.builds += 1;
+    /// Installs a native kit whose bytes have never been seen.
+    fn rebuild_native(&mut self) {
         let (mut bytes, fov) = self.kits[self.builds as usize % 2].clone();
         bytes.extend(self.builds.to_le_bytes());
         self.game.project.write(self.game.project.kit_path("camkit_ride"), bytes);
         assert_eq!(self.play_until("kit_reloaded")["views"][0]["fov"], fov);
+    }
+
+    /// The same in the sandbox, by a custom section. Its camera counts the steps that it has had, in every build.
+    fn rebuild_sandboxed(&mut self) {
+        let count = |frame: &Value| position(frame, frame["views"].as_array().unwrap().len() - 1).x;
+        let before = count(&self.game.step(1.0 / 60.0));
+        let bytes = [&self.sandboxed_kit[..], &[0, 6, 1, b'n'], &self.builds.to_le_bytes()].concat();
+        self.game.project.write("kits/sampler.wasm", bytes);
+        assert!(count(&self.play_until("kit_reloaded")) > before);
+    }
+
+    fn export_level(&mut self) {
+        self.game.project.write("level.glb", level(self.builds));
+        self.play_until("config_reloaded");
+    }
+
+    /// Goes back to the last snapshot, which had another config and other builds, and takes the next.
+    fn roll_back(&mut self) {
+        self.game.call("load_state", self.state.take());
+        assert_finite(&self.game.step(1.0 / 60.0));
+        self.state = self.game.call("save_state", json!({}));
     }
 
     /// Writes a bad file. It calls `reload`, since the watcher is slow to believe in one.
@@ -110,23 +159,42 @@ impl Soak {
         self.play_until(event);
     }
 
+    /// Some trouble or other, and then a reload of each kit.
     fn round(&mut self) {
         let (round, kit) = (self.builds, "kits/libcamkit_ride.so");
+        self.builds += 1;
         match round % WARM_UP {
             0 | 5 => drop(self.game.call("disable_channel", json!({ "channel": 1 + round % 3 }))),
             2 | 7 => drop(self.game.call("enable_channel", json!({ "channel": 1 + (round - 2) % 3 }))),
-            1 => self.spoil("camkit.toml", format!("[rigs.{round}"), "reload_failed"),
-            3 => self.spoil(kit, Vec::from(&self.kits[0].0[..5000 + round as usize]), "kit_rejected"),
-            6 => self.spoil("camkit.toml", config(round).replace("behind", "bhind"), "reload_failed"),
+            1 | 6 => {
+                let configs = [format!("[rigs.{round}"), config(round).replace("behind", "bhind")];
+                self.spoil("camkit.toml", &configs[round as usize % 2], "reload_failed");
+                self.edit();
+            }
+            3 => self.spoil(kit, Vec::from(&self.kits[0].0[..5000 + round as usize % 5000]), "kit_rejected"),
             8 => self.spoil(kit, self.incompatible_kit.clone(), "kit_rejected"),
-            _ => {
+            9 => {
+                self.spoil(
+                    "kits/sampler.wasm",
+                    Vec::from(&self.sandboxed_kit[..5000 + round as usize % 5000]),
+                    "kit_rejected",
+                );
+            }
+            10 => {
+                self.spoil("level.glb", &level(round)[..200], "reload_failed");
+                self.export_level();
+            }
+            11 => self.export_level(),
+            4 | 12 => self.roll_back(),
+            13 => {
                 self.game.call("begin_load_stage", json!({}));
                 self.play_until("channel_despawned");
                 self.game.call("load_stage_complete", json!({}));
             }
+            _ => self.edit(),
         }
-        (0..EDITS_PER_BUILD).for_each(|_| self.edit());
-        self.rebuild();
+        self.rebuild_native();
+        self.rebuild_sandboxed();
     }
 
     fn proc_file(&self, name: &str) -> String {
@@ -180,7 +248,7 @@ fn soak(rounds: u32, max_growth_bytes: i64) {
         }
     }
     let (after, growth) = (soak.holdings(), soak.resident_bytes() - resident);
-    eprintln!("{rounds} kit reloads, {} config reloads: {after:?}", rounds * EDITS_PER_BUILD);
+    eprintln!("{rounds} reloads of each kit, and {} of the config: {after:?}", soak.edits);
     assert_eq!(after, before);
     assert!(growth < max_growth_bytes, "it grew by {growth} bytes, from {resident}");
     assert!(soak.game.finish());
@@ -188,11 +256,11 @@ fn soak(rounds: u32, max_growth_bytes: i64) {
 
 #[test]
 fn a_short_soak_leaves_nothing_piled_up() {
-    soak(40, 2_000_000);
+    soak(2 * WARM_UP, 2_000_000);
 }
 
 #[test]
 #[ignore = "takes many minutes"]
 fn a_full_soak_leaves_nothing_piled_up() {
-    soak(2000, 10_000_000);
+    soak(50_000, 10_000_000);
 }

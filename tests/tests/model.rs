@@ -173,8 +173,11 @@ fn any_sequence_of_calls_and_reloads_agrees_with_the_model() {
         &(plan(), actions(8), actions(120)),
         |(plan, lobby, play)| {
             let mut trial = Trial::new(plan);
-            let all =
-                lobby.into_iter().chain([Action::Call(Call::Start)]).chain(play).chain([Action::Step(0.1, 0.1)]);
+            let all = lobby
+                .into_iter()
+                .chain([Action::Call(Call::Start)])
+                .chain(play)
+                .chain([Action::Step(0.1, 0.1)]);
             all.for_each(|action| trial.act(&action));
             Ok(())
         },

@@ -121,8 +121,10 @@ fn an_example_with_damaged_values_plays_or_is_refused() {
 /// The schema's tests keep these, and hold that no key is missing from them.
 #[test]
 fn any_key_with_a_damaged_value_plays_or_is_refused() {
-    let (stands, keys) = (Stands::new(), toml::from_str::<Value>(include_str!("../schema/every_key.toml")).unwrap());
-    let configs = keys["configs"].as_array().unwrap().iter().filter(|config| !config.to_string().contains("demanding"));
+    let (stands, keys) =
+        (Stands::new(), toml::from_str::<Value>(include_str!("../schema/every_key.toml")).unwrap());
+    let configs =
+        keys["configs"].as_array().unwrap().iter().filter(|config| !config.to_string().contains("demanding"));
     // Each gets a view of its camera `c`, which follows a target that walks.
     let played = |config: &Value| {
         let mut config = config.clone();

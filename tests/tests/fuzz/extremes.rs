@@ -98,7 +98,12 @@ impl Choices {
         });
         let (direction, centre) = (self.point([0.1, 1.0, 0.0]), self.point([0.0, -50.0, 0.0]));
         let up = self.among(&[direction, json!({ "from": centre }), json!("target")]);
-        for (key, value) in [("up", up), ("aboard", json!("q")), ("clock", json!("real")), ("outputs", json!({ "glow": drive }))] {
+        for (key, value) in [
+            ("up", up),
+            ("aboard", json!("q")),
+            ("clock", json!("real")),
+            ("outputs", json!({ "glow": drive })),
+        ] {
             if self.is_extreme() {
                 camera[key] = value;
             }
@@ -160,7 +165,8 @@ impl Choices {
             host.add_impulse(&Impulse::default().strength(self.number(1.0, 0.0, LIMIT))).unwrap();
             host.set_priority("ch0/one", if step < 3 { 1 } else { -1 }).unwrap();
             host.set_value("heat", self.number(0.5, -LIMIT, LIMIT), None).unwrap();
-            let frame = host.step_real(self.number(0.016, 0.0, 1e6), self.number(0.016, 0.0, 1e6), None).unwrap();
+            let frame =
+                host.step_real(self.number(0.016, 0.0, 1e6), self.number(0.016, 0.0, 1e6), None).unwrap();
             assert_sound(&json!(frame));
             let matrix = frame.views[0].projection_matrix(Depth::ZeroToOne);
             assert!(matrix.as_flattened().iter().all(|number| number.is_finite()), "{:?}", frame.views[0]);

@@ -15,7 +15,8 @@ const CONFIG: &str = "manager = { primary_rig = 'r', target = 'p' }
 /// A floor with no indices, and a wall of which a mirrored copy hangs from a turned parent.
 fn level() -> Gltf {
     let mut level = Gltf::default();
-    let (cube, floor) = (level.cube(), level.mesh(&[[-9.0, 0.0, 9.0], [9.0, 0.0, 9.0], [0.0, 0.0, -9.0]], &[]));
+    let (cube, floor) =
+        (level.cube(), level.mesh(&[[-9.0, 0.0, 9.0], [9.0, 0.0, 9.0], [0.0, 0.0, -9.0]], &[]));
     level.json["meshes"][floor]["primitives"][0]["mode"] = 4.into();
     level.node(json!({ "mesh": floor, "matrix": [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1] }));
     level.node(json!({ "mesh": cube, "translation": [0, 2, 3], "scale": [9, 4, 1] }));

@@ -71,7 +71,9 @@ impl Call {
             Self::Restamp(id, to) => ("restamp", json!({ "channel": id, "to": to })),
             Self::Follow(id, target) => ("set_channel_target", json!({ "channel": id, "target": target })),
             Self::Move(name, inside) => ("set_target", place(name, inside)),
-            Self::MoveBoth(into, out) => ("set_targets", json!({ "targets": [place(into, true), place(out, false)] })),
+            Self::MoveBoth(into, out) => {
+                ("set_targets", json!({ "targets": [place(into, true), place(out, false)] }))
+            }
             Self::Warp(name, inside) => ("warp_target", place(name, inside)),
             Self::RemoveTarget(name) => ("remove_target", json!({ "name": name })),
             Self::Priority(path, priority) => {
@@ -123,7 +125,12 @@ fn def() -> impl Strategy<Value = Def> {
         &[Scope::Local, Scope::Local, Scope::AllChannels, Scope::Shared, Scope::Shared, Scope::Unbound][..],
     );
     let scope = prop_oneof![5 => plain, 1 => channel().prop_map(Scope::Bound)];
-    (kind(), 0..3, scope, select(&LOOKS[..])).prop_map(|(kind, priority, scope, look)| Def { kind, priority, scope, look })
+    (kind(), 0..3, scope, select(&LOOKS[..])).prop_map(|(kind, priority, scope, look)| Def {
+        kind,
+        priority,
+        scope,
+        look,
+    })
 }
 
 fn call() -> impl Strategy<Value = Call> {
@@ -186,7 +193,10 @@ fn aside() -> impl Strategy<Value = Action> {
                 ("set_aboard", json!({ "channel": channel, "target": target })),
                 ("set_aboard", json!({ "channel": channel, "target": null })),
                 ("set_props", json!({ "camera": camera, "stage": "noise", "enabled": core.ends_with('0') })),
-                ("set_props", json!({ "camera": camera, "stage": 0, "props": { "amplitude": { "by": "heat" } } })),
+                (
+                    "set_props",
+                    json!({ "camera": camera, "stage": 0, "props": { "amplitude": { "by": "heat" } } }),
+                ),
                 ("set_space", json!({ "preset": "godot" })),
                 ("set_state", json!({ "channel": channel, "state": target })),
                 ("set_reduced_motion", json!({ "channel": channel, "amount": 0.5 })),

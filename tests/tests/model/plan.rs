@@ -197,7 +197,8 @@ impl Plan {
         );
         text.extend(self.primary.map(|rig| format!("primary_rig = 'r{rig}'\n")));
         text.extend(self.count.map(|count| format!("active_channel_count = {count}\n")));
-        let arbiters = FAVOURITES.map(|camera| format!("{{ type = 'favourite', props.camera = '{camera}' }}"));
+        let arbiters =
+            FAVOURITES.map(|camera| format!("{{ type = 'favourite', props.camera = '{camera}' }}"));
         text.extend(match &arbiters[..self.arbiters] {
             [] => None,
             [one] => Some(format!("arbiter = {one}\n")),

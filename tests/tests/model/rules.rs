@@ -89,7 +89,10 @@ impl Model {
             called.map(|(_, influence)| *influence).chain((self.plan.zone && in_zone).then_some(ZONE));
         let rank = |camera: &&Camera| {
             let own = influences.clone().filter(|(name, _)| *name == camera.path.1);
-            let favoured = FAVOURITES[..self.plan.arbiters].iter().rev().position(|name| self.has_kit && camera.path.1 == *name);
+            let favoured = FAVOURITES[..self.plan.arbiters]
+                .iter()
+                .rev()
+                .position(|name| self.has_kit && camera.path.1 == *name);
             (favoured, camera.def.priority + own.map(|(_, amount)| amount).sum::<i32>())
         };
         let able = self

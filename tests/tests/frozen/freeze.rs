@@ -1,6 +1,6 @@
 //! Writes this release's folder. It replaces no file.
 
-use crate::{copy, games, names, read, releases, sessions};
+use crate::{copy, entries, games, names, read, releases, sessions, snapshots};
 use camkit::{Cast, Hit, Host, Options, Physics, Transform};
 use camkit_tests::{Project, Value, json, repository, session};
 use std::fs;
@@ -39,6 +39,83 @@ fn this_release() {
     let (calls, recording) = play_a_session(&release);
     write("calls.jsonl", calls);
     write("recording.jsonl", recording);
+    write("every_type/camkit.toml", config_of_every_type());
+    write("snapshots.jsonl", save_games(&release));
+}
+
+/// A channel for each built-in camera and stage, whose targets take the built-in movers in turn.
+fn config_of_every_type() -> String {
+    let types = Host::new(Options::default()).list_types();
+    let uses = |role: &str| {
+        let with_props = |listed: &Value| {
+            let needed = json!({
+                "track": "hill", "sphere": { "center": [0, 0, 0], "radius": 9 }, "points": [[0, 0, 0], [9, 0, 9]],
+                "cameras": [{ "camera": "near" }, { "camera": "far" }],
+            });
+            let declared = |(name, _): &(&String, _)| listed["props"].get(name).is_some();
+            let props = needed
+                .as_object()
+                .unwrap()
+                .iter()
+                .filter(declared)
+                .map(|(name, value)| (name.clone(), value.clone()));
+            json!({ "type": listed["name"], "props": Value::from_iter(props) })
+        };
+        Vec::from_iter(types.iter().filter(|listed| listed["role"] == role).map(with_props))
+    };
+    let staged = uses("stage").into_iter().map(|stage| json!({ "type": "chase", "stages": [stage] }));
+    let (cameras, movers) = (Vec::from_iter(uses("camera").into_iter().chain(staged)), uses("mover"));
+    let each = |entry: &dyn Fn(usize) -> Value| {
+        Value::from_iter((0..cameras.len()).map(|id| (format!("n{id}"), entry(id))))
+    };
+    let channels =
+        (0..cameras.len()).map(|id| json!({ "rig": format!("n{id}"), "target": format!("n{id}") }));
+    let parts =
+        json!({ "near": { "type": "chase", "enabled": false }, "far": { "type": "side", "enabled": false } });
+    let config = json!({
+        "manager": { "enable_instanced_channels": true, "channels": Value::from_iter(channels) },
+        "level": { "cameras": parts },
+        "rigs": each(&|id| json!({ "cameras": { "eye": cameras[id] } })),
+        "world": {
+            "tracks": { "hill": { "points": [[0, 0, 0], [0, -5, -60], [20, -12, -120]] } },
+            "targets": each(&|id| json!({ "position": [id, 0, 0], "mover": movers[id % movers.len()] })),
+            "colliders": { "wall": { "box": { "center": [0, 2, 3], "size": [90, 4, 1] } } },
+            "tugs": { "sight": { "position": [3, 0, -9], "radius": 90 } },
+        },
+    });
+    toml::to_string(&config).unwrap()
+}
+
+/// A line for each snapshot, with its config and the views that follow from it.
+fn save_games(release: &Path) -> String {
+    let examples = entries(&release.join("configs")).into_iter().filter(|entry| entry.is_file());
+    let examples = examples.map(|file| format!("configs/{}", file.file_name().unwrap().display()));
+    let mut saves = Vec::new();
+    for config in examples.chain(["every_type/camkit.toml".to_owned()]) {
+        let mut game = snapshots::lobby(release, &config);
+        game.call("start", json!({}));
+        for channel in 0..game.step(0.0)["views"].as_array().unwrap().len() {
+            game.call("set_input", json!({ "channel": channel, "move": [0.3, 1], "look_rate": [20, 0] }));
+        }
+        game.steps(1.0 / 30.0, 45);
+        game.call("add_impulse", json!({}));
+        game.step(1.0 / 30.0);
+        saves.push((config, game.call("save_state", json!({}))["state"].take()));
+    }
+    let mut game = snapshots::lobby(release, "session/camkit.toml");
+    for (index, (method, params)) in session::every_change().into_iter().enumerate() {
+        game.call(&method, params);
+        game.step(1.0 / 31.0);
+        if index % 3 == 2 {
+            saves
+                .push(("session/camkit.toml".to_owned(), game.call("save_state", json!({}))["state"].take()));
+        }
+    }
+    let line = |(config, state): (String, Value)| {
+        let views = loosen(snapshots::views_after(&mut snapshots::lobby(release, &config), &state));
+        format!("{}\n", json!({ "config": config, "state": state, "views": views }))
+    };
+    saves.into_iter().map(line).collect()
 }
 
 /// Makes every call, with steps between them. Returns the calls with their results, and the recording.

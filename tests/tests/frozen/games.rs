@@ -38,10 +38,12 @@ fn the_types_that_a_game_exported_still_check_its_config() {
 #[test]
 fn a_c_game_plays_with_its_own_header_and_with_todays() {
     for release in releases() {
-        for headers in [release.join("include"), repository().join("host/c/include")] {
+        let todays = ["host/c/include", "kit-api/include"].map(|folder| repository().join(folder));
+        for headers in [&[release.join("include")][..], &todays] {
             let project = Project::new("");
             let mut cc = cc();
-            cc.args(["-std=c11", "-Wall", "-Werror", "-I"]).arg(headers).arg(release.join("game.c"));
+            cc.args(["-std=c11", "-Wall", "-Werror"]).arg(release.join("game.c"));
+            cc.args(headers.iter().flat_map(|folder| ["-I".as_ref(), folder.as_os_str()]));
             printed(
                 cc.args(link_to_c_library(&project.path("")))
                     .args(["-lm", "-o"])
@@ -71,5 +73,19 @@ fn every_constant_and_layout_in_the_headers_is_as_it_was() {
                 then.lines().filter(is_fixed).filter(|line| !now.lines().any(|kept| kept == *line)).collect();
             assert!(lost.is_empty(), "{header} has lost {lost:#?}");
         }
+    }
+}
+
+#[test]
+fn a_c_game_calls_every_function_of_its_release() {
+    for release in releases() {
+        let (header, game) = (read(release.join("include/camkit_host.h")), read(release.join("game.c")));
+        let declared = header.lines().filter(|line| !line.starts_with("//"));
+        let functions =
+            declared.filter_map(|line| Some(line.split_once("camkit_host_")?.1.split_once('(')?.0));
+        let is_called =
+            |name: &&str| game.contains(&format!("OK({name},")) || game.contains(&format!("_host_{name}("));
+        let (called, left_out): (Vec<_>, Vec<_>) = functions.partition(is_called);
+        assert!(!called.is_empty() && left_out.is_empty(), "{left_out:?}");
     }
 }

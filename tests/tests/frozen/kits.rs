@@ -236,3 +236,29 @@ fn its_props_follow_values_and_its_stages_work_along_another_up() {
         assert_near(vector(&frame["views"][0]["stable_position"]), [2.0, 2.0, 10.5], 1e-9);
     }
 }
+
+/// The stage's cast passes through the hedge, and meets the deck that the rider carries. `twice` then leaves its box.
+#[test]
+fn a_kit_reaches_each_of_the_hosts_extensions() {
+    const CONFIG: &str = "values.heat = 0.25
+        manager = { primary_rig = 'r', target = 'rider' }
+        world.targets.rider = {}
+        world.colliders.hedge = { box = { center = [50, 5, 0], size = [4, 1, 4] }, layers = ['foliage'] }
+        world.colliders.deck = { box = { center = [50, 0, 0], size = [4, 4, 4] }, layers = ['solid'], target = 'rider' }
+        [rigs.r.cameras.eye]
+        type = 'fixed'
+        props.position = [0, 30, 9]
+        outputs.glow = 3
+        stages = [{ type = 'extended' }, { type = 'twice' }]";
+    // Those of 1.0 know of no extension, and the last is one of them.
+    for (build, isolate) in
+        BUILDS[2..BUILDS.len() - 1].iter().flat_map(|build| [(build, false), (build, true)])
+    {
+        let mut game =
+            project_with(&format!("kits.isolate = {isolate}\n{CONFIG}"), build).serve(&["--no-watch"]);
+        let frame = game.step(0.1);
+        assert_saw(&game, json!({ "extended": [0, 1, 0, 7.5, 1, 0, 1, 1, 1, 0] }));
+        assert_eq!(frame["views"][0]["outputs"], json!({ "glow": 3.0, "sum": 3.25 }));
+        assert_near(position(&frame, 0), [0.0, 32.0, 9.0], 1e-9);
+    }
+}

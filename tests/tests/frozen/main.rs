@@ -8,6 +8,7 @@ mod games;
 mod kits;
 mod names;
 mod sessions;
+mod snapshots;
 
 use camkit_tests::{Project, repository};
 use std::fs;

@@ -18,14 +18,14 @@ pub fn project(release: &Path) -> Project {
     project
 }
 
-fn lines(file: PathBuf) -> Vec<Value> {
+pub fn lines(file: PathBuf) -> Vec<Value> {
     let lines: Vec<_> = read(file).lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     assert!(!lines.is_empty());
     lines
 }
 
 /// Where a result has lost or changed what it had. It may have gained fields, and a list of tables may have gained rows.
-fn loss(then: &Value, now: &Value) -> Option<String> {
+pub fn loss(then: &Value, now: &Value) -> Option<String> {
     let is_kept = match (then, now) {
         (Value::Object(then), Value::Object(now)) => {
             return then.iter().find_map(|(key, then)| match now.get(key) {

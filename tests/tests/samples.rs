@@ -3,6 +3,8 @@
 
 use camkit_tests::*;
 use std::fs;
+use std::io::{BufRead, BufReader};
+use std::process::{Command, Stdio};
 
 #[test]
 fn every_sample_is_on_a_page_whose_samples_are_compiled() {
@@ -13,7 +15,7 @@ fn every_sample_is_on_a_page_whose_samples_are_compiled() {
             "README.md" | "docs/rust.md" | "docs/snapshots.md" | "docs/space.md" | "docs/views.md" => {
                 &["rust"]
             }
-            "docs/bevy.md" | "docs/debugging.md" => &["rust"],
+            "docs/first-game.md" | "docs/bevy.md" | "docs/debugging.md" => &["rust"],
             "docs/c.md" => &["c"],
             "docs/kits.md" => &["rust", "c"],
             "docs/csharp.md" => &["csharp"],
@@ -75,6 +77,28 @@ fn the_designers_first_page_works_as_it_is_written() {
 }
 
 #[test]
+fn the_programmers_first_page_works_as_it_is_written() {
+    let page = "docs/first-game.md";
+    let project = Project::new(&code_after(page, "# ", "toml"));
+    project.write("main.rs", &samples_in(page, "rust")[0]);
+    printed(
+        rustc(&["camkit@1."]).args(["-Dwarnings", "main.rs"]).current_dir(project.path("")).output().unwrap(),
+    );
+
+    let mut command = Command::new(project.program("main"));
+    let mut game = command.current_dir(project.path("")).stdout(Stdio::piped()).spawn().unwrap();
+    let mut lines = BufReader::new(game.stdout.take().unwrap()).lines().map(Result::unwrap);
+    let mut see =
+        |text: &str| wait_until(&format!("it prints {text}"), || lines.next().unwrap().contains(text));
+    see(code_after(page, "# ", "text").trim());
+    project.edit("height = 2", "height = 5");
+    ["ConfigReloaded", "5.0 m up"].into_iter().for_each(&mut see);
+    project.edit("height", "hieght");
+    see("ReloadFailed");
+    game.kill().and_then(|()| game.wait()).unwrap();
+}
+
+#[test]
 fn every_page_is_in_the_index_and_every_link_leads_somewhere() {
     let (docs, read) =
         (repository().join("docs"), |page: &std::path::Path| fs::read_to_string(page).unwrap());
@@ -84,14 +108,12 @@ fn every_page_is_in_the_index_and_every_link_leads_somewhere() {
         Some(title.replace(|letter: char| !(letter.is_alphanumeric() || "-_".contains(letter)), ""))
     };
     let mut broken = Vec::new();
-    for page in
-        files.filter(|file| file.extension() == Some("md".as_ref())).chain([repository().join("README.md")])
+    for page in files
+        .filter(|file| file.extension() == Some("md".as_ref()))
+        .chain(["README.md", "CHANGELOG.md"].map(|page| repository().join(page)))
     {
         let name = page.file_name().unwrap().to_str().unwrap();
-        assert!(
-            name == "README.md" || read(&docs.join("README.md")).contains(&format!("({name})")),
-            "{name}"
-        );
+        assert!(name == "README.md" || read(&docs.join("README.md")).contains(&format!("{name})")), "{name}");
         let prose = String::from_iter(read(&page).split("```").step_by(2));
         for link in prose.split("](").skip(1).filter_map(|rest| Some(rest.split_once(')')?.0)) {
             let (file, wanted) = link.split_once('#').unwrap_or((link, ""));

@@ -18,13 +18,13 @@ pub struct RideProps {
     /// The time to close half the gap to the rider. The faster they go, the further it drops back.
     #[prop(default = 0.06, min = 0.0, unit = "s")]
     pub half_life: f64,
-    /// The share of the rider's sideways movement that it follows. At 0 it keeps to the centreline.
+    /// The fraction of the rider's sideways movement that it follows. At 0 it keeps to the centreline.
     #[prop(default = 0.0, min = 0.0, max = 1.0)]
     pub sway: f64,
     /// The least that it sees from left to right. On a screen too narrow for that, its lens widens.
     #[prop(default = 0.0, min = 0.0, max = 170.0, unit = "°")]
     pub min_horizontal_fov: f64,
-    /// The share of the track's bank that it tilts by. At 0 the horizon stays level.
+    /// The fraction of the track's bank that it tilts by. At 0 the horizon stays level.
     #[prop(default = 0.0, min = 0.0, max = 1.0)]
     pub bank: f64,
 }

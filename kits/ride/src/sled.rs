@@ -14,10 +14,10 @@ pub struct SledProps {
     /// The pull down a vertical slope.
     #[prop(default = 15.7, min = 0.0, max = 1000.0, unit = "m/s²")]
     pub gravity: f64,
-    /// The share of its speed that the air takes in each metre.
+    /// The fraction of its speed that the air takes in each metre.
     #[prop(default = 0.004, min = 0.0, max = 0.1, unit = "1/m")]
     pub drag: f64,
-    /// The share of its speed that the snow takes in each second.
+    /// The fraction of its speed that the snow takes in each second.
     #[prop(default = 0.04, min = 0.0, max = 20.0, unit = "1/s")]
     pub friction: f64,
     /// How fast it crosses the track at full steer.

@@ -191,7 +191,11 @@ impl Model {
     }
 
     pub fn reload(&mut self, new: Plan) {
-        let old = std::mem::replace(&mut self.plan, new.clone());
+        let mut old = std::mem::replace(&mut self.plan, new.clone());
+        // An edit of a preset is an edit of each camera that extends it.
+        let defs = old.rigs.iter_mut().chain([&mut old.level]).flat_map(Defs::values_mut);
+        defs.filter(|def| old.fov != new.fov && def.look.contains("extends"))
+            .for_each(|def| def.look = "outdated");
         self.count.take_if(|_| old.count != new.count);
         let had_clone = self.find(Path(None, CLONED)).is_some();
         self.redefine(None, &old.level, &new.level);

@@ -31,7 +31,11 @@ pub fn rebuild_on_save(folder: &Path, poll: Option<Duration>, notices: Notices) 
             let built = watch(&mut *watcher, &folder)
                 .and_then(|()| build(&folder, &Target::default(), Purpose::Reload));
             let error = built.err().map(|error| format!("{error:#}"));
-            error.iter().for_each(|error| tracing::error!("The last build plays on, because {error}"));
+            match &error {
+                Some(error) => tracing::error!("The last build plays on, because {error}"),
+                // A build that comes out the same is no reload, so nothing else would say that an error is over.
+                None => tracing::info!("Built {}", camkit::one_line(folder.display())),
+            }
             notices.set(&format!("The last build of {} plays on", folder.display()), error);
         }
     });

@@ -127,7 +127,7 @@ pub enum Command {
         #[schemars(transform = schema::or(json!({ "type": "null" })))]
         target: Option<String>,
     },
-    /// Reports a blow, which shakes the cameras that have an `impulse` stage. With no params it is downward, of
+    /// Adds an impulse, which shakes the cameras that have an `impulse` stage. With no params it is downward, of
     /// strength 1, and felt everywhere in every channel.
     #[schemars(extend("x-tool" = "acts"))]
     AddImpulse(Impulse),
@@ -190,7 +190,7 @@ pub enum Command {
     Dispatch { channel: Channel, core: Option<String>, camera: CameraName },
     /// Ends the dispatch of a `channel` or a `core`.
     ReleaseDispatch { channel: Channel, core: Option<String> },
-    /// Cuts a channel to a camera of any type, for a look. No file changes; to keep it, edit the camera's `type` in
+    /// Cuts a channel to a camera of any type, to try it. No file changes; to keep it, edit the camera's `type` in
     /// the config. With a null `type` it releases the pick.
     #[schemars(extend("x-tool" = "acts"))]
     PickCamera {

@@ -20,7 +20,7 @@ pub struct ChaseProps {
     /// How long a glance lasts after the player stops looking.
     #[prop(default = 1.0, min = 0.0, unit = "s")]
     glance_time: f64,
-    /// The share of the target's bank that it tilts by. At 0 the horizon stays level.
+    /// The fraction of the target's bank that it tilts by. At 0 the horizon stays level.
     #[prop(default = 0.0, min = 0.0, max = 1.0)]
     bank: f64,
 }

@@ -26,7 +26,7 @@ pub struct LockOnProps {
     /// How far to the right it sits, so that the target does not hide the second.
     #[prop(default = 0.7, unit = "m")]
     shoulder: f64,
-    /// The share of the screen to leave clear round the two.
+    /// The fraction of the screen to leave clear round the two.
     #[prop(default = 0.12, min = 0.0, max = 0.9)]
     margin: f64,
     /// The fastest that it turns by itself.

@@ -13,13 +13,13 @@ pub struct ComposeProps {
     /// Where the subject belongs: −1 is the bottom edge, and 1 the top.
     #[prop(default = 0.0, min = -1.0, max = 1.0)]
     screen_y: f64,
-    /// The share of the screen's width, about that place, in which the camera lets the subject be.
+    /// The fraction of the screen's width, around that place, in which the subject can move without moving the camera.
     #[prop(default = 0.1, min = 0.0, max = 2.0)]
     dead_width: f64,
     /// The same for the screen's height.
     #[prop(default = 0.1, min = 0.0, max = 2.0)]
     dead_height: f64,
-    /// The share of the screen's width that the soft zone spans. Its edge is the hard limit, which the subject never crosses.
+    /// The fraction of the screen's width that the soft zone spans. Its edge is the hard limit, which the subject never crosses.
     #[prop(default = 0.8, min = 0.0, max = 2.0)]
     soft_width: f64,
     /// The same for the screen's height.

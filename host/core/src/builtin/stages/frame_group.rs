@@ -6,10 +6,10 @@ use camkit_api::prelude::*;
 pub struct FrameGroupProps {
     /// The group to keep in view. Without this it is the camera's target.
     group: Option<TargetRef>,
-    /// Whether the camera backs away, or widens its lens. An orthographic one always zooms.
+    /// Whether the camera moves, or zooms its lens. An orthographic one always zooms.
     #[prop(default = Fit::Distance)]
     by: Fit,
-    /// The share of the screen to leave clear round the group.
+    /// The fraction of the screen to leave clear round the group.
     #[prop(default = 0.2, min = 0.0, max = 0.95)]
     margin: f64,
     /// The nearest that it comes to the group's centre.

@@ -7,7 +7,7 @@ use std::f64::consts::TAU;
 
 #[derive(Props)]
 pub struct ImpulseProps {
-    /// It answers to impulses that have one of these tags, or with none to all.
+    /// Only impulses with one of these tags shake it. With none listed, all do.
     tags: Vec<String>,
     /// How far an impulse of strength 1 moves it.
     #[prop(default = 0.15, min = 0.0, max = 1000.0, unit = "m")]

@@ -41,7 +41,7 @@ macro_rules! stages {
 stages! {
     "compose", compose::Compose, "Holds the subject at a place on the screen, with a dead zone and a hard limit";
     "lookahead", lookahead::Lookahead, "Leads the way that the target travels";
-    "frame_group", frame_group::FrameGroup, "Backs away or zooms until a whole group is in view";
+    "frame_group", frame_group::FrameGroup, "Moves or zooms, in or out, so that a whole group is in view";
     "clamped_look", clamped_look::ClampedLook, "Lets the player look around from any camera, within limits";
     "limit_aim", limit_aim::LimitAim, "Stops the camera from turning past set angles";
     "collide", collide::Collide, "Comes in front of any obstacle at once, and goes back out gently";
@@ -49,6 +49,6 @@ stages! {
     "confine", confine::Confine, "Keeps the eye in a box or sphere, or the whole view in flat regions or a polygon", confine::find_slip;
     "tug", tug::Tug, "Leans toward the world's tugs as the target nears them", tug::find_slip;
     "noise", noise::Noise, "Shakes without end, the same way for the same seed";
-    "impulse", impulse::Impulse, "Shakes when the game reports a blow";
+    "impulse", impulse::Impulse, "Shakes when the game adds an impulse";
     "pixel_snap", pixel_snap::PixelSnap, "Puts an orthographic view on whole pixels";
 }

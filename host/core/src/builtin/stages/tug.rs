@@ -5,7 +5,7 @@ use camkit_api::prelude::*;
 
 #[derive(Props)]
 pub struct TugProps {
-    /// It answers to tugs that have any of these tags, or with none to all.
+    /// Only tugs with one of these tags pull it. With none listed, all do.
     tags: Vec<String>,
     /// Multiplies each tug's strength.
     #[prop(default = 1.0, min = 0.0, max = 100.0)]

@@ -133,6 +133,27 @@ fn the_last_of_a_thousand_saves_wins_whether_in_place_or_by_rename() {
     }
 }
 
+/// Saving all of an editor's files does this. The first half of the config is sound, and lacks the rig.
+#[test]
+#[cfg(target_os = "linux")]
+fn a_file_that_is_opened_as_another_is_being_read_is_not_taken_half_written() {
+    use std::io::Write;
+    let mut game = watching();
+    for round in 0..60 {
+        game.project.write("conf/more.toml", format!("# {round}"));
+        (0..round % 30).for_each(|_| drop(game.step(0.0)));
+        let mut file = File::create(game.project.path("conf/game.toml")).unwrap();
+        file.write_all(b"include = ['more.toml']\n").unwrap();
+        for _ in 0..40 {
+            assert_eq!(game.step(0.0)["views"][0]["camera"], "ch0/c");
+        }
+        let fov = f64::from(40 + round);
+        file.write_all(with_fov(fov).as_bytes()).unwrap();
+        drop(file);
+        await_fov(&mut game, fov);
+    }
+}
+
 #[test]
 fn a_config_that_is_saved_without_rest_is_never_taken_for_empty() {
     let mut game = watching();

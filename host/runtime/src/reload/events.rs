@@ -67,6 +67,16 @@ impl Events {
         std::mem::replace(&mut *lock(&self.trail), trail.clone()) == trail && was_watched
     }
 
+    /// Has the signals sent for all that has happened so far. Only notify's inotify thread can be made to: it hands on
+    /// its events before it adds a watch.
+    pub fn flush(&mut self) {
+        if let Some(folder) =
+            self.watched.first().filter(|_| cfg!(target_os = "linux") && self.poll.is_none())
+        {
+            self.watcher.watch(folder, RecursiveMode::NonRecursive).ok();
+        }
+    }
+
     /// Watches every folder afresh, since one may have been replaced under the same name.
     pub fn renew(&mut self) {
         let folders = lock(&self.trail).folders(self.poll.is_some());

@@ -82,7 +82,9 @@ impl Worker {
         loop {
             let began = Instant::now();
             let mut scan = self.scan();
-            while self.doubts(&scan, began) && (self.hear(GRACE)? || scan.has_locked_file()) {
+            while self.was_overtaken(began)?
+                || (self.doubts(&scan, began) && (self.hear(GRACE)? || scan.has_locked_file()))
+            {
                 self.wait_for_quiet()?;
                 scan = self.scan();
             }
@@ -100,6 +102,12 @@ impl Worker {
             }
             self.wait_for_quiet()?;
         }
+    }
+
+    /// Whether another change began during a scan, which may then have read the first half of a file as a whole one.
+    fn was_overtaken(&mut self, since: Instant) -> Result<bool, Stopped> {
+        self.events.flush();
+        Ok(since.elapsed() < PATIENCE && self.receive(Duration::ZERO)?)
     }
 
     /// Whether a scan may have caught a save halfway. A broken file is only reported, so patience with one runs
@@ -148,7 +156,11 @@ impl Worker {
 
     /// Waits for one signal, and says whether it came in time. When files are polled, that includes one more look.
     fn hear(&mut self, timeout: Duration) -> Result<bool, Stopped> {
-        match self.inbox.recv_timeout(timeout.saturating_add(self.events.poll.unwrap_or_default())) {
+        self.receive(timeout.saturating_add(self.events.poll.unwrap_or_default()))
+    }
+
+    fn receive(&mut self, timeout: Duration) -> Result<bool, Stopped> {
+        match self.inbox.recv_timeout(timeout) {
             Ok(Signal::Changed) => {}
             Ok(Signal::Writing(path)) => drop(self.writing.insert(path)),
             Ok(Signal::Written(path)) => drop(self.writing.remove(&path)),

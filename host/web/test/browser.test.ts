@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { tmpdir } from "node:os";
@@ -98,10 +98,14 @@ test("the sled's run in the browser is the native kit's, to within rounding", as
   await page.close();
 });
 
-test("the manual's sample type-checks against the installed package", () => {
+test("the manual's sample and each release's type-check against the installed package", () => {
   const [, sample] = /```ts\n([^]*?)```/.exec(readFileSync(join(web, "../../docs/web.md"), "utf8")) ?? [];
   assert.ok(sample);
   writeFileSync(join(project, "game.ts"), sample);
+  const frozen = join(web, "../../tests/frozen");
+  for (const release of readdirSync(frozen).filter((name) => existsSync(join(frozen, name, "game.ts")))) {
+    writeFileSync(join(project, `game-${release}.ts`), readFileSync(join(frozen, release, "game.ts")));
+  }
   const paths = { three: [join(web, "node_modules/@types/three/index.d.ts")] };
   const compilerOptions = { strict: true, noEmit: true, module: "nodenext", target: "es2022", paths };
   writeFileSync(join(project, "tsconfig.json"), JSON.stringify({ compilerOptions }));

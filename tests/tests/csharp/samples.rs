@@ -5,17 +5,19 @@ use camkit_tests::*;
 
 #[test]
 #[ignore = "needs dotnet and Mono"]
-fn the_packages_page_is_one_program_that_follows_its_hero() {
+fn the_packages_page_is_one_program_that_follows_its_hero_as_each_releases_does() {
     let project = Project::new(
         "manager = { primary_rig = 'main', target = 'hero' }
          rigs.main.cameras.eye = { type = 'follow', props = { offset = [0, 2, 5], half_life = 0 }, stages = [{ type = 'collide' }] }",
     );
     project.write("Page.cs", samples_in("docs/csharp.md", "csharp").concat());
-    let program = compile_for_mono("Page.exe", &[project.path("Page.cs")], &["-nullable"]);
-    assert_eq!(
-        printed(mono(&program, &project).output().unwrap()).lines().last(),
-        Some("ch0/eye is at (6, 2, 5)")
-    );
+    let releases = std::fs::read_dir(repository().join("tests/frozen")).unwrap();
+    let frozen = releases.map(|release| release.unwrap().path().join("game.cs")).filter(|game| game.exists());
+    for source in frozen.chain([project.path("Page.cs")]) {
+        let program = compile_for_mono("Page.exe", &[source], &["-nullable"]);
+        let output = printed(mono(&program, &project).output().unwrap());
+        assert_eq!(output.lines().last(), Some("ch0/eye is at (6, 2, 5)"));
+    }
 }
 
 #[test]

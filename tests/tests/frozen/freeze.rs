@@ -1,8 +1,8 @@
 //! Writes this release's folder. It replaces no file.
 
-use crate::{copy, entries, games, names, read, releases, sessions, snapshots};
+use crate::{audits, copy, examples, games, names, project_from, read, releases, sessions, snapshots};
 use camkit::{Cast, Hit, Host, Options, Physics, Transform};
-use camkit_tests::{Project, Value, json, repository, session};
+use camkit_tests::{Game, Project, Value, json, repository, samples_in, session};
 use std::fs;
 use std::path::Path;
 
@@ -39,6 +39,10 @@ fn this_release() {
     let (calls, recording) = play_a_session(&release);
     write("calls.jsonl", calls);
     write("recording.jsonl", recording);
+    write("level.jsonl", record_a_level(&release));
+    write("audit.json", format!("{:#}\n", audits::form_of(audits::report(&release))));
+    write("game.cs", samples_in("docs/csharp.md", "csharp").concat());
+    write("game.ts", samples_in("docs/web.md", "ts").concat());
     write("every_type/camkit.toml", config_of_every_type());
     write("snapshots.jsonl", save_games(&release));
 }
@@ -88,8 +92,7 @@ fn config_of_every_type() -> String {
 
 /// A line for each snapshot, with its config and the views that follow from it.
 fn save_games(release: &Path) -> String {
-    let examples = entries(&release.join("configs")).into_iter().filter(|entry| entry.is_file());
-    let examples = examples.map(|file| format!("configs/{}", file.file_name().unwrap().display()));
+    let examples = examples(release).into_iter().map(|config| format!("configs/{config}"));
     let mut saves = Vec::new();
     for config in examples.chain(["every_type/camkit.toml".to_owned()]) {
         let mut game = snapshots::lobby(release, &config);
@@ -156,6 +159,16 @@ fn loosen(value: Value) -> Value {
         Value::Number(number) if number.is_f64() => json!((number.as_f64().unwrap() * 1e6).round() / 1e6),
         other => other,
     }
+}
+
+/// The knight walks into the keep, with his camera swung against its walls.
+fn record_a_level(release: &Path) -> String {
+    let flags = ["--no-watch", "--record", "run.jsonl"];
+    let mut game = Game::start(project_from(&release.join("configs/levels")), "keep.toml", &flags);
+    game.call("set_input", json!({ "move": [0, 1], "look_rate": [30, 0] }));
+    (0..8).for_each(|_| drop(game.steps(1.0 / 30.0, 15)));
+    let folder = game.project.path("").canonicalize().unwrap();
+    read(game.project.path("run.jsonl")).replace(folder.to_str().unwrap(), "/game")
 }
 
 fn record_a_wall() -> String {

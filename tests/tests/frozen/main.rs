@@ -2,6 +2,7 @@
 //!
 //! Nothing in those folders is ever edited: a failure here is a broken promise.
 
+mod audits;
 mod configs;
 mod freeze;
 mod games;
@@ -25,6 +26,19 @@ fn entries(folder: &Path) -> Vec<PathBuf> {
     let mut entries: Vec<_> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
     entries.sort();
     entries
+}
+
+/// Each example's path within a release's `configs`. Those in `rigs` are only for including.
+fn examples(release: &Path) -> Vec<String> {
+    let in_folder = |folder: &'static str| {
+        let files = fs::read_dir(release.join("configs").join(folder)).into_iter().flatten();
+        files.map(move |file| format!("{folder}{}", file.unwrap().file_name().display()))
+    };
+    let mut examples = Vec::from_iter(
+        ["", "levels/"].into_iter().flat_map(in_folder).filter(|name| name.ends_with(".toml")),
+    );
+    examples.sort();
+    examples
 }
 
 fn read(file: PathBuf) -> String {

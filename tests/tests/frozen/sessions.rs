@@ -107,3 +107,16 @@ fn a_recording_keeps_the_camera_out_of_the_games_own_wall() {
         assert_eq!((replay.first_difference(), replay.warnings().next()), (None, None));
     }
 }
+
+#[test]
+fn a_recording_in_a_level_replays_with_that_level() {
+    for release in &releases()[1..] {
+        let (project, recording) =
+            (project_from(&release.join("configs/levels")), release.join("level.jsonl"));
+        let output =
+            project.run(&["replay", recording.to_str().unwrap(), "--config", "keep.toml", "--check"]);
+        let said = String::from_utf8_lossy(&output.stderr).into_owned();
+        assert!(said.lines().count() == 1 && said.contains("as recorded"), "{said}");
+        assert_eq!(printed(output).lines().count(), 120);
+    }
+}

@@ -145,6 +145,23 @@ fn any_key_with_a_damaged_value_plays_or_is_refused() {
     });
 }
 
+/// Each has a host of its own, since a folder that has once been untrusted stays so.
+#[test]
+fn damaged_settings_for_kits_and_files_play_or_are_refused() {
+    let good = json!({
+        "format": 1,
+        "include": ["rigs/third_person.toml"],
+        "kits": { "folders": ["kits"], "untrusted": ["mods"], "unload": true, "isolate": ["ride"], "deadline": 0.5 },
+        "watch": { "poll": true, "interval": 0.25 },
+        "manager": { "primary_rig": "third_person" },
+    });
+    fuzz(40, harms(2), |harms| {
+        let project = Project::new("");
+        project.write("mods/marker.wasm", wasm_kit("marker_c"));
+        Stand::new(project).play_afresh(written(&harmed(&good, &harms)).as_bytes()).is_ok()
+    });
+}
+
 #[test]
 fn an_example_with_damaged_text_plays_or_is_refused() {
     let (stands, examples) = (Stands::new(), examples());

@@ -1,6 +1,6 @@
 //! A damaged level, exported over one in which a player walks with a camera that collides.
 
-use crate::damage::{harmed, harms};
+use crate::damage::{harmed, harms, spliced, splices};
 use crate::{assert_sound, fuzz, new_host};
 use camkit::InputChange;
 use camkit_tests::*;
@@ -49,5 +49,19 @@ fn a_level_with_a_damaged_document_or_damaged_corners_plays_or_is_refused() {
         }
         (0..8).for_each(|_| assert_sound(&json!(host.step(0.2).unwrap())));
         outcome.is_ok()
+    });
+}
+
+#[test]
+fn a_damaged_text_level_with_its_buffer_within_it_or_beside_it_is_read_or_refused() {
+    let (good, project) = (level(), Project::new(""));
+    project.write("the level.bin", &good.bytes);
+    let mut triangle = Gltf::default();
+    let mesh = triangle.mesh(&[[0.0; 3]; 3], &[]);
+    triangle.node(json!({ "mesh": mesh }));
+    let within = triangle.text(&format!("data:application/octet-stream;base64,{}", "A".repeat(48)));
+    fuzz(200, (select(vec![good.text("the%20level.bin"), within]), splices()), |(text, splices)| {
+        project.write("level.gltf", spliced(&text, &splices));
+        camkit::read_mesh(&project.path("level.gltf")).is_ok()
     });
 }

@@ -50,6 +50,10 @@ fn play(recording: &[u8]) -> camkit::Result<Option<u64>> {
     Ok(replay.first_difference())
 }
 
+fn as_lines(entries: &Value) -> String {
+    entries.as_array().unwrap().iter().map(|entry| format!("{entry}\n")).collect()
+}
+
 /// Says whether it played to its end.
 fn attempt(recording: &[u8]) -> bool {
     let names_the_file = |error: &camkit::Error| assert!(error.to_string().contains("run.jsonl"), "{error}");
@@ -61,22 +65,20 @@ fn a_recording_with_damaged_values_plays_or_is_refused() {
     let recording = record();
     assert_eq!(play(recording.as_bytes()).unwrap(), None);
     let entries: Value = recording.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()).collect();
-    fuzz(40, harms(5), |harms| {
-        let entries = harmed(&entries, &harms);
-        attempt(
-            entries
-                .as_array()
-                .unwrap()
-                .iter()
-                .map(|entry| format!("{entry}\n"))
-                .collect::<String>()
-                .as_bytes(),
-        )
-    });
+    fuzz(40, harms(5), |harms| attempt(as_lines(&harmed(&entries, &harms)).as_bytes()));
 }
 
 #[test]
 fn a_recording_with_damaged_text_plays_or_is_refused() {
     let recording = record();
     fuzz(40, splices(), |splices| attempt(&spliced(&recording, &splices)));
+}
+
+#[test]
+fn a_recording_in_a_level_with_damaged_values_plays_or_is_refused() {
+    let recording =
+        fs::read_to_string(camkit_tests::repository().join("tests/frozen/1.1/level.jsonl")).unwrap();
+    let entries: Value =
+        recording.lines().take(5).map(|line| serde_json::from_str::<Value>(line).unwrap()).collect();
+    fuzz(40, harms(2), |harms| attempt(as_lines(&harmed(&entries, &harms)).as_bytes()));
 }

@@ -1,10 +1,11 @@
 //! Snapshots from all through a game, forged so that their checksums still hold, and then played on from.
 
-use crate::fuzz;
 use crate::requests::{lobby, send, session};
-use camkit_tests::json;
+use crate::{fuzz, new_host};
+use camkit_tests::{json, repository};
 use proptest::prelude::*;
 use proptest::sample::Index;
+use std::cell::RefCell;
 
 const HEADER_BYTES: usize = 16;
 
@@ -82,5 +83,25 @@ fn a_forged_snapshot_is_refused_or_plays_on() {
         let mut body = body.to_vec();
         forgeries.into_iter().for_each(|forgery| forge(&mut body, forgery));
         load(&sealed(header, &body), which.index(snapshots.len()) + 1)
+    });
+}
+
+/// The session's game has few types. This one has the state of them all.
+#[test]
+fn a_forged_snapshot_of_every_built_in_type_is_refused_or_plays_on() {
+    let mut host = new_host();
+    host.load(repository().join("tests/frozen/1.1/every_type/camkit.toml")).unwrap();
+    host.start().unwrap();
+    host.add_impulse(&Default::default()).unwrap();
+    (0..5).for_each(|_| _ = host.step(0.1).unwrap());
+    let (state, host) = (host.save_state().unwrap(), RefCell::new(host));
+    let (header, body) = state.split_at(HEADER_BYTES);
+    fuzz(100, prop::collection::vec((any::<Index>(), 0..10u8, any::<u8>()), 1..3), |forgeries| {
+        let (mut body, host) = (body.to_vec(), &mut *host.borrow_mut());
+        forgeries.into_iter().for_each(|forgery| forge(&mut body, forgery));
+        host.load_state(&state).unwrap();
+        let is_accepted = host.load_state(&sealed(header, &body)).is_ok();
+        (0..2).for_each(|_| _ = host.step(0.1).unwrap());
+        is_accepted
     });
 }

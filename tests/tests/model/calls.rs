@@ -202,7 +202,7 @@ fn aside() -> impl Strategy<Value = Action> {
                 ("set_reduced_motion", json!({ "channel": channel, "amount": 0.5 })),
                 ("set_sample_fraction", json!({ "fraction": 0.5 })),
                 ("add_target_sample", json!({ "name": "stray", "position": [number, 0, 0] })),
-                ("rebase_origin", json!({ "to": [0, 0, 0] })),
+                ("rebase_origin", json!({ "to": [0.01, 0.01, 0] })),
                 ("settle_camera", json!({ "camera": camera })),
                 ("add_impulse", json!({ "strength": number })),
                 ("describe_scene", json!({})),

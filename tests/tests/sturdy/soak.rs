@@ -9,7 +9,7 @@ use std::fs;
 const WARM_UP: u32 = 16;
 
 const CONFIG: &str = r#"
-kits.unload = true
+kits = { unload = true, isolate = ISOLATE, deadline = 60 }
 blends = [{ seconds = 0.2 }]
 level.cameras.tower = { type = "fixed", priority = -1, scope = "all_channels", clone_per_channel = true }
 world.tracks.hill = { points = [[0, 0, 0], [0, -5, -100], [BEND, -9, -200], [90, 0, 0]], closed = true }
@@ -36,8 +36,9 @@ NAME = { type = "TYPE", stages = [{ type = "collide" }, { type = "noise" }] }
 "#;
 
 /// The config after so many edits. No two are alike.
-fn config(edit: u32) -> String {
+fn config(edit: u32, isolate: bool) -> String {
     CONFIG
+        .replace("ISOLATE", &isolate.to_string())
         .replace("BEHIND", &behind(edit).to_string())
         .replace("BEND", &(60 + edit / 7 % 9).to_string())
         .replace("NAME", &format!("eye{}", edit / 3))
@@ -71,6 +72,8 @@ struct Holdings {
 
 struct Soak {
     game: Game,
+    /// Whether the native kit has a process of its own.
+    isolate: bool,
     edits: u32,
     builds: u32,
     /// The bytes of two builds of the ride kit, with the `fov` that each gives.
@@ -82,8 +85,8 @@ struct Soak {
 }
 
 impl Soak {
-    fn start() -> Self {
-        let project = Project::new(&config(0)).with_kit("camkit_ride");
+    fn start(isolate: bool) -> Self {
+        let project = Project::new(&config(0, isolate)).with_kit("camkit_ride");
         let sandboxed_kit = wasm_kit("sampler");
         project.write("kits/sampler.wasm", &sandboxed_kit);
         project.write("level.glb", level(0));
@@ -95,6 +98,7 @@ impl Soak {
         let state = game.call("save_state", json!({}));
         Self {
             game,
+            isolate,
             edits: 0,
             builds: 0,
             kits,
@@ -118,7 +122,7 @@ impl Soak {
 
     fn edit(&mut self) {
         self.edits += 1;
-        self.game.project.write("camkit.toml", config(self.edits));
+        self.game.project.write("camkit.toml", config(self.edits, self.isolate));
         self.play_until("config_reloaded");
         assert_eq!(self.game.describe("ch0/ride")["props"]["behind"], behind(self.edits));
     }
@@ -167,7 +171,8 @@ impl Soak {
             0 | 5 => drop(self.game.call("disable_channel", json!({ "channel": 1 + round % 3 }))),
             2 | 7 => drop(self.game.call("enable_channel", json!({ "channel": 1 + (round - 2) % 3 }))),
             1 | 6 => {
-                let configs = [format!("[rigs.{round}"), config(round).replace("behind", "bhind")];
+                let configs =
+                    [format!("[rigs.{round}"), config(round, self.isolate).replace("behind", "bhind")];
                 self.spoil("camkit.toml", &configs[round as usize % 2], "reload_failed");
                 self.edit();
             }
@@ -211,18 +216,21 @@ impl Soak {
     fn holdings(&mut self) -> Holdings {
         // This waits out any scan that the watcher has under way.
         self.game.reload();
-        wait_until("only the running build and the one before are mapped", || self.mapped_kits() == 2);
+        wait_until("only the running build and the one before are held", || {
+            self.mapped_kits() + children(self.game.process()).len() == 2
+        });
         // A build's folder and lock file go only after it is unmapped.
         wait_until("only their files are left", || self.game.project.list("tmp").len() == 4);
         let list = |folder| self.game.project.list(format!("/proc/{}/{folder}", self.game.process()));
         let (descriptors, threads) = (list("fd"), list("task"));
         let watches = |fd| self.proc_file(&format!("fdinfo/{fd}")).matches("inotify wd:").count();
-        let children = |thread| self.proc_file(&format!("task/{thread}/children")).split_whitespace().count();
+        let children_of =
+            |thread| self.proc_file(&format!("task/{thread}/children")).split_whitespace().count();
         Holdings {
             descriptors: descriptors.len(),
             watches: descriptors.iter().map(watches).sum(),
             threads: threads.len(),
-            children: threads.iter().map(children).sum(),
+            children: threads.iter().map(children_of).sum(),
             temporary_files: self.game.project.list("tmp").len(),
         }
     }
@@ -235,12 +243,12 @@ impl Soak {
     }
 }
 
-fn soak(rounds: u32, max_growth_bytes: i64) {
-    let mut soak = Soak::start();
+fn soak(rounds: u32, isolate: bool, max_growth_bytes: i64) {
+    let mut soak = Soak::start(isolate);
     (0..WARM_UP).for_each(|_| soak.round());
     let (before, resident) = (soak.holdings(), soak.resident_bytes());
     // Each of the two mapped builds has a folder for its copy, and a lock file.
-    assert_eq!((before.children, before.temporary_files), (0, 4));
+    assert_eq!((before.children, before.temporary_files), (if isolate { 2 } else { 0 }, 4));
     for round in 1..=rounds {
         soak.round();
         if round % (rounds / 10) == 0 {
@@ -256,11 +264,16 @@ fn soak(rounds: u32, max_growth_bytes: i64) {
 
 #[test]
 fn a_short_soak_leaves_nothing_piled_up() {
-    soak(2 * WARM_UP, 2_000_000);
+    soak(2 * WARM_UP, false, 2_000_000);
+}
+
+#[test]
+fn a_short_soak_with_an_isolated_kit_leaves_nothing_piled_up() {
+    soak(2 * WARM_UP, true, 2_000_000);
 }
 
 #[test]
 #[ignore = "takes many minutes"]
 fn a_full_soak_leaves_nothing_piled_up() {
-    soak(50_000, 10_000_000);
+    soak(50_000, false, 10_000_000);
 }

@@ -93,7 +93,8 @@ impl Conversation {
     /// A scene's tracks, unless the kit has them. The caller must send them.
     pub fn new_tracks<'a>(&mut self, scene: &Scene<'a>) -> Option<Tracks<'a>> {
         let are_new = self.tracks.replace(scene.tracks_revision) != Some(scene.tracks_revision);
-        self.last_tracks.iter().filter(|_| are_new).for_each(|last| last.set(scene));
+        // Once is enough. A camera with an up of its own may have other tracks at every step.
+        self.last_tracks.take_if(|_| are_new).iter().for_each(|last| last.set(scene));
         are_new.then(|| Tracks::of(scene))
     }
 

@@ -5,7 +5,7 @@ use camkit_api::driver::Scene;
 use camkit_api::wire::Tracks;
 use std::sync::{Arc, Mutex};
 
-/// The last that any of a host's processes was sent.
+/// The tracks that one of a host's processes last found itself without.
 #[derive(Clone, Default)]
 pub struct LastTracks(Arc<Mutex<Option<Arc<Revision>>>>);
 

@@ -89,6 +89,30 @@ fn a_config_that_cannot_be_read_or_that_is_a_recordings_opens_no_folder() {
 }
 
 #[test]
+fn the_kit_commands_run_no_native_library_in_a_folder_that_they_are_told_is_untrusted() {
+    let project = Project::new("");
+    let (library, stowaway) = (telltale(&project), in_mods(&project, "evil"));
+    let native = stowaway.file_name().unwrap().to_str().unwrap();
+    project.write(&stowaway, &library);
+    project.write(native, &library);
+    project.write("ride.wasm", wasm_kit("ride"));
+    let kit = |words: &[&str]| project.run(&[&["kit"], words, &["--kits", "mods"]].concat());
+
+    assert!(complaint(kit(&["install", native, "--untrusted"])).contains(REFUSAL));
+    printed(kit(&["install", "ride.wasm", "--untrusted"]));
+    let listed = printed(kit(&["list", "--untrusted"]));
+    assert!(listed.contains(REFUSAL) && listed.contains("camera ride"), "{listed}");
+    assert!(printed(kit(&["remove", "ride", "--untrusted"])).contains("ride.wasm"));
+    // A file's name needs no flag.
+    printed(kit(&["remove", native]));
+    assert!(!stowaway.exists() && !project.path("it ran").exists());
+
+    project.write(&stowaway, &library);
+    printed(kit(&["list"]));
+    assert!(project.path("it ran").exists(), "the telltale tells");
+}
+
+#[test]
 fn a_types_bare_name_goes_to_a_trusted_kit() {
     let project = with_wasm("kits.untrusted = ['mods']", &["feeler"]);
     let mut rival = wasm_kit("feeler");

@@ -17,22 +17,36 @@ struct Folder {
     /// The kit folder
     #[arg(long = "kits", value_name = "DIR", default_value = "kits")]
     path: PathBuf,
+    /// Refuse native libraries and run none, as a host does in a folder of `kits.untrusted`
+    #[arg(long)]
+    untrusted: bool,
 }
 
 /// A library in a folder, and what loading it shows.
 type Entry = (PathBuf, Result<About, String>);
 
 impl Folder {
+    /// Whether a library may be run, which it must be to say what it is.
+    fn admit(&self, library: &Path) -> Result<(), String> {
+        let refusal = || "the folder is untrusted, so only sandboxed `.wasm` kits load".to_owned();
+        (!self.untrusted || is_sandboxed(library)).then_some(()).ok_or_else(refusal)
+    }
+
     /// In the order in which a host takes them.
+    fn files_where(&self, is_wanted: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
+        let mut files = camkit::libraries_in(&self.path);
+        files.retain(|file| file.is_file() && is_wanted(file));
+        files.sort_by_key(|file| (is_sandboxed(file), file.clone()));
+        files
+    }
+
     fn entries(&self) -> Vec<Entry> {
         self.entries_where(|_| true)
     }
 
     fn entries_where(&self, is_wanted: impl Fn(&Path) -> bool) -> Vec<Entry> {
-        let mut files = camkit::libraries_in(&self.path);
-        files.retain(|file| file.is_file() && is_wanted(file));
-        files.sort_by_key(|file| (is_sandboxed(file), file.clone()));
-        files.into_iter().map(|file| (file.clone(), validate::inspect(&file))).collect()
+        let inspect = |file: &Path| self.admit(file).and_then(|()| validate::inspect(file));
+        self.files_where(is_wanted).into_iter().map(|file| (file.clone(), inspect(&file))).collect()
     }
 
     /// A library that a game has open, or that a link leads to, is left as it is.
@@ -62,8 +76,9 @@ impl Install {
         let is_wasm = is_sandboxed(&self.library);
         let (prefix, suffix) = if is_wasm { ("", ".wasm") } else { (DLL_PREFIX, DLL_SUFFIX) };
         let checked = scratch.path().join(format!("kit{suffix}"));
-        let bytes = camkit::read_library(&self.library)
-            .map_err(|cause| anyhow!("{} was not installed: {cause}", self.library.display()))?;
+        let refusal = |cause: String| anyhow!("{} was not installed: {cause}", self.library.display());
+        self.folder.admit(&self.library).map_err(refusal)?;
+        let bytes = camkit::read_library(&self.library).map_err(|cause| refusal(cause.to_string()))?;
         fs::write(&checked, &bytes).context("cannot write to a temporary folder")?;
 
         let mut failures = Vec::new();
@@ -156,21 +171,25 @@ pub struct Remove {
 
 impl Remove {
     pub fn run(self) -> Result<()> {
-        let mut entries = self.folder.entries();
         // A file's name counts in another case only where the system takes that for the same file.
         let real = |file: &Path| camkit::real_path(file).ok();
         let is_named = |file: &Path| {
             file.file_name().is_some_and(|name| name.eq_ignore_ascii_case(&self.name))
                 && real(file) == real(&self.folder.path.join(&self.name))
         };
-        entries.retain(|entry| declares(entry, &self.name) || is_named(&entry.0));
+        // Someone who removes a file may have good reason not to run it.
+        let mut files = self.folder.files_where(is_named);
+        if files.is_empty() {
+            let entries = self.folder.entries().into_iter();
+            files.extend(entries.filter(|entry| declares(entry, &self.name)).map(|(file, _)| file));
+        }
         ensure!(
-            !entries.is_empty(),
+            !files.is_empty(),
             "there is no kit `{}` in {}; `camkit kit list` shows what is",
             self.name,
             self.folder.path.display()
         );
-        entries.iter().try_for_each(|(file, _)| {
+        files.iter().try_for_each(|file| {
             fs::remove_file(file).with_context(|| format!("cannot remove {}", file.display()))?;
             Ok(say!("Removed {}", file.display())?)
         })

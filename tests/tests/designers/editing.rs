@@ -87,6 +87,34 @@ fn a_blend_is_saved_to_the_file_that_has_it() {
 }
 
 #[test]
+fn a_blend_that_is_saved_and_then_taken_back_leaves_the_file_as_it_was() {
+    let with_list = format!("blends = []\n{GAME}");
+    let with_blend = GAME.replace("[rigs", "[[blends]]\nseconds = 2\n\n[rigs");
+    for text in [
+        GAME,
+        GAME.trim_end(),
+        &GAME.replace('\n', "\r\n"),
+        &format!("{GAME}\n# end\n"),
+        &with_blend,
+        &with_list,
+    ] {
+        let mut editor = Editor::new();
+        editor.project.write("camkit.toml", text);
+        editor.host.reload();
+        let before = Value::clone(editor.host.document());
+        let mut after = before.clone();
+        after["blends"].as_array_mut().unwrap().push(json!({ "seconds": 3 }));
+
+        let saved = [after, before].map(|document| {
+            editor.host.edit(document).and_then(|()| editor.host.save_edits()).unwrap();
+            editor.files()
+        });
+        assert!(saved[0][0].contains("seconds = 3"));
+        assert_eq!(saved[1], [text, SHARED]);
+    }
+}
+
+#[test]
 fn an_edit_that_is_taken_back_leaves_nothing_to_save() {
     let mut editor = Editor::new();
     editor.change(None, "elevation", json!(40)).unwrap();

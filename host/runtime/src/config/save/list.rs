@@ -63,11 +63,21 @@ pub fn add_lines(text: &mut String, at: usize, lines: &[String]) {
     text.insert_str(end, &lines.iter().flat_map(|line| [ending, line]).collect::<String>());
 }
 
-/// Removes every line that the span touches.
-pub fn remove_lines(text: &mut String, span: Range<usize>) {
-    let start = text[..span.start].rfind('\n').map_or(0, |feed| feed + 1);
-    let end = text[span.end..].find('\n').map_or(text.len(), |feed| span.end + feed + 1);
-    text.replace_range(start..end, "");
+/// Removes every line that the span touches. A file that had no final line ending gains none.
+fn remove_lines(text: &mut String, span: Range<usize>) {
+    let start = line_start(text, span.start);
+    match next_line(text, span.end) {
+        Some(next) => text.replace_range(start..next, ""),
+        None => text.truncate(without_ending(&text[..start]).len()),
+    }
+}
+
+/// The same, with the blank line before them if that would then set nothing apart.
+pub fn remove_section(text: &mut String, span: Range<usize>) {
+    let before = without_ending(&text[..line_start(text, span.start)]);
+    let is_gap_next = next_line(text, span.end).is_none_or(|next| line_end(text, next) == next);
+    let start = if before.ends_with('\n') && is_gap_next { before.len() } else { span.start };
+    remove_lines(text, start..span.end);
 }
 
 /// Removes the item that ends at `end`, and its line if nothing else is on that. Comments stay.
@@ -94,6 +104,18 @@ pub fn remove(text: &mut String, list: &List, end: usize) -> Option<()> {
 /// The blanks before `at`, if nothing else is before it on its line.
 fn indent_of(text: &str, at: usize) -> Option<&str> {
     text[..at].rsplit('\n').next().filter(|before| before.trim_matches(BLANKS).is_empty())
+}
+
+fn without_ending(lines: &str) -> &str {
+    lines.strip_suffix("\r\n").or(lines.strip_suffix('\n')).unwrap_or(lines)
+}
+
+fn line_start(text: &str, at: usize) -> usize {
+    text[..at].rfind('\n').map_or(0, |feed| feed + 1)
+}
+
+fn next_line(text: &str, at: usize) -> Option<usize> {
+    text[at..].find('\n').map(|feed| at + feed + 1)
 }
 
 fn line_end(text: &str, at: usize) -> usize {

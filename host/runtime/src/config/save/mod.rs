@@ -134,7 +134,15 @@ fn rewrite(text: &str, values: Vec<(Vec<Key>, Json)>) -> Option<String> {
     let (mark, body) = text.split_at(text.len() - text.trim_start_matches(BYTE_ORDER_MARK).len());
     let mut edited = body.to_owned();
     splice::change(&mut edited, &[], &before, &intended)?;
-    (read(&edited)? == intended).then(|| mark.to_owned() + &edited)
+    (with_blends(read(&edited)?) == with_blends(intended)).then(|| mark.to_owned() + &edited)
+}
+
+/// A file that loses its last `[[blends]]` has no such key, which means the same as an empty list.
+fn with_blends(mut document: Json) -> Json {
+    if document["blends"].is_null() {
+        document["blends"] = Json::Array(Vec::new());
+    }
+    document
 }
 
 /// A value as people write it: with no nulls, and 6 for 6.0.

@@ -49,7 +49,7 @@ fn set(text: &mut String, path: &[Key], value: &Json) -> Option<()> {
 
     if let Some(old) = child(parent, key).filter(|old| value.is_null() && form(&source, old) == Form::Section)
     {
-        list::remove_lines(text, old.span().start..end_of(old));
+        list::remove_section(text, old.span().start..end_of(old));
         return Some(());
     }
     match child(parent, key).map(Spanned::span) {

@@ -70,6 +70,8 @@ pub mod validate;
 
 pub use camkit_api::{self as api, Contact, Hit, Kit, Registration};
 pub use camkit_core::config::{LensDef as LensChange, MemberDef as Member, Scope, Up};
+#[doc(hidden)]
+pub use camkit_core::json::same as same_json;
 pub use camkit_core::{
     Axis, CameraHandle, CameraInfo, CameraKey, CameraType, Cast, Columns, Depth, Disposer, Error, ErrorKind,
     Event, Frame, Impulse, InputChange, Layers, Manager, NewCamera, OnTrack, Physics, PropValue, Result,

@@ -16,6 +16,7 @@ mod session;
 mod spectator;
 mod time;
 mod tuning;
+mod unsaved;
 
 pub use app::Played;
 

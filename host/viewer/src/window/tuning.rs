@@ -2,6 +2,7 @@
 
 use super::look::items;
 use super::session::Session;
+use super::unsaved::Written;
 use camkit::{Change, Host};
 use serde_json::{Value, json};
 
@@ -27,9 +28,8 @@ impl Sheet {
         self.written.is_some()
     }
 
-    /// Whether the part that `find` picks out has an edit that is not saved.
-    pub fn is_unsaved(&self, find: impl Fn(&Value) -> &Value) -> bool {
-        self.written.as_ref().is_some_and(|[edited, saved]| find(edited) != find(saved))
+    pub fn written(&self) -> Written<'_> {
+        self.written.as_ref().map_or(Written::NOWHERE, |keys| Written(keys.each_ref()))
     }
 
     /// How the stage at a place is known in a file: by its type, and how many of that type come first.

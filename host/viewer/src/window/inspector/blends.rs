@@ -1,10 +1,10 @@
 //! The config's `[[blends]]`.
 
-use super::camera::marked;
 use super::names::names_in;
 use super::widgets::Widgets;
 use crate::window::look::{entries, items};
 use crate::window::session::Session;
+use crate::window::unsaved::Written;
 use camkit::Host;
 use eframe::egui::{CollapsingHeader, Ui};
 use serde_json::{Value, json};
@@ -19,22 +19,23 @@ pub struct Blends(Option<Value>);
 impl Blends {
     pub fn show(&mut self, ui: &mut Ui, session: &mut Session) {
         let host = session.host();
-        let (blends, saved) = (&host.document()["blends"], &host.saved_document()["blends"]);
+        let blends = &host.document()["blends"];
+        let written = Written([blends, &host.saved_document()["blends"]]);
         let names =
             |kind: &str| ["*".to_owned()].into_iter().chain(names_in(host.document(), kind)).collect();
         let widgets = Widgets { names: &names, input_of: &|_| None };
 
         let mut changed = None;
-        CollapsingHeader::new(marked("Blends", blends != saved)).id_salt("blends").show(ui, |ui| {
+        CollapsingHeader::new(written.mark("Blends")).id_salt("blends").show(ui, |ui| {
             let fields = self.0.get_or_insert_with(|| declare(host));
             for (place, blend) in items(blends).enumerate().take(MAX_SHOWN) {
                 let [from, to] = ["from", "to"]
                     .map(|end| blend[end].as_str().filter(|name| *name != "*").unwrap_or("any"));
-                let title = marked(format!("From {from} to {to}"), *blend != saved[place]);
+                let title = written.at(place).mark(format!("From {from} to {to}"));
                 CollapsingHeader::new(title).id_salt(place).default_open(true).show(ui, |ui| {
                     changed = changed
                         .take()
-                        .or(widgets.table(ui, fields, blend, &saved[place]).map(|blend| (place, blend)));
+                        .or(widgets.table(ui, fields, blend, written.at(place)).map(|blend| (place, blend)));
                 });
             }
             if ui.button("Add a blend").clicked() {

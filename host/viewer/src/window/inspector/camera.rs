@@ -2,12 +2,12 @@
 
 use super::names::names_in;
 use super::widgets::{Row, Widgets, choose};
-use crate::window::look::{HIGHLIGHT, entries, items, words};
+use crate::window::look::{entries, items, words};
 use crate::window::session::Session;
 use crate::window::tuning::Sheet;
 use camkit::{Change, Host};
 use eframe::egui::collapsing_header::CollapsingState;
-use eframe::egui::{CollapsingHeader, RichText, Ui};
+use eframe::egui::{CollapsingHeader, Ui};
 use serde_json::{Value, json};
 
 /// Shows the camera that has been `chosen`, or else the one that the player sees.
@@ -23,17 +23,13 @@ pub fn show(ui: &mut Ui, session: &mut Session, chosen: Option<&str>) {
     };
     let mut form = Form::new(&sheet, &widgets, host);
     let title = format!("{} ({})", sheet.entity, words(&form.described["type"]));
-    CollapsingHeader::new(marked(title, sheet.is_unsaved(|keys| keys)))
+    CollapsingHeader::new(sheet.written().mark(title))
         .id_salt("camera")
         .default_open(true)
         .show(ui, |ui| form.show(ui));
     if let Some(change) = form.change {
         sheet.change(change, session);
     }
-}
-
-pub fn marked(title: impl Into<String>, is_unsaved: bool) -> RichText {
-    if is_unsaved { RichText::new(title.into() + " *").color(HIGHLIGHT) } else { RichText::new(title) }
 }
 
 struct Form<'a> {
@@ -91,7 +87,7 @@ impl<'a> Form<'a> {
     }
 
     fn section(&mut self, ui: &mut Ui, table: &'static str, declared: &Value) {
-        let title = marked(table, self.sheet.is_unsaved(|keys| &keys[table]));
+        let title = self.sheet.written().at(table).mark(table);
         CollapsingHeader::new(title)
             .id_salt(table)
             .default_open(true)
@@ -101,9 +97,8 @@ impl<'a> Form<'a> {
     /// A row for each declared key of one table, of the camera or of the stage at a place.
     fn rows(&mut self, ui: &mut Ui, stage: Option<usize>, table: Option<&'static str>, declared: &Value) {
         for (name, declared) in entries(declared) {
-            let is_unsaved = self.sheet.is_unsaved(|keys| &table_in(keys, stage, table)[name]);
-            let row =
-                Row { name, declared, value: &table_in(&self.sheet.live, stage, table)[name], is_unsaved };
+            let written = self.sheet.written().part(|keys| &table_in(keys, stage, table)[name]);
+            let row = Row { name, declared, value: &table_in(&self.sheet.live, stage, table)[name], written };
             if let Some(value) = self.widgets.row(ui, row) {
                 let (stage, default) =
                     (stage.map(|place| self.sheet.stage_at(place)), declared["default"].clone());
@@ -116,7 +111,7 @@ impl<'a> Form<'a> {
         let Some(place) = described["index"].as_u64().map(|place| place as usize) else { return };
         let (declared, mut is_enabled) =
             (self.declaration("stage", &described["type"]), described["enabled"] == true);
-        let title = marked(words(&described["type"]), self.sheet.is_unsaved(|keys| &keys["stages"][place]));
+        let title = self.sheet.written().at("stages").at(place).mark(words(&described["type"]));
         let header =
             CollapsingState::load_with_default_open(ui.ctx(), ui.scope_id().with(("stage", place)), true)
                 .show_header(ui, |ui| {

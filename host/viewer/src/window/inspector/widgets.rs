@@ -1,8 +1,9 @@
 //! A widget for any value, made from its declaration as `list_types` gives it.
 
 use super::curve;
-use crate::window::look::{HIGHLIGHT, entries, items, words};
-use eframe::egui::{self, ComboBox, DragValue, Label, RichText, Sense, Slider, SliderClamping, TextEdit, Ui};
+use crate::window::look::{entries, items, words};
+use crate::window::unsaved::Written;
+use eframe::egui::{self, ComboBox, DragValue, Label, Sense, Slider, SliderClamping, TextEdit, Ui};
 use serde_json::{Value, json};
 use std::ops::RangeInclusive;
 
@@ -25,28 +26,30 @@ pub struct Row<'a> {
     pub name: &'a str,
     pub declared: &'a Value,
     pub value: &'a Value,
-    pub is_unsaved: bool,
+    pub written: Written<'a>,
 }
 
 impl Widgets<'_> {
     /// Shows a value, and returns a new one if it was changed. Null is its default.
     pub fn row(&self, ui: &mut Ui, row: Row) -> Option<Value> {
-        let Row { name, declared, value, .. } = row;
+        let row = Row { written: row.written.or(&row.declared["default"]), ..row };
+        let Row { name, declared, value, written } = row;
         let shown = if value.is_null() { &declared["default"] } else { value };
         ui.push_id(name, |ui| {
             let beside =
                 ui.horizontal(|ui| self.name(ui, row, shown).or(self.beside(ui, declared, shown))).inner;
             let has_more = shown.is_object() || ["list", "curve"].contains(&kind_of(declared));
-            beside
-                .or(has_more.then(|| ui.indent("more", |ui| self.below(ui, declared, shown)).inner).flatten())
+            beside.or(has_more
+                .then(|| ui.indent("more", |ui| self.below(ui, declared, shown, written)).inner)
+                .flatten())
         })
         .inner
     }
 
     /// The same for each key of a table, which comes back whole.
-    pub fn table(&self, ui: &mut Ui, fields: &Value, table: &Value, saved: &Value) -> Option<Value> {
+    pub fn table(&self, ui: &mut Ui, fields: &Value, table: &Value, written: Written) -> Option<Value> {
         let rows = entries(fields).filter_map(|(name, declared)| {
-            let row = Row { name, declared, value: &table[name], is_unsaved: table[name] != saved[name] };
+            let row = Row { name, declared, value: &table[name], written: written.at(name) };
             Some((name, self.row(ui, row)?))
         });
         let (name, value) = rows.last()?;
@@ -60,22 +63,12 @@ impl Widgets<'_> {
     }
 
     /// A right click on it offers what its widget cannot do.
-    fn name(
-        &self,
-        ui: &mut Ui,
-        Row { name, declared, value, is_unsaved }: Row,
-        shown: &Value,
-    ) -> Option<Value> {
-        let text = if is_unsaved {
-            RichText::new(format!("{name} *")).color(HIGHLIGHT)
-        } else {
-            RichText::new(name)
-        };
+    fn name(&self, ui: &mut Ui, Row { name, declared, value, written }: Row, shown: &Value) -> Option<Value> {
         let layout = egui::Layout::left_to_right(egui::Align::Center);
         let size = egui::vec2(NAME_WIDTH, ui.spacing().interact_size.y);
         let label = ui.allocate_ui_with_layout(size, layout, |ui| {
             ui.set_min_width(NAME_WIDTH);
-            ui.add(Label::new(text).truncate().selectable(false).sense(Sense::CLICK))
+            ui.add(Label::new(written.mark(name)).truncate().selectable(false).sense(Sense::CLICK))
         });
         let mut changed = None;
         label.inner.on_hover_text(declared["help"].as_str().unwrap_or(name)).context_menu(|ui| {
@@ -132,25 +125,26 @@ impl Widgets<'_> {
     }
 
     /// What takes lines of its own.
-    fn below(&self, ui: &mut Ui, declared: &Value, value: &Value) -> Option<Value> {
+    fn below(&self, ui: &mut Ui, declared: &Value, value: &Value, written: Written) -> Option<Value> {
         match kind_of(declared) {
-            "record" => self.table(ui, &declared["fields"], value, value),
-            "list" => self.list(ui, &item_of(declared), value),
+            "record" => self.table(ui, &declared["fields"], value, written),
+            "list" => self.list(ui, &item_of(declared), value, written),
             "curve" => curve::edit(ui, value, false, None, range_of(declared)),
-            _ => self.drive(ui, declared, value),
+            _ => self.drive(ui, declared, value, written),
         }
     }
 
-    fn list(&self, ui: &mut Ui, declared: &Value, list: &Value) -> Option<Value> {
+    fn list(&self, ui: &mut Ui, declared: &Value, list: &Value, written: Written) -> Option<Value> {
         let (mut changed, all) = (None, Vec::from_iter(items(list).cloned()));
         for (place, value) in all.iter().enumerate().take(MAX_ITEMS) {
             ui.push_id(place, |ui| {
                 let beside = ui.horizontal(|ui| {
                     let is_removed = ui.small_button("Remove").clicked();
+                    ui.label(written.at(place).mark((place + 1).to_string()));
                     self.beside(ui, declared, value).or(is_removed.then_some(Value::Null))
                 });
                 let has_more = value.is_object() || kind_of(declared) == "list";
-                let below = has_more.then(|| self.below(ui, declared, value)).flatten();
+                let below = has_more.then(|| self.below(ui, declared, value, written.at(place))).flatten();
                 changed = changed.take().or(beside.inner.or(below).map(|value| (place, value)));
             });
         }
@@ -162,7 +156,7 @@ impl Widgets<'_> {
         Some(all.into())
     }
 
-    fn drive(&self, ui: &mut Ui, declared: &Value, drive: &Value) -> Option<Value> {
+    fn drive(&self, ui: &mut Ui, declared: &Value, drive: &Value, written: Written) -> Option<Value> {
         let (input, is_smooth) = ((self.input_of)(drive), drive["smooth"] == true);
         let keys = match &drive["curve"] {
             Value::Null => {
@@ -181,7 +175,7 @@ impl Widgets<'_> {
                 "help": "The time to take up half of a change in the input.",
             },
         });
-        self.table(ui, &fields, drive, drive).or(keys.map(|keys| with(drive.clone(), "curve", keys)))
+        self.table(ui, &fields, drive, written).or(keys.map(|keys| with(drive.clone(), "curve", keys)))
     }
 
     /// A value to start from.
@@ -272,4 +266,36 @@ fn text_box(ui: &mut Ui, text: &str) -> Option<Value> {
         },
     );
     (response.lost_focus() && typed != text).then(|| json!(typed))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The labels that bear the mark, when a prop that the files give as `saved` has been edited.
+    fn marked(declared: Value, saved: Value, edited: Value) -> Vec<String> {
+        let widgets = Widgets { names: &|_| Vec::new(), input_of: &|_| None };
+        let row =
+            Row { name: "prop", declared: &declared, value: &edited, written: Written([&edited, &saved]) };
+        let mut output = egui::Context::default().run_ui(<_>::default(), |ui| _ = widgets.row(ui, row));
+        output.textures_delta.clear();
+        let texts = output.shapes.iter().filter_map(|drawn| match &drawn.shape {
+            egui::Shape::Text(text) => text.galley.text().strip_suffix(" *"),
+            _ => None,
+        });
+        texts.map(str::to_owned).collect()
+    }
+
+    #[test]
+    fn only_what_has_changed_within_a_record_a_list_or_a_drive_is_marked() {
+        let float = json!({ "kind": "float", "default": 1.0 });
+        let ring = json!({ "kind": "record", "fields": { "height": float, "radius": float } });
+        let rings = json!({ "kind": "list", "item": ring, "default": [{ "height": 2 }, {}] });
+        let edited = json!([{ "height": 2.0 }, { "height": 1.0, "radius": 3.0 }]);
+        assert_eq!(marked(rings.clone(), edited.clone(), edited.clone()), [""; 0]);
+        assert_eq!(marked(rings, Value::Null, edited), ["prop", "2", "radius"]);
+
+        let [saved, edited] = [0.1, 0.2].map(|half_life| json!({ "by": "heat", "half_life": half_life }));
+        assert_eq!(marked(float, saved, edited), ["prop", "half_life"]);
+    }
 }

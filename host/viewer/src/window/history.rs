@@ -50,7 +50,7 @@ impl History {
         !self.undone.is_empty()
     }
 
-    /// One that no longer fits the files is refused and forgotten, so that those before it can still be undone.
+    /// One that would make the config invalid is refused and forgotten, so that those before it can still be undone.
     pub fn undo(&mut self, host: &mut Host) -> Result<()> {
         let Some([before, after]) = self.done.pop_back() else { return Ok(()) };
         self.close();

@@ -163,7 +163,7 @@ fn print_entry(file: &Path, outcome: &Result<About, String>) -> io::Result<()> {
 
 #[derive(Args)]
 pub struct Remove {
-    /// The kit's name, or the name of a library's file
+    /// The kit's name, or a library's file, by its name or as `kit list` shows it
     name: String,
     #[command(flatten)]
     folder: Folder,
@@ -177,12 +177,13 @@ impl Remove {
             file.file_name().is_some_and(|name| name.eq_ignore_ascii_case(&self.name))
                 && real(file) == real(&self.folder.path.join(&self.name))
         };
-        // Someone who removes a file may have good reason not to run it.
-        let mut files = self.folder.files_where(is_named);
-        if files.is_empty() {
+        // No kit's name has a dot. Someone who names a file may have good reason not to run it.
+        let files = if self.name.contains('.') {
+            self.folder.files_where(|file| is_named(file) || file == Path::new(&self.name))
+        } else {
             let entries = self.folder.entries().into_iter();
-            files.extend(entries.filter(|entry| declares(entry, &self.name)).map(|(file, _)| file));
-        }
+            entries.filter(|entry| declares(entry, &self.name)).map(|(file, _)| file).collect()
+        };
         ensure!(
             !files.is_empty(),
             "there is no kit `{}` in {}; `camkit kit list` shows what is",

@@ -5,6 +5,7 @@ mod edit;
 #[cfg(feature = "watch")]
 mod events;
 mod in_use;
+mod plan;
 mod reconciler;
 mod scanner;
 #[cfg(feature = "watch")]

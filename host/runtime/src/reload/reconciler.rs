@@ -1,16 +1,15 @@
-//! Decides what a scan changes, and applies that to the manager whole or not at all.
+//! Applies a scan or an edit to the manager, whole or not at all, and reports what is refused.
 
+use super::plan::{KitFiles, Plan, Planner, Rejection};
 use super::scanner::Found;
 use super::{Edit, InForce, Scan, lock, merge_edits};
 use crate::config::{Loaded, Reading};
-use crate::kits::{Loader, is_sandboxed};
-use crate::paths::shorten;
+use crate::kits::Loader;
 use crate::recording::{RecordedKit, announce, note_load};
 use camkit_api::Kit;
 use camkit_core::config::{Config, Isolate};
 use camkit_core::json::same;
-use camkit_core::{Catalog, Error, ErrorKind, Event, Hosting, Key, Manager, Reload, suggest};
-use indexmap::IndexMap;
+use camkit_core::{Error, ErrorKind, Event, Hosting, Manager, Reload, suggest};
 use serde_json::Value;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
@@ -24,39 +23,11 @@ pub struct Reconciler {
     running: Arc<Loaded>,
     /// The document that plays in place of that one's, if it has edits that are in no file.
     unsaved: Option<Arc<Value>>,
-    /// The file that each kit came from. A kit that is linked in has none.
-    kits: IndexMap<String, Option<Found>>,
+    kits: KitFiles,
     serial: u64,
     // What has been reported and still stands, so that each problem is reported once.
     config_error: Option<(Reading, String)>,
     rejections: Vec<Rejection>,
-}
-
-#[derive(PartialEq)]
-struct Rejection {
-    kit: String,
-    hash: Option<blake3::Hash>,
-    message: String,
-}
-
-impl Rejection {
-    fn of(found: &Found, cause: &str) -> Self {
-        let file_name = || found.path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let kit = found.build.as_ref().map_or_else(|_| file_name(), |build| build.name.clone());
-        Self { kit, hash: found.hash, message: format!("{}: {cause}", shorten(&found.path)) }
-    }
-}
-
-/// What a scan means for the kits, under one config.
-#[derive(Default)]
-struct Plan {
-    /// Each kit's file afterward.
-    kits: IndexMap<String, Option<Found>>,
-    /// New kits and new builds.
-    offers: Vec<(Found, Kit)>,
-    rejections: Vec<Rejection>,
-    /// The builds that the config does not fit, and why.
-    waiting: Vec<(Found, Error)>,
 }
 
 impl Reconciler {
@@ -97,7 +68,7 @@ impl Reconciler {
     ) -> Result<Arc<Config>, Error> {
         let config = loaded.variant(edited)?;
         manager.check_room(&config)?;
-        self.fit(&config, manager.catalog(), plan.offers.iter().map(|(found, _)| found))?;
+        self.planner(manager).fit(&config, plan.offers.iter().map(|(found, _)| found))?;
         Ok(config.into())
     }
 
@@ -196,11 +167,7 @@ impl Reconciler {
             None => None,
         };
 
-        let mut plan = self.plan(&self.running, scan);
-        if !plan.offers.iter().all(|(found, _)| self.changes_only_code(found, manager.catalog())) {
-            // The running config may have lost a type that the game disposed of. That is no reason to hold kits back.
-            self.hold_back(&self.running, manager.catalog(), &mut plan).ok();
-        }
+        let plan = self.planner(manager).plan_running(&self.running, &self.sources_of(&self.running), scan);
         self.apply(manager, None, plan);
         if let Some(message) = refusal {
             if !self
@@ -230,171 +197,27 @@ impl Reconciler {
             plan.kits.insert(kit.manifest.name.clone(), Some(found.clone()));
             plan.offers.push((found.clone(), kit));
         }
+        let played = &config.as_ref().unwrap_or(&self.running).config;
         (config.iter().try_for_each(|loaded| manager.check_room(&loaded.config)))
-            .and_then(|()| {
-                self.fit(
-                    &config.as_ref().unwrap_or(&self.running).config,
-                    manager.catalog(),
-                    builds.iter().copied(),
-                )
-            })
+            .and_then(|()| self.planner(manager).fit(played, builds.iter().copied()))
             .map_err(|error| error.to_string())?;
         self.commit(manager, config, plan);
         Ok(())
     }
 
-    /// After a fault an earlier build stands in for the one that was accepted. A config may be written for either.
-    fn fit<'a>(
-        &self,
-        config: &Config,
-        catalog: &Catalog,
-        offers: impl Iterator<Item = &'a Found> + Clone,
-    ) -> Result<(), Error> {
-        let fit = |catalog| config.fit(&with_builds(catalog, offers.clone()));
-        let accepted = with_builds(catalog, self.kits.values().flatten());
-        fit(&accepted).or_else(|error| fit(catalog).map_err(|_| error))
+    fn planner<'a>(&'a self, manager: &'a Manager) -> Planner<'a> {
+        Planner { kits: &self.kits, catalog: manager.catalog() }
     }
 
     fn plan_config(&self, manager: &Manager, scan: &Scan) -> Result<(Arc<Loaded>, Plan), String> {
         let loaded = scan.config.outcome.clone().map_err(|message| message.to_string())?;
         manager.check_room(&loaded.config).map_err(|error| loaded.explain(&error))?;
-        let mut plan = self.plan(&loaded, scan);
-        let Err(error) = self.hold_back(&loaded, manager.catalog(), &mut plan) else {
-            return Ok((loaded, plan));
-        };
-        // Holding builds back did not help, so the error to show is the one with all of them in place.
-        let first = plan.waiting.first().map_or(&error, |(_, first)| first);
-        let mut message = loaded.explain(first);
-        if plan
-            .waiting
-            .iter()
-            .flat_map(|(found, _)| &found.build)
-            .any(|build| self.kits.contains_key(&build.name))
-        {
-            message += &format!("\nnote: that is with the newest kits; with those now running, {error}");
-        }
-        if first.path().last() == Some(&Key::from("type")) {
-            let searched: Vec<_> = self.sources_of(&loaded).iter().map(|source| shorten(source)).collect();
-            if !searched.is_empty() {
-                message += &format!("\nnote: kits are looked for in {}", searched.join(", "));
-            }
-            message.extend(
-                plan.rejections.iter().map(|rejection| format!("\nnote: refused {}", rejection.message)),
-            );
-        }
-        Err(message)
+        let plan = self.planner(manager).plan_new(&loaded, &self.sources_of(&loaded), scan)?;
+        Ok((loaded, plan))
     }
 
     fn sources_of(&self, loaded: &Loaded) -> Vec<PathBuf> {
         loaded.kit_folders.iter().chain(&self.extra_sources).cloned().collect()
-    }
-
-    /// Plans the kits for a config, which may not fit them.
-    fn plan(&self, loaded: &Loaded, scan: &Scan) -> Plan {
-        let mut plan = self.choose_files(&self.sources_of(loaded), scan);
-        // A build that was loaded for another `kits.isolate` belongs to an edit that has been refused.
-        let is_misplaced = |(found, _): &mut (Found, Kit)| !found.suits(&loaded.config.kits.isolate);
-        for (_, kit) in plan.offers.extract_if(.., is_misplaced).collect::<Vec<_>>() {
-            self.keep_as_is(&kit.manifest.name, &mut plan);
-        }
-        plan
-    }
-
-    /// Whether a build declares just what its kit's accepted build and its running one do, as most rebuilds will.
-    fn changes_only_code(&self, found: &Found, catalog: &Catalog) -> bool {
-        found.build.iter().all(|new| {
-            let accepted = self.file_of(&new.name).and_then(|file| file.build.as_ref().ok());
-            accepted.is_some_and(|old| old.declarations == new.declarations)
-                && catalog.has_kit(&new.name, &new.declarations)
-        })
-    }
-
-    /// Has each build wait that alone keeps a config from fitting, and says whether the config then fits.
-    fn hold_back(&self, loaded: &Loaded, catalog: &Catalog, plan: &mut Plan) -> Result<(), Error> {
-        loop {
-            let fit_without = |skipped: Option<usize>| {
-                let offers = plan.offers.iter().enumerate().filter(|(index, _)| Some(*index) != skipped);
-                self.fit(&loaded.config, catalog, offers.map(|(_, (found, _))| found))
-            };
-            let Err(error) = fit_without(None) else { return Ok(()) };
-            let to_blame = |index: &usize| {
-                fit_without(Some(*index)).err().is_none_or(|other| site(&other) != site(&error))
-            };
-            let Some(culprit) = (0..plan.offers.len()).find(to_blame) else { return Err(error) };
-
-            let (found, kit) = plan.offers.remove(culprit);
-            plan.waiting.push((found, error));
-            self.keep_as_is(&kit.manifest.name, plan);
-        }
-    }
-
-    /// Settles which file each kit comes from. A running kit's file keeps its name. Other names go to the libraries
-    /// that were asked for singly, then to those in trusted folders, then to native ones, and then in file-name order.
-    fn choose_files(&self, sources: &[PathBuf], scan: &Scan) -> Plan {
-        let mut plan = Plan::default();
-        let mut files: Vec<_> =
-            scan.libraries.iter().filter(|found| sources.contains(&found.source)).collect();
-        files
-            .sort_by_key(|found| (found.source != found.path, found.is_untrusted, is_sandboxed(&found.path)));
-        // The scan may have been taken before the config that names a folder was applied.
-        let was_missed =
-            |from: &Found| sources.contains(&from.source) && !scan.kit_sources.contains(&from.source);
-        for (name, from) in &self.kits {
-            let now = from.as_ref().map(|from| files.iter().find(|found| found.path == from.path));
-            match now.map(|found| found.map(|found| (found, &found.build))) {
-                Some(None) if from.as_ref().is_some_and(was_missed) => self.keep_as_is(name, &mut plan),
-                Some(None) => {}
-                Some(Some((found, Ok(build)))) if build.name == *name => {
-                    self.take_file(found, name, &mut plan)
-                }
-                Some(Some((_, Ok(_)))) => {}
-                Some(Some((found, _))) if found.is_barred() => {}
-                // A bad library never displaces a good one.
-                Some(Some((_, Err(_)))) | None => self.keep_as_is(name, &mut plan),
-            }
-        }
-        for found in files {
-            match found.build.as_ref().map(|build| (&build.name, plan.kits.get(&build.name))) {
-                Err(cause) => plan.rejections.push(Rejection::of(found, cause)),
-                Ok((name, None)) => self.take_file(found, name, &mut plan),
-                Ok((_, Some(Some(holder)))) if holder.path == found.path || holder.hash == found.hash => {}
-                Ok((name, Some(holder))) => {
-                    let holder =
-                        holder.as_ref().map_or("the game itself".to_owned(), |holder| shorten(&holder.path));
-                    plan.rejections
-                        .push(Rejection::of(found, &format!("the kit `{name}` already comes from {holder}")));
-                }
-            }
-        }
-        // The first kit to declare a type gets its bare name.
-        plan.offers.sort_by_cached_key(|(found, _)| {
-            (found.is_untrusted, found.path.file_name().map(ToOwned::to_owned))
-        });
-        plan
-    }
-
-    fn take_file(&self, found: &Found, name: &str, plan: &mut Plan) {
-        plan.kits.insert(name.to_owned(), Some(found.clone()));
-        let unchanged = self
-            .kits
-            .get(name)
-            .and_then(Option::as_ref)
-            .is_some_and(|from| from.hash == found.hash && from.place() == found.place());
-        match found.build.iter().find(|_| !unchanged).map(|build| build.open()) {
-            None => {}
-            Some(Ok(kit)) => plan.offers.push((found.clone(), kit)),
-            Some(Err(cause)) => {
-                plan.rejections.push(Rejection::of(found, &cause));
-                self.keep_as_is(name, plan);
-            }
-        }
-    }
-
-    fn keep_as_is(&self, name: &str, plan: &mut Plan) {
-        match self.kits.get(name) {
-            Some(from) => plan.kits.insert(name.to_owned(), from.clone()),
-            None => plan.kits.shift_remove(name),
-        };
     }
 
     fn apply(&mut self, manager: &mut Manager, config: Option<Arc<Loaded>>, mut plan: Plan) {
@@ -445,17 +268,4 @@ impl Reconciler {
             manager.apply(Reload { config: played, kits, removed_kits });
         }
     }
-}
-
-/// The catalog as it would be with these files' builds in place.
-fn with_builds<'a>(catalog: &Catalog, files: impl Iterator<Item = &'a Found>) -> Catalog {
-    let builds = files.flat_map(|found| &found.build);
-    builds.fold(catalog.clone(), |catalog, build| catalog.with_kit(&build.name, &build.declarations))
-}
-
-/// The camera, stage, mover or arbiter that an error of fit is about.
-fn site(error: &Error) -> &[Key] {
-    let inner = ["type", "props", "lens"].map(Key::from);
-    let end = error.path().iter().position(|key| inner.contains(key));
-    &error.path()[..end.unwrap_or(error.path().len())]
 }

@@ -103,7 +103,7 @@ pub fn remove(text: &mut String, list: &List, end: usize) -> Option<()> {
 
 /// The blanks before `at`, if nothing else is before it on its line.
 fn indent_of(text: &str, at: usize) -> Option<&str> {
-    text[..at].rsplit('\n').next().filter(|before| before.trim_matches(BLANKS).is_empty())
+    Some(&text[line_start(text, at)..at]).filter(|before| before.trim_matches(BLANKS).is_empty())
 }
 
 fn without_ending(lines: &str) -> &str {

@@ -66,7 +66,8 @@ impl Inspector {
         ui.add_space(4.0);
         ui.horizontal(|ui| {
             ui.heading(format!("Tier {}", dump["tier"]));
-            ui.label(format!("{}, {:.1} s", words(&dump["phase"]), session.host().frame().time));
+            let phase = if session.paused { "paused".into() } else { words(&dump["phase"]) };
+            ui.label(format!("{phase}, {:.1} s", session.host().frame().time));
         });
         show_edit_buttons(ui, session);
         show_toolbar(ui, session);

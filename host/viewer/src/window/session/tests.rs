@@ -88,6 +88,19 @@ fn the_past_shows_and_plays_with_a_new_setting_and_then_goes_live() {
 }
 
 #[test]
+fn a_new_setting_in_the_past_is_no_spike_in_the_graph_of_speed() {
+    with_session(|session| {
+        play(session, DVec2::X, 6.0);
+        scrub(session, 4.0);
+        set_height(session, 7.0);
+        let speeds =
+            Vec::from_iter(session.game.timeline.speeds.within(0.0..=4.0).map(|(_, [speed, _])| speed));
+        assert_eq!(speeds.len(), 63);
+        assert!(speeds.iter().all(|speed| *speed < 4.001), "the hero walks at 4 m/s: {speeds:?}");
+    });
+}
+
+#[test]
 fn the_first_moment_shows_a_new_setting_though_nothing_leads_up_to_it() {
     with_session(|session| {
         play(session, DVec2::ZERO, 3.0);

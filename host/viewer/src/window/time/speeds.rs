@@ -48,6 +48,11 @@ impl Speeds {
         }
     }
 
+    /// The next frame does not follow on from the last, so the way between them is no speed.
+    pub fn jump(&mut self) {
+        self.last = None;
+    }
+
     pub fn forget_after(&mut self, time: f64) {
         self.samples.split_off(&time.next_up().to_bits());
     }

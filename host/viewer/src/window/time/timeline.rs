@@ -198,7 +198,7 @@ impl Timeline {
             self.tape.wind_to(start.mark, host)?;
             host.load_state(state)?;
             (self.now, self.before) = (start.time, f64::NEG_INFINITY);
-            self.speeds.record(host, self.now, 0.0);
+            self.speeds.jump();
             self.restore_screen(host);
             if start.taken_with != *host.document() {
                 host.step(0.0)?;

@@ -30,6 +30,15 @@ fn a_failed_assert_is_told_and_opens_no_dialog() {
 }
 
 #[test]
+fn the_exit_code_of_a_child_that_windows_could_not_start_is_named() {
+    let mut game = Project::new("").serve(&["--no-watch"]);
+    game.step(0.0);
+    game.project.write("kits/faulty.dll", faulty(&["-include", "stdlib.h", "-DON_LOAD=_Exit(0xC0000142)"]));
+    let said = game.reload()["events"][0]["message"].to_string();
+    assert!(said.contains("a failure of Windows to start it"), "{said}");
+}
+
+#[test]
 fn a_kit_is_rebuilt_where_it_is_loaded_from_and_a_debugger_is_led_to_a_copy_of_its_pdb() {
     for isolate in [false, true] {
         let project = Project::new(&format!("kits = {{ isolate = {isolate}, deadline = 60 }}{TRAILED}"));

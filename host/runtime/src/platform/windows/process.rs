@@ -15,7 +15,7 @@ use std::process::ExitStatus;
 use std::ptr::{null, null_mut};
 use std::time::Duration;
 use windows_sys::Win32::Foundation::{
-    HANDLE, HANDLE_FLAG_INHERIT, STATUS_ACCESS_VIOLATION, STATUS_ILLEGAL_INSTRUCTION,
+    HANDLE, HANDLE_FLAG_INHERIT, STATUS_ACCESS_VIOLATION, STATUS_DLL_INIT_FAILED, STATUS_ILLEGAL_INSTRUCTION,
     STATUS_INTEGER_DIVIDE_BY_ZERO, STATUS_STACK_BUFFER_OVERRUN, STATUS_STACK_OVERFLOW, SetHandleInformation,
 };
 use windows_sys::Win32::System::Console::GetConsoleCP;
@@ -206,17 +206,18 @@ pub fn become_child() {
     }
 }
 
-/// A process that crashes exits with the code of its exception.
+/// A process that crashes, or cannot start, exits with a code that says why.
 pub fn describe_status(status: ExitStatus) -> String {
-    let crash = match status.code().unwrap_or_default() {
+    let cause = match status.code().unwrap_or_default() {
         STATUS_ACCESS_VIOLATION => "an access violation",
         STATUS_STACK_OVERFLOW => "a stack overflow",
         STATUS_STACK_BUFFER_OVERRUN => "an abort",
         STATUS_ILLEGAL_INSTRUCTION => "an illegal instruction",
         STATUS_INTEGER_DIVIDE_BY_ZERO => "a division by zero",
+        STATUS_DLL_INIT_FAILED => "a failure of Windows to start it, before it loaded the kit",
         _ => return status.to_string(),
     };
-    format!("{status}, {crash}")
+    format!("{status}, {cause}")
 }
 
 /// The parent's end of a two-way link, and the child's.

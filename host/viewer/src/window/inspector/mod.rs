@@ -66,7 +66,8 @@ impl Inspector {
         ui.add_space(4.0);
         ui.horizontal(|ui| {
             ui.heading(format!("Tier {}", dump["tier"]));
-            let phase = if session.paused { "paused".into() } else { words(&dump["phase"]) };
+            let is_paused = session.paused && dump["phase"] == "playing";
+            let phase = if is_paused { "paused".into() } else { words(&dump["phase"]) };
             ui.label(format!("{phase}, {:.1} s", session.host().frame().time));
         });
         show_edit_buttons(ui, session);

@@ -159,7 +159,7 @@ impl<'a> Session<'a> {
     fn play_again(&mut self, dt: f64) -> camkit::Result<()> {
         let Game { host, timeline, .. } = &mut self.game;
         host.attend();
-        if !timeline.yield_to_calls(host) {
+        if !timeline.yield_to_calls(host)? {
             timeline.set_goal(timeline.goal() + dt);
             timeline.catch_up(host)?;
         }

@@ -59,6 +59,12 @@ fn set_height(session: &mut Session, height: f64) {
     arrive(session);
 }
 
+/// The top of the graph of speed, to the nearest tenth. The hero walks at 4 m/s.
+fn peak_speed(session: &Session) -> f64 {
+    let speeds = session.game.timeline.speeds.within(0.0..=f64::MAX).map(|(_, [speed, _])| speed);
+    (speeds.fold(0.0, f64::max) * 10.0).round() / 10.0
+}
+
 #[test]
 fn scrubbing_shows_each_frame_as_it_was_in_any_order() {
     with_session(|session| {
@@ -93,10 +99,35 @@ fn a_new_setting_in_the_past_is_no_spike_in_the_graph_of_speed() {
         play(session, DVec2::X, 6.0);
         scrub(session, 4.0);
         set_height(session, 7.0);
-        let speeds =
-            Vec::from_iter(session.game.timeline.speeds.within(0.0..=4.0).map(|(_, [speed, _])| speed));
-        assert_eq!(speeds.len(), 63);
-        assert!(speeds.iter().all(|speed| *speed < 4.001), "the hero walks at 4 m/s: {speeds:?}");
+        assert_eq!(peak_speed(session), 4.0);
+    });
+}
+
+#[test]
+fn a_restart_is_no_spike_in_the_graph_of_speed_live_or_played_again() {
+    with_session(|session| {
+        play(session, DVec2::X, 6.0);
+        session.restart();
+        play(session, DVec2::X, 3.0);
+        assert_eq!(peak_speed(session), 4.0);
+        scrub(session, 7.0);
+        assert_eq!(peak_speed(session), 4.0);
+
+        session.toggle_pause();
+        session.restart();
+        play(session, DVec2::ZERO, 1.0);
+        assert_eq!(peak_speed(session), 4.0, "it was restarted from the past");
+    });
+}
+
+#[test]
+fn a_warp_is_no_spike_in_the_graph_of_speed() {
+    with_session(|session| {
+        play(session, DVec2::X, 3.0);
+        let far = camkit::Transform::at([500.0, 0.0, 0.0]);
+        session.call(|host| host.warp_target("hero", far));
+        play(session, DVec2::X, 1.0);
+        assert_eq!((eye(session).x > 400.0, peak_speed(session)), (true, 4.0));
     });
 }
 

@@ -1,4 +1,5 @@
-//! How fast one channel's view has moved and turned. A frame that is played again replaces its sample.
+//! How fast one channel's view has moved and turned. A frame that is played again replaces its sample, and a jump
+//! that is meant, such as a cut, makes none.
 
 use camkit::Host;
 use camkit::api::angle;
@@ -28,6 +29,9 @@ impl Speeds {
     /// Takes in a frame that came `dt` seconds after the last. With none, it only notes where the view is.
     pub fn record(&mut self, host: &Host, time: f64, dt: f64) {
         let view = host.frame().views.iter().find(|view| view.channel == Some(self.channel));
+        if view.is_some_and(|view| view.cut) {
+            self.jump();
+        }
         let now = view
             .map(|view| host.view_in_config(view))
             .map(|view| (view.position.into(), DQuat::from_array(view.rotation)));

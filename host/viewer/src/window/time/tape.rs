@@ -52,6 +52,14 @@ impl Tape {
         Ok(())
     }
 
+    /// Whether the latest frame went on from a snapshot, as after a restart.
+    pub fn has_loaded(&self) -> bool {
+        match self {
+            Self::Live(live) => live.has_loaded(),
+            Self::Recorded(replay) => replay.step_from_snapshot().is_some(),
+        }
+    }
+
     /// Plays the next frame, and returns the seconds that it passed. There are none at the end.
     pub fn play(&mut self, host: &mut Host) -> Result<Option<f64>> {
         match self {
@@ -62,6 +70,11 @@ impl Tape {
 }
 
 impl Live {
+    fn has_loaded(&self) -> bool {
+        let latest = (self.played - self.forgotten).checked_sub(1).map(|index| &self.frames[index]);
+        latest.is_some_and(|frame| frame.calls.iter().any(|(method, _)| method == "load_state"))
+    }
+
     pub fn is_at_end(&self) -> bool {
         self.played == self.forgotten + self.frames.len()
     }

@@ -143,23 +143,26 @@ impl Timeline {
     }
 
     /// Goes on live from here if anyone has made a call, and forgets what came after. It returns whether it did.
-    pub fn yield_to_calls(&mut self, host: &mut Host) -> bool {
-        let Tape::Live(live) = &mut self.tape else { return false };
+    pub fn yield_to_calls(&mut self, host: &mut Host) -> Result<bool> {
+        let Tape::Live(live) = &mut self.tape else { return Ok(false) };
         let calls = calls_of(host);
         if calls.is_empty() {
-            return false;
+            return Ok(false);
         }
         // These were made in the present, just before it was left.
         if live.is_at_end() {
             live.add(calls, 0.0, 0.0, false);
-            return false;
+            return Ok(false);
         }
         self.speeds.forget_after(self.now);
         let kept = live.cut();
         live.add(calls, 0.0, 0.0, false);
         self.snapshots.retain(|snapshot| matches!(snapshot.mark, Mark::Live(played) if played <= kept));
         (self.end, self.goal) = (self.now, self.now);
-        true
+        // The tape has this step too. After a restart, there would be no view to draw without it.
+        host.step(0.0)?;
+        self.pass(0.0, host);
+        Ok(true)
     }
 
     /// Brings the host to the goal.
@@ -227,6 +230,9 @@ impl Timeline {
     fn pass(&mut self, dt: f64, host: &Host) {
         if dt > 0.0 {
             (self.before, self.now) = (self.now, self.now + dt);
+            if self.tape.has_loaded() {
+                self.speeds.jump();
+            }
         }
         self.speeds.record(host, self.now, dt);
     }

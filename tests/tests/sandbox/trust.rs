@@ -104,7 +104,9 @@ fn the_kit_commands_run_no_native_library_in_a_folder_that_they_are_told_is_untr
     assert!(listed.contains(REFUSAL) && listed.contains("camera ride"), "{listed}");
     assert!(printed(kit(&["remove", "ride", "--untrusted"])).contains("ride.wasm"));
     // A file's name needs no flag, even where it is mistyped.
-    assert!(complaint(kit(&["remove", &format!("x{native}")])).contains("there is no kit"));
+    for mistyped in [&format!("x{native}"), "mods/stowaway"] {
+        assert!(complaint(kit(&["remove", mistyped])).contains("there is no kit"));
+    }
     printed(kit(&["remove", native]));
     project.write(&stowaway, &library);
     printed(kit(&["remove", &format!("mods/{native}")]));

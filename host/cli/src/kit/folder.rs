@@ -177,8 +177,8 @@ impl Remove {
             file.file_name().is_some_and(|name| name.eq_ignore_ascii_case(&self.name))
                 && real(file) == real(&self.folder.path.join(&self.name))
         };
-        // No kit's name has a dot. Someone who names a file may have good reason not to run it.
-        let files = if self.name.contains('.') {
+        // No kit's name has a dot or a slash. Someone who names a file may have good reason not to run it.
+        let files = if self.name.contains(['.', '/', '\\']) {
             self.folder.files_where(|file| is_named(file) || file == Path::new(&self.name))
         } else {
             let entries = self.folder.entries().into_iter();
